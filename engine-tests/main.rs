@@ -1,0 +1,3 @@
+//! Tests that use Tabiya as its users do: through the binary and the public API.
+
+mod rules;

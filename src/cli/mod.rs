@@ -1,0 +1,46 @@
+//! The command line. It is public for the binary's sake alone, and is not part of the API.
+
+mod args;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// What a subcommand returns. The error is printed, and the exit status is 1.
+type Outcome = Result<(), Box<dyn std::error::Error + Send + Sync>>;
+
+/// A chess engine for games that start on an empty board.
+///
+/// With no subcommand it speaks UCI on stdin and stdout.
+#[derive(Parser)]
+#[command(name = "tabiya", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// Runs the program with the process's arguments.
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
+    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        usage.exit();
+    }
+    // A reader that has seen enough, such as `head`, is no failure.
+    if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    // If stderr is gone too, the exit status is all that is left.
+    let _ = writeln!(io::stderr(), "error: {error}");
+    ExitCode::FAILURE
+}
+
+fn run(cli: Cli) -> Outcome {
+    match cli.command {
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,9 @@
+//! A chess engine for games that start on an empty board.
+
+pub mod notation;
+pub mod rules;
+
+#[doc(hidden)]
+pub mod cli;
+
+pub use shakmaty;

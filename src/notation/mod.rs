@@ -1,0 +1,30 @@
+//! Positions, moves and games as text.
+//!
+//! ```
+//! use tabiya::notation;
+//! use tabiya::rules::{Game, Variant};
+//!
+//! let mut game = Game::new(Variant::Equinox);
+//! notation::play_score(&mut game, "1. d4 Nc6")?;
+//! assert!(notation::fen(game.position()).starts_with("8/8/2n5/8/3P4/8/8/8["));
+//!
+//! let refusal = notation::play_score(&mut game, "2. e3 c6").unwrap_err();
+//! assert_eq!(refusal.to_string(), "2... c6: a black knight already stands on c6");
+//! # Ok::<(), notation::ScoreError>(())
+//! ```
+
+mod diagram;
+mod fen;
+mod moves;
+pub(crate) mod names;
+pub(crate) mod pgn;
+mod refusal;
+mod score;
+
+pub(crate) use diagram::diagram;
+pub use fen::{FenError, fen, parse_fen};
+pub(crate) use moves::drop_parts;
+pub use moves::{MoveError, parse_move, parse_uci, san, uci};
+pub use names::UnknownVariant;
+pub use score::{ScoreError, play_score};
+pub(crate) use score::{move_label, score_tokens};

@@ -1,0 +1,114 @@
+//! Drops and moves in UCI's notation and in PGN's.
+
+use shakmaty::san::{SanError, SanPlus};
+use shakmaty::uci::UciMove;
+use shakmaty::{CastlingMode, Chess, File, Move, Role, Square};
+
+use super::refusal;
+use crate::rules::{Position, Rule};
+
+/// Why a token is not a legal drop or move.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// The token is no drop or move in any position.
+    #[error("not a drop like N@f3 or a move like e2e4")]
+    Syntax,
+    /// A drop rule refuses it. The text is a sentence for the player.
+    #[error("{1}")]
+    Refused(Rule, String),
+    /// The rules of chess refuse it.
+    #[error("not a legal move in this position")]
+    Illegal,
+    /// It could mean several moves.
+    #[error("more than one piece could make this move")]
+    Ambiguous,
+}
+
+impl MoveError {
+    /// The [code](Rule::code) of the drop rule, or else `syntax`, `illegal` or `ambiguous`.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Syntax => "syntax",
+            Self::Refused(rule, _) => rule.code(),
+            Self::Illegal => "illegal",
+            Self::Ambiguous => "ambiguous",
+        }
+    }
+}
+
+/// A drop as `N@f3` or a move as `e2e4`. Castling is king-takes-rook in Chess960 mode, and
+/// wherever the king's two-square move would mean something else.
+pub fn uci(mv: Move, mode: CastlingMode) -> String {
+    let is_orthodox = match mv {
+        Move::Castle { king, rook } => {
+            king.file() == File::E && matches!(rook.file(), File::A | File::H)
+        }
+        _ => true,
+    };
+    mv.to_uci(if is_orthodox { mode } else { CastlingMode::Chess960 }).to_string()
+}
+
+/// A legal drop or move as PGN writes it: `P@e4`, `Nxf3+`, `O-O`.
+pub fn san(position: &Position, mv: Move) -> String {
+    match position.chess() {
+        Some(chess) => SanPlus::from_move(chess.clone(), mv).to_string(),
+        None => uci(mv, CastlingMode::Standard),
+    }
+}
+
+/// Reads a legal drop in any spelling, or a legal move in UCI's notation.
+pub fn parse_uci(position: &Position, token: &str) -> Result<Move, MoveError> {
+    let Some(chess) = position.chess().filter(|_| !token.contains('@')) else {
+        return parse_drop(position, token);
+    };
+    let uci: UciMove = token.to_ascii_lowercase().parse().map_err(|_| MoveError::Syntax)?;
+    uci.to_move(chess).map_err(|_| MoveError::Illegal)
+}
+
+/// Reads a legal drop or move as a person might write it: `Nf3`, `N@f3`, `g1f3`, `0-0`, `e8=Q+!`.
+pub fn parse_move(position: &Position, token: &str) -> Result<Move, MoveError> {
+    let token = token.trim_end_matches(['!', '?']);
+    match (parse_uci(position, token), position.chess()) {
+        (Err(MoveError::Syntax), Some(chess)) => parse_san(chess, token),
+        (parsed, _) => parsed,
+    }
+}
+
+fn parse_san(chess: &Chess, token: &str) -> Result<Move, MoveError> {
+    let is_castling = token.starts_with(['0', 'o']) && token.contains('-');
+    let token = if is_castling { token.replace(['0', 'o'], "O") } else { token.to_owned() };
+    let parsed: SanPlus = token.parse().map_err(|_| MoveError::Syntax)?;
+    parsed.san.to_move(chess).map_err(|error| match error {
+        SanError::AmbiguousSan => MoveError::Ambiguous,
+        SanError::IllegalSan => MoveError::Illegal,
+    })
+}
+
+fn parse_drop(position: &Position, token: &str) -> Result<Move, MoveError> {
+    let out_of_phase = |sentence: &str| MoveError::Refused(Rule::Phase, sentence.to_owned());
+    let Some((role, to)) = drop_parts(token) else {
+        let is_move = token.parse::<UciMove>().is_ok() || token.parse::<SanPlus>().is_ok();
+        return Err(if is_move && position.is_drop_phase() {
+            out_of_phase("nothing moves until both hands are empty")
+        } else {
+            MoveError::Syntax
+        });
+    };
+    let setup = position.setup().ok_or_else(|| out_of_phase(refusal::DROPS_ARE_OVER))?;
+    setup.check_drop(role, to).map_err(|rule| {
+        MoveError::Refused(rule, refusal::explain(setup, role.of(setup.turn()), to, rule))
+    })?;
+    Ok(Move::Put { role, to })
+}
+
+/// The piece and square of `N@f3`, `Nf3`, `@e4` or `e4`, legal or not.
+pub(crate) fn drop_parts(token: &str) -> Option<(Role, Square)> {
+    let (prefix, square) = token.trim_end_matches(['+', '#']).as_bytes().split_last_chunk::<2>()?;
+    let role = match prefix {
+        [] | [b'@'] => Role::Pawn,
+        [letter] | [letter, b'@'] => Role::from_char(char::from(*letter))?,
+        _ => return None,
+    };
+    Some((role, Square::from_ascii(&square.to_ascii_lowercase()).ok()?))
+}

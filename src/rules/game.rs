@@ -1,0 +1,106 @@
+//! A position with the history that led to it.
+
+use shakmaty::Move;
+
+use super::{Outcome, Position, Variant, key};
+
+/// A drop or move that the position does not allow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0} is not legal here")]
+pub struct IllegalMove(Move);
+
+/// A start position and the legal drops and moves made since.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    variant: Variant,
+    start: Position,
+    position: Position,
+    moves: Vec<Move>,
+    /// One for each position so far, the current one last.
+    keys: Vec<u64>,
+}
+
+impl Game {
+    /// A game at the variant's start.
+    pub fn new(variant: Variant) -> Self {
+        Self::from_position(variant, Position::start(variant))
+    }
+
+    /// A game that starts from any position. An unfinished setup keeps its own variant.
+    pub fn from_position(variant: Variant, start: Position) -> Self {
+        Self {
+            variant: start.setup().map_or(variant, super::Setup::variant),
+            keys: vec![key::of(&start)],
+            position: start.clone(),
+            start,
+            moves: Vec::new(),
+        }
+    }
+
+    /// The rules in force.
+    pub fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    /// The position before the first of [`moves`](Self::moves).
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The current position.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The drops and moves so far.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Each drop or move so far, with the position in which it was made.
+    pub fn plies(&self) -> impl Iterator<Item = (Position, Move)> {
+        self.moves.iter().scan(self.start.clone(), |position, &mv| {
+            let next = position.after(mv);
+            Some((std::mem::replace(position, next), mv))
+        })
+    }
+
+    /// Makes a drop or move. Play may go on past a draw that a player would have to claim.
+    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        self.position = self.position.play(mv).ok_or(IllegalMove(mv))?;
+        self.moves.push(mv);
+        self.keys.push(key::of(&self.position));
+        Ok(())
+    }
+
+    /// Takes back everything after the first `plies` drops and moves.
+    pub fn truncate(&mut self, plies: usize) {
+        self.moves.truncate(plies);
+        self.keys.truncate(self.moves.len() + 1);
+        self.position = self.moves.iter().fold(self.start.clone(), |at, &mv| at.after(mv));
+    }
+
+    /// Sets whether drops earn castling rights, as they do by default. Fails, changing nothing, if
+    /// the game already holds a castling move that this would forbid.
+    pub fn set_castling_after_drops(&mut self, earns_castling: bool) -> Result<(), IllegalMove> {
+        let Some(mut setup) = self.start.setup().cloned() else { return Ok(()) };
+        setup.set_earns_castling(earns_castling);
+        let mut replayed = Self::from_position(self.variant, Position::Drops(setup));
+        self.moves.iter().try_for_each(|&mv| replayed.play(mv))?;
+        *self = replayed;
+        Ok(())
+    }
+
+    /// How the game has ended, if it has. Draws that could be claimed count as claimed.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let keys = self.reversible_keys();
+        let occurrences = keys.iter().filter(|&key| Some(key) == keys.last()).count();
+        self.position.outcome().or((occurrences >= 3).then_some(Outcome::Repetition))
+    }
+
+    /// The keys of the positions that could still recur, the current one last.
+    pub(crate) fn reversible_keys(&self) -> &[u64] {
+        let earlier = self.position.halfmove_clock() as usize;
+        &self.keys[self.moves.len().saturating_sub(earlier)..]
+    }
+}

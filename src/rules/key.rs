@@ -1,0 +1,42 @@
+//! Zobrist keys. A position's key is the keys of its men, combined with its [`state`].
+
+use shakmaty::zobrist::{Zobrist64, ZobristValue};
+use shakmaty::{Color, Piece, Position as _, Square};
+
+use super::Position;
+
+#[inline]
+pub(crate) fn piece(piece: Piece, square: Square) -> u64 {
+    Zobrist64::zobrist_for_piece(square, piece).0
+}
+
+/// Everything that tells two positions with the same board apart.
+#[inline]
+pub(crate) fn state(position: &Position) -> u64 {
+    match position {
+        // The board already fixes the hands and the turn.
+        Position::Drops(setup) => {
+            scramble(0x100 + 2 * setup.variant() as u64 + u64::from(setup.earns_castling()))
+        }
+        // shakmaty's castling keys ignore the rook's file, which differs between variants.
+        Position::Play(chess) => {
+            let mut state = chess.castles().castling_rights().0;
+            state |= u64::from(chess.turn() == Color::White) << Square::E4.to_u32();
+            if chess.maybe_ep_square().is_some() {
+                state |= chess.legal_ep_square().map_or(0, |square| 1 << square.to_u32());
+            }
+            scramble(state)
+        }
+    }
+}
+
+pub(crate) fn of(position: &Position) -> u64 {
+    position.board().iter().fold(state(position), |key, (square, man)| key ^ piece(man, square))
+}
+
+/// A bijection that spreads every input bit over the whole word.
+fn scramble(bits: u64) -> u64 {
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mixed = (bits ^ bits >> 31).wrapping_mul(GOLDEN_RATIO);
+    (mixed ^ mixed >> 29).wrapping_mul(GOLDEN_RATIO)
+}

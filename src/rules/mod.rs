@@ -1,0 +1,38 @@
+//! The rules of every variant, over both phases of a game.
+//!
+//! ```
+//! use tabiya::rules::{Game, Rule, Variant};
+//! use tabiya::shakmaty::{Move, Role, Square};
+//!
+//! let mut game = Game::new(Variant::Equinox);
+//! assert_eq!(game.position().legal_moves().len(), 136);
+//!
+//! game.play(Move::Put { role: Role::Knight, to: Square::F3 })?;
+//! assert_eq!(game.position().check_drop(Role::King, Square::E5), Err(Rule::Zone));
+//! # Ok::<(), tabiya::rules::IllegalMove>(())
+//! ```
+
+mod bans;
+mod equinox;
+mod game;
+mod hand;
+pub(crate) mod key;
+mod outcome;
+mod perft;
+mod placement;
+pub(crate) mod play;
+mod position;
+mod random_opening;
+mod setup;
+mod variant;
+
+pub use bans::Rule;
+pub use equinox::Quotas;
+pub use game::{Game, IllegalMove};
+pub use hand::Hand;
+pub use outcome::Outcome;
+pub use perft::perft;
+pub use position::{MAX_MOVES, MoveList, Position};
+pub use setup::Setup;
+pub(crate) use setup::SetupFault;
+pub use variant::Variant;

@@ -1,0 +1,147 @@
+//! A position in either phase.
+
+use arrayvec::ArrayVec;
+use shakmaty::{Board, Chess, Color, Move, Position as _, Role, Square};
+
+use super::{Hand, Outcome, Rule, Setup, Variant};
+
+/// The most legal moves in any position: the drops on Random Opening's empty board.
+pub const MAX_MOVES: usize = 344;
+
+/// Legal moves or drops. A drop is a [`Move::Put`].
+pub type MoveList = ArrayVec<Move, MAX_MOVES>;
+
+/// A position in either phase.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Position {
+    /// A hand still holds a piece.
+    Drops(Setup),
+    /// Ordinary chess.
+    Play(Chess),
+}
+
+impl Position {
+    /// Where a game of this variant starts.
+    pub fn start(variant: Variant) -> Self {
+        Setup::start(variant).map_or_else(|| Self::Play(Chess::new()), Self::Drops)
+    }
+
+    /// The unfinished setup, during the drop phase.
+    pub fn setup(&self) -> Option<&Setup> {
+        match self {
+            Self::Drops(setup) => Some(setup),
+            Self::Play(_) => None,
+        }
+    }
+
+    /// The chess position, during the play phase.
+    pub fn chess(&self) -> Option<&Chess> {
+        match self {
+            Self::Drops(_) => None,
+            Self::Play(chess) => Some(chess),
+        }
+    }
+
+    /// Whether a hand still holds a piece.
+    pub fn is_drop_phase(&self) -> bool {
+        self.setup().is_some()
+    }
+
+    /// The men on the board.
+    pub fn board(&self) -> &Board {
+        match self {
+            Self::Drops(setup) => setup.board(),
+            Self::Play(chess) => chess.board(),
+        }
+    }
+
+    /// What a side has yet to drop.
+    pub fn hand(&self, color: Color) -> Hand {
+        self.setup().map_or_else(Hand::default, |setup| setup.hand(color))
+    }
+
+    /// The side to move or drop.
+    pub fn turn(&self) -> Color {
+        match self {
+            Self::Drops(setup) => setup.turn(),
+            Self::Play(chess) => chess.turn(),
+        }
+    }
+
+    /// The move number, which runs on through both phases.
+    pub fn move_number(&self) -> u32 {
+        match self {
+            Self::Drops(setup) => setup.move_number(),
+            Self::Play(chess) => chess.fullmoves().get(),
+        }
+    }
+
+    /// Plies of play since the last capture or pawn move.
+    pub fn halfmove_clock(&self) -> u32 {
+        self.chess().map_or(0, Chess::halfmoves)
+    }
+
+    /// Whether the side to move is in check. There are no checks in the drop phase.
+    pub fn is_check(&self) -> bool {
+        self.chess().is_some_and(Chess::is_check)
+    }
+
+    /// Every legal drop or move.
+    pub fn legal_moves(&self) -> MoveList {
+        let mut moves = MoveList::new();
+        match self {
+            Self::Drops(setup) => {
+                for role in Role::ALL {
+                    moves.extend(setup.targets(role).into_iter().map(|to| Move::Put { role, to }));
+                }
+            }
+            Self::Play(chess) => moves.extend(chess.legal_moves()),
+        }
+        moves
+    }
+
+    /// Names the first rule, if any, that refuses this drop by the side to move.
+    pub fn check_drop(&self, role: Role, square: Square) -> Result<(), Rule> {
+        self.setup().ok_or(Rule::Phase)?.check_drop(role, square)
+    }
+
+    /// Whether the side to move may make this drop or move.
+    pub fn is_legal(&self, mv: Move) -> bool {
+        match mv {
+            Move::Put { role, to } => self.check_drop(role, to).is_ok(),
+            _ => self.chess().is_some_and(|chess| chess.is_legal(mv)),
+        }
+    }
+
+    /// The position after a drop or move, if that is legal.
+    pub fn play(&self, mv: Move) -> Option<Self> {
+        self.is_legal(mv).then(|| self.after(mv))
+    }
+
+    /// The position after a drop or move that is known to be legal.
+    #[inline]
+    pub(crate) fn after(&self, mv: Move) -> Self {
+        match self {
+            Self::Drops(setup) => setup.after(mv.role(), mv.to()),
+            Self::Play(chess) => {
+                let mut next = chess.clone();
+                next.play_unchecked(mv);
+                Self::Play(next)
+            }
+        }
+    }
+
+    /// How the game has ended, as far as one position shows: [`Game`](super::Game) adds repetition.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let winner = !self.turn();
+        match (self, self.legal_moves().is_empty()) {
+            (Self::Drops(_), is_stuck) => is_stuck.then_some(Outcome::NoLegalDrop { winner }),
+            (Self::Play(chess), true) if chess.is_check() => Some(Outcome::Checkmate { winner }),
+            (Self::Play(_), true) => Some(Outcome::Stalemate),
+            (Self::Play(chess), false) if chess.is_insufficient_material() => {
+                Some(Outcome::InsufficientMaterial)
+            }
+            (Self::Play(chess), false) => (chess.halfmoves() >= 100).then_some(Outcome::FiftyMoves),
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The games that Tabiya plays.
+
+use shakmaty::{CastlingMode, File};
+
+/// A set of rules for placing the pieces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Variant {
+    /// Ordinary chess and Chess960, with no drop phase.
+    #[default]
+    Chess,
+    /// Random Opening Chess: pieces go almost anywhere.
+    RandomOpening,
+    /// Equinox chess: each side fills its own half, under quotas.
+    Equinox,
+    /// Equinox with the king's-side castling rook on the g-file.
+    EquinoxG1,
+    /// Placement chess: only the first ranks are placed.
+    Placement,
+}
+
+impl Variant {
+    /// Every variant.
+    pub const ALL: &[Self] =
+        &[Self::Chess, Self::RandomOpening, Self::Equinox, Self::EquinoxG1, Self::Placement];
+
+    /// Whether games start with a drop phase.
+    pub fn has_drops(self) -> bool {
+        self != Self::Chess
+    }
+
+    /// How other programs must read this variant's castling rights.
+    pub fn castling_mode(self) -> CastlingMode {
+        CastlingMode::from_chess960(self == Self::EquinoxG1)
+    }
+
+    /// The files on which a dropped rook earns the right to castle.
+    pub(crate) fn castling_files(self) -> [File; 2] {
+        [File::A, if self == Self::EquinoxG1 { File::G } else { File::H }]
+    }
+}
