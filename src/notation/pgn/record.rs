@@ -9,6 +9,8 @@ use crate::rules::{Game, Outcome};
 pub(crate) struct Record {
     /// `Result`, `Variant`, `SetUp` and `FEN` are written from the other fields, never from here.
     pub tags: Vec<(String, String)>,
+    /// The comment before the first move.
+    pub preface: Option<String>,
     pub game: Game,
     /// By ply. It may be shorter than the game.
     pub annotations: Vec<Annotation>,
@@ -25,6 +27,8 @@ pub(crate) struct Annotation {
     pub comment: Option<String>,
     /// A legal line that could have been played in this move's place.
     pub variation: Vec<Move>,
+    /// The words of each variation that was read, brackets included. They are kept, not played.
+    pub sidelines: Vec<Vec<String>>,
 }
 
 impl Record {
@@ -33,6 +37,7 @@ impl Record {
         let outcome = game.outcome();
         Self {
             tags: Vec::new(),
+            preface: None,
             game,
             annotations: Vec::new(),
             result: outcome.map(Outcome::result),

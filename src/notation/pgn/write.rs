@@ -4,13 +4,13 @@ use std::fmt;
 
 use shakmaty::{Color, KnownOutcome, Move, Position as _};
 
-use super::Record;
+use super::{Annotation, Record};
 use crate::notation::{fen, move_label, san};
 use crate::rules::{Position, Variant};
 
 const LINE_WIDTH: usize = 79;
 /// The tags that every game has, in their fixed order, with their values when unknown.
-const ROSTER: [(&str, &str); 6] = [
+pub(super) const ROSTER: [(&str, &str); 6] = [
     ("Event", "?"),
     ("Site", "?"),
     ("Date", "????.??.??"),
@@ -18,7 +18,7 @@ const ROSTER: [(&str, &str); 6] = [
     ("White", "?"),
     ("Black", "?"),
 ];
-const DERIVED_TAGS: [&str; 4] = ["Result", "Variant", "SetUp", "FEN"];
+pub(super) const DERIVED_TAGS: [&str; 4] = ["Result", "Variant", "SetUp", "FEN"];
 
 impl fmt::Display for Record {
     /// The game and the blank line that ends it.
@@ -75,19 +75,19 @@ impl Record {
 
     /// The words of the movetext, between any two of which a line may break.
     fn movetext(&self) -> Vec<String> {
-        let mut words = Vec::new();
+        let mut words = self.preface.as_deref().map(comment_words).unwrap_or_default();
         let mut was_interrupted = true;
         for (ply, (position, mv)) in self.game.plies().enumerate() {
             words.push(numbered(&position, mv, was_interrupted));
             let plain_length = words.len();
             if let Some(annotation) = self.annotations.get(ply) {
                 words.extend(annotation.glyph.map(|glyph| format!("${glyph}")));
-                words.extend(annotation.comment.iter().flat_map(|text| comment(text)));
-                words.extend(variation(position, &annotation.variation));
+                words.extend(annotation.comment.iter().flat_map(|text| comment_words(text)));
+                words.extend(variations(position, annotation));
             }
             was_interrupted = words.len() > plain_length;
         }
-        words.extend(self.ending.iter().flat_map(|text| comment(text)));
+        words.extend(self.ending.iter().flat_map(|text| comment_words(text)));
         words
     }
 }
@@ -100,10 +100,21 @@ fn numbered(position: &Position, mv: Move, was_interrupted: bool) -> String {
     }
 }
 
-fn comment(text: &str) -> Vec<String> {
+pub(super) fn comment_words(text: &str) -> Vec<String> {
     // PGN has no way to escape a brace.
     let text = text.replace('{', "(").replace('}', ")").replace(char::is_control, " ");
     enclosed(text.split_whitespace().map(str::to_owned).collect(), '{', '}')
+}
+
+/// A line that was read back from an earlier writing is not repeated.
+fn variations(position: Position, annotation: &Annotation) -> Vec<String> {
+    let mut words = variation(position, &annotation.variation);
+    let unspaced = |words: &[String]| words.concat().replace(' ', "");
+    let written = unspaced(&words);
+    words.extend(
+        annotation.sidelines.iter().filter(|line| unspaced(line) != written).flatten().cloned(),
+    );
+    words
 }
 
 fn variation(mut position: Position, line: &[Move]) -> Vec<String> {

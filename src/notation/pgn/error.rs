@@ -1,0 +1,68 @@
+//! Why a game could not be read.
+
+use std::io;
+
+use super::{DEEPEST_VARIATION, LONGEST_GAME, MOST_TAGS};
+use crate::notation::{FenError, ScoreError, UnknownVariant};
+use crate::rules::Variant;
+
+/// The first thing wrong with one game of a file.
+#[derive(Debug, thiserror::Error)]
+#[error("game {game}, line {line}: {fault} ({})", .fault.code())]
+pub(crate) struct ReadError {
+    /// Counted from 1, like the line.
+    pub game: usize,
+    pub line: usize,
+    pub fault: Fault,
+}
+
+/// A fault and the line that it is on.
+pub(super) type Located = (usize, Fault);
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    /// Nothing more is read after this one.
+    #[error("cannot read on: {0}")]
+    Unreadable(io::Error),
+    #[error("a tag must look like [Name \"value\"]")]
+    BadTag,
+    #[error("the {0} that opens here is never closed")]
+    Unclosed(&'static str),
+    #[error("this '{0}' closes nothing")]
+    Unopened(char),
+    #[error("the game is longer than {LONGEST_GAME} characters")]
+    TooLong,
+    #[error("the game has more than {MOST_TAGS} tags")]
+    TooManyTags,
+    #[error("variations are nested more than {DEEPEST_VARIATION} deep")]
+    TooDeep,
+    #[error(transparent)]
+    UnknownVariant(UnknownVariant),
+    #[error("the game names no variant, and could be {}", either(.0))]
+    MissingVariant(Vec<Variant>),
+    #[error(transparent)]
+    Fen(FenError),
+    #[error(transparent)]
+    Move(ScoreError),
+    #[error("move number {found} stands where {expected} is due, so a move is missing or extra")]
+    Numbering { found: u32, expected: i64 },
+}
+
+impl Fault {
+    /// The code of the broken drop rule, or a word for the kind of fault.
+    pub(crate) fn code(&self) -> &'static str {
+        match self {
+            Self::Unreadable(_) => "unreadable",
+            Self::BadTag | Self::Unclosed(_) | Self::Unopened(_) => "syntax",
+            Self::TooLong | Self::TooManyTags | Self::TooDeep => "limit",
+            Self::UnknownVariant(_) | Self::MissingVariant(_) => "variant",
+            Self::Fen(_) => "fen",
+            Self::Move(error) => error.cause().code(),
+            Self::Numbering { .. } => "numbering",
+        }
+    }
+}
+
+fn either(variants: &[Variant]) -> String {
+    variants.iter().map(Variant::to_string).collect::<Vec<_>>().join(" or ")
+}
