@@ -1,5 +1,6 @@
 //! A chess engine for games that start on an empty board.
 
+mod analysis;
 pub mod notation;
 pub mod rules;
 

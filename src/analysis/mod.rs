@@ -1,0 +1,3 @@
+//! Ranks the drops of a position, explains one, and reviews whole games.
+
+pub(crate) mod picture;
