@@ -1,6 +1,7 @@
 //! A chess engine for games that start on an empty board.
 
 mod analysis;
+mod arena;
 pub mod notation;
 pub mod rules;
 

@@ -1,5 +1,6 @@
 //! The command line. It is public for the binary's sake alone, and is not part of the API.
 
+mod arena;
 mod args;
 
 use std::io::{self, Write};
@@ -21,7 +22,11 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Match(Box<arena::MatchArgs>),
+    Setups(arena::SetupsArgs),
+    Merge(arena::MergeArgs),
+}
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
@@ -42,5 +47,8 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> Outcome {
     match cli.command {
         None => Ok(()),
+        Some(Command::Match(args)) => args.run(),
+        Some(Command::Setups(args)) => args.run(),
+        Some(Command::Merge(args)) => args.run(),
     }
 }

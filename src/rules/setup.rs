@@ -58,7 +58,7 @@ impl Setup {
         let start = Self::start(variant).ok_or(SetupFault::NoDropPhase)?;
         for piece in Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| role.of(color))) {
             let held = usize::from(hands[piece.color].count(piece.role));
-            if board.by_piece(piece).count() + held != Hand::ARMY.count(piece.role).into() {
+            if board.by_piece(piece).count() + held != usize::from(Hand::ARMY.count(piece.role)) {
                 return Err(SetupFault::WrongArmy(piece));
             }
             if held > start.hand(piece.color).count(piece.role).into() {

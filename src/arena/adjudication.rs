@@ -1,0 +1,118 @@
+//! Ends games whose result the engines' scores already tell. Only the play phase counts.
+
+use shakmaty::{ByColor, Color, KnownOutcome};
+
+use super::host::Evaluation;
+
+/// A draw, once both engines have long scored the game level.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct DrawRule {
+    pub after_move: u32,
+    pub moves: u32,
+    pub score: i32,
+}
+
+/// A loss, once an engine has long scored itself lost.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ResignRule {
+    pub moves: u32,
+    pub score: i32,
+    /// Whether the winner must agree.
+    pub is_two_sided: bool,
+}
+
+/// The rules in force.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Adjudication {
+    pub draw: Option<DrawRule>,
+    pub resign: Option<ResignRule>,
+    pub max_moves: Option<u32>,
+}
+
+/// Follows one game's scores.
+#[derive(Default)]
+pub(super) struct Adjudicator {
+    rules: Adjudication,
+    plies: u32,
+    level_plies: u32,
+    losing_moves: ByColor<u32>,
+    winning_moves: ByColor<u32>,
+}
+
+impl Adjudicator {
+    pub(super) fn new(rules: Adjudication) -> Self {
+        Self { rules, ..Self::default() }
+    }
+
+    /// Notes a move of the play phase. `is_zeroing` is for captures and pawn moves.
+    pub(super) fn note(&mut self, mover: Color, evaluation: Option<Evaluation>, is_zeroing: bool) {
+        let count = |streak: &mut u32, holds: &dyn Fn(i32) -> bool| {
+            let goes_on = evaluation.is_some_and(|it| holds(it.centipawns()));
+            *streak = if goes_on { *streak + 1 } else { 0 };
+        };
+        self.plies += 1;
+        if let Some(draw) = self.rules.draw {
+            count(&mut self.level_plies, &|score| !is_zeroing && score.abs() <= draw.score);
+        }
+        if let Some(resign) = self.rules.resign {
+            count(&mut self.losing_moves[mover], &|score| score <= -resign.score);
+            count(&mut self.winning_moves[mover], &|score| score >= resign.score);
+        }
+    }
+
+    /// The result and its reason, if the game is to end here.
+    pub(super) fn verdict(&self) -> Option<(KnownOutcome, &'static str)> {
+        let resigns = |side: Color| {
+            self.rules.resign.is_some_and(|rule| {
+                self.losing_moves[side] >= rule.moves
+                    && (!rule.is_two_sided || self.winning_moves[!side] >= rule.moves)
+            })
+        };
+        let moves = self.plies / 2;
+        let is_level =
+            |rule: DrawRule| moves >= rule.after_move && self.level_plies / 2 >= rule.moves;
+        if let Some(loser) = Color::ALL.into_iter().find(|&side| resigns(side)) {
+            let reason = loser.fold_wb("Black wins by adjudication", "White wins by adjudication");
+            Some((KnownOutcome::Decisive { winner: !loser }, reason))
+        } else if self.rules.draw.is_some_and(is_level) {
+            Some((KnownOutcome::Draw, "Draw by adjudication"))
+        } else {
+            let is_too_long = self.rules.max_moves.is_some_and(|most| moves >= most);
+            is_too_long.then_some((KnownOutcome::Draw, "Draw by adjudication: the move limit"))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The ply at which the game ends, and how. A score of 1 stands for a capture.
+    fn ending(rules: Adjudication, scores: &[i32]) -> Option<(usize, &'static str)> {
+        let mut adjudicator = Adjudicator::new(rules);
+        scores.iter().enumerate().find_map(|(ply, &score)| {
+            let mover = Color::from_white(ply % 2 == 0);
+            adjudicator.note(mover, Some(Evaluation::Centipawns(score)), score == 1);
+            adjudicator.verdict().map(|(result, _)| (ply + 1, result.as_str()))
+        })
+    }
+
+    #[test]
+    fn a_resignation_needs_an_unbroken_streak() {
+        let rules = |is_two_sided| Adjudication {
+            resign: Some(ResignRule { moves: 2, score: 500, is_two_sided }),
+            ..Adjudication::default()
+        };
+        let scores = [-500, 0, 0, 0, -500, 0, -600, 500, -600, 500];
+        assert_eq!(ending(rules(false), &scores), Some((7, "0-1")));
+        assert_eq!(ending(rules(true), &scores), Some((10, "0-1")));
+    }
+
+    #[test]
+    fn a_draw_waits_for_its_move_number_and_for_quiet() {
+        let draw = Some(DrawRule { after_move: 2, moves: 1, score: 10 });
+        let rules = Adjudication { draw, ..Adjudication::default() };
+        assert_eq!(ending(rules, &[0, 0, 0, 0]), Some((4, "1/2-1/2")));
+        assert_eq!(ending(rules, &[0, 0, 0, 1, 11, -10, 10]), Some((7, "1/2-1/2")));
+    }
+}

@@ -1,0 +1,241 @@
+//! Where games start: a book or the variant's start, then a few random plies.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use fastrand::Rng;
+use shakmaty::{CastlingMode, Move, Position as _};
+
+use super::Error;
+use super::run::{Stream, pick, rng, shuffle};
+use crate::notation::pgn::Reader;
+use crate::notation::{fen, parse_fen};
+use crate::rules::{Game, Position, Variant};
+
+const LONGEST_EPD_LINE: u64 = 16 * 1024;
+
+/// How a book is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Epd,
+    Pgn,
+}
+
+impl Format {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        match name.to_ascii_lowercase().as_str() {
+            "epd" | "fen" => Some(Self::Epd),
+            "pgn" => Some(Self::Pgn),
+            _ => None,
+        }
+    }
+
+    /// The format that a file's ending names.
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        Self::named(path.extension()?.to_str()?)
+    }
+}
+
+/// A book as the user describes it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct BookSpec {
+    pub path: PathBuf,
+    pub format: Format,
+    pub is_shuffled: bool,
+    /// How many openings to pass over.
+    pub skipped: u64,
+    pub most_plies: usize,
+}
+
+/// An opening that was checked on loading, kept small because books run to millions.
+struct Line {
+    fen: Box<str>,
+    moves: Box<[Move]>,
+}
+
+/// The start of every pair of games.
+pub(crate) struct Openings {
+    variant: Variant,
+    /// Chess960 for that game alone: `equinox-g1` knows its own castling.
+    castling: CastlingMode,
+    random_plies: u32,
+    lines: Vec<Line>,
+    is_shuffled: bool,
+    skipped: u64,
+    have_drops: bool,
+    need_chess960: bool,
+}
+
+impl Openings {
+    /// Games from the variant's start. In Chess960 that is drawn at random.
+    pub(crate) fn new(variant: Variant, castling: CastlingMode, random_plies: u32) -> Self {
+        Self {
+            variant,
+            castling,
+            random_plies,
+            lines: Vec::new(),
+            is_shuffled: false,
+            skipped: 0,
+            have_drops: variant.has_drops(),
+            need_chess960: castling.is_chess960() || variant.castling_mode().is_chess960(),
+        }
+    }
+
+    /// Games from a book instead, all of which is checked here.
+    pub(crate) fn with_book(mut self, book: &BookSpec) -> Result<Self, Error> {
+        (self.is_shuffled, self.skipped, self.have_drops) = (book.is_shuffled, book.skipped, false);
+        let file = File::open(&book.path).map_err(Error::file(&book.path))?;
+        let loaded = match book.format {
+            Format::Epd => self.load_epd(file),
+            Format::Pgn => self.load_pgn(file, book.most_plies),
+        };
+        loaded.map_err(|cause| Error::content(&book.path, cause))?;
+        if self.lines.is_empty() {
+            return Err(Error::content(&book.path, "the book holds no opening"));
+        }
+        Ok(self)
+    }
+
+    fn load_epd(&mut self, file: File) -> Result<(), String> {
+        let mut reader = BufReader::new(file);
+        for number in 1u64.. {
+            let mut bytes = Vec::new();
+            let read = reader.by_ref().take(LONGEST_EPD_LINE).read_until(b'\n', &mut bytes);
+            let text = String::from_utf8_lossy(&bytes);
+            let text = text.trim_start_matches('\u{feff}').trim();
+            let added = match read.map_err(|error| error.to_string())? as u64 {
+                0 => break,
+                LONGEST_EPD_LINE => Err("it is longer than 16 KiB".to_owned()),
+                _ if text.is_empty() || text.starts_with('#') => Ok(()),
+                _ => self.add(Line { fen: epd_position(text).into(), moves: Box::default() }),
+            };
+            added.map_err(|cause| format!("line {number}: {cause}"))?;
+        }
+        Ok(())
+    }
+
+    fn load_pgn(&mut self, file: File, most_plies: usize) -> Result<(), String> {
+        for (number, record) in (1u64..).zip(Reader::new(file, Some(self.variant))) {
+            let game = record.map_err(|error| error.to_string())?.game;
+            let moves = game.moves().iter().copied().take(most_plies).collect();
+            let added = self.add(Line { fen: fen(game.start()).into(), moves });
+            added.map_err(|cause| format!("game {number}: {cause}"))?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, line: Line) -> Result<(), String> {
+        let game = self.replay(&line)?;
+        self.have_drops |= game.position().is_drop_phase();
+        self.need_chess960 |=
+            game.start().chess().is_some_and(|it| it.castles().mode().is_chess960());
+        self.lines.push(line);
+        Ok(())
+    }
+
+    fn replay(&self, line: &Line) -> Result<Game, String> {
+        let start = parse_fen(self.variant, &line.fen, self.castling);
+        let mut game = Game::from_position(self.variant, start.map_err(|it| it.to_string())?);
+        let played = line.moves.iter().try_for_each(|&mv| game.play(mv));
+        played.map_err(|error| format!("in {}, {error}", self.variant))?;
+        Ok(game)
+    }
+
+    pub(super) fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    /// Whether any game starts with drops still to make.
+    pub(crate) fn have_drops(&self) -> bool {
+        self.have_drops
+    }
+
+    /// Whether a game may have castling that only Chess960 mode can express.
+    pub(super) fn need_chess960(&self) -> bool {
+        self.need_chess960
+    }
+
+    /// Settles the book's order.
+    pub(super) fn deal(&mut self, seed: u64) {
+        if self.is_shuffled {
+            shuffle(&mut self.lines, &mut rng(seed, Stream::BookOrder, 0));
+        }
+    }
+
+    /// The start of this index. A book that runs out begins again.
+    pub(super) fn start(&self, index: u64, rng: &mut Rng) -> Game {
+        let mut game = match index.wrapping_add(self.skipped).checked_rem(self.lines.len() as u64) {
+            Some(at) => self.replay(&self.lines[at as usize]).expect("it was replayed on loading"),
+            None if self.castling.is_chess960() => Game::from_position(self.variant, chess960(rng)),
+            None => Game::new(self.variant),
+        };
+        for _ in 0..self.random_plies {
+            let Some(mv) = pick(&game.position().legal_moves(), rng) else { break };
+            // The players, not the dice, are to decide the game.
+            if game.position().after(mv).outcome().is_some() || game.play(mv).is_err() {
+                break;
+            }
+        }
+        game
+    }
+}
+
+/// The FEN in a line of EPD, whose move counters are fields, operations, or missing.
+fn epd_position(line: &str) -> String {
+    let words: Vec<&str> = line.split([' ', '\t', ';']).filter(|word| !word.is_empty()).collect();
+    let (fields, rest) = words.split_at(words.len().min(4));
+    if fields.len() < 4 {
+        return fields.join(" ");
+    }
+    let is_number = |word: &&str| word.parse::<u32>().is_ok();
+    let counter = |field: usize, opcode: &str, usual| {
+        let as_field = rest.iter().copied().take_while(is_number).nth(field);
+        let as_operation = rest.iter().copied().skip_while(|&word| word != opcode).nth(1);
+        as_field.or(as_operation.filter(is_number)).unwrap_or(usual)
+    };
+    format!("{} {} {}", fields.join(" "), counter(0, "hmvc", "0"), counter(1, "fmvn", "1"))
+}
+
+/// One of the 960 starts, each as likely as any other.
+fn chess960(rng: &mut Rng) -> Position {
+    let mut rank = *b"rnbqkbnr";
+    let is_allowed = |rank: &[u8; 8]| {
+        let bishop_files = (0..8).filter(|&file| rank[file] == b'b');
+        let castlers = rank.iter().filter(|man| b"rk".contains(man));
+        bishop_files.sum::<usize>() % 2 == 1 && castlers.eq(b"rkr")
+    };
+    shuffle(&mut rank, rng);
+    while !is_allowed(&rank) {
+        shuffle(&mut rank, rng);
+    }
+    let black = String::from_utf8_lossy(&rank);
+    let text = format!("{black}/pppppppp/8/8/8/8/PPPPPPPP/{} w KQkq -", black.to_uppercase());
+    parse_fen(Variant::Chess, &text, CastlingMode::Chess960).expect("it is a Chess960 start")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn move_counters_are_found_wherever_they_stand() {
+        for (line, counters) in [
+            ("B w - - 3 17", "3 17"),
+            ("B w - - hmvc 3; fmvn 17; id \"x\";", "3 17"),
+            ("B w - - 3 17; c0 \"x\";", "3 17"),
+            ("B w - - ce 25;", "0 1"),
+        ] {
+            assert_eq!(epd_position(line), format!("B w - - {counters}"));
+        }
+    }
+
+    #[test]
+    fn there_are_960_starts() {
+        let mut rng = Rng::with_seed(1);
+        let starts: HashSet<String> = (0..12_000).map(|_| fen(&chess960(&mut rng))).collect();
+        assert_eq!(starts.len(), 960);
+    }
+}

@@ -1,0 +1,63 @@
+//! Which run a game or setup belongs to, and its place there.
+
+use std::fmt;
+
+/// What a run makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::arena) enum Kind {
+    Match,
+    Setups,
+}
+
+impl Kind {
+    /// With the version of the stamp and of how seeds turn into games.
+    fn word(self) -> &'static str {
+        match self {
+            Self::Match => "match-1",
+            Self::Setups => "setups-1",
+        }
+    }
+}
+
+/// Runs that agree on this agree on every game or setup that both have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::arena) struct RunId {
+    pub kind: Kind,
+    pub settings: u32,
+    pub seed: u64,
+}
+
+/// It prints as `match-1 9f3a01c2 7 17/200`: kind, settings, seed, number and total.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::arena) struct Stamp {
+    pub run: RunId,
+    pub index: u64,
+    pub total: u64,
+}
+
+impl Stamp {
+    /// The PGN tag that holds it. In EPD it is the `id`.
+    pub(in crate::arena) const TAG: &str = "Run";
+
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let words: Vec<&str> = text.split([' ', '/']).collect();
+        let [kind, settings, seed, number, total] = words[..] else { return None };
+        let run = RunId {
+            kind: [Kind::Match, Kind::Setups].into_iter().find(|known| known.word() == kind)?,
+            settings: u32::from_str_radix(settings, 16).ok()?,
+            seed: seed.parse().ok()?,
+        };
+        Some(Self {
+            run,
+            index: number.parse::<u64>().ok()?.checked_sub(1)?,
+            total: total.parse().ok()?,
+        })
+    }
+}
+
+impl fmt::Display for Stamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let RunId { kind, settings, seed } = self.run;
+        write!(f, "{} {settings:08x} {seed} {}/{}", kind.word(), self.index + 1, self.total)
+    }
+}

@@ -1,0 +1,99 @@
+//! Joins the files of a run's shards into the file that the whole run would have written.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::book::Format;
+use super::ledger::{Entries, Entry, Kind, Ledger, RunId};
+use super::stats::{Sprt, Summary, Tally};
+use super::{Error, scoresheet};
+
+/// What the shards came to.
+pub(crate) enum Merged {
+    Match(Box<Summary>),
+    Setups { distinct: u64, repeats: u64 },
+}
+
+/// Where in the files each game or setup is. One that was made twice counts once.
+#[derive(Default)]
+struct Catalogue {
+    origin: Option<(RunId, Format)>,
+    total: u64,
+    /// By index, a file's number and an offset in it.
+    places: BTreeMap<u64, (usize, u64)>,
+}
+
+impl Catalogue {
+    fn add(&mut self, file: usize, entry: &Entry) -> Result<(), &'static str> {
+        let Some(stamp) = entry.stamp().filter(|_| entry.is_whole()) else {
+            return Err(
+                "it holds something other than whole games of `match` or setups of `setups`",
+            );
+        };
+        if *self.origin.get_or_insert((stamp.run, entry.format)) != (stamp.run, entry.format) {
+            return Err("it holds part of another run: the settings, seed or format differ");
+        }
+        self.total = self.total.max(stamp.total);
+        self.places.entry(stamp.index).or_insert((file, entry.offset));
+        Ok(())
+    }
+
+    fn complete_run(&self) -> Result<RunId, Error> {
+        let (run, _) = self.origin.ok_or_else(|| Error::Run("the files are empty".to_owned()))?;
+        let Some(first) = (0..self.total).find(|index| !self.places.contains_key(index)) else {
+            return Ok(run);
+        };
+        let missing = self.total - self.places.range(..self.total).count() as u64;
+        Err(Error::Run(format!(
+            "{missing} of {} are missing, from number {}: a shard is absent or unfinished",
+            self.total,
+            first + 1
+        )))
+    }
+}
+
+/// Writes `out`, in order, only if the files hold one whole run. Setups with no `out` go to stdout.
+pub(crate) fn merge(
+    paths: &[PathBuf],
+    out: Option<&Path>,
+    sprt: Option<Sprt>,
+) -> Result<Merged, Error> {
+    let mut catalogue = Catalogue::default();
+    let mut files = Vec::new();
+    for (number, path) in paths.iter().enumerate() {
+        let mut entries = Entries::open(path)?;
+        for entry in &mut entries {
+            catalogue.add(number, &entry?).map_err(|cause| Error::content(path, cause))?;
+        }
+        files.push(entries);
+    }
+    let run = catalogue.complete_run()?;
+    let mut ledger = match (out, run.kind) {
+        (Some(path), _) => Ledger::replace(path, None)?,
+        (None, Kind::Match) => Ledger::Nowhere,
+        (None, Kind::Setups) => Ledger::Stdout,
+    };
+
+    let (mut tally, mut boards) = (Tally::default(), HashSet::new());
+    for (&index, &(file, offset)) in &catalogue.places {
+        let entry = files[file].at(offset)?;
+        if run.kind == Kind::Match {
+            let result = scoresheet::read_result(&entry, index);
+            tally.add(index, result.map_err(|cause| Error::content(&paths[file], cause))?);
+        } else if !boards.insert(entry.board().to_owned()) {
+            continue;
+        }
+        let line_ends = if entry.format == Format::Pgn { "\n\n" } else { "\n" };
+        ledger.write(&format!("{}{line_ends}", entry.text.trim_end()))?;
+    }
+    drop(files);
+    ledger.finish()?;
+
+    let distinct = boards.len() as u64;
+    Ok(match run.kind {
+        Kind::Match => Merged::Match(Box::new(Summary::new(&tally, run.seed, sprt))),
+        Kind::Setups => {
+            Merged::Setups { distinct, repeats: catalogue.places.len() as u64 - distinct }
+        }
+    })
+}

@@ -1,0 +1,94 @@
+//! What a match and a book of setups share: a seed, an extent, and a way to stop.
+
+use std::str::FromStr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Set to call off everything in progress. A signal handler may set it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stop(pub Arc<AtomicBool>);
+
+impl Stop {
+    pub(super) fn set(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// One of several equal parts of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub(crate) const WHOLE: Self = Self { index: 0, count: 1 };
+
+    pub(super) fn holds(self, index: u64) -> bool {
+        index % self.count == self.index
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once('/').map(|(k, n)| (k.parse::<u64>(), n.parse())) {
+            Some((Ok(k), Ok(count))) if (1..=count).contains(&k) => {
+                Ok(Self { index: k - 1, count })
+            }
+            _ => Err("write K/N, with K from 1 to N"),
+        }
+    }
+}
+
+/// How much of what is run, and how.
+#[derive(Clone, Debug)]
+pub(crate) struct Run {
+    /// A checksum of every setting that decides what a game or setup of a given index is.
+    pub settings: u32,
+    /// `None` takes the seed of the run that is resumed, or else a fresh one.
+    pub seed: Option<u64>,
+    /// Games or setups, in all shards together.
+    pub total: u64,
+    pub shard: Shard,
+    pub concurrency: usize,
+    pub resumes: bool,
+    pub stop: Stop,
+}
+
+/// A seed for a run that was given none, short enough to type.
+pub(super) fn fresh_seed() -> u64 {
+    fastrand::u64(1..1_000_000_000)
+}
+
+/// What random numbers are drawn for. Each use has a stream of its own.
+#[derive(Clone, Copy)]
+pub(super) enum Stream {
+    BookOrder,
+    Start,
+    Players,
+    Setup,
+}
+
+/// The random numbers of one game, pair or setup, the same on every machine.
+pub(super) fn rng(seed: u64, stream: Stream, index: u64) -> fastrand::Rng {
+    let mix = |state: u64, part: u64| fastrand::Rng::with_seed(state ^ part).u64(..);
+    fastrand::Rng::with_seed([seed, stream as u64, index].into_iter().fold(0, mix))
+}
+
+/// One of the items. Unlike `Rng::choice`, it does not depend on the width of `usize`.
+pub(super) fn pick<T: Copy>(items: &[T], rng: &mut fastrand::Rng) -> Option<T> {
+    (!items.is_empty()).then(|| items[rng.u64(..items.len() as u64) as usize])
+}
+
+/// Shuffles alike on every machine, as [`pick`] picks.
+pub(super) fn shuffle<T>(items: &mut [T], rng: &mut fastrand::Rng) {
+    for last in 1..items.len() {
+        items.swap(last, rng.u64(..=last as u64) as usize);
+    }
+}

@@ -1,0 +1,17 @@
+//! The subcommands `match`, `setups` and `merge`.
+
+mod entrant;
+mod matches;
+mod merge;
+mod report;
+mod rules;
+mod run;
+mod setups;
+mod words;
+
+pub(super) use matches::MatchArgs;
+pub(super) use merge::MergeArgs;
+pub(super) use setups::SetupsArgs;
+
+/// Wrong usage, or a file that cannot be read.
+type Failure = Box<dyn std::error::Error + Send + Sync>;

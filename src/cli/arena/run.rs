@@ -1,0 +1,64 @@
+//! The flags that `match` and `setups` share.
+
+use std::sync::Arc;
+
+use clap::{Args, value_parser};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::words::usage;
+use crate::arena::run::{Run, Shard, Stop};
+
+/// The most games or setups in one run.
+pub(super) const LARGEST_RUN: u64 = 100_000_000;
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Running")]
+pub(super) struct RunArgs {
+    /// Decides every random choice; 0 takes a fresh seed
+    #[arg(long, alias = "srand", value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Games or setups in progress at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
+    concurrency: u16,
+    /// Do only the Kth of N equal parts, for `tabiya merge` to join; needs --seed
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Go on from what the output file already holds
+    #[arg(long)]
+    resume: bool,
+}
+
+impl RunArgs {
+    /// `settings` are the arguments that a resumed run or another shard must repeat.
+    ///
+    /// From here on Ctrl-C winds the run down.
+    pub(super) fn start(
+        &self,
+        total: u64,
+        settings: &[&[String]],
+        has_file: bool,
+    ) -> Result<Run, clap::Error> {
+        if self.shard.is_some() && self.seed == 0 {
+            return Err(usage("--shard needs a --seed, the same for every shard"));
+        }
+        if self.resume && !has_file {
+            return Err(usage("--resume needs the file that the run was writing"));
+        }
+        let stop = Stop::default();
+        for signal in [SIGINT, SIGTERM] {
+            // Without a handler the signal ends the process at once, which loses nothing either.
+            let _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&stop.0));
+            let _ = signal_hook::flag::register(signal, Arc::clone(&stop.0));
+        }
+        let groups: Vec<String> = settings.iter().map(|words| words.join("\0")).collect();
+        Ok(Run {
+            settings: crc32fast::hash(groups.join("\n").as_bytes()),
+            seed: Some(self.seed).filter(|&seed| seed != 0),
+            total,
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            concurrency: self.concurrency.into(),
+            resumes: self.resume,
+            stop,
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! `tabiya setups`.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use shakmaty::CastlingMode;
+
+use super::entrant::{entrant, judge, limit_words};
+use super::report::Meter;
+use super::run::{LARGEST_RUN, RunArgs};
+use super::words::{Words, usage};
+use super::{Failure, rules};
+use crate::arena::Error;
+use crate::arena::book::{Format, Openings};
+use crate::arena::host::SELF;
+use crate::arena::setups::{Balance, Setups};
+use crate::cli::Outcome;
+use crate::cli::args::{EngineArgs, LimitArgs};
+use crate::rules::Variant;
+
+/// Nodes, not time, so that a seed gives the same book on any machine.
+const DROP_LIMIT: &str = "nodes=20000";
+const JUDGE: [&str; 2] = ["cmd=self", "nodes=100000"];
+
+const EXAMPLES: &str = "\
+Each drop gets 20000 nodes unless a limit is given.
+
+Examples:
+  tabiya setups --variant equinox --count 500 --balance 100 --out equinox.epd
+  tabiya setups --variant placement --count 1000 --placer random --out placement.pgn";
+
+/// Write a book of distinct finished setups, for cutechess-cli, fastchess or `match`
+#[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub(in crate::cli) struct SetupsArgs {
+    /// randomopening, equinox, equinox-g1 or placement
+    #[arg(long, value_name = "NAME")]
+    variant: Variant,
+    /// Setups in the book
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=LARGEST_RUN))]
+    count: u64,
+    /// The book, ending in .epd or .pgn [default: EPD on stdout]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Who places both armies, as `placer=` in `match`; then any keys for its program
+    #[arg(long, value_names = ["WHO", "KEY=VALUE"], num_args = 1.., default_value = SELF)]
+    placer: Vec<String>,
+    /// The placer `self` chooses among drops within so many centipawns of the best
+    #[arg(long, value_name = "CP", default_value_t = 30, value_parser = value_parser!(u32).range(..=1000))]
+    variety: u32,
+    /// Random drops that start each setup
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=16))]
+    random_plies: u32,
+    /// Keep only the setups that the judge scores within so many centipawns of level
+    #[arg(long, value_name = "CP", value_parser = value_parser!(i32).range(0..=100_000))]
+    balance: Option<i32>,
+    /// The engine that scores for --balance [default: cmd=self nodes=100000]
+    #[arg(long, value_name = "KEY=VALUE", num_args = 1.., requires = "balance")]
+    judge: Vec<String>,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+impl SetupsArgs {
+    pub(in crate::cli) fn run(&self) -> Outcome {
+        let setups = self.setups()?;
+        let openings = Openings::new(self.variant, CastlingMode::Standard, self.random_plies);
+        let mut meter = Meter::new();
+        match setups.write(&openings, |done, planned| meter.show(done, planned, String::new())) {
+            Err(Error::Interrupted) if self.out.is_some() => {
+                Err("interrupted: the same command with --resume makes the rest".into())
+            }
+            Err(Error::Stdout(error)) => Err(error.into()),
+            ending => Ok(ending?),
+        }
+    }
+
+    fn setups(&self) -> Result<Setups, Failure> {
+        if !self.variant.has_drops() {
+            return Err(usage(format!("{} has no drops to make", self.variant)).into());
+        }
+        let format = self.out.as_deref().map_or(Some(Format::Epd), Format::of);
+        let format = format.ok_or_else(|| usage("--out must end in .epd or .pgn"))?;
+        let placer = self.placer_words();
+        let judge_words = if self.judge.is_empty() {
+            JUDGE.map(str::to_owned).to_vec()
+        } else {
+            self.judge.clone()
+        };
+        let judge = rules::read("--judge", &judge_words, judge)?;
+        let window = self.balance.map(|window| window.to_string()).unwrap_or_default();
+        let book = [format!("{} {} {window}", self.variant, self.random_plies)];
+        Ok(Setups {
+            placer: entrant(Words::new("--placer", &placer), false)?,
+            balance: judge.zip(self.balance).map(|(judge, window)| Balance { judge, window }),
+            format,
+            out: self.out.clone(),
+            run: self.run.start(self.count, &[&book, &placer, &judge_words], self.out.is_some())?,
+        })
+    }
+
+    /// The placer as `match` would be told of it.
+    fn placer_words(&self) -> Vec<String> {
+        let mut words = limit_words(&self.limits);
+        if words.is_empty() {
+            words.push(DROP_LIMIT.to_owned());
+        }
+        let Some((who, keys)) = self.placer.split_first() else { return words };
+        words.push(format!("placer={who}"));
+        if who == SELF {
+            let EngineArgs { threads, hash, .. } = self.engine;
+            let options = [("Variety", self.variety), ("Threads", threads.into()), ("Hash", hash)];
+            words.extend(options.map(|(name, value)| format!("placer.option.{name}={value}")));
+        }
+        words.extend(keys.iter().map(|key| format!("placer.{key}")));
+        words
+    }
+}
