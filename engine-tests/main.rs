@@ -1,3 +1,4 @@
 //! Tests that use Tabiya as its users do: through the binary and the public API.
 
+mod arena;
 mod rules;

@@ -41,7 +41,7 @@ Examples:
 
 /// Referee games between two UCI engines, in pairs with the colours swapped
 #[derive(Args, Debug)]
-#[command(after_help = KEYS_AND_EXAMPLES)]
+#[command(after_help = KEYS_AND_EXAMPLES, args_override_self = true)]
 pub(in crate::cli) struct MatchArgs {
     /// randomopening, equinox, equinox-g1, placement, chess or chess960
     #[arg(long, value_name = "NAME", default_value = "chess", value_parser = parse_game)]

@@ -1,0 +1,154 @@
+//! Engines that misbehave, and a referee that is killed.
+
+use std::fs::File;
+use std::process::{Child, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::{Folder, tags, unwrapped};
+
+/// Both games go wrong at the same search, which shows that the engine was started afresh.
+fn forfeits(keys: &str, termination: &str, reason: &str) {
+    let folder = Folder::new();
+    let result = folder.json(&format!(
+        "match --variant equinox --engine {keys} --engine @sound depth=1 --pgnout games.pgn"
+    ));
+    assert_eq!(result["forfeits"], json!([{ termination: 2 }, {}]));
+    let pgn = folder.read("games.pgn");
+    assert_eq!(tags(&pgn, "PlyCount"), ["6", "7"]);
+    assert_eq!(tags(&pgn, "Result"), ["0-1", "1-0"]);
+    for side in ["White", "Black"] {
+        assert!(unwrapped(&pgn).contains(&format!("{{{side} {reason}")), "{pgn}");
+    }
+}
+
+#[test]
+fn a_crash_forfeits() {
+    forfeits("@crash depth=1", "abandoned", "crashes");
+}
+
+#[test]
+fn a_placer_that_crashes_forfeits_for_its_engine() {
+    forfeits("@chess @placer:crash depth=1", "abandoned", "crashes");
+}
+
+#[test]
+fn a_hang_forfeits() {
+    forfeits("@hang depth=1 timeout=2", "stalled connection", "hangs");
+}
+
+#[test]
+fn overstepping_forfeits() {
+    forfeits("@hang tc=1.5", "time forfeit", "loses on time");
+}
+
+#[test]
+fn a_flood_forfeits() {
+    forfeits("@flood depth=1", "output flood", "floods its output");
+    forfeits("@endless-line depth=1", "output flood", "floods its output");
+}
+
+#[test]
+fn an_illegal_move_forfeits() {
+    forfeits("@illegal depth=1", "illegal move", "makes an illegal move: 'K@a9'");
+}
+
+#[test]
+fn an_unfit_program_fails_before_the_first_game() {
+    let folder = Folder::new();
+    for (keys, cause) in [
+        ("cmd=no-such-engine", "no-such-engine: cannot be started"),
+        ("@sound placer=no-such-placer", "no-such-placer: cannot be started"),
+        ("@sound placer=fixed:no-such-file", "no-such-file: "),
+        ("@sound dir=no-such-folder", "no-such-folder: "),
+        ("@sound --judge cmd=no-such-judge depth=1", "no-such-judge: cannot be started"),
+        ("@mute timeout=0.2", "does not work as a UCI engine"),
+        ("@sound option.Hsah=1", "has no option 'Hsah'"),
+        ("@fairy", "cannot make drops in equinox: set its option VariantPath"),
+    ] {
+        let start = "match --variant equinox --depth 1 --pgnout games.pgn --engine @sound";
+        folder.refuses(&format!("{start} --engine {keys}"), 1, cause);
+        assert!(!folder.path("games.pgn").exists());
+    }
+}
+
+fn await_that(what: &str, holds: impl Fn() -> bool) {
+    let comes_true = (0..3000).any(|_| {
+        thread::sleep(Duration::from_millis(10));
+        holds()
+    });
+    assert!(comes_true, "it never happened that {what}");
+}
+
+fn spawn(folder: &Folder, line: &str) -> Child {
+    folder.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+#[test]
+fn no_process_outlives_a_killed_referee() {
+    let folder = Folder::new();
+    let mut referee = spawn(&folder, "match --engine @parent --engine @sound --depth 1");
+    await_that("the engine started a child", || folder.path("child-started").exists());
+    let alive = File::open(folder.path("alive")).unwrap();
+    assert!(alive.try_lock().is_err());
+
+    referee.kill().unwrap();
+    referee.wait().unwrap();
+    await_that("the engine and its child died", || alive.try_lock().is_ok());
+}
+
+const LONG_MATCH: &str = "match --variant placement --engine @sound --engine @sound --depth 1 \
+    --maxmoves 2 --concurrency 2";
+
+fn spawn_long_match(folder: &Folder) -> Child {
+    folder.write("games.pgn", "");
+    let referee = spawn(folder, &format!("{LONG_MATCH} --games 1000000 --pgnout games.pgn"));
+    await_that("games were written", || tags(&folder.read("games.pgn"), "Round").len() > 2);
+    referee
+}
+
+#[test]
+fn a_killed_match_resumes_to_the_same_result() {
+    let folder = Folder::new();
+    let mut referee = spawn_long_match(&folder);
+    referee.kill().unwrap();
+    referee.wait().unwrap();
+
+    // As if the machine had gone down in the middle of a game's tags.
+    let written = folder.read("games.pgn");
+    folder.write("games.pgn", &format!("{written}[Event \"?\"]\n[Si"));
+    let rounds = tags(&written, "Round").into_iter().map(|round| round.parse::<usize>().unwrap());
+    let games = rounds.max().unwrap() + 5;
+    let resumed = folder.json(&format!("{LONG_MATCH} --games {games} --pgnout games.pgn --resume"));
+
+    let seed = &resumed["seed"];
+    assert_eq!(resumed, folder.json(&format!("{LONG_MATCH} --games {games} --seed {seed}")));
+    let pgn = folder.read("games.pgn");
+    assert!(pgn.starts_with(&written));
+    assert_eq!(tags(&pgn, "Event").len(), games);
+    let changed = format!("{LONG_MATCH} --nodes 9 --pgnout games.pgn --resume");
+    folder.refuses(&changed, 1, "nothing in it was made with these settings");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_reports_the_games_that_were_written() {
+    let folder = Folder::new();
+    let referee = spawn_long_match(&folder);
+    let interrupt = format!("kill -s INT {}", referee.id());
+    assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+
+    let output = referee.wait_with_output().unwrap();
+    let games = tags(&folder.read("games.pgn"), "Round").len();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stdout).contains(&format!("Games     {games}:")));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("--resume"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_ends_the_match_with_the_cause() {
+    Folder::new().refuses(&format!("{LONG_MATCH} --pgnout /dev/full"), 1, "/dev/full: No space");
+}

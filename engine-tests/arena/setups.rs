@@ -1,0 +1,88 @@
+//! Books of finished setups.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+use tabiya::notation::parse_fen;
+use tabiya::rules::Variant;
+use tabiya::shakmaty::CastlingMode;
+
+use super::{Folder, tags};
+
+fn boards(epd: &str) -> Vec<&str> {
+    epd.lines().map(|line| line.split(' ').next().unwrap()).collect()
+}
+
+#[test]
+fn both_formats_hold_the_same_distinct_playable_setups() {
+    let folder = Folder::new();
+    for variant in ["randomopening", "equinox", "equinox-g1", "placement"] {
+        let setups = format!("setups --variant {variant} --count 30 --placer random --seed 1");
+        let epd = folder.run(&setups);
+        folder.run(&format!("{setups} --concurrency 3 --out book.pgn"));
+        let pgn = folder.read("book.pgn");
+        assert_eq!(boards(&tags(&pgn, "FEN").join("\n")), boards(&epd));
+        assert_eq!(boards(&epd).into_iter().collect::<HashSet<_>>().len(), 30);
+        for fen in tags(&pgn, "FEN") {
+            let position = parse_fen(Variant::Chess, fen, CastlingMode::Standard).unwrap();
+            assert!(position.board().occupied().count() == 32 && position.outcome().is_none());
+        }
+
+        let result = folder.json(&format!(
+            "match --variant {variant} --engine @chess --engine @chess --depth 1 --maxmoves 2 \
+            --openings file=book.pgn order=random"
+        ));
+        assert_eq!((&result["games"], &result["forfeits"]), (&json!(2), &json!([{}, {}])));
+    }
+}
+
+/// A fixed setup after one random drop has few outcomes, so there are repeats to leave out.
+const REPETITIVE: &str = "setups --variant placement --placer fixed:army --random-plies 1 --seed 1";
+
+fn folder_with_army() -> Folder {
+    let folder = Folder::new();
+    folder.write("army", "Ke1 Qd1 Ra1 Rh1 Bc1 Bf1 Nb1 Ng1");
+    folder
+}
+
+#[test]
+fn merged_shards_equal_the_whole_book() {
+    let folder = folder_with_army();
+    for (setups, has_repeats) in
+        [("setups --variant equinox --placer forward --seed 1", false), (REPETITIVE, true)]
+    {
+        let whole = folder.run(&format!("{setups} --count 20"));
+        for shard in 1..=2 {
+            folder.run(&format!("{setups} --count 20 --shard {shard}/2 --out {shard}.epd"));
+        }
+        folder.run("merge 2.epd 1.epd --out merged.epd");
+        assert!(whole.starts_with(&folder.read("merged.epd")));
+        assert_eq!(folder.read("merged.epd") != whole, has_repeats);
+
+        folder.run(&format!("{setups} --count 20 --out merged.epd --resume"));
+        assert_eq!(folder.read("merged.epd"), whole);
+    }
+}
+
+#[test]
+fn a_book_that_cannot_be_filled_leaves_the_old_one_alone() {
+    let folder = folder_with_army();
+    folder.write("book.epd", "old");
+    folder.refuses(&format!("{REPETITIVE} --count 100 --out book.epd"), 1, "only repeats itself");
+    assert_eq!(folder.read("book.epd"), "old");
+}
+
+#[test]
+fn the_balance_window_is_the_judges() {
+    let folder = Folder::new();
+    let setups = "setups --variant placement --count 3 --placer random --judge @score-80 depth=1";
+    assert_eq!(folder.run(&format!("{setups} --balance 80")).lines().count(), 3);
+    folder.refuses(&format!("{setups} --balance 79"), 1, "out of balance");
+}
+
+#[test]
+fn wrong_usage_is_refused() {
+    let folder = Folder::new();
+    folder.refuses("setups --variant chess --count 1", 2, "chess has no drops");
+    folder.refuses("setups --variant equinox --count 1 --out book.txt", 2, ".epd or .pgn");
+}
