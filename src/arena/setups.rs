@@ -157,10 +157,10 @@ impl Setups {
                 position.move_number()
             );
         }
-        // Other programs would stumble over drops, so the game is plain chess and they are a comment.
+        // Other programs would stumble over drops, so the game is plain chess and they are a tag.
         let mut record = Record::new(Game::from_position(Variant::Chess, position.clone()));
         let drops: Vec<String> = game.plies().map(|(at, drop)| san(&at, drop)).collect();
-        record.preface = Some(drops.join(" "));
+        record.set_tag("Drops", drops.join(" "));
         record.set_tag("Event", format!("{} setup", game.variant()));
         record.set_tag("Round", (stamp.index + 1).to_string());
         record.set_tag(Stamp::TAG, stamp.to_string());
