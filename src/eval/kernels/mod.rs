@@ -1,0 +1,140 @@
+//! The vector arithmetic of the networks, chosen for the processor at run time.
+//!
+//! All of it wraps on overflow, so that every kernel gives exactly the same result.
+
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use bytemuck::{Pod, Zeroable};
+
+/// A cache line of weights or hidden values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Block(pub [i16; Block::LEN]);
+
+impl Block {
+    pub(crate) const LEN: usize = 32;
+    pub(crate) const ZERO: Self = Self([0; Self::LEN]);
+}
+
+/// A set of routines that this processor is known to support.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Kernel(InstructionSet);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum InstructionSet {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+macro_rules! dispatch {
+    ($kernel:ident.$routine:ident($($argument:expr),*)) => {
+        match $kernel.0 {
+            InstructionSet::Portable => portable::$routine($($argument),*),
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: only `Kernel::supported` makes this kernel, after detecting AVX2.
+            InstructionSet::Avx2 => unsafe { x86::avx2::$routine($($argument),*) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: only `Kernel::supported` makes this kernel, after detecting AVX-512BW.
+            InstructionSet::Avx512 => unsafe { x86::avx512::$routine($($argument),*) },
+        }
+    };
+}
+
+impl Kernel {
+    /// Every kernel that runs here, slowest first.
+    pub(crate) fn supported() -> impl Iterator<Item = Self> {
+        let detected = [
+            (InstructionSet::Portable, true),
+            #[cfg(target_arch = "x86_64")]
+            (InstructionSet::Avx2, is_x86_feature_detected!("avx2")),
+            #[cfg(target_arch = "x86_64")]
+            (InstructionSet::Avx512, is_x86_feature_detected!("avx512bw")),
+        ];
+        detected.into_iter().filter_map(|(set, is_supported)| is_supported.then_some(Self(set)))
+    }
+
+    pub(crate) fn fastest() -> Self {
+        Self::supported().last().unwrap_or(Self(InstructionSet::Portable))
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self.0 {
+            InstructionSet::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 => "avx512",
+        }
+    }
+
+    /// Sets `layer` to the table's last row plus the chosen rows. Rows are as long as `layer`.
+    #[inline]
+    pub(crate) fn sum_rows(self, layer: &mut [Block], table: &[Block], chosen: &[u16]) {
+        dispatch!(self.sum_rows(layer, table, chosen));
+    }
+
+    /// Sets `layer` to `parent` plus some rows and minus others.
+    #[inline]
+    pub(crate) fn update<const ADDED: usize, const REMOVED: usize>(
+        self,
+        layer: &mut [Block],
+        parent: &[Block],
+        added: [&[Block]; ADDED],
+        removed: [&[Block]; REMOVED],
+    ) {
+        dispatch!(self.update(layer, parent, added, removed));
+    }
+
+    /// The sum over the layers, end to end, of each clipped value squared times its weight.
+    #[inline]
+    pub(crate) fn weigh<const VIEWS: usize>(
+        self,
+        layers: [&[Block]; VIEWS],
+        weights: &[Block],
+    ) -> i32 {
+        dispatch!(self.weigh(layers, weights))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kernel_agrees_exactly_with_plain_arithmetic() {
+        const BLOCKS: usize = 12;
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut random = |rows: usize, limit: i16| -> Vec<Block> {
+            let block = |_| Block(std::array::from_fn(|_| rng.i16(-limit..=limit)));
+            (0..rows * BLOCKS).map(block).collect()
+        };
+        let flat = |blocks: &[Block]| bytemuck::cast_slice::<Block, i16>(blocks).to_vec();
+        for limit in [200, i16::MAX] {
+            let (table, weights) = (random(6, limit), random(2, 127));
+            let row = |index: usize| &table[index * BLOCKS..][..BLOCKS];
+            let plain_sum = |rows: &[usize]| -> Vec<i16> {
+                let at = |i| rows.iter().fold(0, |sum: i16, &r| sum.wrapping_add(flat(row(r))[i]));
+                (0..BLOCKS * Block::LEN).map(at).collect()
+            };
+            let (first, second) = (plain_sum(&[5, 0, 2, 2]), plain_sum(&[5, 2, 4]));
+            let products =
+                first.iter().chain(&second).zip(flat(&weights)).map(|(&value, weight)| {
+                    i32::from(value.clamp(0, 255)).pow(2) * i32::from(weight)
+                });
+            let weighed = products.fold(0, i32::wrapping_add);
+
+            for kernel in Kernel::supported() {
+                let (mut parent, mut child) = ([Block::ZERO; BLOCKS], [Block::ZERO; BLOCKS]);
+                kernel.sum_rows(&mut parent, &table, &[0, 2, 2]);
+                kernel.update(&mut child, &parent, [row(4)], [row(0), row(2)]);
+                assert_eq!((&flat(&parent), &flat(&child)), (&first, &second), "{kernel:?}");
+                assert_eq!(kernel.weigh([&parent, &child], &weights), weighed, "{kernel:?}");
+            }
+        }
+    }
+}

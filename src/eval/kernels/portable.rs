@@ -1,0 +1,49 @@
+//! The kernels in plain Rust, for any processor. The compiler vectorises what it can.
+
+use std::iter::zip;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::Block;
+use crate::eval::network::HIDDEN_ONE;
+
+fn apply(layer: &mut [Block], row: &[Block], operation: impl Fn(i16, i16) -> i16) {
+    for (value, &weight) in zip(cast_slice_mut::<_, i16>(layer), cast_slice::<_, i16>(row)) {
+        *value = operation(*value, weight);
+    }
+}
+
+pub(super) fn sum_rows(layer: &mut [Block], table: &[Block], chosen: &[u16]) {
+    let blocks = layer.len();
+    layer.copy_from_slice(&table[table.len() - blocks..]);
+    for &row in chosen {
+        apply(layer, &table[usize::from(row) * blocks..], i16::wrapping_add);
+    }
+}
+
+pub(super) fn update<const ADDED: usize, const REMOVED: usize>(
+    layer: &mut [Block],
+    parent: &[Block],
+    added: [&[Block]; ADDED],
+    removed: [&[Block]; REMOVED],
+) {
+    layer.copy_from_slice(parent);
+    for row in added {
+        apply(layer, row, i16::wrapping_add);
+    }
+    for row in removed {
+        apply(layer, row, i16::wrapping_sub);
+    }
+}
+
+pub(super) fn weigh<const VIEWS: usize>(layers: [&[Block]; VIEWS], weights: &[Block]) -> i32 {
+    let mut sum = 0i32;
+    for (view, layer) in layers.into_iter().enumerate() {
+        let weights: &[i16] = cast_slice(&weights[view * layer.len()..]);
+        for (&value, &weight) in zip(cast_slice::<_, i16>(layer), weights) {
+            let clipped = value.clamp(0, HIDDEN_ONE as i16);
+            sum = sum.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped));
+        }
+    }
+    sum
+}

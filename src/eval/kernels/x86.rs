@@ -1,0 +1,95 @@
+//! The kernels for AVX2 and AVX-512, written once over either register width.
+
+macro_rules! kernels {
+    ($module:ident, $feature:literal, $vector:ident,
+     $splat:ident, $add:ident, $sub:ident, $max:ident, $min:ident,
+     $multiply:ident, $multiply_pairs:ident, $add_wide:ident) => {
+        pub(super) mod $module {
+            use std::arch::x86_64::{$add, $add_wide, $max, $min, $multiply, $multiply_pairs};
+            use std::arch::x86_64::{$splat, $sub, $vector as Vector};
+            use std::iter::zip;
+
+            use bytemuck::{cast, cast_slice, cast_slice_mut};
+
+            use crate::eval::kernels::Block;
+            use crate::eval::network::{HIDDEN_ONE, WIDTH_STEP};
+
+            const LANES: usize = size_of::<Vector>() / size_of::<i16>();
+            /// A stretch of a layer that stays in registers.
+            type Tile = [Vector; WIDTH_STEP / LANES];
+
+            fn tiles(blocks: &[Block]) -> &[Tile] {
+                cast_slice(blocks)
+            }
+
+            #[target_feature(enable = $feature)]
+            pub(in super::super) fn sum_rows(layer: &mut [Block], table: &[Block], chosen: &[u16]) {
+                let (layer, table): (&mut [Tile], _) = (cast_slice_mut(layer), tiles(table));
+                let stride = layer.len();
+                for (column, tile) in layer.iter_mut().enumerate() {
+                    let mut sums = table[table.len() - stride + column];
+                    for &row in chosen {
+                        let weights = &table[usize::from(row) * stride + column];
+                        zip(&mut sums, weights).for_each(|(sum, &row)| *sum = $add(*sum, row));
+                    }
+                    *tile = sums;
+                }
+            }
+
+            #[target_feature(enable = $feature)]
+            pub(in super::super) fn update<const ADDED: usize, const REMOVED: usize>(
+                layer: &mut [Block],
+                parent: &[Block],
+                added: [&[Block]; ADDED],
+                removed: [&[Block]; REMOVED],
+            ) {
+                for (column, tile) in cast_slice_mut::<_, Tile>(layer).iter_mut().enumerate() {
+                    let mut sums = tiles(parent)[column];
+                    for row in added {
+                        let weights = &tiles(row)[column];
+                        zip(&mut sums, weights).for_each(|(sum, &row)| *sum = $add(*sum, row));
+                    }
+                    for row in removed {
+                        let weights = &tiles(row)[column];
+                        zip(&mut sums, weights).for_each(|(sum, &row)| *sum = $sub(*sum, row));
+                    }
+                    *tile = sums;
+                }
+            }
+
+            #[target_feature(enable = $feature)]
+            pub(in super::super) fn weigh<const VIEWS: usize>(
+                layers: [&[Block]; VIEWS],
+                weights: &[Block],
+            ) -> i32 {
+                let (zero, one) = ($splat(0), $splat(HIDDEN_ONE as i16));
+                let mut sums = zero;
+                for (view, layer) in layers.into_iter().enumerate() {
+                    for (values, weights) in
+                        zip(tiles(layer), tiles(&weights[view * layer.len()..]))
+                    {
+                        for (&value, &weight) in zip(values, weights) {
+                            // The weight goes in first: that product fits 16 bits, a square does not.
+                            let clipped = $min($max(value, zero), one);
+                            let weighted = $multiply(clipped, weight);
+                            sums = $add_wide(sums, $multiply_pairs(weighted, clipped));
+                        }
+                    }
+                }
+                cast::<_, [i32; LANES / 2]>(sums).into_iter().fold(0, i32::wrapping_add)
+            }
+        }
+    };
+}
+
+kernels! {
+    avx2, "avx2", __m256i,
+    _mm256_set1_epi16, _mm256_add_epi16, _mm256_sub_epi16, _mm256_max_epi16, _mm256_min_epi16,
+    _mm256_mullo_epi16, _mm256_madd_epi16, _mm256_add_epi32
+}
+
+kernels! {
+    avx512, "avx512bw", __m512i,
+    _mm512_set1_epi16, _mm512_add_epi16, _mm512_sub_epi16, _mm512_max_epi16, _mm512_min_epi16,
+    _mm512_mullo_epi16, _mm512_madd_epi16, _mm512_add_epi32
+}

@@ -1,0 +1,105 @@
+//! The one shape that all our networks have.
+//!
+//! Each active input adds a row of weights to a hidden layer. A head then takes a weighted sum of
+//! the layer's values, each clipped to 0..1 and squared. A network with two views has one layer for
+//! each side, and its heads read the mover's layer first.
+
+use super::kernels::{Block, Kernel};
+use super::{play, setup, setup_features};
+use crate::rules::Variant;
+
+/// What 1.0 is in the hidden layer.
+pub(crate) const HIDDEN_ONE: i32 = 255;
+/// What 1.0 is in a head.
+pub(crate) const HEAD_ONE: i32 = 64;
+/// The largest weight in a head: times [`HIDDEN_ONE`] it must fit in 16 bits.
+pub(crate) const MAX_HEAD_WEIGHT: i16 = 127;
+/// Units of value for an output of 1.0.
+pub(crate) const OUTPUT_SCALE: i32 = 400;
+/// The width of a hidden layer is a multiple of the first number, and at most the second.
+pub(crate) const WIDTH_STEP: usize = 128;
+pub(crate) const MAX_WIDTH: usize = 2048;
+
+/// What a network evaluates. The numbers are part of the file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[value(rename_all = "lower")]
+pub(crate) enum Purpose {
+    Play = 0,
+    RandomOpening = 1,
+    Equinox = 2,
+    Placement = 3,
+}
+
+impl Purpose {
+    pub(crate) const ALL: [Self; 4] =
+        [Self::Play, Self::RandomOpening, Self::Equinox, Self::Placement];
+
+    pub(crate) fn for_drops(variant: Variant) -> Self {
+        match variant {
+            Variant::Chess => Self::Play,
+            Variant::RandomOpening => Self::RandomOpening,
+            Variant::Equinox | Variant::EquinoxG1 => Self::Equinox,
+            Variant::Placement => Self::Placement,
+        }
+    }
+
+    pub(crate) fn shape(self, width: usize) -> Shape {
+        match self {
+            Self::Play => Shape { inputs: play::INPUTS, width, views: 2, heads: play::HEADS },
+            _ => Shape { inputs: setup_features::INPUTS, width, views: 1, heads: setup::HEADS },
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub inputs: usize,
+    pub width: usize,
+    pub views: usize,
+    pub heads: usize,
+}
+
+/// A quantised network.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Network {
+    pub purpose: Purpose,
+    /// The length of a hidden layer, in blocks.
+    pub blocks: usize,
+    /// A row for each input, then the layer's bias.
+    pub rows: Vec<Block>,
+    /// For each head, a row for each view.
+    pub heads: Vec<Block>,
+    /// In units of [`HIDDEN_ONE`] times [`HEAD_ONE`].
+    pub head_biases: Vec<i32>,
+}
+
+impl Network {
+    pub(crate) fn shape(&self) -> Shape {
+        self.purpose.shape(self.blocks * Block::LEN)
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, input: u16) -> &[Block] {
+        &self.rows[usize::from(input) * self.blocks..][..self.blocks]
+    }
+
+    /// Computes a hidden layer afresh.
+    #[inline]
+    pub(crate) fn fill(&self, kernel: Kernel, layer: &mut [Block], inputs: &[u16]) {
+        kernel.sum_rows(layer, &self.rows, inputs);
+    }
+
+    /// One head's output, in units of value.
+    #[inline]
+    pub(crate) fn output<const VIEWS: usize>(
+        &self,
+        kernel: Kernel,
+        head: usize,
+        layers: [&[Block]; VIEWS],
+    ) -> i32 {
+        let weights = &self.heads[head * VIEWS * self.blocks..][..VIEWS * self.blocks];
+        let sum = i64::from(kernel.weigh(layers, weights) / HIDDEN_ONE);
+        let biased = sum + i64::from(self.head_biases[head]);
+        (biased * i64::from(OUTPUT_SCALE) / i64::from(HIDDEN_ONE * HEAD_ONE)) as i32
+    }
+}

@@ -1,0 +1,226 @@
+//! The value of a play-phase position, updated move by move.
+//!
+//! The inputs are the men on their squares, as each side sees them: from its own edge, and mirrored
+//! so that its king is on the left. A move changes at most four of them.
+
+use arrayvec::ArrayVec;
+use shakmaty::{Board, ByColor, CastlingSide, Color, File, Move, Piece, Role, Square};
+
+use super::kernels::{Block, Kernel};
+use super::network::Network;
+use super::value::{MAX_EVAL, MAX_PLY};
+
+pub(crate) const INPUTS: usize = 2 * 6 * 64;
+pub(crate) const HEADS: usize = 8;
+
+/// Each head serves positions with about as many men.
+pub(crate) fn head(board: &Board) -> usize {
+    (board.occupied().count() - 1) / 4
+}
+
+/// How one side sees the board.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct View {
+    side: Color,
+    /// Turns a square into the square as seen.
+    flips: u8,
+}
+
+impl View {
+    fn of(side: Color, board: &Board) -> Self {
+        let is_mirrored = board.king_of(side).is_some_and(|king| king.file() >= File::E);
+        Self { side, flips: side.fold_wb(0, 0b111_000) | if is_mirrored { 0b111 } else { 0 } }
+    }
+
+    fn input(self, piece: Piece, square: Square) -> u16 {
+        let kind = 6 * u16::from(piece.color != self.side) + piece.role as u16 - 1;
+        64 * kind + u16::from(square as u8 ^ self.flips)
+    }
+}
+
+pub(crate) fn inputs(side: Color, board: &Board) -> ArrayVec<u16, 32> {
+    let view = View::of(side, board);
+    let mut inputs = ArrayVec::new();
+    for color in Color::ALL {
+        for piece in Role::ALL.map(|role| role.of(color)) {
+            board.by_piece(piece).for_each(|square| inputs.push(view.input(piece, square)));
+        }
+    }
+    inputs
+}
+
+/// One position along the line that the search is in.
+#[derive(Clone, Copy)]
+struct Step {
+    mover: Color,
+    /// `None` where the position does not follow from the one before by a move.
+    mv: Option<Move>,
+    is_computed: ByColor<bool>,
+}
+
+impl Step {
+    const FRESH: Self =
+        Self { mover: Color::White, mv: None, is_computed: ByColor { white: false, black: false } };
+
+    /// The move, unless it changes every input of this side's view.
+    fn small_change(&self, side: Color) -> Option<Move> {
+        self.mv.filter(|&mv| {
+            let to = mv.castling_side().map_or(mv.to().file(), CastlingSide::king_to_file);
+            let crosses = mv.from().is_some_and(|from| (from.file() >= File::E) != (to >= File::E));
+            !(self.mover == side && mv.role() == Role::King && crosses)
+        })
+    }
+}
+
+/// The hidden layers of each position along a line. They are computed only when asked for.
+pub(crate) struct Accumulators {
+    steps: Vec<Step>,
+    /// For each step, a layer for each side.
+    layers: Vec<Block>,
+}
+
+impl Accumulators {
+    pub(crate) fn new(network: &Network) -> Self {
+        let layers = vec![Block::ZERO; (MAX_PLY + 2) * 2 * network.blocks];
+        Self { steps: vec![Step::FRESH], layers }
+    }
+
+    /// Starts a new line, from any position.
+    pub(crate) fn reset(&mut self) {
+        self.steps.clear();
+        self.steps.push(Step::FRESH);
+    }
+
+    pub(crate) fn push(&mut self, mover: Color, mv: Move) {
+        self.steps.push(Step { mover, mv: Some(mv).filter(|mv| !mv.is_put()), ..Step::FRESH });
+    }
+
+    pub(crate) fn pop(&mut self) {
+        self.steps.pop();
+    }
+
+    /// The value of the line's last position, whose board this must be.
+    pub(crate) fn evaluate(
+        &mut self,
+        network: &Network,
+        kernel: Kernel,
+        board: &Board,
+        turn: Color,
+    ) -> i32 {
+        for side in Color::ALL {
+            self.catch_up(network, kernel, board, side);
+        }
+        let last = self.steps.len() - 1;
+        let layer = |side| &self.layers[layer_start(network, last, side)..][..network.blocks];
+        network.output(kernel, head(board), [layer(turn), layer(!turn)]).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    fn catch_up(&mut self, network: &Network, kernel: Kernel, board: &Board, side: Color) {
+        let last = self.steps.len() - 1;
+        let mut known = last;
+        while !self.steps[known].is_computed[side] {
+            if self.steps[known].small_change(side).is_none() {
+                let layer = &mut self.layers[layer_start(network, last, side)..][..network.blocks];
+                network.fill(kernel, layer, &inputs(side, board));
+                self.steps[last].is_computed[side] = true;
+                return;
+            }
+            known -= 1;
+        }
+        let view = View::of(side, board);
+        for index in known + 1..=last {
+            self.apply(network, kernel, view, index);
+            self.steps[index].is_computed[side] = true;
+        }
+    }
+
+    fn apply(&mut self, network: &Network, kernel: Kernel, view: View, index: usize) {
+        let (earlier, later) = self.layers.split_at_mut(layer_start(network, index, view.side));
+        let parent = &earlier[layer_start(network, index - 1, view.side)..][..network.blocks];
+        let layer = &mut later[..network.blocks];
+        let Step { mover, mv, .. } = self.steps[index];
+        let ours = |role: Role, square| network.row(view.input(role.of(mover), square));
+        let theirs = |role: Role, square| network.row(view.input(role.of(!mover), square));
+        match mv {
+            Some(Move::Normal { role, from, capture, to, promotion }) => {
+                let (arrives, leaves) = (ours(promotion.unwrap_or(role), to), ours(role, from));
+                match capture {
+                    None => kernel.update(layer, parent, [arrives], [leaves]),
+                    Some(victim) => {
+                        kernel.update(layer, parent, [arrives], [leaves, theirs(victim, to)])
+                    }
+                }
+            }
+            Some(Move::EnPassant { from, to }) => {
+                let victim = theirs(Role::Pawn, Square::from_coords(to.file(), from.rank()));
+                kernel.update(
+                    layer,
+                    parent,
+                    [ours(Role::Pawn, to)],
+                    [ours(Role::Pawn, from), victim],
+                );
+            }
+            Some(Move::Castle { king, rook }) => {
+                let wing = CastlingSide::from_king_side(king < rook);
+                let arrive =
+                    [ours(Role::King, wing.king_to(mover)), ours(Role::Rook, wing.rook_to(mover))];
+                kernel.update(
+                    layer,
+                    parent,
+                    arrive,
+                    [ours(Role::King, king), ours(Role::Rook, rook)],
+                );
+            }
+            Some(Move::Put { .. }) | None => unreachable!("such a step is computed afresh"),
+        }
+    }
+}
+
+fn layer_start(network: &Network, step: usize, side: Color) -> usize {
+    (2 * step + side as usize) * network.blocks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::Networks;
+    use crate::eval::network::Purpose;
+    use crate::rules::{Position, Variant};
+
+    #[test]
+    fn updates_equal_a_fresh_evaluation() {
+        let networks = Networks::embedded();
+        let (network, kernel) = (networks.get(Purpose::Play), Kernel::fastest());
+        let (mut updated, mut fresh) = (Accumulators::new(network), Accumulators::new(network));
+        let mut rng = fastrand::Rng::with_seed(1);
+        let (mut castlings, mut en_passants) = (0, 0);
+        for &variant in Variant::ALL.iter().cycle().take(200) {
+            let mut line = vec![Position::start(variant)];
+            updated.reset();
+            while line.len() < MAX_PLY {
+                let position = line.last().unwrap().clone();
+                if !position.is_drop_phase() && rng.bool() {
+                    let (board, turn) = (position.board(), position.turn());
+                    fresh.reset();
+                    assert_eq!(
+                        updated.evaluate(network, kernel, board, turn),
+                        fresh.evaluate(network, kernel, board, turn)
+                    );
+                }
+                let moves = position.legal_moves();
+                let rare = moves.iter().find(|mv| mv.is_castle() || mv.is_en_passant());
+                let Some(&mv) = rare.or(rng.choice(&moves)) else { break };
+                if line.len() > 1 && rng.u8(..5) == 0 {
+                    line.pop();
+                    updated.pop();
+                } else {
+                    castlings += u32::from(mv.is_castle());
+                    en_passants += u32::from(mv.is_en_passant());
+                    line.push(position.after(mv));
+                    updated.push(position.turn(), mv);
+                }
+            }
+        }
+        assert!(castlings > 10 && en_passants > 10);
+    }
+}

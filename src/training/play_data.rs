@@ -1,0 +1,93 @@
+//! Labelled positions of the play phase.
+//!
+//! A shallow search with many lines is by far the cheapest source of labels: each line ends in a
+//! quiet position, and its score is the teacher's static evaluation of that position.
+
+use std::path::PathBuf;
+
+use fastrand::Rng;
+
+use super::openings::Openings;
+use super::sample::Sample;
+use super::teacher::{Lesson, Teacher};
+use super::{Result, chunks};
+use crate::rules::{Game, Variant};
+
+const SAMPLES_PER_CHUNK: usize = 100_000;
+/// The evaluation's units in one of the teacher's centipawns.
+const UNITS_PER_CENTIPAWN: i32 = 2;
+/// A lead, in the teacher's centipawns, past which a game has little more to teach.
+const DECISIVE: i32 = 700;
+const DECISIVE_PLIES: u32 = 3;
+const AIMLESS_PLIES: u32 = 16;
+
+/// Plays quick games with Stockfish and keeps its scores as labels
+#[derive(clap::Args)]
+#[command(after_help = "Example: tabiya-train play-data --out data/play --chunks 1000")]
+pub(super) struct Args {
+    #[command(flatten)]
+    plan: chunks::Plan,
+    /// The UCI engine that plays and labels
+    #[arg(long, value_name = "PROGRAM", default_value = "stockfish")]
+    teacher: String,
+    /// The teacher's search depth
+    #[arg(long, default_value_t = 1)]
+    depth: u8,
+    /// Lines to label in each position
+    #[arg(long, default_value_t = 10)]
+    lines: u8,
+    /// Start from these EPD positions, not from random ones
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let openings = Openings::new(args.book.as_deref())?;
+    let mut teacher = Teacher::start(&args.teacher, args.lines)?;
+    args.plan.fill(|rng| {
+        teacher.forget()?;
+        let mut samples = Vec::new();
+        while samples.len() < SAMPLES_PER_CHUNK {
+            let game = Game::from_position(Variant::Chess, openings.draw(rng));
+            play_out(game, &mut teacher, args.depth, rng, &mut samples)?;
+        }
+        Ok(samples)
+    })
+}
+
+fn play_out(
+    mut game: Game,
+    teacher: &mut Teacher,
+    depth: u8,
+    rng: &mut Rng,
+    samples: &mut Vec<Sample>,
+) -> Result<()> {
+    let mut decisive_plies = 0;
+    // Some games go on when decided, so that the network learns to finish them.
+    let patience = if rng.u8(..8) == 0 { 10 * DECISIVE_PLIES } else { DECISIVE_PLIES };
+    while game.outcome().is_none()
+        && decisive_plies < patience
+        && game.position().halfmove_clock() < AIMLESS_PLIES
+    {
+        let lessons = teacher.ask(game.position(), depth)?;
+        let Some(best) = lessons.first().and_then(|best| best.centipawns) else { break };
+        for Lesson { leaf, centipawns, .. } in &lessons {
+            // An exact zero is mostly a draw by rule, not an opinion on the position.
+            if let Some(score) = centipawns.filter(|&score| score != 0 && !leaf.is_check()) {
+                let sign = if leaf.turn() == game.position().turn() { 1 } else { -1 };
+                samples.push(Sample::new(leaf, sign * score * UNITS_PER_CENTIPAWN, None));
+            }
+        }
+        decisive_plies = if best.abs() > DECISIVE { decisive_plies + 1 } else { 0 };
+        game.play(choose(&lessons, best, rng).first_move)?;
+    }
+    Ok(())
+}
+
+/// The leader plays loosely, which keeps games close and lets them reach endings.
+fn choose<'a>(lessons: &'a [Lesson], best: i32, rng: &mut Rng) -> &'a Lesson {
+    let slack = 8 + (best - 100).max(0) / 2;
+    let is_playable =
+        |lesson: &&Lesson| lesson.centipawns.is_some_and(|score| score >= best - slack);
+    &lessons[rng.usize(..lessons.iter().take_while(is_playable).count())]
+}

@@ -1,0 +1,68 @@
+//! One labelled position, in 32 bytes.
+
+use bytemuck::{Pod, Zeroable};
+use shakmaty::{Bitboard, Board, ByColor, ByRole, Color, Move, Role, Square};
+
+use crate::rules::Position;
+
+/// A board, the side to move, and what a search made of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Sample {
+    occupied: [u8; 8],
+    /// Four bits for each man, in the order of the squares: its role, plus 8 for White.
+    men: [u8; 16],
+    score: [u8; 2],
+    white_to_move: u8,
+    /// The best drop's role, or 0 if none is known, and its square.
+    best_drop: [u8; 2],
+    reserved: [u8; 3],
+}
+
+impl Sample {
+    /// `score` is for the side to move, in the evaluation's own units.
+    pub(super) fn new(position: &Position, score: i32, best_drop: Option<Move>) -> Self {
+        let mut men = [0; 16];
+        for (index, (_, piece)) in position.board().iter().enumerate() {
+            let code = piece.role as u8 | u8::from(piece.color.is_white()) << 3;
+            men[index / 2] |= code << (index % 2 * 4);
+        }
+        Self {
+            occupied: position.board().occupied().0.to_le_bytes(),
+            men,
+            score: (score.clamp(i16::MIN.into(), i16::MAX.into()) as i16).to_le_bytes(),
+            white_to_move: position.turn().is_white().into(),
+            best_drop: best_drop.map_or([0; 2], |drop| [drop.role() as u8, drop.to() as u8]),
+            reserved: [0; 3],
+        }
+    }
+
+    pub(super) fn board(&self) -> Board {
+        let mut by_code = [Bitboard::EMPTY; 16];
+        for (index, square) in Bitboard(u64::from_le_bytes(self.occupied)).into_iter().enumerate() {
+            by_code[usize::from(self.men[index / 2] >> (index % 2 * 4) & 15)].add(square);
+        }
+        let by_role = ByRole::new_with(|role| by_code[role as usize] | by_code[role as usize + 8]);
+        let by_color = ByColor::new_with(|color| {
+            by_code[color.fold_wb(8, 0)..][..8]
+                .iter()
+                .copied()
+                .fold(Bitboard::EMPTY, Bitboard::with)
+        });
+        Board::try_from_bitboards(by_role, by_color)
+            .expect("a chunk's checksum vouches for its men")
+    }
+
+    pub(super) fn turn(&self) -> Color {
+        Color::from_white(self.white_to_move != 0)
+    }
+
+    pub(super) fn score(&self) -> i32 {
+        i16::from_le_bytes(self.score).into()
+    }
+
+    pub(super) fn best_drop(&self) -> Option<(Role, Square)> {
+        let [role, square] = self.best_drop;
+        Role::try_from(role).ok().zip(Square::try_from(square).ok())
+    }
+}
