@@ -1,7 +1,11 @@
 //! Flags that mean the same in every subcommand.
 
+use std::time::Duration;
+
 use clap::Args;
 use clap::value_parser;
+
+use crate::engine::{Limits, Options};
 
 /// How long each search runs.
 #[derive(Args, Clone, Debug)]
@@ -26,4 +30,19 @@ pub(super) struct EngineArgs {
     /// Size of the hash table in MB
     #[arg(long, value_name = "MB", default_value_t = 16, value_parser = value_parser!(u32).range(1..))]
     pub hash: u32,
+}
+
+impl LimitArgs {
+    /// The limits given, or else this many milliseconds.
+    pub(super) fn or_movetime(&self, default_ms: u64) -> Limits {
+        let fallback = (self.nodes.is_none() && self.depth.is_none()).then_some(default_ms);
+        let movetime = self.movetime.or(fallback).map(Duration::from_millis);
+        Limits { movetime, nodes: self.nodes, depth: self.depth, ..Limits::default() }
+    }
+}
+
+impl EngineArgs {
+    pub(super) fn options(&self) -> Options {
+        Options { threads: self.threads.into(), hash_mb: self.hash as usize, ..Options::default() }
+    }
 }

@@ -2,11 +2,15 @@
 
 mod arena;
 mod args;
+mod bench;
+mod selfplay;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::{engine, protocol};
 
 /// What a subcommand returns. The error is printed, and the exit status is 1.
 type Outcome = Result<(), Box<dyn std::error::Error + Send + Sync>>;
@@ -15,7 +19,7 @@ type Outcome = Result<(), Box<dyn std::error::Error + Send + Sync>>;
 ///
 /// With no subcommand it speaks UCI on stdin and stdout.
 #[derive(Parser)]
-#[command(name = "tabiya", version)]
+#[command(name = "tabiya", version, long_version = engine::build_summary())]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -23,6 +27,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Selfplay(selfplay::SelfplayArgs),
+    Bench(bench::BenchArgs),
     Match(Box<arena::MatchArgs>),
     Setups(arena::SetupsArgs),
     Merge(arena::MergeArgs),
@@ -31,7 +37,15 @@ enum Command {
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
-    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    let first_argument = std::env::args_os().nth(1).unwrap_or_default();
+    let outcome = match first_argument.to_str() {
+        // OpenBench passes a whole protocol line as one argument.
+        Some(request) if request.starts_with("genfens ") => {
+            protocol::genfens::run(request).map_err(Into::into)
+        }
+        _ => run(Cli::parse()),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         usage.exit();
     }
@@ -46,7 +60,12 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Outcome {
     match cli.command {
-        None => Ok(()),
+        None => {
+            protocol::serve();
+            Ok(())
+        }
+        Some(Command::Selfplay(args)) => args.run(),
+        Some(Command::Bench(args)) => args.run(),
         Some(Command::Match(args)) => args.run(),
         Some(Command::Setups(args)) => args.run(),
         Some(Command::Merge(args)) => args.run(),

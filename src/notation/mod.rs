@@ -23,8 +23,8 @@ mod score;
 
 pub(crate) use diagram::diagram;
 pub use fen::{FenError, fen, parse_fen};
-pub(crate) use moves::drop_parts;
 pub use moves::{MoveError, parse_move, parse_uci, san, uci};
+pub(crate) use moves::{drop_parts, parse_drop};
 pub use names::UnknownVariant;
 pub use score::{ScoreError, play_score};
 pub(crate) use score::{move_label, score_tokens};

@@ -85,7 +85,7 @@ fn parse_san(chess: &Chess, token: &str) -> Result<Move, MoveError> {
     })
 }
 
-fn parse_drop(position: &Position, token: &str) -> Result<Move, MoveError> {
+pub(crate) fn parse_drop(position: &Position, token: &str) -> Result<Move, MoveError> {
     let out_of_phase = |sentence: &str| MoveError::Refused(Rule::Phase, sentence.to_owned());
     let Some((role, to)) = drop_parts(token) else {
         let is_move = token.parse::<UciMove>().is_ok() || token.parse::<SanPlus>().is_ok();

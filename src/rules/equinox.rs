@@ -2,8 +2,8 @@
 
 use shakmaty::{Bitboard, Color, Piece, Role, Square, attacks};
 
-use super::Setup;
 use super::bans::{Bans, Rule, Zone};
+use super::{Setup, attacked_by};
 
 const PAWN_ZONE: Zone = Zone::ranks(2, 4);
 const ROYAL_ZONE: Zone = Zone::ranks(1, 1);
@@ -70,7 +70,7 @@ pub(super) fn ban(setup: &Setup, piece: Piece, bans: &mut Bans) {
 
 fn leaving_king_attacked(setup: &Setup, Piece { color, .. }: Piece) -> Bitboard {
     let board = setup.board();
-    let Some(king) = board.king_of(color) else { return setup.attacked_by(!color) };
+    let Some(king) = board.king_of(color) else { return attacked_by(board, !color) };
     let checkers = board.attacks_to(king, !color, board.occupied());
     checkers.into_iter().fold(Bitboard::EMPTY, |bans, from| bans | !attacks::between(king, from))
 }

@@ -22,8 +22,11 @@ mod perft;
 mod placement;
 pub(crate) mod play;
 mod position;
+#[cfg(test)]
+mod random_games;
 mod random_opening;
 mod setup;
+mod threats;
 mod variant;
 
 pub use bans::Rule;
@@ -33,6 +36,9 @@ pub use hand::Hand;
 pub use outcome::Outcome;
 pub use perft::perft;
 pub use position::{MAX_MOVES, MoveList, Position};
+#[cfg(test)]
+pub(crate) use random_games::random_positions;
 pub use setup::Setup;
 pub(crate) use setup::SetupFault;
+pub(crate) use threats::{attacked_by, pawn_attacks};
 pub use variant::Variant;

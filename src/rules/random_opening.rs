@@ -2,8 +2,8 @@
 
 use shakmaty::{Bitboard, Piece, Role, attacks};
 
-use super::Setup;
 use super::bans::{Bans, Rule, Zone, colours_with_bishop};
+use super::{Setup, attacked_by};
 
 const PAWN_ZONE: Zone = Zone::ranks(2, 4);
 
@@ -12,7 +12,7 @@ pub(super) fn ban(setup: &Setup, Piece { color, role }: Piece, bans: &mut Bans) 
     match role {
         Role::Pawn => bans.ban(Rule::Zone, !PAWN_ZONE.of(color)),
         Role::Bishop => bans.ban(Rule::BishopColour, colours_with_bishop(board, color)),
-        Role::King => bans.ban(Rule::KingAttacked, setup.attacked_by(!color)),
+        Role::King => bans.ban(Rule::KingAttacked, attacked_by(board, !color)),
         _ => {}
     }
     // A piece attacks the king from just those squares that its enemy twin would attack from there.

@@ -1,6 +1,6 @@
 //! A position of the drop phase.
 
-use shakmaty::{Bitboard, Board, ByColor, Color, File, Piece, Role, Square, attacks};
+use shakmaty::{Bitboard, Board, ByColor, Color, File, Piece, Role, Square};
 
 use super::bans::{Bans, Rule};
 use super::{Hand, Position, Quotas, Variant, equinox, placement, play, random_opening};
@@ -47,6 +47,14 @@ impl Setup {
             drops_left: 32,
             earns_castling: true,
         }
+    }
+
+    /// The setup with a board that legal drops are known to have led to.
+    #[cfg(feature = "training")]
+    pub(crate) fn with_board(variant: Variant, board: &Board) -> Self {
+        let mut setup = Self::empty(variant);
+        board.iter().for_each(|(square, piece)| setup.put(piece, square));
+        setup
     }
 
     /// Accepts a board and hands, not both empty, that legal drops could have led to.
@@ -164,18 +172,6 @@ impl Setup {
 
     pub(crate) fn set_earns_castling(&mut self, earns_castling: bool) {
         self.earns_castling = earns_castling;
-    }
-
-    /// Every square that one of the side's men attacks.
-    pub(crate) fn attacked_by(&self, color: Color) -> Bitboard {
-        let board = &self.board;
-        Role::ALL.into_iter().fold(Bitboard::EMPTY, |attacked, role| {
-            let piece = role.of(color);
-            let from = board.by_piece(piece).into_iter();
-            from.fold(attacked, |all, square| {
-                all | attacks::attacks(square, piece, board.occupied())
-            })
-        })
     }
 
     /// The position after a legal drop. The last one starts the play phase.

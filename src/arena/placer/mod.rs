@@ -77,7 +77,7 @@ fn own_rank(color: Color, square: Square) -> Rank {
 /// attacked ones, and leans towards home.
 fn nearest_drop(setup: &Setup, role: Role, wanted: Square, reserved: Bitboard) -> Option<Move> {
     let color = setup.turn();
-    let attacked = setup.attacked_by(!color);
+    let attacked = crate::rules::attacked_by(setup.board(), !color);
     let to = setup.targets(role).into_iter().min_by_key(|&to| {
         let drawbacks = (reserved.contains(to), attacked.contains(to));
         (to != wanted, drawbacks, remoteness(to, wanted), own_rank(color, to))

@@ -1,0 +1,72 @@
+//! `tabiya selfplay`.
+
+use std::io::{self, Write};
+use std::time::SystemTime;
+
+use clap::{Args, value_parser};
+
+use super::Outcome;
+use super::args::{EngineArgs, LimitArgs};
+use crate::engine::{Control, Engine, Line, Options};
+use crate::notation::pgn::{Annotation, Record};
+use crate::notation::{self, diagram, move_label};
+use crate::rules::{Game, Variant};
+
+const DEFAULT_MILLISECONDS: u64 = 100;
+
+/// Play one whole game against itself: boards on stderr, PGN on stdout
+#[derive(Args)]
+#[command(after_help = "Example:\n  tabiya selfplay --variant equinox --movetime 500 > game.pgn")]
+pub(super) struct SelfplayArgs {
+    /// chess, randomopening, equinox, equinox-g1 or placement
+    #[arg(long, default_value_t = Variant::RandomOpening)]
+    variant: Variant,
+    /// Choose among the drops within this many centipawns of the best
+    #[arg(long, value_name = "CP", default_value_t = 10, value_parser = value_parser!(u32).range(..=1000))]
+    variety: u32,
+    /// Repeats the choices; with 0 they differ from run to run
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl SelfplayArgs {
+    pub(super) fn run(self) -> Outcome {
+        let mut engine = Engine::with_options(Options {
+            variety: self.variety,
+            seed: self.seed,
+            ..self.engine.options()
+        })?;
+        let limits = self.limits.or_movetime(DEFAULT_MILLISECONDS);
+        let (mut game, mut annotations) = (Game::new(self.variant), Vec::new());
+        while game.outcome().is_none() {
+            let report = engine.search(&game, &limits, &Control::new(), |_| {});
+            let line = report.lines.first().ok_or("the search found no move")?;
+            let note = format!("{}/{}", line.score.in_pawns(), line.depth);
+            let heading = heading(&game, line, &note);
+            game.play(line.moves[0])?;
+            // The game goes on for its PGN even if nobody watches.
+            let _ = writeln!(io::stderr(), "{heading}\n{}\n", diagram(game.position()));
+            annotations.push(Annotation { comment: Some(note), ..Annotation::default() });
+        }
+
+        let mut record = Record { annotations, ..Record::new(game) };
+        let today =
+            humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', ".");
+        for (name, value) in
+            [("Event", "Self-play"), ("Date", &today), ("White", "Tabiya"), ("Black", "Tabiya")]
+        {
+            record.set_tag(name, value);
+        }
+        let _ = writeln!(io::stderr(), "{}\n", record.ending.as_deref().unwrap_or_default());
+        Ok(write!(io::stdout(), "{record}")?)
+    }
+}
+
+fn heading(game: &Game, line: &Line, note: &str) -> String {
+    let (position, mv) = (game.position(), line.moves[0]);
+    format!("{} {}  {note}", move_label(position), notation::san(position, mv))
+}

@@ -1,0 +1,93 @@
+//! Acquires what the options ask for: memory, threads and files.
+
+use std::env::split_paths;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use clap::ValueEnum;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::EngineError;
+use crate::eval::kernels::Kernel;
+use crate::eval::network::Purpose;
+use crate::eval::{Networks, file};
+use crate::notation::names::quoted;
+use crate::search::{Table, Tablebases};
+
+/// A table that will replace one of `old_mb`.
+pub(super) fn table(megabytes: usize, old_mb: usize) -> Result<Table, EngineError> {
+    let refuse =
+        |cause: String| EngineError(format!("cannot allocate {megabytes} MB of hash: {cause}"));
+    if let Some(free) = free_megabytes().map(|free| free + old_mb).filter(|&free| free < megabytes)
+    {
+        return Err(refuse(format!("only {free} MB are free")));
+    }
+    Table::new(megabytes).map_err(|error| refuse(error.to_string()))
+}
+
+/// Linux grants memory that it does not have, and kills the process that then uses it. Other
+/// systems refuse the allocation, and have no such file.
+fn free_megabytes() -> Option<usize> {
+    let facts = std::fs::read_to_string("/proc/meminfo").ok()?;
+    let line = facts.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
+    Some(line.split_whitespace().next()?.parse::<usize>().ok()? / 1024)
+}
+
+pub(super) fn pool(threads: usize) -> Result<Option<ThreadPool>, EngineError> {
+    const STACK_BYTES: usize = 8 << 20;
+    let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+    let pool =
+        (threads > 1).then(|| builder.thread_name(|index| format!("search-{index}")).build());
+    pool.transpose()
+        .map_err(|error| EngineError(format!("cannot start {threads} threads: {error}")))
+}
+
+fn paths(list: &str) -> impl Iterator<Item = (PathBuf, String)> {
+    let paths = split_paths(list).filter(|path| !path.as_os_str().is_empty());
+    paths.map(|path| (path.clone(), quoted(&path.to_string_lossy())))
+}
+
+pub(super) fn networks(files: &str) -> Result<Networks, EngineError> {
+    let mut networks = Networks::embedded();
+    for (path, name) in paths(files) {
+        let loaded = file::load(&path);
+        networks
+            .replace(loaded.map_err(|cause| {
+                EngineError(format!("cannot load the network {name}: {cause}"))
+            })?);
+    }
+    Ok(networks)
+}
+
+pub(super) fn tablebases(folders: &str, warnings: &mut Vec<String>) -> Option<Tablebases> {
+    let (mut tablebases, mut files) = (Tablebases::default(), 0);
+    for (path, name) in paths(folders) {
+        match tablebases.add_folder(&path) {
+            Ok(0) => warnings.push(format!("there are no Syzygy tables in {name}")),
+            Ok(count) => files += count,
+            Err(cause) => warnings.push(format!("cannot read Syzygy tables in {name}: {cause}")),
+        }
+    }
+    log::info!("found {files} Syzygy files");
+    (files > 0).then_some(tablebases)
+}
+
+/// The version, each built-in network by its checksum, and the vector path on this processor.
+pub(crate) fn build_summary() -> &'static str {
+    static SUMMARY: LazyLock<String> = LazyLock::new(summarise_build);
+    &SUMMARY
+}
+
+fn summarise_build() -> String {
+    let networks = Networks::embedded();
+    let described = Purpose::ALL.into_iter().filter_map(|purpose| {
+        let name = purpose.to_possible_value()?;
+        Some(format!("{}-{:08x}", name.get_name(), file::checksum(networks.get(purpose))))
+    });
+    let networks = described.collect::<Vec<_>>().join(" ");
+    format!(
+        "{}\nnetworks: {networks}\nvector path: {}",
+        env!("CARGO_PKG_VERSION"),
+        Kernel::fastest().name()
+    )
+}

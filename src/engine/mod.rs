@@ -1,0 +1,221 @@
+//! The engine behind one typed API.
+//!
+//! ```
+//! use tabiya::engine::{Control, Engine, Limits};
+//! use tabiya::rules::{Game, Variant};
+//!
+//! let (mut engine, mut game) = (Engine::new(), Game::new(Variant::Equinox));
+//! while game.position().is_drop_phase() {
+//!     let report = engine.search(&game, &Limits::depth(2), &Control::new(), |_| {});
+//!     let Some(drop) = report.best_move() else { break };
+//!     game.play(drop)?;
+//! }
+//! println!("{}", tabiya::notation::fen(game.position()));
+//! # Ok::<(), tabiya::rules::IllegalMove>(())
+//! ```
+
+pub(crate) mod bench;
+mod choice;
+mod equipment;
+mod options;
+
+use fastrand::Rng;
+use rayon::ThreadPool;
+
+pub use crate::eval::{Score, Wdl};
+pub use crate::search::{Bound, Clock, Control, Limits, Line, Report};
+pub(crate) use equipment::build_summary;
+pub use options::{EngineError, Options};
+
+use crate::eval::Networks;
+use crate::eval::kernels::Kernel;
+use crate::rules::{Game, MAX_MOVES, Position};
+use crate::search::{Memory, Request, Resources, Wanted};
+use choice::Style;
+
+/// A searcher with its hash table, threads and options. Searches block the calling thread.
+pub struct Engine {
+    options: Options,
+    resources: Resources,
+    /// `None` with one thread, which is then the caller's.
+    pool: Option<ThreadPool>,
+    rng: Rng,
+    warnings: Vec<String>,
+    has_searched: bool,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Engine {
+    /// An engine with the default options.
+    ///
+    /// # Panics
+    /// If not even the default hash table of 16 MB can be allocated.
+    pub fn new() -> Self {
+        let options = Options::default();
+        let networks = Networks::embedded();
+        let resources = Resources {
+            table: equipment::table(options.hash_mb, 0).expect("out of memory"),
+            memories: vec![Memory::new(&networks)],
+            networks,
+            kernel: Kernel::fastest(),
+            tablebases: None,
+        };
+        Self {
+            options,
+            resources,
+            pool: None,
+            rng: Rng::new(),
+            warnings: Vec::new(),
+            has_searched: false,
+        }
+    }
+
+    /// An engine with these options.
+    pub fn with_options(options: Options) -> Result<Self, EngineError> {
+        let mut engine = Self::new();
+        engine.configure(options)?;
+        Ok(engine)
+    }
+
+    /// The options in force.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Takes all of these options or, on an error, none. Unchanged ones cost nothing.
+    pub fn configure(&mut self, options: Options) -> Result<(), EngineError> {
+        options.validate()?;
+        let old = &self.options;
+        let table = (options.hash_mb != old.hash_mb)
+            .then(|| equipment::table(options.hash_mb, old.hash_mb))
+            .transpose()?;
+        let pool = (options.threads != old.threads)
+            .then(|| equipment::pool(options.threads))
+            .transpose()?;
+        let networks = (options.eval_file != old.eval_file)
+            .then(|| equipment::networks(&options.eval_file))
+            .transpose()?;
+
+        self.warnings.clear();
+        if options.syzygy_path != old.syzygy_path {
+            self.resources.tablebases =
+                equipment::tablebases(&options.syzygy_path, &mut self.warnings);
+        }
+        if options.seed != old.seed {
+            self.rng = if options.seed == 0 { Rng::new() } else { Rng::with_seed(options.seed) };
+        }
+        let must_forget = table.is_some() || pool.is_some() || networks.is_some();
+        table.into_iter().for_each(|table| self.resources.table = table);
+        pool.into_iter().for_each(|pool| self.pool = pool);
+        networks.into_iter().for_each(|networks| self.resources.networks = networks);
+        self.options = options;
+        if must_forget {
+            self.forget();
+        }
+        Ok(())
+    }
+
+    /// What the last [`configure`](Self::configure) accepted but could not use, such as a folder
+    /// with no endgame tables.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Forgets all that earlier searches found.
+    pub fn new_game(&mut self) {
+        if self.has_searched {
+            self.forget();
+        }
+    }
+
+    fn forget(&mut self) {
+        let Resources { table, memories, networks, .. } = &mut self.resources;
+        table.clear();
+        memories.clear();
+        memories.resize_with(self.options.threads, || Memory::new(networks));
+        self.has_searched = false;
+    }
+
+    /// What the networks make of a position, without a search.
+    pub fn evaluate(&mut self, position: &Position) -> Score {
+        let Resources { memories, networks, kernel, .. } = &mut self.resources;
+        Score(memories[0].evaluate_afresh(networks, *kernel, position))
+    }
+
+    /// Calls `visit` with each legal drop and its prior.
+    #[cfg(feature = "training")]
+    pub(crate) fn rate_drops(
+        &mut self,
+        position: &Position,
+        visit: impl FnMut(shakmaty::Move, i32),
+    ) {
+        let Resources { memories, networks, kernel, .. } = &mut self.resources;
+        if let Some(setup) = position.setup() {
+            memories[0].setup_layer.rate_drops(
+                networks.for_setups(setup.variant()),
+                *kernel,
+                setup,
+                visit,
+            );
+        }
+    }
+
+    /// Finds the drop or move to play, calling `on_report` after each iteration.
+    ///
+    /// With one thread and no time limit, the same calls on a new engine give the same results.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut on_report: impl FnMut(&Report) + Send,
+    ) -> Report {
+        let style = Style::new(&self.options, game.position());
+        let (limits, shown) = (style.restrain(limits), self.options.multi_pv);
+        let wanted = Wanted { lines: shown, margin: style.margin() };
+        let mut report = self.run(game, &limits, control, wanted, &mut |mut report| {
+            report.lines.truncate(shown);
+            on_report(&report);
+        });
+        style.choose(&mut report.lines, &mut self.rng);
+        report.lines.truncate(shown);
+        report
+    }
+
+    /// Scores every legal drop or move at one depth, best first, at full strength. When it is
+    /// stopped or reaches a limit, it returns the last whole ranking.
+    pub fn rank(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut on_report: impl FnMut(&Report) + Send,
+    ) -> Report {
+        self.run(game, limits, control, Wanted { lines: MAX_MOVES, margin: 0 }, &mut |report| {
+            on_report(&report)
+        })
+    }
+
+    fn run(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        wanted: Wanted,
+        on_iteration: &mut (dyn FnMut(Report) + Send),
+    ) -> Report {
+        self.has_searched = true;
+        let request =
+            Request { game, limits, control, wanted, move_overhead: self.options.move_overhead };
+        let mut search = || self.resources.search(request, on_iteration);
+        match &self.pool {
+            Some(pool) => pool.install(search),
+            None => search(),
+        }
+    }
+}

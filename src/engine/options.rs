@@ -1,0 +1,77 @@
+//! How an engine is set up.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+/// How an engine is set up. Start from the default and change what you need.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The size of the hash table.
+    pub hash_mb: usize,
+    /// Search threads.
+    pub threads: usize,
+    /// How many of the best lines a search reports.
+    pub multi_pv: usize,
+    /// Time kept back from the clock for delays outside the engine.
+    pub move_overhead: Duration,
+    /// Choose at random among the drops within this many centipawns of the best.
+    pub variety: u32,
+    /// Makes the random choices repeat. With 0 they differ from run to run.
+    pub seed: u64,
+    /// From 0, a beginner's opponent, to 20, full strength.
+    pub skill_level: u8,
+    /// Folders of Syzygy tables, separated as in the system's `PATH`. Empty for none.
+    pub syzygy_path: String,
+    /// Network files, separated likewise, each to replace the built-in one of its purpose.
+    pub eval_file: String,
+}
+
+impl Options {
+    pub(crate) const HASH_MB: RangeInclusive<u64> = 1..=1 << 25;
+    pub(crate) const THREADS: RangeInclusive<u64> = 1..=256;
+    pub(crate) const MULTI_PV: RangeInclusive<u64> = 1..=400;
+    pub(crate) const VARIETY: RangeInclusive<u64> = 0..=1000;
+    pub(crate) const FULL_SKILL: u8 = 20;
+
+    pub(super) fn validate(&self) -> Result<(), EngineError> {
+        let numbers = [
+            ("the hash size", self.hash_mb as u64, Self::HASH_MB),
+            ("the number of threads", self.threads as u64, Self::THREADS),
+            ("the number of lines", self.multi_pv as u64, Self::MULTI_PV),
+            ("the variety", self.variety.into(), Self::VARIETY),
+            ("the skill level", self.skill_level.into(), 0..=Self::FULL_SKILL.into()),
+        ];
+        numbers.into_iter().find(|(_, value, range)| !range.contains(value)).map_or(
+            Ok(()),
+            |(name, value, range)| {
+                Err(EngineError(format!(
+                    "{name} must be from {} to {}, not {value}",
+                    range.start(),
+                    range.end()
+                )))
+            },
+        )
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            hash_mb: 16,
+            threads: 1,
+            multi_pv: 1,
+            move_overhead: Duration::from_millis(20),
+            variety: 0,
+            seed: 0,
+            skill_level: Self::FULL_SKILL,
+            syzygy_path: String::new(),
+            eval_file: String::new(),
+        }
+    }
+}
+
+/// Why options were refused. The engine keeps the ones it had.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct EngineError(pub(super) String);

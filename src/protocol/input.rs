@@ -1,0 +1,70 @@
+//! Lines from the client, whatever their length or encoding.
+
+use std::io::{BufRead, Read};
+
+pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
+
+/// One line, trimmed.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Line {
+    pub text: String,
+    /// The line was over [`MAX_LINE_BYTES`], and `text` is only its start.
+    pub is_cut: bool,
+}
+
+/// Ends when the input does, or fails.
+pub(super) struct Lines<R>(R);
+
+impl<R: BufRead> Lines<R> {
+    pub(super) fn new(reader: R) -> Self {
+        Self(reader)
+    }
+}
+
+impl<R: BufRead> Iterator for Lines<R> {
+    type Item = Line;
+
+    fn next(&mut self) -> Option<Line> {
+        let mut bytes = Vec::new();
+        let longest = (MAX_LINE_BYTES + "\r\n".len()) as u64;
+        self.0
+            .by_ref()
+            .take(longest)
+            .read_until(b'\n', &mut bytes)
+            .ok()
+            .filter(|&read| read > 0)?;
+        if bytes.len() as u64 == longest && bytes.pop_if(|last| *last == b'\n').is_none() {
+            self.0.skip_until(b'\n').ok()?;
+        }
+        let ending = bytes.iter().rev().take(2).take_while(|byte| b"\r\n".contains(byte)).count();
+        let is_cut = bytes.len() - ending > MAX_LINE_BYTES;
+        // Cute Chess writes Latin-1.
+        let text = String::from_utf8(bytes)
+            .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect());
+        let text = text.trim_start_matches('\u{feff}').trim().to_owned();
+        log::trace!("> {text}");
+        Some(Line { text, is_cut })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_lines_over_the_limit_are_cut_and_the_next_one_is_whole() {
+        for (excess, ending) in
+            [(0, "\n"), (0, "\r\n"), (1, "\n"), (1, "\r\n"), (2, "\n"), (5000, "\n")]
+        {
+            let input = format!("{}{ending}next", "x".repeat(MAX_LINE_BYTES + excess));
+            let lines: Vec<Line> = Lines::new(input.as_bytes()).collect();
+            assert_eq!(lines[0].is_cut, excess > 0);
+            assert_eq!(lines[1..], [Line { text: "next".into(), is_cut: false }]);
+        }
+    }
+
+    #[test]
+    fn latin_1_is_read_as_text() {
+        assert_eq!(Lines::new(&b"Jos\xe9\r\n"[..]).next().unwrap().text, "José");
+    }
+}

@@ -1,0 +1,48 @@
+//! Openings for OpenBench, which asks for them in the program's arguments.
+
+use fastrand::Rng;
+
+use crate::engine::{Control, Engine, Limits};
+use crate::notation::{self, names::quoted};
+use crate::protocol::output::send;
+use crate::rules::{Game, Variant};
+
+const RANDOM_PLIES: usize = 8;
+const MOST_LOPSIDED_CENTIPAWNS: i32 = 200;
+
+/// Answers `genfens N seed S book None`, with `variant V` after it for finished random setups.
+pub(crate) fn run(request: &str) -> Result<(), String> {
+    let words: Vec<&str> = request.split_whitespace().collect();
+    let (mut count, mut seed, mut variant) = (0, 0, Variant::Chess);
+    for pair in words.chunks(2) {
+        let number = |text: &str| {
+            text.parse::<u64>().map_err(|_| format!("{} is not a number", quoted(text)))
+        };
+        match *pair {
+            ["genfens", text] => count = number(text)?,
+            ["seed", text] => seed = number(text)?,
+            ["variant", name] => variant = name.parse().map_err(|error| format!("{error}"))?,
+            ["book", "None"] => {}
+            _ => return Err(format!("genfens cannot use {}", quoted(&pair.join(" ")))),
+        }
+    }
+    let (mut rng, mut engine) = (Rng::with_seed(seed), Engine::new());
+    let mut is_balanced = |game: &Game| {
+        let report = engine.search(game, &Limits::depth(6), &Control::new(), |_| {});
+        let centipawns = report.lines.first().and_then(|line| line.score.centipawns());
+        centipawns.is_some_and(|score| score.abs() <= MOST_LOPSIDED_CENTIPAWNS)
+    };
+    let openings = std::iter::repeat_with(|| random_opening(variant, &mut rng)).flatten();
+    for game in openings.filter(|game| is_balanced(game)).take(count as usize) {
+        send(format_args!("info string genfens {}", notation::fen(game.position())));
+    }
+    Ok(())
+}
+
+fn random_opening(variant: Variant, rng: &mut Rng) -> Option<Game> {
+    let mut game = Game::new(variant);
+    while game.position().is_drop_phase() || game.moves().len() < RANDOM_PLIES {
+        game.play(rng.choice(game.position().legal_moves())?).ok()?;
+    }
+    Some(game)
+}

@@ -1,0 +1,132 @@
+//! The limits of `go`, which `place go`, `place auto` and `place rank` share.
+
+use std::num::IntErrorKind;
+use std::time::Duration;
+
+use shakmaty::ByColor;
+
+use super::job::Ticket;
+use crate::engine::{Clock, Control, Limits};
+use crate::notation::names::quoted;
+use crate::notation::{self, MoveError};
+use crate::rules::Position;
+
+const KEYWORDS: [&str; 12] = [
+    "searchmoves",
+    "ponder",
+    "wtime",
+    "btime",
+    "winc",
+    "binc",
+    "movestogo",
+    "depth",
+    "nodes",
+    "mate",
+    "movetime",
+    "infinite",
+];
+
+pub(super) fn is_keyword(word: &str) -> bool {
+    KEYWORDS.contains(&word)
+}
+
+pub(super) struct Go {
+    pub ticket: Ticket,
+    /// Those that do not depend on the position.
+    limits: Limits,
+    times: ByColor<Option<Duration>>,
+    increments: ByColor<Duration>,
+    moves_to_go: Option<u32>,
+    search_moves: Vec<String>,
+}
+
+impl Go {
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        let mut go = Self {
+            ticket: Ticket::bounded(),
+            limits: Limits::default(),
+            times: ByColor::default(),
+            increments: ByColor::default(),
+            moves_to_go: None,
+            search_moves: Vec::new(),
+        };
+        let mut words = text.split_whitespace().peekable();
+        while let Some(word) = words.next() {
+            match word {
+                "ponder" => go.ticket.control = Control::pondering(),
+                "infinite" => go.ticket.is_infinite = true,
+                "searchmoves" => {
+                    let moves = std::iter::from_fn(|| words.next_if(|word| !is_keyword(word)));
+                    // python-chess writes an empty list as the null move.
+                    go.search_moves.extend(moves.filter(|&mv| mv != "0000").map(str::to_owned));
+                }
+                _ if is_keyword(word) => go.set(word, number(word, words.next())?),
+                _ => return Err(format!("unknown limit {}", quoted(word))),
+            }
+        }
+        if go.ticket.is_infinite {
+            (go.limits.movetime, go.times) = (None, ByColor::default());
+        }
+        go.ticket.is_bounded = go.limits.is_bounded() || go.times.iter().any(Option::is_some);
+        Ok(go)
+    }
+
+    fn set(&mut self, keyword: &str, number: u64) {
+        let (time, count) =
+            (Duration::from_millis(number), u32::try_from(number).unwrap_or(u32::MAX));
+        match keyword {
+            "wtime" => self.times.white = Some(time),
+            "btime" => self.times.black = Some(time),
+            "winc" => self.increments.white = time,
+            "binc" => self.increments.black = time,
+            "movestogo" => self.moves_to_go = Some(count).filter(|&moves| moves > 0),
+            "depth" => self.limits.depth = Some(count),
+            "nodes" => self.limits.nodes = Some(number),
+            "mate" => self.limits.mate = Some(count),
+            _ => self.limits.movetime = Some(time),
+        }
+    }
+
+    /// Gives a search that was told nothing about when to end this much time.
+    pub(super) fn or_movetime(mut self, milliseconds: u64) -> Self {
+        if !self.ticket.is_bounded && !self.ticket.is_infinite {
+            self.limits.movetime = Some(Duration::from_millis(milliseconds));
+            self.ticket.is_bounded = true;
+        }
+        self
+    }
+
+    /// The limits for the side to move, without `searchmoves`.
+    pub(super) fn limits(&self, position: &Position) -> Limits {
+        let turn = position.turn();
+        // Told only the opponent's time, it is safer to move by that than to think for ever.
+        let clock = self.times[turn].or(self.times[!turn]).map(|remaining| Clock {
+            remaining,
+            increment: self.increments[turn],
+            moves_to_go: self.moves_to_go,
+        });
+        Limits { clock, ..self.limits.clone() }
+    }
+
+    /// The limits with `searchmoves`, or the first of those that is not legal.
+    pub(super) fn limits_with_moves(
+        &self,
+        position: &Position,
+    ) -> Result<Limits, (String, MoveError)> {
+        let parse = |token: &String| {
+            notation::parse_uci(position, token).map_err(|cause| (quoted(token), cause))
+        };
+        let search_moves = self.search_moves.iter().map(parse).collect::<Result<_, _>>()?;
+        Ok(Limits { search_moves, ..self.limits(position) })
+    }
+}
+
+/// A clock that has run out may be negative, which counts as zero.
+fn number(keyword: &str, word: Option<&str>) -> Result<u64, String> {
+    let word = word.ok_or_else(|| format!("{keyword} needs a number"))?;
+    match word.parse::<i64>() {
+        Ok(number) => Ok(number.max(0) as u64),
+        Err(error) if *error.kind() == IntErrorKind::PosOverflow => Ok(u64::MAX),
+        Err(_) => Err(format!("{keyword} takes a whole number, not {}", quoted(word))),
+    }
+}

@@ -1,0 +1,106 @@
+//! Work that runs on its own thread, so that the client is still heard.
+
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+
+use crate::engine::Control;
+use crate::rules::Game;
+
+const STACK_BYTES: usize = 8 << 20;
+
+/// How a job ends. It exists from the moment the command is read, so that `stop` reaches a job
+/// that has yet to start, and never one that is asked for later.
+#[derive(Clone, Debug)]
+pub(super) struct Ticket {
+    pub control: Control,
+    /// Whether the work ends by itself.
+    pub is_bounded: bool,
+    /// Whether the answer must wait for `stop`.
+    pub is_infinite: bool,
+}
+
+impl Ticket {
+    pub(super) fn bounded() -> Self {
+        Self { control: Control::new(), is_bounded: true, is_infinite: false }
+    }
+
+    pub(super) fn stop(&self) {
+        self.control.stop();
+    }
+
+    pub(super) fn is_open_search(&self) -> bool {
+        !self.control.is_stopped()
+    }
+
+    /// Whether only the client can end it.
+    pub(super) fn is_endless(&self) -> bool {
+        self.withholds_answer() || (self.is_open_search() && !self.is_bounded)
+    }
+
+    fn withholds_answer(&self) -> bool {
+        self.is_open_search() && (self.is_infinite || self.control.is_pondering())
+    }
+}
+
+/// What a job leaves behind.
+pub(super) struct Answer {
+    pub last_line: String,
+    /// The game, if the job played on in it.
+    pub game: Option<Game>,
+}
+
+impl From<String> for Answer {
+    fn from(last_line: String) -> Self {
+        Self { last_line, game: None }
+    }
+}
+
+pub(super) struct Job {
+    ticket: Ticket,
+    work: Box<dyn FnOnce(&Control) -> Answer + Send>,
+}
+
+impl Job {
+    pub(super) fn new(
+        ticket: Ticket,
+        work: impl FnOnce(&Control) -> Answer + Send + 'static,
+    ) -> Self {
+        Self { ticket, work: Box::new(work) }
+    }
+
+    /// `on_done` is called once the answer can be collected.
+    pub(super) fn start(self, on_done: impl FnOnce() + Send + 'static) -> Running {
+        let (outbox, inbox) = mpsc::channel();
+        let (control, work) = (self.ticket.control.clone(), self.work);
+        let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            // A client can restart an engine that has died, but would wait for ever on a silent one.
+            let answer = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&control)));
+            if outbox.send(answer.unwrap_or_else(|_| std::process::abort())).is_ok() {
+                on_done();
+            }
+        });
+        let answer = spawned.err().map(|error| {
+            Answer::from(format!(
+                "info string error: cannot start a thread: {error}\nbestmove (none)"
+            ))
+        });
+        Running { ticket: self.ticket, inbox, answer }
+    }
+}
+
+pub(super) struct Running {
+    pub ticket: Ticket,
+    inbox: Receiver<Answer>,
+    answer: Option<Answer>,
+}
+
+impl Running {
+    pub(super) fn collect(&mut self) {
+        self.answer = self.inbox.try_recv().ok();
+    }
+
+    /// The answer, once there is one and the client may have it.
+    pub(super) fn take_answer(&mut self) -> Option<Answer> {
+        self.answer.take_if(|_| !self.ticket.withholds_answer())
+    }
+}

@@ -1,0 +1,273 @@
+//! The `place` commands.
+
+use std::fmt;
+
+use shakmaty::Role;
+
+use super::command::split_word;
+use super::go::{self, Go};
+use super::job::{Answer, Job, Ticket};
+use super::session::Session;
+use crate::engine::{Limits, Line};
+use crate::notation::names::{self, quoted};
+use crate::notation::{self, MoveError, ScoreError};
+use crate::protocol::output::send;
+use crate::rules::{Rule, Variant};
+
+const OK: &str = "placeok";
+const AUTO_MILLISECONDS: u64 = 100;
+const RANK_MILLISECONDS: u64 = 500;
+
+pub(super) enum Command {
+    New(Option<Variant>),
+    Drops(String),
+    Undo(usize),
+    List(Option<Role>),
+    Fen,
+    Show,
+    Go(Box<Go>),
+    Auto(Box<Go>),
+    /// The pieces and drops to rank, or none for all.
+    Rank(Vec<String>, Box<Go>),
+}
+
+/// It prints as the `placeerror` line.
+pub(super) struct Refusal {
+    code: &'static str,
+    sentence: String,
+}
+
+impl Refusal {
+    pub(super) fn new(code: &'static str, sentence: impl fmt::Display) -> Self {
+        Self { code, sentence: sentence.to_string() }
+    }
+
+    fn of_token((token, cause): (String, MoveError)) -> Self {
+        Self::new(cause.code(), format_args!("{token}: {cause}"))
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "placeerror {} {}", self.code, self.sentence)
+    }
+}
+
+impl Command {
+    pub(super) fn parse(text: &str) -> Result<Self, Refusal> {
+        let (verb, rest) = split_word(text);
+        let expected = |what: &str| {
+            Refusal::new("syntax", format_args!("place {verb} takes {what}, not {}", quoted(rest)))
+        };
+        let limits = |text| Go::parse(text).map_err(|cause| Refusal::new("syntax", cause));
+        Ok(match (verb, rest) {
+            ("", _) => {
+                return Err(Refusal::new("syntax", "place needs a drop or a subcommand: try help"));
+            }
+            ("new", "") => Self::New(None),
+            ("new", name) => {
+                Self::New(Some(name.parse().map_err(|error| Refusal::new("variant", error))?))
+            }
+            ("undo", "") => Self::Undo(1),
+            ("undo", count) => {
+                Self::Undo(count.parse().map_err(|_| expected("a number of drops"))?)
+            }
+            ("list", "") => Self::List(None),
+            ("list", piece) => Self::List(Some(
+                names::parse_role(piece).ok_or_else(|| expected("a piece such as N"))?,
+            )),
+            ("fen", "") => Self::Fen,
+            ("show", "") => Self::Show,
+            ("fen" | "show", _) => return Err(expected("nothing more")),
+            ("go", _) => Self::Go(limits(rest)?.into()),
+            ("auto", _) => Self::Auto(limits(rest)?.or_movetime(AUTO_MILLISECONDS).into()),
+            ("rank", mut rest) => {
+                let mut subjects = Vec::new();
+                while let (word, after) = split_word(rest)
+                    && !word.is_empty()
+                    && !go::is_keyword(word)
+                {
+                    subjects.push(word.to_owned());
+                    rest = after;
+                }
+                Self::Rank(subjects, limits(rest)?.or_movetime(RANK_MILLISECONDS).into())
+            }
+            _ => Self::Drops(text.to_owned()),
+        })
+    }
+
+    pub(super) fn ticket(&self) -> Option<&Ticket> {
+        match self {
+            Self::Go(go) | Self::Auto(go) | Self::Rank(_, go) => Some(&go.ticket),
+            _ => None,
+        }
+    }
+
+    pub(super) fn only_looks(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Fen | Self::Show)
+    }
+}
+
+impl Session {
+    pub(super) fn place(&mut self, parsed: Result<Command, Refusal>) -> Option<Job> {
+        let outcome = parsed.and_then(|command| self.try_place(command));
+        outcome.map_err(send).ok()?.or_else(|| {
+            send(OK);
+            None
+        })
+    }
+
+    fn try_place(&mut self, command: Command) -> Result<Option<Job>, Refusal> {
+        let position = self.game.position();
+        match command {
+            Command::New(variant) => self.place_new(variant)?,
+            Command::Drops(score) => self.place_drops(&score)?,
+            Command::Undo(count) => self.place_undo(count)?,
+            Command::List(role) => {
+                let drops = position
+                    .legal_moves()
+                    .into_iter()
+                    .filter(|mv| mv.is_put() && role.is_none_or(|role| mv.role() == role));
+                let mut words: Vec<String> =
+                    drops.map(|drop| format!(" {}", notation::san(position, drop))).collect();
+                words.sort();
+                send(format_args!("placelist{}", words.concat()));
+            }
+            Command::Fen => send(format_args!("placefen {}", notation::fen(position))),
+            Command::Show => send(notation::diagram(position)),
+            Command::Go(go) => {
+                return Ok(Some(self.search(go.ticket.clone(), self.drop_limits(&go)?)));
+            }
+            Command::Auto(go) => return self.place_auto(*go).map(Some),
+            Command::Rank(subjects, go) => return self.place_rank(&subjects, *go).map(Some),
+        }
+        Ok(None)
+    }
+
+    fn require_drop_phase(&self) -> Result<(), Refusal> {
+        let sentence = match self.game.variant() {
+            _ if self.game.position().is_drop_phase() => return Ok(()),
+            Variant::Chess => "chess has no drops: start a game that has with place new",
+            _ => "both hands are empty: go on with position and go",
+        };
+        Err(Refusal::new(Rule::Phase.code(), sentence))
+    }
+
+    fn drop_limits(&self, go: &Go) -> Result<Limits, Refusal> {
+        self.require_drop_phase()?;
+        go.limits_with_moves(self.game.position()).map_err(Refusal::of_token)
+    }
+
+    fn place_new(&mut self, variant: Option<Variant>) -> Result<(), Refusal> {
+        let current = Some(self.settings.variant).filter(|variant| variant.has_drops());
+        let variant = variant.or(current).unwrap_or(Variant::RandomOpening);
+        if !variant.has_drops() {
+            return Err(Refusal::new(
+                "variant",
+                format_args!("{variant} has no drops: set UCI_Variant to play it"),
+            ));
+        }
+        self.settings.variant = variant;
+        self.start_afresh();
+        Ok(())
+    }
+
+    fn place_drops(&mut self, score: &str) -> Result<(), Refusal> {
+        let mut game = self.game.clone();
+        for token in notation::score_tokens(score) {
+            let played = notation::parse_drop(game.position(), token)
+                .and_then(|drop| game.play(drop).map_err(|_| MoveError::Illegal));
+            played.map_err(|cause| {
+                Refusal::new(cause.code(), ScoreError::new(game.position(), token, cause))
+            })?;
+        }
+        self.game = game;
+        Ok(())
+    }
+
+    fn place_undo(&mut self, count: usize) -> Result<(), Refusal> {
+        let moves = self.game.moves();
+        if moves.last().is_some_and(|last| !last.is_put()) {
+            return Err(Refusal::new(
+                "history",
+                "moves have been played since the last drop: use position",
+            ));
+        }
+        let kept = moves.len().checked_sub(count).ok_or_else(|| {
+            Refusal::new(
+                "history",
+                format_args!(
+                    "cannot take back {count}: the drops made so far number {}",
+                    moves.len()
+                ),
+            )
+        })?;
+        self.game.truncate(kept);
+        Ok(())
+    }
+
+    /// After `stop` the remaining drops are made at a glance, so the setup is still finished.
+    fn place_auto(&self, go: Go) -> Result<Job, Refusal> {
+        let mut limits = self.drop_limits(&go)?;
+        let (engine, mut game) = (self.engine.clone(), self.game.clone());
+        Ok(Job::new(go.ticket.clone(), move |control| {
+            while game.position().is_drop_phase() {
+                let hurried = Limits { depth: Some(1), ..limits.clone() };
+                let chosen = if control.is_stopped() { &hurried } else { &limits };
+                let best = engine.lock().search(&game, chosen, control, |_| {}).best_move();
+                let Some(drop) = best.filter(|&drop| game.play(drop).is_ok()) else { break };
+                send(format_args!(
+                    "placed {}",
+                    notation::uci(drop, shakmaty::CastlingMode::Standard)
+                ));
+                limits = go.limits(game.position());
+            }
+            game.outcome().inspect(|outcome| send(format_args!("info string {outcome}")));
+            Answer { last_line: OK.to_owned(), game: Some(game) }
+        }))
+    }
+
+    fn place_rank(&self, subjects: &[String], go: Go) -> Result<Job, Refusal> {
+        let (mut limits, position) = (self.drop_limits(&go)?, self.game.position());
+        let legal = position.legal_moves();
+        for subject in subjects {
+            let Some(role) = names::parse_role(subject) else {
+                let drop = notation::parse_drop(position, subject);
+                limits
+                    .search_moves
+                    .push(drop.map_err(|cause| Refusal::of_token((quoted(subject), cause)))?);
+                continue;
+            };
+            if !position.hand(position.turn()).holds(role) {
+                let sentence = format!(
+                    "{} has no {} left in hand",
+                    names::side(position.turn()),
+                    names::role(role)
+                );
+                return Err(Refusal::new(Rule::NotInHand.code(), sentence));
+            }
+            limits.search_moves.extend(legal.iter().filter(|drop| drop.role() == role));
+        }
+        let chosen: Vec<_> =
+            legal.into_iter().filter(|drop| limits.search_moves.contains(drop)).collect();
+        let has_nothing_to_rank = chosen.is_empty() && !subjects.is_empty();
+        limits.search_moves = chosen;
+
+        let (engine, game, dialect) =
+            (self.engine.clone(), self.game.clone(), self.settings.dialect);
+        Ok(Job::new(go.ticket, move |control| {
+            if has_nothing_to_rank {
+                return OK.to_owned().into();
+            }
+            let ranking = engine.lock().rank(&game, &limits, control, |_| {});
+            let row = |(index, Line { moves, score, wdl, depth, .. }): (usize, &Line)| {
+                let (drop, pv) = (dialect.moves(&moves[..1]), dialect.moves(moves));
+                format!(
+                    "placerank {} {drop} score {score} wdl {wdl} depth {depth} pv {pv}\n",
+                    index + 1
+                )
+            };
+            (ranking.lines.iter().enumerate().map(row).collect::<String>() + OK).into()
+        }))
+    }
+}

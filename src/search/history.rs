@@ -1,0 +1,106 @@
+//! Which drops and moves have caused cutoffs so far, to try them early elsewhere.
+
+use bytemuck::Zeroable;
+use shakmaty::{Bitboard, Color, Move, Square};
+
+/// No score leaves this range, in either direction.
+const LIMIT: i32 = 16_384;
+/// A man and where it goes. One more stands for no move.
+const ARRIVALS: usize = 12 * 64 + 1;
+
+/// A man and the square that it goes to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Arrival(u16);
+
+impl Arrival {
+    pub(super) const NONE: Self = Self(ARRIVALS as u16 - 1);
+
+    pub(super) fn of(mover: Color, mv: Move) -> Self {
+        Self((6 * mover as u16 + mv.role() as u16 - 1) * 64 + mv.to() as u16)
+    }
+
+    pub(super) fn is_on(self, square: Square) -> bool {
+        self != Self::NONE && self.0 % 64 == square as u16
+    }
+
+    fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// What a move's record depends on besides the move.
+#[derive(Clone, Copy)]
+pub(super) struct Situation {
+    pub mover: Color,
+    /// The squares that the opponent attacks.
+    pub threats: Bitboard,
+    /// The moves one, two and four plies ago.
+    pub earlier: [Arrival; 3],
+}
+
+#[derive(Zeroable)]
+pub(super) struct History {
+    /// By mover, origin and target, and by whether each of the two is attacked.
+    quiets: [[[[i16; 4]; 64]; 64]; 2],
+    /// By an earlier move and this one.
+    continuations: [[i16; ARRIVALS]; ARRIVALS],
+    /// By arrival and victim.
+    noisy: [[i16; 7]; ARRIVALS],
+    drops: [i16; ARRIVALS],
+}
+
+impl History {
+    pub(super) fn quiet(&self, situation: &Situation, mv: Move) -> i32 {
+        let (mover, from, to, danger) = quiet_index(situation, mv);
+        let arrival = Arrival::of(situation.mover, mv).index();
+        let [last, second, fourth] = situation
+            .earlier
+            .map(|earlier| i32::from(self.continuations[earlier.index()][arrival]));
+        i32::from(self.quiets[mover][from][to][danger]) + last + second + fourth / 2
+    }
+
+    pub(super) fn noisy(&self, mover: Color, mv: Move) -> i32 {
+        self.noisy[Arrival::of(mover, mv).index()][victim(mv)].into()
+    }
+
+    pub(super) fn drop(&self, mover: Color, mv: Move) -> i32 {
+        self.drops[Arrival::of(mover, mv).index()].into()
+    }
+
+    /// For a quiet move or a drop. A negative bonus is a penalty.
+    pub(super) fn reward_quiet(&mut self, situation: &Situation, mv: Move, bonus: i32) {
+        let arrival = Arrival::of(situation.mover, mv).index();
+        if mv.is_put() {
+            return nudge(&mut self.drops[arrival], bonus);
+        }
+        let (mover, from, to, danger) = quiet_index(situation, mv);
+        nudge(&mut self.quiets[mover][from][to][danger], bonus);
+        for earlier in situation.earlier.into_iter().filter(|&earlier| earlier != Arrival::NONE) {
+            nudge(&mut self.continuations[earlier.index()][arrival], bonus);
+        }
+    }
+
+    pub(super) fn reward_noisy(&mut self, mover: Color, mv: Move, bonus: i32) {
+        nudge(&mut self.noisy[Arrival::of(mover, mv).index()][victim(mv)], bonus);
+    }
+}
+
+fn quiet_index(situation: &Situation, mv: Move) -> (usize, usize, usize, usize) {
+    let (from, to) = (mv.from().unwrap_or(mv.to()), mv.to());
+    let is_attacked = |square| usize::from(situation.threats.contains(square));
+    (
+        situation.mover as usize,
+        from.to_usize(),
+        to.to_usize(),
+        2 * is_attacked(from) + is_attacked(to),
+    )
+}
+
+fn victim(mv: Move) -> usize {
+    mv.capture().map_or(0, |role| role as usize)
+}
+
+/// The nearer a score is to its limit the less it gains, so that old evidence fades.
+pub(super) fn nudge(score: &mut i16, bonus: i32) {
+    *score += (bonus - i32::from(*score) * bonus.abs() / LIMIT) as i16;
+}

@@ -1,0 +1,90 @@
+//! Static exchange evaluation: what a move wins if both sides go on capturing on its square.
+
+use shakmaty::{Chess, Move, Position, Role, Square, attacks};
+
+/// In units of about half the evaluation's. A king is never taken.
+fn worth(role: Role) -> i32 {
+    match role {
+        Role::Pawn => 100,
+        Role::Knight | Role::Bishop => 320,
+        Role::Rook => 500,
+        Role::Queen => 950,
+        Role::King => 0,
+    }
+}
+
+/// What a move wins before any recapture.
+pub(in crate::search) fn material_gain(mv: Move) -> i32 {
+    mv.capture().map_or(0, worth) + mv.promotion().map_or(0, |role| worth(role) - worth(Role::Pawn))
+}
+
+/// Whether the exchange that a move starts wins at least `threshold`. Pins are ignored.
+pub(in crate::search) fn exchange_reaches(chess: &Chess, mv: Move, threshold: i32) -> bool {
+    let Some(from) = mv.from().filter(|_| !mv.is_castle()) else { return threshold <= 0 };
+    // By how much the side that captured last is ahead of its goal, if its man is taken in turn.
+    let mut surplus = material_gain(mv) - threshold;
+    if surplus < 0 {
+        return false;
+    }
+    surplus -= worth(mv.promotion().unwrap_or(mv.role()));
+    if surplus >= 0 {
+        return true;
+    }
+
+    let (board, us, to) = (chess.board(), chess.turn(), mv.to());
+    let mut occupied = board.occupied().without(from);
+    if mv.is_en_passant() {
+        occupied.discard(Square::from_coords(to.file(), from.rank()));
+    }
+    let mut attackers = board.attacks_to(to, us, occupied) | board.attacks_to(to, !us, occupied);
+    let mut side = !us;
+    loop {
+        attackers &= occupied;
+        let own = attackers & board.by_color(side);
+        let Some(role) = Role::ALL.into_iter().find(|&role| own.intersects(board.by_role(role)))
+        else {
+            return side != us;
+        };
+        if role == Role::King {
+            return (side == us) == (attackers == own);
+        }
+        surplus = -surplus - 1 - worth(role);
+        if surplus >= 0 {
+            return side == us;
+        }
+        occupied ^= (own & board.by_role(role)).isolate_first();
+        attackers |= (attacks::bishop_attacks(to, occupied) & board.bishops_and_queens())
+            | (attacks::rook_attacks(to, occupied) & board.rooks_and_queens());
+        side = !side;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::CastlingMode;
+
+    use super::*;
+    use crate::notation::{parse_fen, parse_move};
+    use crate::rules::Variant;
+
+    #[test]
+    fn exchanges_have_their_exact_values() {
+        for (fen, token, value) in [
+            ("k7/8/8/4p3/8/8/8/K3R3 w", "Rxe5", 100),
+            ("k7/8/3p4/4p3/8/8/8/K3R3 w", "Rxe5", -400),
+            ("k3r3/8/8/4p3/8/8/4R3/K3R3 w", "Rxe5", 100),
+            ("k3r3/4r3/8/4p3/8/8/4R3/K3R3 w", "Rxe5", -400),
+            ("8/8/3k4/4p3/8/8/8/K3R3 w", "Rxe5", -400),
+            ("8/8/3k4/4p3/8/8/1B6/K3R3 w", "Rxe5", 100),
+            ("k7/8/3p4/4n3/3P4/8/8/K3Q3 w", "dxe5", 320),
+            ("k7/8/3p4/8/8/5N2/8/K7 w", "Ne5", -320),
+            ("k2r4/8/8/3pP3/8/8/8/K2R4 w - d6", "exd6", 100),
+            ("k6r/4P3/8/8/8/8/8/K7 w", "e8=Q", -100),
+        ] {
+            let position = parse_fen(Variant::Chess, fen, CastlingMode::Standard).unwrap();
+            let (chess, mv) = (position.chess().unwrap(), parse_move(&position, token).unwrap());
+            assert!(exchange_reaches(chess, mv, value), "{fen} {token}");
+            assert!(!exchange_reaches(chess, mv, value + 1), "{fen} {token}");
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! A drop or move in 16 bits, for the hash table.
+
+use bytemuck::{Pod, Zeroable};
+use shakmaty::{Bitboard, Chess, Move, Position as _, Rank, Role, Square, attacks};
+
+use super::noisy::keeps_king_safe;
+use crate::rules::Position;
+
+/// Six bits for each square, then three for the role that is dropped or promoted to, then one for
+/// castling and en passant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(in crate::search) struct PackedMove(u16);
+
+impl PackedMove {
+    pub(in crate::search) const NONE: Self = Self(0);
+    const SPECIAL: u16 = 1 << 15;
+
+    pub(in crate::search) fn of(mv: Move) -> Self {
+        let role = if mv.is_put() { Some(mv.role()) } else { mv.promotion() };
+        let squares = mv.to() as u16 | mv.from().map_or(0, |from| (from as u16) << 6);
+        let special = if mv.is_castle() || mv.is_en_passant() { Self::SPECIAL } else { 0 };
+        Self(squares | role.map_or(0, |role| (role as u16) << 12) | special)
+    }
+
+    /// The move, if it is legal here. After a hash collision the bits may be anything.
+    pub(in crate::search) fn unpack(self, position: &Position) -> Option<Move> {
+        let square = |bits: u16| Square::new(u32::from(bits & 63));
+        let (from, to, role) =
+            (square(self.0 >> 6), square(self.0), Role::try_from(self.0 >> 12 & 7).ok());
+        match position {
+            _ if self == Self::NONE => None,
+            Position::Drops(setup) => role
+                .filter(|&role| setup.targets(role).contains(to))
+                .map(|role| Move::Put { role, to }),
+            Position::Play(chess) if self.0 & Self::SPECIAL != 0 => {
+                chess.legal_moves().into_iter().find(|&mv| Self::of(mv) == self)
+            }
+            Position::Play(chess) => normal_move(chess, from, to, role),
+        }
+    }
+}
+
+fn normal_move(chess: &Chess, from: Square, to: Square, promotion: Option<Role>) -> Option<Move> {
+    let (board, us) = (chess.board(), chess.turn());
+    let role = board.role_at(from).filter(|_| chess.us().contains(from))?;
+    let mut reach = attacks::attacks(from, role.of(us), board.occupied()) & !chess.us();
+    if role == Role::Pawn {
+        let step = |squares: Bitboard| squares.shift(us.fold_wb(8, -8)) & !board.occupied();
+        let single = step(from.into());
+        reach = (reach & chess.them()) | single | step(single & us.relative_rank(Rank::Third));
+    }
+    let must_promote = role == Role::Pawn && Bitboard::BACKRANKS.contains(to);
+    let promotion_fits = match promotion {
+        Some(Role::Pawn | Role::King) => false,
+        _ => promotion.is_some() == must_promote,
+    };
+    (reach.contains(to) && promotion_fits && keeps_king_safe(chess, role, from, to))
+        .then(|| Move::Normal { role, from, capture: board.role_at(to), to, promotion })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::random_positions;
+
+    #[test]
+    fn legal_moves_round_trip_and_no_bits_make_an_illegal_one() {
+        for (index, position) in random_positions(2).take(5000).enumerate() {
+            let legal = position.legal_moves();
+            for &mv in &legal {
+                assert_eq!(PackedMove::of(mv).unpack(&position), Some(mv));
+            }
+            if index % 200 == 0 {
+                let mut unpacked =
+                    (0..=u16::MAX).filter_map(|bits| PackedMove(bits).unpack(&position));
+                assert!(unpacked.all(|mv| legal.contains(&mv)));
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! A position with what the search keeps beside it.
+
+use shakmaty::{ByColor, CastlingSide, Color, Move, Piece, Role, Square};
+
+use crate::rules::{Position, key, play};
+
+#[derive(Clone)]
+pub(super) struct Node {
+    pub position: Position,
+    pub key: u64,
+    pub men: MenKeys,
+    pub is_check: bool,
+    /// How many plies back this position could have stood before.
+    pub reversible_plies: usize,
+}
+
+/// The keys of the men, in the groups whose evaluation errors are learned apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct MenKeys {
+    pub pawns: u64,
+    pub pieces: ByColor<u64>,
+}
+
+impl MenKeys {
+    #[inline]
+    fn toggle(&mut self, piece: Piece, square: Square) {
+        let group =
+            if piece.role == Role::Pawn { &mut self.pawns } else { &mut self.pieces[piece.color] };
+        *group ^= key::piece(piece, square);
+    }
+
+    #[inline]
+    fn after(mut self, mover: Color, mv: Move) -> Self {
+        match mv {
+            Move::Normal { role, from, capture, to, promotion } => {
+                self.toggle(role.of(mover), from);
+                self.toggle(promotion.unwrap_or(role).of(mover), to);
+                if let Some(victim) = capture {
+                    self.toggle(victim.of(!mover), to);
+                }
+            }
+            Move::EnPassant { from, to } => {
+                self.toggle(mover.pawn(), from);
+                self.toggle(mover.pawn(), to);
+                self.toggle((!mover).pawn(), Square::from_coords(to.file(), from.rank()));
+            }
+            Move::Castle { king, rook } => {
+                let wing = CastlingSide::from_king_side(king < rook);
+                self.toggle(mover.king(), king);
+                self.toggle(mover.king(), wing.king_to(mover));
+                self.toggle(mover.rook(), rook);
+                self.toggle(mover.rook(), wing.rook_to(mover));
+            }
+            Move::Put { role, to } => self.toggle(role.of(mover), to),
+        }
+        self
+    }
+}
+
+impl Node {
+    /// A root that has this many earlier positions to repeat.
+    pub(super) fn root(position: Position, reversible_plies: usize) -> Self {
+        let mut men = MenKeys::default();
+        position.board().iter().for_each(|(square, piece)| men.toggle(piece, square));
+        Self::new(position, men, reversible_plies)
+    }
+
+    #[inline]
+    fn new(position: Position, men: MenKeys, reversible_plies: usize) -> Self {
+        let key = men.pawns ^ men.pieces.white ^ men.pieces.black ^ key::state(&position);
+        Self { is_check: position.is_check(), position, key, men, reversible_plies }
+    }
+
+    #[inline]
+    pub(super) fn after(&self, mv: Move) -> Self {
+        let reversible_plies =
+            if mv.is_zeroing() || mv.is_put() { 0 } else { self.reversible_plies + 1 };
+        Self::new(self.position.after(mv), self.men.after(self.turn(), mv), reversible_plies)
+    }
+
+    /// The position after a null move.
+    pub(super) fn passed(&self) -> Option<Self> {
+        let passed = play::pass(self.position.chess()?)?;
+        Some(Self::new(Position::Play(passed), self.men, 0))
+    }
+
+    pub(super) fn turn(&self) -> Color {
+        self.position.turn()
+    }
+
+    pub(super) fn is_drop_phase(&self) -> bool {
+        self.position.is_drop_phase()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::random_positions;
+
+    #[test]
+    fn updated_keys_equal_fresh_ones() {
+        for position in random_positions(3).take(5000) {
+            let node = Node::root(position, 0);
+            for child in node.position.legal_moves().into_iter().map(|mv| node.after(mv)) {
+                assert_eq!(child.key, key::of(&child.position));
+                assert_eq!(child.men, Node::root(child.position, 0).men);
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Every number that steers the search, with its range and a step for tuning.
+//!
+//! Values are in the evaluation's units, and fractions of a ply in 1024ths. The `tuning` feature
+//! makes each one a UCI option; otherwise they are constants.
+
+macro_rules! tunables {
+    ($($name:ident = $default:literal, $min:literal ..= $max:literal, $step:literal;)*) => {
+        $(
+            #[inline]
+            pub(super) fn $name() -> i32 {
+                const { assert!($min <= $default && $default <= $max && $step > 0) };
+                #[cfg(feature = "tuning")]
+                return current::$name.load(std::sync::atomic::Ordering::Relaxed);
+                #[cfg(not(feature = "tuning"))]
+                $default
+            }
+        )*
+
+        #[cfg(feature = "tuning")]
+        #[expect(non_upper_case_globals, reason = "each is named after its tunable")]
+        mod current {
+            use std::sync::atomic::AtomicI32;
+            $(pub(super) static $name: AtomicI32 = AtomicI32::new($default);)*
+        }
+
+        #[cfg(feature = "tuning")]
+        pub(crate) static ALL: &[Tunable] = &[$(
+            Tunable { name: stringify!($name), value: &current::$name, range: $min..=$max }
+        ),*];
+    };
+}
+
+#[cfg(feature = "tuning")]
+pub(crate) struct Tunable {
+    pub name: &'static str,
+    pub value: &'static std::sync::atomic::AtomicI32,
+    pub range: std::ops::RangeInclusive<i32>,
+}
+
+tunables! {
+    aspiration_window = 16, 4..=60, 3;
+    reverse_futility_depth = 9, 0..=16, 1;
+    reverse_futility_margin = 75, 20..=200, 8;
+    razor_margin = 280, 100..=800, 30;
+    null_move_reduction = 4, 2..=6, 1;
+    null_move_depth_divisor = 3, 2..=8, 1;
+    null_move_value_divisor = 200, 50..=500, 20;
+    probcut_margin = 220, 80..=500, 20;
+    late_move_base = 3, 1..=10, 1;
+    futility_depth = 8, 0..=16, 1;
+    futility_base = 130, 0..=400, 20;
+    futility_margin = 100, 20..=300, 10;
+    history_pruning_margin = 3000, 500..=10000, 300;
+    quiet_exchange_margin = 25, 5..=100, 4;
+    noisy_exchange_margin = 95, 20..=250, 10;
+    quiescence_futility_margin = 180, 50..=500, 20;
+    singular_depth = 6, 4..=12, 1;
+    singular_margin = 16, 4..=64, 3;
+    double_extension_margin = 14, 0..=100, 4;
+    triple_extension_margin = 90, 20..=300, 10;
+    reduction_base = 850, 0..=2048, 80;
+    reduction_slope = 420, 150..=900, 30;
+    reduction_when_noisy = 1100, 0..=3072, 120;
+    reduction_when_cut = 1500, 0..=3072, 120;
+    reduction_when_worsening = 700, 0..=2048, 100;
+    reduction_when_once_principal = 900, 0..=2048, 100;
+    reduction_when_checking = 900, 0..=2048, 100;
+    reduction_when_table_move_noisy = 800, 0..=2048, 100;
+    reduction_history_divisor = 10, 3..=40, 1;
+    deeper_margin = 45, 10..=150, 6;
+    history_bonus_slope = 260, 50..=600, 25;
+    history_bonus_limit = 2000, 500..=4000, 150;
+    correction_weight = 40, 0..=128, 5;
+
+    drop_width_base = 4, 1..=40, 1;
+    drop_width_slope = 2, 0..=20, 1;
+    drop_principal_width = 2, 1..=6, 1;
+    drop_futility_margin = 90, 20..=2000, 10;
+    drop_reduction_base = 300, -1024..=2048, 100;
+    drop_reduction_slope = 500, 0..=1200, 40;
+    drop_history_divisor = 32, 4..=4096, 4;
+    drops_searched_through = 0, 0..=4, 1;
+    handover_extension = 2, 0..=8, 1;
+
+    moves_to_plan_for = 20, 10..=50, 2;
+    drop_time_percent = 100, 5..=500, 15;
+    hard_time_percent = 400, 150..=800, 40;
+}

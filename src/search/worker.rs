@@ -1,0 +1,268 @@
+//! What one thread keeps while it searches, and what all of them share.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use arrayvec::ArrayVec;
+use shakmaty::{Bitboard, Move, Position as _};
+
+use super::correction::Correction;
+use super::crowd::Crowd;
+use super::history::{Arrival, History, Situation};
+use super::node::Node;
+use super::{Control, Table, Tablebases};
+use crate::eval::Networks;
+use crate::eval::kernels::Kernel;
+use crate::eval::network::Purpose;
+use crate::eval::play::Accumulators;
+use crate::eval::setup::SetupLayer;
+use crate::eval::value::MAX_PLY;
+use crate::rules::{MAX_MOVES, Position, Setup, attacked_by};
+
+/// Nodes between looks at the clock and the stop signal: well under a millisecond.
+const POLL_INTERVAL: u64 = 512;
+
+/// The search was stopped, or another worker finished this root move. Nothing partial is stored.
+#[derive(Debug)]
+pub(super) struct CalledOff;
+
+pub(super) type Searched = Result<i32, CalledOff>;
+
+/// What a worker keeps from one search to the next.
+pub(crate) struct Memory {
+    pub(super) history: Box<History>,
+    pub(super) correction: Box<Correction>,
+    accumulators: Accumulators,
+    pub setup_layer: SetupLayer,
+    /// For each ply, the best line found from there.
+    lines: Vec<ArrayVec<Move, MAX_PLY>>,
+}
+
+impl Memory {
+    pub(crate) fn new(networks: &Networks) -> Self {
+        Self {
+            history: bytemuck::zeroed_box(),
+            correction: bytemuck::zeroed_box(),
+            accumulators: Accumulators::new(networks.get(Purpose::Play)),
+            setup_layer: SetupLayer::default(),
+            lines: vec![ArrayVec::new(); MAX_PLY + 2],
+        }
+    }
+
+    /// The static value of a position outside any search.
+    pub(crate) fn evaluate_afresh(
+        &mut self,
+        networks: &Networks,
+        kernel: Kernel,
+        position: &Position,
+    ) -> i32 {
+        self.accumulators.reset();
+        self.evaluate(networks, kernel, position)
+    }
+
+    #[inline]
+    fn evaluate(&mut self, networks: &Networks, kernel: Kernel, position: &Position) -> i32 {
+        match position {
+            Position::Drops(setup) => {
+                self.setup_layer.evaluate(networks.for_setups(setup.variant()), kernel, setup)
+            }
+            Position::Play(chess) => self.accumulators.evaluate(
+                networks.get(Purpose::Play),
+                kernel,
+                chess.board(),
+                chess.turn(),
+            ),
+        }
+    }
+}
+
+/// What the workers of one search have in common.
+pub(super) struct Shared<'a> {
+    pub table: &'a Table,
+    pub networks: &'a Networks,
+    pub kernel: Kernel,
+    /// `None` also where the root is in the tables already, and probes would hide the way to mate.
+    pub tablebases: Option<&'a Tablebases>,
+    /// `None` with one worker.
+    pub crowd: Option<Crowd>,
+    pub control: &'a Control,
+    pub started: Instant,
+    pub deadline: Option<Duration>,
+    pub node_limit: u64,
+    /// No limit applies before this many nodes, so that the first iteration gets its chance.
+    pub grace_nodes: AtomicU64,
+    pub nodes: AtomicU64,
+    pub table_hits: AtomicU64,
+    /// For each root move, whether this iteration is done with it.
+    pub is_settled: [AtomicBool; MAX_MOVES],
+}
+
+impl Shared<'_> {
+    pub(super) fn must_stop(&self) -> bool {
+        let nodes = self.nodes.load(Relaxed);
+        let is_late = || self.deadline.is_some_and(|deadline| self.started.elapsed() >= deadline);
+        let is_over_limit = !self.control.is_pondering() && (nodes >= self.node_limit || is_late());
+        nodes >= self.grace_nodes.load(Relaxed) && (is_over_limit || self.control.is_stopped())
+    }
+}
+
+/// What a worker notes about each ply of the line that it is in.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    /// The move that led here.
+    pub arrival: Arrival,
+    /// `None` in check.
+    pub static_value: Option<i32>,
+    /// The last quiet move to cause a cutoff at this ply.
+    pub killer: Option<Move>,
+    /// Cutoffs at this ply since the grandparent was entered.
+    pub cutoffs: u32,
+}
+
+pub(super) struct Worker<'a> {
+    pub shared: &'a Shared<'a>,
+    pub memory: &'a mut Memory,
+    pub frames: [Frame; MAX_PLY + 3],
+    /// The game's positions that could recur, then those of the current line.
+    keys: Vec<u64>,
+    game_length: usize,
+    root_move: usize,
+    pub root_depth: i32,
+    pub deepest_ply: usize,
+    pub nodes: u64,
+    nodes_reported: u64,
+    next_poll: u64,
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(shared: &'a Shared<'a>, memory: &'a mut Memory, game_keys: &[u64]) -> Self {
+        memory.accumulators.reset();
+        let frame = Frame { arrival: Arrival::NONE, static_value: None, killer: None, cutoffs: 0 };
+        Self {
+            shared,
+            memory,
+            frames: [frame; MAX_PLY + 3],
+            keys: game_keys.to_vec(),
+            game_length: game_keys.len(),
+            root_move: 0,
+            root_depth: 0,
+            deepest_ply: 0,
+            nodes: 0,
+            nodes_reported: 0,
+            next_poll: 0,
+        }
+    }
+
+    pub(super) fn begin_root_move(&mut self, index: usize, depth: i32) {
+        (self.root_move, self.root_depth, self.deepest_ply) = (index, depth, 1);
+    }
+
+    /// Searches the child that a move leads to, and returns the value for the mover. The child is
+    /// at `ply`.
+    #[inline]
+    pub(super) fn within(
+        &mut self,
+        child: &Node,
+        mv: Option<Move>,
+        ply: usize,
+        search: impl FnOnce(&mut Self) -> Searched,
+    ) -> Searched {
+        self.shared.table.prefetch(child.key);
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        let mover = !child.turn();
+        self.frames[ply].arrival = mv.map_or(Arrival::NONE, |mv| Arrival::of(mover, mv));
+        self.keys.push(child.key);
+        mv.inspect(|&mv| self.memory.accumulators.push(mover, mv));
+        let value = search(self);
+        mv.inspect(|_| self.memory.accumulators.pop());
+        self.keys.pop();
+        value
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), CalledOff> {
+        let total = self.report_nodes();
+        if self.shared.is_settled[self.root_move].load(Relaxed) || self.shared.must_stop() {
+            return Err(CalledOff);
+        }
+        // A worker that shares a root move must hear soon that it is settled.
+        let interval = if self.shared.crowd.is_some() { POLL_INTERVAL / 8 } else { POLL_INTERVAL };
+        let until_limit = self.shared.node_limit.checked_sub(total).filter(|&left| left > 0);
+        self.next_poll = self.nodes + until_limit.map_or(interval, |left| left.min(interval));
+        Ok(())
+    }
+
+    /// Adds this worker's latest nodes to the shared count, which it returns.
+    pub(super) fn report_nodes(&mut self) -> u64 {
+        let new = self.nodes - std::mem::replace(&mut self.nodes_reported, self.nodes);
+        self.shared.nodes.fetch_add(new, Relaxed) + new
+    }
+
+    /// The network's value for the current line's last position, which this must be.
+    #[inline]
+    pub(super) fn evaluate(&mut self, node: &Node) -> i32 {
+        self.memory.evaluate(self.shared.networks, self.shared.kernel, &node.position)
+    }
+
+    pub(super) fn rate_drops(&mut self, setup: &Setup, mut visit: impl FnMut(&History, Move, i32)) {
+        let Memory { setup_layer, history, .. } = &mut *self.memory;
+        let network = self.shared.networks.for_setups(setup.variant());
+        setup_layer.rate_drops(network, self.shared.kernel, setup, |drop, prior| {
+            visit(history, drop, prior)
+        });
+    }
+
+    pub(super) fn situation(&self, node: &Node, ply: usize, threats: Bitboard) -> Situation {
+        let arrival =
+            |back: usize| ply.checked_sub(back).map_or(Arrival::NONE, |at| self.frames[at].arrival);
+        Situation { mover: node.turn(), threats, earlier: [0, 1, 3].map(arrival) }
+    }
+
+    /// The squares that the opponent attacks, as far as the move history cares.
+    pub(super) fn threats(node: &Node) -> Bitboard {
+        node.position
+            .chess()
+            .map_or(Bitboard::EMPTY, |chess| attacked_by(chess.board(), !chess.turn()))
+    }
+
+    /// Whether the current line's last position is drawn by rule. One repetition inside the search
+    /// is enough, since what can be repeated once can be repeated again.
+    #[inline]
+    pub(super) fn is_draw(&self, node: &Node) -> bool {
+        let Position::Play(chess) = &node.position else { return false };
+        let last = self.keys.len() - 1;
+        let mut was_seen_in_game = false;
+        for back in (4..=node.reversible_plies).step_by(2) {
+            if self.keys[last - back] == node.key {
+                if last - back >= self.game_length || was_seen_in_game {
+                    return true;
+                }
+                was_seen_in_game = true;
+            }
+        }
+        let board = chess.board();
+        (chess.halfmoves() >= 100 && !(node.is_check && chess.is_checkmate()))
+            || ((board.pawns() | board.rooks_and_queens()).is_empty()
+                && chess.is_insufficient_material())
+    }
+
+    pub(super) fn line(&self, ply: usize) -> &[Move] {
+        &self.memory.lines[ply]
+    }
+
+    pub(super) fn clear_line(&mut self, ply: usize) {
+        self.memory.lines[ply].clear();
+    }
+
+    /// Makes this ply's line the move and then the child's line.
+    pub(super) fn extend_line(&mut self, ply: usize, mv: Move) {
+        let (ours, childs) = self.memory.lines[ply..].split_at_mut(1);
+        ours[0].clear();
+        ours[0].push(mv);
+        ours[0].extend(childs[0].iter().copied());
+    }
+}
