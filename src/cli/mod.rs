@@ -1,8 +1,11 @@
 //! The command line. It is public for the binary's sake alone, and is not part of the API.
 
+mod analyse;
 mod arena;
 mod args;
 mod bench;
+mod output;
+mod review;
 mod selfplay;
 
 use std::io::{self, Write};
@@ -28,6 +31,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Selfplay(selfplay::SelfplayArgs),
+    Analyse(analyse::AnalyseArgs),
+    Review(review::ReviewArgs),
     Bench(bench::BenchArgs),
     Match(Box<arena::MatchArgs>),
     Setups(arena::SetupsArgs),
@@ -65,6 +70,8 @@ fn run(cli: Cli) -> Outcome {
             Ok(())
         }
         Some(Command::Selfplay(args)) => args.run(),
+        Some(Command::Analyse(args)) => args.run(),
+        Some(Command::Review(args)) => args.run(),
         Some(Command::Bench(args)) => args.run(),
         Some(Command::Match(args)) => args.run(),
         Some(Command::Setups(args)) => args.run(),

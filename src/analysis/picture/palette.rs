@@ -1,0 +1,43 @@
+//! Colours that stay apart under every common kind of colour blindness.
+
+use crate::analysis::heat::SHADES;
+use crate::analysis::review::Verdict;
+
+pub(super) const INK: &str = "#22252a";
+pub(super) const FAINT_INK: &str = "#666c75";
+pub(super) const LIGHT_SQUARE: &str = "#efe2c8";
+pub(super) const DARK_SQUARE: &str = "#b99b74";
+pub(super) const REFUSED_SQUARE: &str = "#f1f1f1";
+pub(super) const REFUSED_CROSS: &str = "#b4b7bc";
+pub(super) const TAKEN_SQUARE: &str = "#d9dbde";
+pub(super) const BETTER: &str = "#0072b2";
+pub(super) const WORSE: &str = "#d55e00";
+
+/// One step of the heat scale.
+pub(in crate::analysis) struct Shade {
+    pub rgb: &'static str,
+    /// The nearest of a terminal's 256 colours.
+    pub ansi: u8,
+    /// Whether it needs white text.
+    pub is_dark: bool,
+}
+
+/// Steps along viridis, best first. They get steadily darker, so they also read in grey.
+pub(in crate::analysis) const HEAT: [Shade; SHADES] = [
+    Shade { rgb: "#fde725", ansi: 226, is_dark: false },
+    Shade { rgb: "#90d743", ansi: 149, is_dark: false },
+    Shade { rgb: "#35b779", ansi: 72, is_dark: false },
+    Shade { rgb: "#21858c", ansi: 30, is_dark: true },
+    Shade { rgb: "#31608e", ansi: 24, is_dark: true },
+    Shade { rgb: "#443983", ansi: 18, is_dark: true },
+    Shade { rgb: "#440154", ansi: 53, is_dark: true },
+];
+
+/// A verdict's colour, and that of the text on it. The worse it is, the darker.
+pub(in crate::analysis) fn verdict(verdict: Verdict) -> (&'static str, &'static str) {
+    match verdict {
+        Verdict::Inaccuracy => ("#f0e442", INK),
+        Verdict::Mistake => ("#e69f00", INK),
+        Verdict::Blunder => ("#a82a00", "#fff"),
+    }
+}

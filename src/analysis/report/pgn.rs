@@ -1,0 +1,56 @@
+//! A review as notes in the game's own PGN.
+
+use crate::analysis::Review;
+use crate::analysis::continuation::drop_name;
+use crate::analysis::review::JudgedDrop;
+use crate::notation::pgn::{Annotation, Record};
+
+const ANNOTATOR: &str = "Tabiya";
+/// Opens our words in a comment. They come last, so that a second review can replace them.
+const SIGNATURE: &str = "Tabiya:";
+
+/// The record with its own comments and variations kept, and any earlier scores replaced.
+pub(super) fn annotated(record: &Record, review: &Review) -> Record {
+    let mut record = record.clone();
+    if record.tag("Annotator").is_none() {
+        record.set_tag("Annotator", ANNOTATOR);
+    }
+    for (tag, tally) in [("WhiteAccuracy", review.white), ("BlackAccuracy", review.black)] {
+        if let Some(percent) = tally.accuracy {
+            record.set_tag(tag, format!("{percent:.1}"));
+        }
+    }
+    record.annotations.resize_with(record.game.moves().len(), Annotation::default);
+    for (annotation, drop) in record.annotations.iter_mut().zip(&review.drops) {
+        annotate(annotation, drop);
+    }
+    record
+}
+
+fn annotate(annotation: &mut Annotation, drop: &JudgedDrop) {
+    let earlier = annotation.comment.take().unwrap_or_default();
+    let users = match earlier.rsplit_once(SIGNATURE).filter(|(_, ours)| ours.ends_with("was best."))
+    {
+        Some((users, _)) => {
+            annotation.glyph = None;
+            // Our variation was written first.
+            annotation.sidelines.drain(..annotation.sidelines.len().min(1));
+            users
+        }
+        None => &earlier,
+    };
+    let score = drop.white_score.to_string();
+    let mut comment = format!("[%eval {}] {}", score.trim_start_matches('+'), without_eval(users));
+    if let Some(verdict) = drop.verdict {
+        let (name, best) = (verdict.name(), drop_name(drop.best.drop));
+        comment = format!("{comment} {SIGNATURE} {name}. {best} was best.");
+        annotation.glyph = Some(verdict.glyph());
+        annotation.variation = drop.best.line.moves().to_vec();
+    }
+    annotation.comment = Some(comment);
+}
+
+fn without_eval(comment: &str) -> String {
+    let around = |(before, rest): (&str, &str)| Some(before.to_owned() + rest.split_once(']')?.1);
+    comment.split_once("[%eval ").and_then(around).unwrap_or_else(|| comment.to_owned())
+}

@@ -1,0 +1,53 @@
+//! Where a result goes: stdout, or a file that appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use super::Outcome;
+
+/// The format that was asked for, or else the one that the file's ending names.
+pub(super) fn format<F: ValueEnum>(asked: Option<F>, path: Option<&Path>) -> Option<F> {
+    asked.or_else(|| F::from_str(path?.extension()?.to_str()?, true).ok())
+}
+
+/// Runs `produce` on the file, or on stdout. If anything fails, an existing file stays as it was.
+pub(super) fn write_to(
+    path: Option<&Path>,
+    produce: impl FnOnce(&mut dyn Write) -> Outcome,
+) -> Outcome {
+    let Some(path) = path else { return buffered(io::stdout().lock(), produce) };
+    replace(path, produce).map_err(|error| match error.downcast::<io::Error>() {
+        Ok(cause) => format!("cannot write {}: {cause}", path.display()).into(),
+        Err(other) => other,
+    })
+}
+
+fn replace(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Outcome) -> Outcome {
+    let old = fs::metadata(path).ok();
+    // A device or a pipe is written to, not replaced.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return buffered(File::create(path)?, produce);
+    }
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = target.parent().unwrap_or(&target);
+    let mut draft = tempfile::Builder::new()
+        .prefix("tabiya-")
+        .suffix(".part")
+        .make_in(folder, |name| File::create_new(name))?;
+    buffered(draft.as_file_mut(), produce)?;
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(target).map_err(|refusal| refusal.error)?;
+    Ok(())
+}
+
+fn buffered(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Outcome) -> Outcome {
+    let mut out = BufWriter::new(sink);
+    produce(&mut out)?;
+    Ok(out.flush()?)
+}
