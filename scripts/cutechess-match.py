@@ -6,6 +6,7 @@ setup, with each engine behind the army that it placed. The result is one PGN an
 """
 
 import argparse
+import itertools
 import re
 import shutil
 import subprocess
@@ -25,6 +26,7 @@ example:
 """
 KEYS_UNKNOWN_TO_CUTECHESS = ("placer", "drop.", "timeout=", "name=")
 TAG = re.compile(r'^\[(\w+) "(.*)"\]$', re.MULTILINE)
+MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.(?= [^{}]*(?:\{|$))")
 
 
 class MatchError(Exception):
@@ -51,7 +53,9 @@ class Game:
     def play_on(self, play: "Game") -> None:
         """Puts the play phase in the place of the judge's verdict."""
         drops = self.moves[: self.moves.rindex("{")]
-        self.moves = drops + play.moves
+        # cutechess-cli numbers its moves from 1, whatever the FEN says.
+        numbers = itertools.count(int(self.tags["PlayFEN"].split()[-1]))
+        self.moves = drops + MOVE_NUMBER.sub(lambda _: f"{next(numbers)}.", play.moves)
         del self.tags["WhitePoints"]
         plies = int(self.tags["PlyCount"]) + int(play.tags.get("PlyCount", "0"))
         self.tags["PlyCount"] = str(plies)

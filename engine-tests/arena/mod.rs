@@ -2,6 +2,8 @@
 
 mod faults;
 mod matches;
+mod peers;
+mod recorded;
 mod setups;
 mod stand_in;
 

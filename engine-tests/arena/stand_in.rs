@@ -66,9 +66,8 @@ impl StandIn {
 
     fn identity(&self) -> String {
         let variants = match self.behaviour.as_str() {
-            "chess" => "",
             "fairy" | "stumped" if self.has_loaded_variants => " var equinox",
-            "fairy" | "stumped" => "",
+            "fairy" | "stumped" | "chess" => "",
             _ => " var randomopening var equinox var equinox-g1 var placement",
         };
         format!(

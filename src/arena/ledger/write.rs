@@ -23,10 +23,7 @@ pub(in crate::arena) enum Ledger {
 impl Ledger {
     /// Adds to a file, as a match does.
     pub(in crate::arena) fn append(path: &Path) -> Result<Self, Error> {
-        let mut file =
-            File::options().append(true).create(true).open(path).map_err(Error::file(path))?;
-        file.write_all(missing_line_ends(path).as_bytes()).map_err(Error::file(path))?;
-        Ok(Self::File { file, path: path.to_owned(), destination: None })
+        Self::open(path, None)
     }
 
     /// Writes a file under its [draft](Self::draft_of) name, so that the real one is never half
@@ -35,6 +32,10 @@ impl Ledger {
         destination: &Path,
         start: Option<&Path>,
     ) -> Result<Self, Error> {
+        // A pipe or a device is written to, never replaced.
+        if destination.exists() && !destination.is_file() {
+            return Self::append(destination);
+        }
         let path = Self::draft_of(destination);
         let prepared = match start {
             Some(start) if start == path => Ok(()),
@@ -42,15 +43,20 @@ impl Ledger {
             None => File::create(&path).map(drop),
         };
         prepared.map_err(Error::file(&path))?;
-        let mut ledger = Self::append(&path)?;
-        if let Self::File { destination: slot, .. } = &mut ledger {
-            *slot = Some(destination.to_owned());
-        }
-        Ok(ledger)
+        Self::open(&path, Some(path.with_extension("")))
     }
 
+    /// Beside the file itself, if `path` is a link.
     pub(in crate::arena) fn draft_of(path: &Path) -> PathBuf {
-        path.with_added_extension("part")
+        let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+        target.as_deref().unwrap_or(path).with_added_extension("part")
+    }
+
+    fn open(path: &Path, destination: Option<PathBuf>) -> Result<Self, Error> {
+        let file = File::options().append(true).create(true).open(path);
+        let mut file = file.map_err(Error::file(path))?;
+        file.write_all(missing_line_ends(path).as_bytes()).map_err(Error::file(path))?;
+        Ok(Self::File { file, path: path.to_owned(), destination })
     }
 
     pub(in crate::arena) fn write(&mut self, entry: &str) -> Result<(), Error> {

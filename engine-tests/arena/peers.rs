@@ -1,0 +1,135 @@
+//! cutechess-cli, fastchess and GNU parallel, where they are installed.
+
+use std::env;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::{Folder, TABIYA, succeeded, tags, unwrapped};
+
+/// A program on PATH. Its absence is reported past the test runner's capture.
+fn installed(name: &str) -> Option<PathBuf> {
+    let file = format!("{name}{}", env::consts::EXE_SUFFIX);
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let found = env::split_paths(&folders).map(|it| it.join(&file)).find(|path| path.is_file());
+    if found.is_none() {
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        let notice = format!("skipped {test}: {name} is not on PATH\n");
+        io::stderr().write_all(notice.as_bytes()).unwrap();
+    }
+    found
+}
+
+fn script(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts").join(name)
+}
+
+/// Runs a match of Tabiya against `opponent`, in which Tabiya draws no warning or forfeit.
+fn host(runner: &Path, folder: &Folder, opponent: &Path, flags: &str, more: &[&str]) -> String {
+    let mut command = Command::new(runner);
+    command.args(["-engine", "name=A", &format!("cmd={TABIYA}")]).args(more);
+    command.args(["-engine", "name=B", &format!("cmd={}", opponent.display())]);
+    command.args(["-each", "proto=uci", "nodes=400"]).args(flags.split_whitespace());
+    let output = command.current_dir(folder.path("")).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr).into_owned() + &succeeded(output.clone());
+    let is_self_play = opponent == Path::new(TABIYA);
+    assert!(!said.contains(if is_self_play { "Warning" } else { "from A" }), "{said}");
+
+    let pgn = folder.read("games.pgn");
+    for game in pgn.split("[Event ").skip(1) {
+        let is_fair = matches!(tags(game, "Termination")[..], [] | ["normal" | "adjudication"]);
+        let winner = if tags(game, "Result") == ["1-0"] { "White" } else { "Black" };
+        assert!(is_fair || (!is_self_play && tags(game, winner) == ["A"]), "{game}");
+    }
+    pgn
+}
+
+const UNDER_CUTECHESS: &str = "tc=inf -games 2 -maxmoves 30 -pgnout games.pgn";
+
+#[test]
+fn cutechess_hosts_chess_and_chess960() {
+    let Some(cutechess) = installed("cutechess-cli") else { return };
+    for variant in ["standard", "fischerandom"] {
+        let flags = format!("{UNDER_CUTECHESS} -variant {variant}");
+        let pgn = host(&cutechess, &Folder::new(), Path::new(TABIYA), &flags, &[]);
+        assert_eq!(tags(&pgn, "Result").len(), 2);
+    }
+}
+
+#[test]
+fn cutechess_hosts_placement_against_fairy_stockfish() {
+    let Some(cutechess) = installed("cutechess-cli") else { return };
+    let Some(fairy) = installed("fairy-stockfish") else { return };
+    let flags = format!("{UNDER_CUTECHESS} -variant placement");
+    let pgn =
+        host(&cutechess, &Folder::new(), &fairy, &flags, &["option.Castling After Drops=false"]);
+    assert_eq!(pgn.matches('@').count(), 32, "{pgn}");
+}
+
+#[test]
+fn both_runners_play_every_setup_of_a_book() {
+    let under_fastchess = "-games 1 -rounds 2 -maxmoves 30 -pgnout file=games.pgn";
+    for (runner, flags) in [("cutechess-cli", UNDER_CUTECHESS), ("fastchess", under_fastchess)] {
+        let Some(runner) = installed(runner) else { continue };
+        for format in ["epd", "pgn"] {
+            let folder = Folder::new();
+            folder.run(&format!(
+                "setups --variant equinox --count 2 --nodes 200 --seed 1 --out book.{format}"
+            ));
+            let flags = format!("{flags} -openings file=book.{format} format={format}");
+            let pgn = host(&runner, &folder, Path::new(TABIYA), &flags, &[]);
+            let (book, starts) = (folder.read(&format!("book.{format}")), tags(&pgn, "FEN"));
+            assert!(starts.len() == 2 && starts[0] != starts[1], "{pgn}");
+            assert!(
+                starts.iter().all(|fen| book.contains(fen.split(' ').next().unwrap())),
+                "{pgn}"
+            );
+        }
+    }
+}
+
+#[test]
+fn fastchess_finds_the_engine_compliant() {
+    let Some(fastchess) = installed("fastchess") else { return };
+    let report =
+        succeeded(Command::new(fastchess).args(["--compliance", TABIYA]).output().unwrap());
+    assert!(report.contains("passed all compliance checks"), "{report}");
+}
+
+#[test]
+fn the_cutechess_script_joins_both_phases() {
+    let (Some(_), Some(python)) = (installed("cutechess-cli"), installed("python3")) else {
+        return;
+    };
+    let folder = Folder::new();
+    let flags = "--variant equinox --games 2 --seed 1 --pgnout games.pgn --each cmd=self drop.nodes=200 \
+        --engine name=A depth=1 --engine name=B depth=2 placer=forward -- -maxmoves 3";
+    let mut command = Command::new(python);
+    command
+        .arg(script("cutechess-match.py"))
+        .args(["--tabiya", TABIYA])
+        .args(flags.split_whitespace());
+    let summary = succeeded(command.current_dir(folder.path("")).output().unwrap());
+    assert!(summary.starts_with("A vs B\nGames     2: "), "{summary}");
+
+    let pgn = folder.read("games.pgn");
+    assert_eq!((tags(&pgn, "White"), tags(&pgn, "PlyCount")), (vec!["A", "B"], vec!["38"; 2]));
+    // The depth in the comment on White's first move shows which engine made it.
+    let text = unwrapped(&pgn);
+    let depths = text.split(" 17. ").skip(1).map(|rest| &rest[rest.find('/').unwrap()..][..2]);
+    assert_eq!(depths.collect::<Vec<_>>(), ["/1", "/2"], "{pgn}");
+}
+
+#[test]
+fn the_spreading_script_tries_a_lost_shard_again() {
+    let (Some(_), Some(bash)) = (installed("parallel"), installed("bash")) else { return };
+    let folder = Folder::new();
+    folder.write("flaky", r#"mkdir lost 2>/dev/null && kill -s KILL $$; exec "$@""#);
+    let setups = "setups --variant equinox --placer random --count 9 --seed 1";
+    let mut command = Command::new(bash);
+    command.arg(script("spread.sh")).args(["3", "--", "sh", "flaky", TABIYA]);
+    command.args(setups.split(' ')).args(["--out", "{}.epd"]).current_dir(folder.path(""));
+    assert_eq!(succeeded(command.output().unwrap()), "1.epd\n2.epd\n3.epd\n");
+    assert!(folder.path("lost").exists());
+    assert_eq!(folder.run("merge 1.epd 2.epd 3.epd"), folder.run(setups));
+}
