@@ -136,6 +136,12 @@ fn what_is_written_reads_back() {
 }
 
 #[test]
+fn a_stray_nul_is_passed_over_but_a_binary_file_is_refused() {
+    assert_eq!(read(format!("{GOOD}\0\0{GOOD}"), None).into_iter().flatten().count(), 2);
+    assert!(only(b"PK\x03\x04\x14\0\0\0 1. d4", None).unwrap_err().contains("not a text file"));
+}
+
+#[test]
 fn games_stream_and_a_failed_read_ends_them() {
     let endless = GOOD.as_bytes().chain(io::repeat(b' '));
     assert!(Reader::new(endless, None).next().unwrap().is_ok());

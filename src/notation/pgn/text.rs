@@ -3,6 +3,10 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
+use super::LONGEST_GAME;
+
+/// Archives, pictures and databases have a NUL this near their start.
+const SIGNATURE_LENGTH: usize = 16;
 /// What Windows puts at 0x80 to 0x9F, where Latin-1 has only control codes.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 
@@ -20,6 +24,9 @@ pub(super) struct Text<R> {
     bytes: VecDeque<u8>,
     chars: VecDeque<char>,
     follows_carriage_return: bool,
+    /// How many characters there have been, and how many of the last ones were NUL.
+    decoded: usize,
+    zeros: usize,
     has_ended: bool,
     /// What ended the stream early.
     pub failure: Option<io::Error>,
@@ -35,6 +42,8 @@ impl<R: Read> Text<R> {
             bytes: VecDeque::new(),
             chars: VecDeque::new(),
             follows_carriage_return: false,
+            decoded: 0,
+            zeros: 0,
             has_ended: false,
             failure: None,
             line: 1,
@@ -44,8 +53,15 @@ impl<R: Read> Text<R> {
     /// The character that follows the next `skipped` ones.
     pub(super) fn peek(&mut self, skipped: usize) -> Option<char> {
         while self.chars.len() <= skipped {
-            match self.decode()? {
-                '\0' => self.fail(io::Error::other("this is not a text file")),
+            let c = self.decode()?;
+            self.decoded += 1;
+            self.zeros = if c == '\0' { self.zeros + 1 } else { 0 };
+            match c {
+                '\0' if self.decoded <= SIGNATURE_LENGTH || self.zeros > LONGEST_GAME => {
+                    self.fail(io::Error::other("this is not a text file"));
+                }
+                // Padding, or the trace of a crash.
+                '\0' => self.chars.push_back(' '),
                 '\n' if self.follows_carriage_return => self.follows_carriage_return = false,
                 c => {
                     self.follows_carriage_return = c == '\r';
