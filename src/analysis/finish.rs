@@ -13,7 +13,8 @@ use crate::rules::{Game, Position};
 
 /// There may be 31 drops to add, so each gets only a glance.
 const GLANCE_NODES: u64 = 8_000;
-const GLANCES_A_SEARCH: u32 = 32;
+/// All of them together take at most half as long as one search.
+const GLANCES_A_SEARCH: u32 = 64;
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Finish {
@@ -55,8 +56,8 @@ impl Finish {
     }
 
     pub(super) fn title(&self) -> String {
-        let score = self.score.map(|score| format!("{score} for White"));
-        format!("Leads to: {}", self.ending.clone().or(score).unwrap_or_default())
+        let score = self.score.map(|score| format!("Finished setup: {score} for White"));
+        self.ending.clone().or(score).unwrap_or_default()
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use shakmaty::Move;
 
-use super::continuation::drop_name;
+use super::continuation::{Continuation, drop_name};
 use super::evaluation::Candidate;
 use super::facts::{self, Fact};
 use super::finish::Finish;
@@ -66,6 +66,13 @@ pub(super) fn compare(
 }
 
 impl Why {
+    /// What follows the drop: to the finished setup at least, since the facts speak of that.
+    pub(super) fn line(&self) -> &Continuation {
+        let completed = self.finish.as_ref().map(|finish| &finish.drops);
+        let searched = &self.chosen.line;
+        completed.filter(|drops| drops.moves().len() > searched.moves().len()).unwrap_or(searched)
+    }
+
     pub(super) fn title(&self) -> String {
         let not = if self.chosen.cost.cp == Some(0) { "" } else { "not " };
         format!("Why {not}{}?", drop_name(self.chosen.drop))

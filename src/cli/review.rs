@@ -15,7 +15,7 @@ use crate::engine::{Control, Engine};
 use crate::notation::pgn::{Fault, ReadError, Reader, Record};
 use crate::rules::Variant;
 
-/// At two searches a drop, 32 drops take 16 s, and their explanations 8 s at worst.
+/// At two searches a drop, 32 drops take 16 s, and their explanations 4 s at worst.
 const DEFAULT_MOVETIME_MS: u64 = 250;
 /// Counting the games of a larger file would delay the first review.
 const LARGEST_COUNTED_FILE: u64 = 10_000_000;

@@ -1,6 +1,6 @@
 //! Men that are attacked and undefended, or attacked by a cheaper man.
 
-use shakmaty::{Bitboard, Board, Piece, Role, Square};
+use shakmaty::{Bitboard, Board, Piece, Position as _, Role, Square};
 
 use super::{Fact, Kind};
 use crate::notation::names;
@@ -12,7 +12,6 @@ const MOST_NAMED: usize = 3;
 struct Threat {
     victim: (Square, Piece),
     attacker: (Square, Role),
-    is_defended: bool,
 }
 
 /// What hangs after the drop and did not before, and the other way round.
@@ -22,7 +21,13 @@ pub(super) fn changes(before: &Position, after: &Position) -> Vec<Fact> {
         threats.iter().any(|known| known.victim == threat.victim)
     };
     let arisen = new.iter().filter(|threat| !is_in(&old, threat));
-    let arisen = arisen.map(|threat| threat.fact(Kind::Hangs, "As the board stands"));
+    let arisen = arisen.map(|threat| {
+        Fact::new(
+            Kind::Hangs,
+            threat.squares(),
+            format!("As the board stands, {}.", threat.clause()),
+        )
+    });
     let saved = old.iter().filter(|threat| !is_in(&new, threat)).map(|threat| {
         let (square, piece) = threat.victim;
         Fact::new(
@@ -35,35 +40,19 @@ pub(super) fn changes(before: &Position, after: &Position) -> Vec<Fact> {
 }
 
 /// What hangs in the finished setup, which may lie some drops beyond the position after ours.
-pub(super) fn in_play(finished: &Position, after: &Position) -> Vec<Fact> {
-    if finished.is_drop_phase() {
-        return Vec::new();
+pub(super) fn in_play(finished: &Position, after: &Position) -> Option<Fact> {
+    let chess = finished.chess()?;
+    let threats = threats(chess.board());
+    let named = || threats.iter().take(MOST_NAMED);
+    let check = chess.is_check().then(|| "the white king is in check".to_owned());
+    let mut clauses: Vec<String> = check.into_iter().chain(named().map(Threat::clause)).collect();
+    if clauses.is_empty() {
+        clauses.push("nothing hangs".to_owned());
     }
-    let when = if after.is_drop_phase() {
-        "When White starts play after this line"
-    } else {
-        "When White starts play"
-    };
-    let mut facts = Vec::new();
-    if finished.is_check() {
-        let king = finished.board().by_piece(finished.turn().king());
-        facts.push(Fact::new(
-            Kind::HangsInPlay,
-            king,
-            format!("{when}, the white king is in check."),
-        ));
-    }
-    let threats = threats(finished.board());
-    facts
-        .extend(threats.iter().take(MOST_NAMED).map(|threat| threat.fact(Kind::HangsInPlay, when)));
-    if facts.is_empty() {
-        facts.push(Fact::new(
-            Kind::HangsInPlay,
-            Bitboard::EMPTY,
-            format!("{when}, nothing hangs."),
-        ));
-    }
-    facts
+    let line = if after.is_drop_phase() { " after this line" } else { "" };
+    let text = format!("When White starts play{line}, {}.", clauses.join("; "));
+    let squares = named().map(Threat::squares).fold(chess.checkers(), Bitboard::with);
+    Some(Fact::new(Kind::HangsInPlay, squares, text))
 }
 
 /// The dearest victim first.
@@ -84,16 +73,17 @@ impl Threat {
         let is_defended =
             board.attacks_to(square, color, board.occupied().without(attacker.0)).any();
         let hangs = role != Role::King && (!is_defended || worth(attacker.1) < worth(role));
-        hangs.then_some(Self { victim, attacker, is_defended })
+        hangs.then_some(Self { victim, attacker })
     }
 
-    fn fact(&self, kind: Kind, when: &str) -> Fact {
+    fn clause(&self) -> String {
         let ((square, piece), (from, role)) = (self.victim, self.attacker);
-        let state = if self.is_defended { "attacked" } else { "undefended and attacked" };
         let (victim, attacker) = (names::piece(piece), names::role(role));
-        let text =
-            format!("{when}, the {victim} on {square} is {state} by the {attacker} on {from}.");
-        Fact::new(kind, Bitboard::from(square).with(from), text)
+        format!("the {victim} on {square} hangs to the {attacker} on {from}")
+    }
+
+    fn squares(&self) -> Bitboard {
+        Bitboard::from(self.victim.0).with(self.attacker.0)
     }
 }
 

@@ -55,7 +55,7 @@ pub(super) fn about(
     if after.is_drop_phase() {
         facts.extend(hanging::changes(before, &after));
     }
-    facts.extend(finished.into_iter().flat_map(|finished| hanging::in_play(finished, &after)));
+    facts.extend(finished.and_then(|finished| hanging::in_play(finished, &after)));
     facts.extend(king::shelter(before, &after));
     if let Some(setup) = before.setup() {
         facts.extend(king::castling(setup, &after, drop));

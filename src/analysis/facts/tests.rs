@@ -18,8 +18,8 @@ fn a_man_hangs_to_a_cheaper_one_or_for_want_of_a_defender() {
     assert_eq!(
         hangs("c3 e5 Qd4", Kind::Hangs),
         [
-            "As the board stands, the white queen on d4 is attacked by the pawn on e5.",
-            "As the board stands, the black pawn on e5 is undefended and attacked by the queen on d4."
+            "As the board stands, the white queen on d4 hangs to the pawn on e5.",
+            "As the board stands, the black pawn on e5 hangs to the queen on d4."
         ]
     );
     assert_eq!(hangs("Nd4 Nc6 e3", Kind::Saved), ["The white knight on d4 no longer hangs."]);
@@ -35,9 +35,7 @@ fn the_last_drop_shows_what_hangs_in_play() {
     assert_eq!(last("Ba5"), ["When White starts play, the white king is in check."]);
     assert_eq!(
         last("Bc5"),
-        [
-            "When White starts play, the black bishop on c5 is undefended and attacked by the pawn on d4."
-        ]
+        ["When White starts play, the black bishop on c5 hangs to the pawn on d4."]
     );
 }
 

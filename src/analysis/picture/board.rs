@@ -24,13 +24,10 @@ pub(in crate::analysis) fn draw(
         let mut cell =
             tile(if square.is_light() { palette::LIGHT_SQUARE } else { palette::DARK_SQUARE });
         if made.is_some() {
-            cell += &frame(palette::WORSE);
+            cell += &frame();
         }
         if best.is_some() {
-            cell += &format!(
-                "<circle cx=\"20\" cy=\"20\" r=\"18.5\" fill=\"#cfe8f7\" stroke=\"{}\" stroke-width=\"3\"/>",
-                palette::BETTER
-            );
+            cell += &ring(palette::BETTER, palette::BETTER_TINT);
         }
         match (position.board().piece_at(square).or(made.map(dropped)), best) {
             (Some(piece), _) => cell + &man(piece, SQUARE),
@@ -66,9 +63,16 @@ pub(super) fn tile(colour: &str) -> String {
     )
 }
 
-pub(super) fn frame(colour: &str) -> String {
+fn frame() -> String {
+    let colour = palette::WORSE;
     format!(
         "<path d=\"M1.5 1.5h37v37h-37z\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"3\"/>"
+    )
+}
+
+pub(super) fn ring(colour: &str, fill: &str) -> String {
+    format!(
+        "<circle cx=\"20\" cy=\"20\" r=\"18\" fill=\"{fill}\" stroke=\"{colour}\" stroke-width=\"3\"/>"
     )
 }
 

@@ -10,17 +10,12 @@ use crate::analysis::heat::{Cell, Heat, HeatMap, LEGEND_TITLE, SHADES, cost_labe
 
 const CAPTION: usize = 30;
 pub(in crate::analysis) const HEIGHT: usize = CAPTION + SIDE;
-const SWATCH: usize = 58;
+const SWATCH: usize = 66;
 pub(in crate::analysis) const LEGEND_WIDTH: usize = EDGE + SHADES * SWATCH + 110;
 pub(in crate::analysis) const LEGEND_HEIGHT: usize = 52;
 
 pub(in crate::analysis) fn draw(analysis: &Analysis, map: &HeatMap) -> String {
-    let best = map.best();
-    let squares = board::grid(|square| {
-        let outline =
-            if Some(square) == best { board::frame(palette::WORSE) } else { String::new() };
-        cell(analysis, map, &map.squares[square.to_usize()]) + &outline
-    });
+    let squares = board::grid(|square| cell(analysis, map, &map.squares[square.to_usize()]));
     moved(EDGE, 0, &board::man(map.piece.of(analysis.turn), CAPTION - 4))
         + &text(EDGE + CAPTION, 19, "font-size=\"14\" font-weight=\"600\"", map.caption())
         + &moved(0, CAPTION, &squares)
@@ -38,7 +33,8 @@ fn cell(analysis: &Analysis, map: &HeatMap, &Cell { square, ref heat }: &Cell) -
                 format!("{name} is number {rank}, at {}: {}", candidate.score, candidate.line);
             let body = board::tile(palette::HEAT[shade].rgb)
                 + &label(SQUARE / 2, 25, shade, &cost_label(cost));
-            tooltip(&tip, &body)
+            let ring = (map.best() == Some(square)).then(|| board::ring(ink(shade), "none"));
+            tooltip(&tip, &(body + &ring.unwrap_or_default()))
         }
         Heat::Unranked => tooltip(&format!("{name} was not ranked"), &board::tile("#fff")),
         Heat::Refused { reason, .. } => {
@@ -47,8 +43,12 @@ fn cell(analysis: &Analysis, map: &HeatMap, &Cell { square, ref heat }: &Cell) -
     }
 }
 
+fn ink(shade: usize) -> &'static str {
+    if palette::HEAT[shade].is_dark { "#fff" } else { palette::INK }
+}
+
 fn label(x: usize, y: usize, shade: usize, content: &str) -> String {
-    let ink = if palette::HEAT[shade].is_dark { "#fff" } else { palette::INK };
+    let ink = ink(shade);
     text(x, y, &format!("text-anchor=\"middle\" fill=\"{ink}\""), content)
 }
 

@@ -11,6 +11,7 @@ pub(super) const REFUSED_SQUARE: &str = "#f1f1f1";
 pub(super) const REFUSED_CROSS: &str = "#b4b7bc";
 pub(super) const TAKEN_SQUARE: &str = "#d9dbde";
 pub(super) const BETTER: &str = "#0072b2";
+pub(super) const BETTER_TINT: &str = "#cfe8f7";
 pub(super) const WORSE: &str = "#d55e00";
 
 /// One step of the heat scale.

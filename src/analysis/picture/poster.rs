@@ -90,7 +90,8 @@ fn table(analysis: &Analysis, top: usize) -> String {
 
 fn why(why: &Why) -> (usize, String) {
     let facts = why.facts.iter().map(|fact| format!("• {}", fact.text));
-    let sentences = std::iter::once(why.summary.clone()).chain(facts);
+    let sentences =
+        std::iter::once(why.summary.clone()).chain(facts).chain([format!("Line: {}", why.line())]);
     let lines: Vec<String> =
         sentences.flat_map(|sentence| wrapped(&sentence, LINE_CHARACTERS)).collect();
     let mut band = text(EDGE, 14, HEADING, why.title());

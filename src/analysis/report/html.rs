@@ -12,6 +12,8 @@ use crate::notation::fen;
 use crate::notation::pgn::Record;
 
 const STYLE: &str = include_str!("page.css");
+/// These wrap, and are set to the left.
+const PROSE_COLUMNS: [&str; 2] = ["Line", "Comment"];
 const PLIES_SHOWN: usize = 10;
 
 pub(super) fn begin(out: &mut dyn Write, title: &str) -> io::Result<()> {
@@ -77,7 +79,7 @@ pub(super) fn write_analysis(
         let (drops, fen) = (&finish.drops, faint(&fen(&finish.position)));
         writeln!(
             out,
-            "<h2>The finished setup</h2>\n<div class=\"row\">{figure}<div><p>{drops}</p>{fen}</div></div>"
+            "<h2>Where the best line leads</h2>\n<div class=\"row\">{figure}<div><p>{drops}</p>{fen}</div></div>"
         )?;
     }
     end(out)
@@ -116,7 +118,9 @@ pub(super) fn write_review(
         every_drop(record, review)
     )?;
     for (drop, verdict, why) in review.turning_points() {
-        let note = comment(record, drop).map(faint).unwrap_or_default();
+        let note = comment(record, drop)
+            .map(|text| faint(&format!("Comment: {text}")))
+            .unwrap_or_default();
         let (figure, account) = turning_point(drop, verdict, why);
         writeln!(
             out,
@@ -167,7 +171,8 @@ fn turning_point(drop: &JudgedDrop, verdict: Verdict, why: &Why) -> (String, Str
 fn reasons(why: &Why) -> String {
     let facts: Vec<_> =
         why.facts.iter().map(|fact| format!("<li>{}</li>", escaped(&fact.text))).collect();
-    format!("<p>{}</p><ul>{}</ul>", escaped(&why.summary), facts.concat())
+    let line = faint(&format!("Line: {}", why.line()));
+    format!("<p>{}</p><ul>{}</ul>{line}", escaped(&why.summary), facts.concat())
 }
 
 fn figure(caption: &str, board: &str) -> String {
@@ -179,13 +184,14 @@ fn faint(text: &str) -> String {
     format!("<p class=\"faint\">{}</p>", escaped(text))
 }
 
-/// The last column may wrap.
 fn table<const N: usize>(
     headings: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> String {
     let row = |tag: &str, cells: [&str; N]| {
-        let class = |column| if column + 1 == N { " class=\"line\"" } else { "" };
+        let class = |column: usize| {
+            if PROSE_COLUMNS.contains(&headings[column]) { " class=\"line\"" } else { "" }
+        };
         let cells: [String; N] =
             std::array::from_fn(|at| format!("<{tag}{}>{}</{tag}>", class(at), escaped(cells[at])));
         format!("<tr>{}</tr>\n", cells.concat())

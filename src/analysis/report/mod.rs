@@ -161,7 +161,7 @@ pub(super) fn wrapped(sentence: &str, width: usize) -> Vec<String> {
     for word in sentence.split_whitespace() {
         match lines.last_mut() {
             Some(line) if line.chars().count() + word.chars().count() < width => {
-                *line += &format!(" {word}")
+                line.extend([" ", word]);
             }
             _ => lines.push(word.to_owned()),
         }

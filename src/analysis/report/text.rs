@@ -27,18 +27,19 @@ pub(super) fn write_analysis(
 ) -> io::Result<()> {
     writeln!(
         out,
-        "{} ({})\n\n{}\n",
+        "{} ({})\n\n{}",
         analysis.title(),
         analysis.subtitle(),
         diagram(&analysis.position)
     )?;
-    writeln!(out, "  #  drop   score  chances  line")?;
+    // The maps are long, so they come first: what is printed last stays on the screen.
+    write_heat_maps(out, analysis, is_coloured)?;
+    writeln!(out, "\n  #  drop   score  chances  line")?;
     for (rank, candidate) in (1..).zip(analysis.drops.iter().take(top)) {
         let (drop, score) = (drop_name(candidate.drop), candidate.score);
         let line = candidate.line.shortened(PLIES_SHOWN);
         writeln!(out, "{rank:>3}  {drop}  {score:>6}  {:>6.1}%  {line}", score.chances())?;
     }
-    write_heat_maps(out, analysis, is_coloured)?;
     if let Some(finish) = &analysis.finish {
         writeln!(out, "\n{}", finish.title())?;
         write_wrapped(out, "", &finish.drops.to_string())?;
@@ -100,7 +101,8 @@ fn painted(text: &str, shade: usize) -> String {
 
 fn write_why(out: &mut dyn Write, why: &Why) -> io::Result<()> {
     write_wrapped(out, "  ", &why.summary)?;
-    why.facts.iter().try_for_each(|fact| write_wrapped(out, "  - ", &fact.text))
+    why.facts.iter().try_for_each(|fact| write_wrapped(out, "  - ", &fact.text))?;
+    write_wrapped(out, "  Line: ", &why.line().to_string())
 }
 
 /// Later lines are indented as far as the first one's lead.
