@@ -78,7 +78,7 @@ fn a_looser_placer_that_finds_no_drop_gets_a_random_one() {
     let folder = Folder::new();
     let result = folder.json(
         "match --variant equinox --games 1 --depth 1 --maxmoves 1 --pgnout games.pgn \
-        --engine @stumped option.VariantPath=x --engine @sound",
+        --random-plies 0 --engine @stumped option.Seed=1 option.VariantPath=x --engine @sound",
     );
     assert_eq!(result["forfeits"], json!([{}, {}]));
     assert!(unwrapped(&folder.read("games.pgn")).contains("the placer found no drop"));

@@ -96,7 +96,8 @@ impl StandIn {
     fn search(&mut self) -> String {
         self.searches += 1;
         let position = self.position.as_ref().unwrap();
-        if self.searches == BAD_SEARCH
+        let is_asked_again = self.behaviour == "stumped" && self.searches == BAD_SEARCH + 1;
+        if (self.searches == BAD_SEARCH || is_asked_again)
             && let Some(answer) = misbehave(&self.behaviour)
         {
             return answer.to_owned();

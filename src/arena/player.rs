@@ -118,10 +118,9 @@ impl<'a> Player<'a> {
             None => self.engine.as_mut().expect("an entrant that has to move has an engine"),
         };
         let answer = program.search(game, allowance)?;
-        let is_stumped = position.is_drop_phase() && answer.best == "(none)";
         match parse_uci(position, &answer.best) {
             Ok(mv) => Ok(Choice::Searched(mv, answer)),
-            Err(_) if is_stumped && program.approximates_drops() => {
+            Err(_) if program.is_stumped(game, &answer) => {
                 Ok(Choice::Substituted(habitual(&Habit::Random, game, &mut self.rng)))
             }
             Err(cause) => Err(Fault::Illegal(format!("{} ({cause})", quoted(&answer.best)))),

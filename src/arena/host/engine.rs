@@ -56,9 +56,11 @@ impl HostedEngine {
         self.uci.as_ref().and_then(|uci| uci.name.as_deref()).unwrap_or(&self.program.command)
     }
 
-    /// Whether its idea of the drop rules may differ from the real ones.
-    pub(in crate::arena) fn approximates_drops(&self) -> bool {
+    /// Whether its own idea of the drop rules left it none of the legal drops.
+    pub(in crate::arena) fn is_stumped(&self, game: &Game, answer: &Answer) -> bool {
         matches!(self.fluency, Fluency::Approximate(_))
+            && game.position().is_drop_phase()
+            && answer.best == "(none)"
     }
 
     /// Starts the program unless it is running.
@@ -151,10 +153,18 @@ impl HostedEngine {
         } else {
             self.stop_pondering()?;
             self.adopt_rules(&view)?;
-            format!("{}\ngo{allowance}{}", view.position, view.search_moves)
+            view.search(allowance)
         };
         let uci = self.uci.as_ref().ok_or(Fault::Crash)?;
-        let mut answer = uci.ask(command, allowance.time(self.program.time_margin))?;
+        let time = allowance.time(self.program.time_margin);
+        let mut answer = uci.ask(command, time)?;
+        if self.is_stumped(game, &answer) {
+            // Its rules take an attack on the king that no drop can parry for mate.
+            let spent = answer.elapsed;
+            let command = view.without_king(game.position()).search(allowance);
+            answer = uci.ask(command, time.map(|time| time.saturating_sub(spent)))?;
+            answer.elapsed += spent;
+        }
         if self.program.scores_for_white && allowance.mover == Color::Black {
             answer.evaluation = answer.evaluation.map(|evaluation| -evaluation);
         }

@@ -2,6 +2,7 @@
 
 use shakmaty::{CastlingMode, Chess, Move, Position as _};
 
+use crate::arena::limits::Allowance;
 use crate::notation::{fen, uci};
 use crate::rules::{Game, Position, Variant};
 
@@ -24,7 +25,7 @@ pub(super) struct View {
     /// The `position` command.
     pub position: String,
     /// What ends the `go` command.
-    pub search_moves: String,
+    search_moves: String,
 }
 
 impl View {
@@ -47,6 +48,21 @@ impl View {
                 Self::new(Variant::Chess, &start, moves)
             }
         }
+    }
+
+    /// The same drop-phase view, less the mover's king.
+    pub(super) fn without_king(self, position: &Position) -> Self {
+        let mut board = position.board().clone();
+        if let Some(king) = board.king_of(position.turn()) {
+            board.discard_piece_at(king);
+        }
+        let shown = self.position.replacen(&position.board().to_string(), &board.to_string(), 1);
+        Self { position: shown, ..self }
+    }
+
+    /// The commands that start a search.
+    pub(super) fn search(&self, allowance: &Allowance) -> String {
+        format!("{}\ngo{allowance}{}", self.position, self.search_moves)
     }
 
     fn new(variant: Variant, start: &Position, moves: &[Move]) -> Self {
@@ -99,5 +115,7 @@ mod tests {
         let view = View::of(&last_drops(Variant::EquinoxG1, ""), fluency);
         assert_eq!(view.variant, Variant::Equinox);
         assert_eq!(view.search_moves, " searchmoves Q@b8 Q@c8 Q@d8 Q@f8 Q@h8");
+        let kingless = view.without_king(last_drops(Variant::EquinoxG1, "").position());
+        assert!(kingless.position.starts_with("position fen r5r1/pppppppp/"));
     }
 }
