@@ -153,22 +153,22 @@ def planted_game(tabiya: Tabiya, variant: str, rng: random.Random) -> tuple[list
 
     White moves first, and so could simply take an offered piece away again.
     """
-    for _ in range(50):
-        tabiya.set_up(variant, [])
-        drops: list[str] = []
-        earliest, planted = rng.randrange(4, 24), 0
+    for _ in range(5):
+        # Centre pawns give the offer a taker, and make the games differ.
+        drops = [f"P@{rng.choice('cdef')}4", f"P@{rng.choice('cdef')}{rng.choice('67')}"]
+        tabiya.set_up(variant, drops)
+        earliest, planted = rng.randrange(3, 14), 0
         while len(drops) < 32 and tabiya.place("list"):
-            ranking = tabiya.analyse(variant, drops, "--movetime=250")["drops"]
-            drop = rng.choice(ranking[: 3 if len(drops) < 4 else 1])["drop"]
+            best = tabiya.analyse(variant, drops, "--movetime=200")["drops"][0]
+            drop = best["drop"]
             is_due = not planted and len(drops) >= earliest and len(drops) % 2 == 1
-            is_due &= ranking[0]["score"]["chances"] >= 25
-            if is_due and (offer := offer_to_pawn(tabiya)) not in (None, drop):
+            if is_due and best["score"]["chances"] >= 25 and (offer := offer_to_pawn(tabiya)):
                 drop, planted = offer, len(drops) + 1
             drops.append(drop)
             tabiya.place(drop)
         if planted:
             return drops, planted
-    sys.exit(f"no game of {variant} left room for a blunder")
+    sys.exit(f"in five games of {variant}, Black never stood well enough to blunder")
 
 
 def blunder(tabiya: Tabiya, args: argparse.Namespace) -> bool:
