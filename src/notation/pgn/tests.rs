@@ -136,6 +136,13 @@ fn what_is_written_reads_back() {
 }
 
 #[test]
+fn no_line_breaks_inside_a_command() {
+    let score = SAMPLE.replace("  ", " {[%eval 0.31]} ");
+    let written = only(&score, Some(Variant::Equinox)).unwrap().to_string();
+    assert_eq!(written.matches("[%eval 0.31]").count(), score.matches("[%eval").count());
+}
+
+#[test]
 fn a_stray_nul_is_passed_over_but_a_binary_file_is_refused() {
     assert_eq!(read(format!("{GOOD}\0\0{GOOD}"), None).into_iter().flatten().count(), 2);
     assert!(only(b"PK\x03\x04\x14\0\0\0 1. d4", None).unwrap_err().contains("not a text file"));

@@ -103,7 +103,17 @@ fn numbered(position: &Position, mv: Move, was_interrupted: bool) -> String {
 pub(super) fn comment_words(text: &str) -> Vec<String> {
     // PGN has no way to escape a brace.
     let text = text.replace('{', "(").replace('}', ")").replace(char::is_control, " ");
-    enclosed(text.split_whitespace().map(str::to_owned).collect(), '{', '}')
+    let mut words: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match words.last_mut() {
+            // Programs look for a command such as `[%eval 0.31]` within one line.
+            Some(last) if last.starts_with("[%") && !last.contains([']', ' ']) => {
+                last.extend([" ", word])
+            }
+            _ => words.push(word.to_owned()),
+        }
+    }
+    enclosed(words, '{', '}')
 }
 
 /// A line that was read back from an earlier writing is not repeated.
