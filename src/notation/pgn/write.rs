@@ -108,7 +108,7 @@ pub(super) fn comment_words(text: &str) -> Vec<String> {
         match words.last_mut() {
             // Programs look for a command such as `[%eval 0.31]` within one line.
             Some(last) if last.starts_with("[%") && !last.contains([']', ' ']) => {
-                last.extend([" ", word])
+                last.extend([" ", word]);
             }
             _ => words.push(word.to_owned()),
         }
