@@ -15,6 +15,7 @@
 
 mod diagram;
 mod fen;
+mod illegal;
 mod moves;
 pub(crate) mod names;
 pub(crate) mod pgn;
@@ -23,6 +24,7 @@ mod score;
 
 pub(crate) use diagram::diagram;
 pub use fen::{FenError, fen, parse_fen};
+pub(crate) use illegal::explain_error;
 pub use moves::{MoveError, parse_move, parse_uci, san, uci};
 pub(crate) use moves::{drop_parts, parse_drop};
 pub use names::UnknownVariant;
