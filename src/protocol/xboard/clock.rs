@@ -1,0 +1,127 @@
+//! XBoard's time controls.
+
+use std::time::Duration;
+
+use crate::engine::{Clock, Limits};
+
+/// What `level` or `st` asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum TimeControl {
+    /// `base` is given again after each period of so many moves.
+    Level {
+        period: Option<u32>,
+        base: Duration,
+        increment: Duration,
+    },
+    PerMove(Duration),
+}
+
+impl TimeControl {
+    /// Reads `40 5 0` or `0 2:30 1.5`: moves, minutes with optional seconds, and seconds a move.
+    pub(super) fn parse_level(text: &str) -> Option<Self> {
+        let [period, base, increment] = text.split_whitespace().collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        // The protocol reserves whatever follows the time.
+        let base = base.split(|c: char| !c.is_ascii_digit() && !":.".contains(c)).next()?;
+        let (minutes, rest) = base.split_once(':').unwrap_or((base, "0"));
+        Some(Self::Level {
+            period: Some(period.parse().ok()?).filter(|&moves| moves > 0),
+            base: seconds(minutes)? * 60 + seconds(rest)?,
+            increment: seconds(increment)?,
+        })
+    }
+}
+
+/// Reads a number of seconds. The bound keeps later sums from overflowing.
+pub(super) fn seconds(text: &str) -> Option<Duration> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds < 1e9)?;
+    Duration::try_from_secs_f64(seconds).ok()
+}
+
+/// The engine's clock. `time` corrects it, but a person at a terminal sends none.
+pub(super) struct Timekeeper {
+    control: TimeControl,
+    /// The length of the game when the control was set, from which periods count.
+    first_ply: usize,
+    pub remaining: Duration,
+    pub depth: Option<u32>,
+}
+
+impl Timekeeper {
+    /// XBoard's own default: 40 moves in 5 minutes.
+    pub(super) fn new() -> Self {
+        let base = Duration::from_mins(5);
+        let control = TimeControl::Level { period: Some(40), base, increment: Duration::ZERO };
+        Self { control, first_ply: 0, remaining: base, depth: None }
+    }
+
+    pub(super) fn set(&mut self, control: TimeControl, ply: usize) {
+        let (TimeControl::Level { base: time, .. } | TimeControl::PerMove(time)) = control;
+        *self = Self { control, first_ply: ply, remaining: time, ..*self };
+    }
+
+    pub(super) fn new_game(&mut self) {
+        self.set(self.control, 0);
+        self.depth = None;
+    }
+
+    /// For the move that follows so many plies.
+    pub(super) fn limits(&self, ply: usize) -> Limits {
+        let limits = Limits { depth: self.depth, ..Limits::default() };
+        match self.control {
+            TimeControl::PerMove(time) => Limits { movetime: Some(time), ..limits },
+            TimeControl::Level { increment, .. } => {
+                let mut clock = Clock::new(self.remaining, increment);
+                clock.moves_to_go = self.moves_to_go(ply);
+                Limits { clock: Some(clock), ..limits }
+            }
+        }
+    }
+
+    /// Charges for the move that followed so many plies.
+    pub(super) fn charge(&mut self, ply: usize, spent: Duration) {
+        if let TimeControl::Level { base, increment, .. } = self.control {
+            let refill = if self.moves_to_go(ply) == Some(1) { base } else { Duration::ZERO };
+            self.remaining =
+                self.remaining.saturating_sub(spent).saturating_add(increment + refill);
+        }
+    }
+
+    fn moves_to_go(&self, ply: usize) -> Option<u32> {
+        let TimeControl::Level { period, .. } = self.control else { return None };
+        let made = (ply.saturating_sub(self.first_ply) / 2) as u32;
+        period.map(|period| period - made % period)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn levels_are_read_in_every_form() {
+        let level = |period, base_s, increment_ms| TimeControl::Level {
+            period,
+            base: Duration::from_secs(base_s),
+            increment: Duration::from_millis(increment_ms),
+        };
+        assert_eq!(TimeControl::parse_level("40 5 0"), Some(level(Some(40), 300, 0)));
+        assert_eq!(TimeControl::parse_level("0 2:30 1.5"), Some(level(None, 150, 1500)));
+        assert_eq!(TimeControl::parse_level("40 25+5 0"), Some(level(Some(40), 1500, 0)));
+        for bad in ["", "40 5", "x 5 0", "0 5 -1", "0 5 NaN", "0 99999999999999999999 0"] {
+            assert_eq!(TimeControl::parse_level(bad), None, "{bad}");
+        }
+    }
+
+    #[test]
+    fn the_clock_is_refilled_after_each_period() {
+        let mut keeper = Timekeeper::new();
+        keeper.set(TimeControl::parse_level("2 1 0").unwrap(), 0);
+        assert_eq!([1, 3, 5].map(|ply| keeper.moves_to_go(ply)), [Some(2), Some(1), Some(2)]);
+        keeper.charge(1, Duration::from_secs(20));
+        assert_eq!(keeper.remaining.as_secs(), 40);
+        keeper.charge(3, Duration::from_secs(30));
+        assert_eq!(keeper.remaining.as_secs(), 70);
+    }
+}

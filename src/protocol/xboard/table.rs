@@ -1,0 +1,308 @@
+//! The game, the engine's part in it, and what each command does to them.
+
+use std::mem;
+use std::time::Duration;
+
+use shakmaty::{CastlingMode, Color, Move};
+
+use super::clock::Timekeeper;
+use super::command::Command;
+use super::features::{self, CHESS960};
+use super::highlight::Lifted;
+use super::task::{self, Purpose, Task};
+use crate::engine::{Limits, Options, Report, Score};
+use crate::notation::{self, MoveError, names::excerpt};
+use crate::protocol::output::send;
+use crate::rules::{Game, Position, Variant};
+
+const HINT_TIME: Duration = Duration::from_millis(500);
+/// The least `Variety` under `random`, which XBoard sends so that games differ.
+const RANDOM_VARIETY: u32 = 10;
+/// A draw is accepted when the engine is this many centipawns down.
+const DRAW_DEFICIT: i32 = 30;
+const NO_POSITION: &str = "the last variant or position was refused";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Force,
+    Play(Color),
+    Analyze,
+}
+
+#[allow(clippy::struct_excessive_bools, reason = "the protocol has this many switches")]
+pub(super) struct Table {
+    /// As the client has set them.
+    pub options: Options,
+    pub has_quit: bool,
+    game: Game,
+    /// After a refused `variant` or `setboard`, the game is not the one on the client's board.
+    is_stale: bool,
+    castling: CastlingMode,
+    mode: Mode,
+    clock: Timekeeper,
+    posts: bool,
+    ponders: bool,
+    is_random: bool,
+    last_score: Option<Score>,
+    here: Here,
+}
+
+/// What holds only until the position changes.
+#[derive(Default)]
+struct Here {
+    /// The move that the engine expects of its opponent.
+    expected: Option<Move>,
+    excluded: Vec<Move>,
+    wants_hint: bool,
+    /// Whether pondering or analysis has run its course.
+    is_exhausted: bool,
+}
+
+impl Table {
+    pub(super) fn new() -> Self {
+        Self {
+            options: Options::default(),
+            has_quit: false,
+            game: Game::new(Variant::Chess),
+            is_stale: false,
+            castling: CastlingMode::Standard,
+            mode: Mode::Play(Color::Black),
+            clock: Timekeeper::new(),
+            posts: false,
+            ponders: false,
+            is_random: false,
+            last_score: None,
+            here: Here::default(),
+        }
+    }
+
+    pub(super) fn position(&self) -> &Position {
+        self.game.position()
+    }
+
+    pub(super) fn obey(&mut self, command: Command) {
+        match command {
+            Command::Protover => send(features::announcement(&self.options)),
+            Command::New => self.new_game(),
+            Command::Variant(name) => self.set_variant(&name),
+            Command::SetBoard(fen) => self.set_board(&fen),
+            Command::Word(word) if self.parse(&word) == Err(MoveError::Syntax) => {
+                send(format!("Error (unknown command): {}", excerpt(&word)));
+            }
+            Command::Move(token) | Command::Word(token) => self.take_move(&token),
+            Command::Undo(plies) => self.undo(plies),
+            Command::Force => self.mode = Mode::Force,
+            Command::Go if self.is_stale => send(format!("Error ({NO_POSITION}): go")),
+            Command::Go => self.take_side(self.position().turn()),
+            Command::PlayOther => self.take_side(!self.position().turn()),
+            Command::Analyze => (self.mode, self.here) = (Mode::Analyze, Here::default()),
+            Command::Exclude { token, is_excluded } => self.exclude(&token, is_excluded),
+            Command::Hint => self.here.wants_hint = true,
+            Command::Draw => self.consider_draw(),
+            Command::Ping(number) => send(format!("pong {number}")),
+            Command::Lift(lifted) => self.lift(lifted),
+            Command::Post(posts) => self.posts = posts,
+            Command::Ponder(ponders) => self.ponders = ponders,
+            Command::Random => self.is_random = !self.is_random,
+            Command::TimeControl(control) => self.clock.set(control, self.game.moves().len()),
+            Command::Depth(plies) => self.clock.depth = Some(plies),
+            Command::Time(remaining) => self.clock.remaining = remaining,
+            Command::Set { .. } => self.here.is_exhausted = false,
+            Command::Error(reply) => send(reply),
+            Command::Quit | Command::InputClosed => self.has_quit = true,
+            Command::MoveNow | Command::Status | Command::Ignored => {}
+        }
+    }
+
+    fn new_game(&mut self) {
+        self.start(Ok(Game::new(Variant::Chess)));
+        self.clock.new_game();
+        (self.castling, self.is_random) = (CastlingMode::Standard, false);
+        if self.mode != Mode::Analyze {
+            self.mode = Mode::Play(Color::Black);
+        }
+    }
+
+    fn set_variant(&mut self, name: &str) {
+        let is_960 = name == CHESS960;
+        self.castling = CastlingMode::from_chess960(is_960);
+        let variant = if is_960 { Ok(Variant::Chess) } else { name.parse() };
+        self.start(variant.map(Game::new).map_err(|error| error.to_string()));
+        if !self.is_stale && self.game.variant().has_drops() {
+            send(features::setup(self.game.variant()));
+        }
+    }
+
+    fn set_board(&mut self, fen: &str) {
+        let variant = self.game.variant();
+        let start = notation::parse_fen(variant, fen, self.castling);
+        let game = start.map(|start| Game::from_position(variant, start));
+        self.start(game.map_err(|error| format!("Illegal position: {error}")));
+    }
+
+    fn start(&mut self, game: Result<Game, String>) {
+        (self.is_stale, self.last_score, self.here) = (game.is_err(), None, Here::default());
+        match game {
+            Ok(game) => self.game = game,
+            Err(cause) => send(format!("tellusererror {cause}")),
+        }
+    }
+
+    fn take_side(&mut self, side: Color) {
+        (self.mode, self.last_score) = (Mode::Play(side), None);
+        self.announce_result();
+    }
+
+    fn parse(&self, token: &str) -> Result<Move, MoveError> {
+        notation::parse_move(self.position(), token)
+    }
+
+    /// The move, or a sentence on why not.
+    fn judge(&self, token: &str) -> Result<Move, String> {
+        if self.is_stale {
+            return Err(NO_POSITION.to_owned());
+        }
+        self.parse(token).map_err(|error| notation::explain_error(self.position(), token, &error))
+    }
+
+    fn take_move(&mut self, token: &str) {
+        match self.judge(token) {
+            Ok(mv) => self.play(mv),
+            Err(reason) => {
+                let token = excerpt(token);
+                // XBoard takes the move back on the first line, but shows only the second's reason.
+                send(format!("Illegal move ({reason}): {token}\ntellusererror {token}: {reason}"));
+            }
+        }
+    }
+
+    fn play(&mut self, mv: Move) {
+        self.game.play(mv).expect("only legal moves get this far");
+        self.here = Here::default();
+        self.announce_result();
+    }
+
+    /// XBoard does not know these rules, so in a game the engine is the referee.
+    fn announce_result(&self) {
+        if let (Mode::Play(_), Some(outcome), false) =
+            (self.mode, self.game.outcome(), self.is_stale)
+        {
+            send(format!("{} {{{outcome}}}", outcome.result()));
+        }
+    }
+
+    fn undo(&mut self, plies: usize) {
+        let Some(left) = self.game.moves().len().checked_sub(plies) else {
+            let command = if plies == 1 { "undo" } else { "remove" };
+            return send(format!("Error (too few moves to take back): {command}"));
+        };
+        self.game.truncate(left);
+        (self.last_score, self.here) = (None, Here::default());
+    }
+
+    fn exclude(&mut self, token: &str, is_excluded: bool) {
+        let all = || Ok(self.position().legal_moves().to_vec());
+        match if token == "all" { all() } else { self.judge(token).map(|mv| vec![mv]) } {
+            Ok(moves) => {
+                self.here.excluded.retain(|mv| !moves.contains(mv));
+                self.here.excluded.extend(moves.into_iter().filter(|_| is_excluded));
+                self.here.is_exhausted = false;
+            }
+            Err(reason) => send(format!("Error ({reason}): {}", excerpt(token))),
+        }
+    }
+
+    fn consider_draw(&self) {
+        let is_worse = |score: Score| {
+            score.centipawns().map_or(score.mate_in() < Some(1), |cp| cp <= -DRAW_DEFICIT)
+        };
+        if !self.position().is_drop_phase() && self.last_score.is_some_and(is_worse) {
+            send("offer draw");
+        }
+    }
+
+    fn lift(&self, lifted: Lifted) {
+        // On the engine's turn it is a premove, whose squares nobody knows yet.
+        if self.mode != Mode::Play(self.position().turn()) && !self.is_stale {
+            send(format!("highlight {}", lifted.highlight(self.position())));
+        }
+    }
+
+    /// Advice is given at full strength.
+    fn search_options(&self, purpose: Purpose) -> Options {
+        let options = self.options.clone();
+        match purpose {
+            Purpose::Hint | Purpose::Analysis => {
+                Options { variety: 0, skill_level: Options::FULL_SKILL, ..options }
+            }
+            _ if self.is_random => {
+                Options { variety: options.variety.max(RANDOM_VARIETY), ..options }
+            }
+            _ => options,
+        }
+    }
+
+    /// The search that should be running now.
+    pub(super) fn next_task(&mut self) -> Option<Task> {
+        let wants_hint = mem::take(&mut self.here.wants_hint);
+        if self.is_stale || self.game.outcome().is_some() {
+            return None;
+        }
+        let mut game = self.game.clone();
+        let ply = game.moves().len();
+        let (purpose, limits) = match self.mode {
+            Mode::Play(side) if side == self.position().turn() => {
+                (Purpose::Move, self.clock.limits(ply))
+            }
+            _ if wants_hint => {
+                (Purpose::Hint, Limits { depth: self.clock.depth, ..Limits::movetime(HINT_TIME) })
+            }
+            _ if self.here.is_exhausted => return None,
+            Mode::Analyze => {
+                let mut search_moves = self.position().legal_moves().to_vec();
+                search_moves.retain(|mv| !self.here.excluded.contains(mv));
+                search_moves.first()?;
+                (Purpose::Analysis, Limits { search_moves, ..Limits::default() })
+            }
+            Mode::Play(_) => {
+                let expected = self.here.expected.filter(|_| self.ponders)?;
+                game.play(expected).ok().filter(|()| game.outcome().is_none())?;
+                send(format!("Hint: {}", self.spell(expected)));
+                (Purpose::Ponder(expected), self.clock.limits(ply + 1))
+            }
+            Mode::Force => return None,
+        };
+        let options = self.search_options(purpose);
+        Some(Task { purpose, game, limits, options })
+    }
+
+    pub(super) fn show_thinking(&self, game: &Game, report: &Report) {
+        if self.posts || self.mode == Mode::Analyze {
+            // XBoard takes the last line for the engine's score.
+            report.lines.iter().rev().for_each(|line| send(task::thinking(game, report, line)));
+        }
+    }
+
+    pub(super) fn conclude(&mut self, purpose: Purpose, report: &Report, spent: Duration) {
+        let best = || report.best_move().expect("only positions with a legal move are searched");
+        match purpose {
+            Purpose::Move => {
+                self.clock.charge(self.game.moves().len(), spent);
+                send(format!("move {}", self.spell(best())));
+                self.play(best());
+                self.last_score = report.lines.first().map(|line| line.score);
+                self.here.expected = report.ponder_move();
+            }
+            Purpose::Hint => send(format!("Hint: {}", self.spell(best()))),
+            Purpose::Ponder(_) | Purpose::Analysis => self.here.is_exhausted = true,
+        }
+    }
+
+    fn spell(&self, mv: Move) -> String {
+        if mv.is_castle() && self.castling.is_chess960() {
+            notation::san(self.position(), mv)
+        } else {
+            notation::uci(mv, CastlingMode::Standard)
+        }
+    }
+}
