@@ -3,3 +3,5 @@
 mod analysis;
 mod arena;
 mod rules;
+mod serve;
+mod xboard;

@@ -28,6 +28,7 @@ mod arena;
 mod eval;
 mod protocol;
 mod search;
+mod web;
 
 #[doc(hidden)]
 pub mod cli;

@@ -7,6 +7,7 @@ mod bench;
 mod output;
 mod review;
 mod selfplay;
+mod serve;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -37,6 +38,7 @@ enum Command {
     Match(Box<arena::MatchArgs>),
     Setups(arena::SetupsArgs),
     Merge(arena::MergeArgs),
+    Serve(serve::ServeArgs),
 }
 
 /// Runs the program with the process's arguments.
@@ -76,5 +78,6 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Match(args)) => args.run(),
         Some(Command::Setups(args)) => args.run(),
         Some(Command::Merge(args)) => args.run(),
+        Some(Command::Serve(args)) => args.run(),
     }
 }

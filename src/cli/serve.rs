@@ -1,0 +1,58 @@
+//! `tabiya serve`
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+use clap::value_parser;
+
+use super::Outcome;
+use super::args::{EngineArgs, LimitArgs};
+use crate::engine::Engine;
+use crate::web::{LONGEST_SEARCH, Searches, Server};
+
+/// Play and analyse on a board in your browser
+#[derive(clap::Args)]
+#[command(after_help = "\
+--movetime, --nodes and --depth cap each search. None runs for more than 30 seconds.
+
+Example:
+  tabiya serve --threads 4")]
+pub(super) struct ServeArgs {
+    /// The port on 127.0.0.1, or 0 for any that is free. The browser keeps each port's games apart
+    #[arg(long, value_name = "N", default_value_t = 7864)]
+    port: u16,
+    /// Only print the address. By default it is opened too, if stdout is a terminal
+    #[arg(long)]
+    no_open: bool,
+    /// The most searches at once, over all tabs
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..))]
+    searches: u8,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl ServeArgs {
+    pub(super) fn run(&self) -> Outcome {
+        // Options that cannot work should fail now, and not at the first move.
+        let options = Engine::with_options(self.engine.options())?.options().clone();
+        let cap = self.limits.or_movetime(LONGEST_SEARCH.as_millis() as u64);
+        let searches = Searches::new(options, cap, self.searches.into());
+        let server = Server::bind(self.port).map_err(|error| match error.kind() {
+        ErrorKind::AddrInUse => format!(
+            "port {} is in use, perhaps by another `tabiya serve`: choose a free one with --port",
+            self.port
+        ),
+        _ => format!("cannot listen on port {}: {error}", self.port),
+    })?;
+
+        let address = server.address();
+        writeln!(io::stdout(), "{address}")?;
+        if io::stdout().is_terminal() {
+            let is_opened = !self.no_open && open::that_detached(&address).is_ok();
+            let advice = if is_opened { "The board is at" } else { "Point your browser at" };
+            writeln!(io::stderr(), "{advice} that address. Press Ctrl+C to stop.")?;
+        }
+        Ok(server.run(searches)?)
+    }
+}

@@ -1,0 +1,78 @@
+//! The board in a browser: a page, and a server on loopback that answers its questions.
+//!
+//! The server keeps no game. Each request carries its own, so tabs are independent and a restart
+//! loses nothing. The page in turn knows no rule.
+
+mod analysis;
+mod assets;
+mod error;
+mod guard;
+mod opponent;
+mod position;
+mod request;
+mod searches;
+mod transfer;
+mod view;
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+
+use axum::extract::DefaultBodyLimit;
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+use axum::{Router, middleware};
+
+pub(crate) use searches::{LONGEST_SEARCH, Searches};
+
+const SEARCH_STACK_BYTES: usize = 8 << 20;
+
+/// A port that is bound, so that a browser may already connect.
+pub(crate) struct Server {
+    listener: TcpListener,
+    port: u16,
+}
+
+impl Server {
+    /// Port 0 takes any that is free.
+    pub(crate) fn bind(port: u16) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        listener.set_nonblocking(true)?;
+        Ok(Self { port: listener.local_addr()?.port(), listener })
+    }
+
+    pub(crate) fn address(&self) -> String {
+        format!("http://{}:{}", Ipv4Addr::LOCALHOST, self.port)
+    }
+
+    /// Serves until the process ends. One thread is plenty, since searches have their own.
+    pub(crate) fn run(self, searches: Searches) -> io::Result<()> {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .thread_stack_size(SEARCH_STACK_BYTES)
+            .build()?;
+        runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(self.listener)?.tap_io(|socket| {
+                // Without it a streamed line may wait for the next. That is slower, but no error.
+                let _ = socket.set_nodelay(true);
+            });
+            axum::serve(listener, routes(searches)).await
+        })
+    }
+}
+
+fn routes(searches: Searches) -> Router {
+    let api = Router::new()
+        .route("/position", post(position::describe))
+        .route("/import/{variant}", post(transfer::import))
+        .route("/export", post(transfer::export))
+        .route("/move", post(opponent::choose_move))
+        .route("/analysis", post(analysis::analyse))
+        .route("/why", post(analysis::why))
+        .route("/review", post(analysis::review))
+        .with_state(searches);
+    Router::new()
+        .nest("/api/v1", api)
+        .fallback(get(assets::serve))
+        .layer(DefaultBodyLimit::max(request::LARGEST_BODY))
+        .layer(middleware::from_fn(guard::admit))
+}

@@ -1,0 +1,79 @@
+// Small helpers for building the page. Text always goes in as text, never as markup.
+
+/** @typedef {Record<string, string | number | boolean | undefined | (() => unknown)>} Attributes */
+/** @typedef {Node | string | null | false} Child */
+
+/**
+ * @template {Element} [T=HTMLElement]
+ * @param {string} selector
+ * @param {new () => T} [_kind] tells the type checker what is found
+ * @returns {T}
+ */
+export function find(selector, _kind) {
+  const element = document.querySelector(selector);
+  if (!element) throw new Error(`the page has no ${selector}`);
+  return /** @type {T} */ (element);
+}
+
+/**
+ * @template {Element} T
+ * @param {T} element
+ * @param {Attributes} attributes a function listens to the event of that name
+ * @param {Child[]} children
+ */
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== false && value !== undefined) element.setAttribute(name, String(value));
+  }
+  element.append(...present(children));
+  return element;
+}
+
+/** @param {Child[]} children */
+function present(children) {
+  return children.filter((child) => child !== null && child !== false);
+}
+
+/** @type {(tag: string, attributes?: Attributes, ...children: Child[]) => HTMLElement} */
+export const html = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+
+/** @type {(tag: string, attributes?: Attributes, ...children: Child[]) => SVGElement} */
+export const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** @type {(element: HTMLElement, style: Record<string, string>) => HTMLElement} */
+export function styled(element, style) {
+  for (const [name, value] of Object.entries(style)) element.style.setProperty(name, value);
+  return element;
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Rebuilds an element's children only if their inputs changed, since rebuilding would swallow a
+ * click that is under way.
+ * @param {Element} element
+ * @param {unknown} inputs
+ * @param {() => Child[]} build
+ * @returns {boolean} whether they changed
+ */
+export function redraw(element, inputs, build) {
+  const key = JSON.stringify(inputs);
+  if (drawnFrom.get(element) === key) return false;
+  drawnFrom.set(element, key);
+  element.replaceChildren(...present(build()));
+  return true;
+}
+
+/** @type {(selector: string, action: () => unknown) => void} */
+export const onClick = (selector, action) =>
+  find(selector).addEventListener("click", () => action());
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

@@ -1,0 +1,44 @@
+// Everything that the page shows, and what follows from it.
+
+/** @import { Origin, Side, State } from "./types.js" */
+
+import { isAtEnd, people } from "./game.js";
+
+/** The first game fills in the rest, before anything is drawn. */
+export const state = /** @type {State} */ ({ waiting: null });
+
+/** @type {(() => void)[]} */
+const listeners = [];
+
+/** @param {() => void} listener */
+export function onChange(listener) {
+  listeners.push(listener);
+}
+
+/** @param {Partial<State>} changes */
+export function update(changes) {
+  Object.assign(state, changes);
+  if (state.game) for (const listener of listeners) listener();
+}
+
+export const ending = () => state.live.ending ?? state.game.ending;
+
+/** Whether the game itself is going on, as opposed to over, paused or being analysed. */
+export const isRunning = () => !ending() && !state.game.analysing && !state.paused;
+
+export const isEnginesTurn = () => state.finishing || state.game.levels[state.live.turn] !== null;
+
+/** The side whose pieces the user may pick up now. @returns {Side | null} */
+export function movableSide() {
+  const { game, shown, finishing } = state;
+  if (finishing) return null;
+  if (game.analysing) return shown.ending ? null : shown.turn;
+  if (ending() || !isAtEnd(game)) return null;
+  return isEnginesTurn() ? (people(game)[0] ?? null) : shown.turn;
+}
+
+/** The piece picked up. A heat map needs one, so analysis suggests the best. @returns {Origin | null} */
+export function chosen() {
+  const { selected, analysis, shown } = state;
+  return selected ?? (shown.placing ? analysis?.lines[0]?.first.from : null) ?? null;
+}

@@ -1,0 +1,107 @@
+//! Reads request bodies, and the game that each one carries.
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Request};
+use axum::http::StatusCode;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use shakmaty::CastlingMode;
+
+use super::error::ApiError;
+use crate::notation::{self, MoveError, names};
+use crate::rules::{Game, Variant};
+
+const MEGABYTE: usize = 1 << 20;
+pub(super) const LARGEST_BODY: usize = MEGABYTE;
+pub(super) const MOST_PLIES: usize = 4000;
+
+/// A body of any kind.
+pub(super) struct Upload(pub Bytes);
+
+impl<S: Send + Sync> FromRequest<S> for Upload {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, ApiError> {
+        Bytes::from_request(request, state).await.map(Self).map_err(|rejection| {
+            match rejection.status() {
+                status @ StatusCode::PAYLOAD_TOO_LARGE => {
+                    let most = LARGEST_BODY / MEGABYTE;
+                    ApiError::new(status, "limit", format!("the text is larger than {most} MB"))
+                }
+                status => ApiError::new(status, "request", rejection.body_text()),
+            }
+        })
+    }
+}
+
+/// A body of JSON.
+pub(super) struct Body<T>(pub T);
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, ApiError> {
+        let Upload(bytes) = Upload::from_request(request, state).await?;
+        serde_json::from_slice(&bytes).map(Self).map_err(|error| {
+            ApiError::new(StatusCode::BAD_REQUEST, "request", format!("bad request: {error}"))
+        })
+    }
+}
+
+/// A request with nothing in it but a game.
+#[derive(Deserialize)]
+pub(super) struct AboutGame {
+    pub game: Score,
+}
+
+/// A game as the page writes it.
+#[derive(Deserialize)]
+pub(super) struct Score {
+    variant: String,
+    fen: Option<String>,
+    #[serde(default)]
+    moves: Vec<String>,
+}
+
+impl Score {
+    pub(super) fn replay(&self) -> Result<Game, ApiError> {
+        if self.moves.len() > MOST_PLIES {
+            return Err(ApiError::refused(
+                "limit",
+                format!("a game has {MOST_PLIES} plies at most"),
+            ));
+        }
+        let variant = parse_variant(&self.variant)?;
+        let mut game = match &self.fen {
+            Some(fen) => game_from_fen(variant, fen)?,
+            None => Game::new(variant),
+        };
+        for token in &self.moves {
+            let played = notation::parse_move(game.position(), token)
+                .and_then(|mv| game.play(mv).map_err(|_| MoveError::Illegal));
+            played.map_err(|error| {
+                let reason = notation::explain_error(game.position(), token, &error);
+                ApiError::refused(error.code(), format!("{}: {reason}", names::excerpt(token)))
+            })?;
+        }
+        Ok(game)
+    }
+
+    /// The game, if it has a next move to search for.
+    pub(super) fn replay_unfinished(&self) -> Result<Game, ApiError> {
+        let game = self.replay()?;
+        match game.outcome() {
+            Some(outcome) => Err(ApiError::refused("over", format!("the game is over: {outcome}"))),
+            None => Ok(game),
+        }
+    }
+}
+
+pub(super) fn parse_variant(name: &str) -> Result<Variant, ApiError> {
+    name.parse().map_err(|error| ApiError::refused("variant", error))
+}
+
+pub(super) fn game_from_fen(variant: Variant, fen: &str) -> Result<Game, ApiError> {
+    let start = notation::parse_fen(variant, fen, CastlingMode::Standard);
+    Ok(Game::from_position(variant, start.map_err(|error| ApiError::refused("fen", error))?))
+}

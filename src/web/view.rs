@@ -1,0 +1,86 @@
+//! How the page spells pieces, moves and results.
+
+use serde::{Deserialize, Serialize};
+use shakmaty::{CastlingMode, Color, KnownOutcome, Move, Piece};
+
+use crate::notation;
+use crate::rules::{Game, Outcome, Position};
+
+pub(super) fn side(color: Color) -> &'static str {
+    color.fold_wb("white", "black")
+}
+
+/// As in `wN` or `bP`.
+pub(super) fn piece(piece: Piece) -> String {
+    format!("{}{}", piece.color.char(), piece.role.upper_char())
+}
+
+/// The move as UCI writes it in this position, which no other move there shares.
+pub(super) fn uci(position: &Position, mv: Move) -> String {
+    use shakmaty::Position as _;
+    let mode = position.chess().map_or(CastlingMode::Standard, |chess| chess.castles().mode());
+    notation::uci(mv, mode)
+}
+
+/// A move for the list of moves.
+#[derive(Serialize)]
+pub(super) struct Ply {
+    uci: String,
+    san: String,
+    number: u32,
+    side: &'static str,
+}
+
+impl Ply {
+    pub(super) fn new(position: &Position, mv: Move) -> Self {
+        Self {
+            uci: uci(position, mv),
+            san: notation::san(position, mv),
+            number: position.move_number(),
+            side: side(position.turn()),
+        }
+    }
+
+    pub(super) fn all(game: &Game) -> Vec<Self> {
+        game.plies().map(|(position, mv)| Self::new(&position, mv)).collect()
+    }
+}
+
+/// A move as a hand makes it: from a square or a piece in hand, to a square.
+#[derive(Serialize)]
+pub(super) struct Gesture {
+    from: String,
+    to: String,
+}
+
+impl Gesture {
+    /// Castling is the king's move to where it ends up.
+    pub(super) fn new(mover: Color, mv: Move) -> Self {
+        let to = mv.castling_side().map_or(mv.to(), |wing| wing.king_to(mover));
+        Self { to: to.to_string(), ..Self::onto_rook(mover, mv) }
+    }
+
+    /// Castling is the king's move onto its rook.
+    pub(super) fn onto_rook(mover: Color, mv: Move) -> Self {
+        let from = mv.from().map_or_else(|| piece(mv.role().of(mover)), |from| from.to_string());
+        Self { from, to: mv.to().to_string() }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Ending {
+    pub result: String,
+    pub reason: String,
+}
+
+impl Ending {
+    pub(super) fn new(result: KnownOutcome, reason: String) -> Self {
+        Self { result: result.to_string(), reason }
+    }
+}
+
+impl From<Outcome> for Ending {
+    fn from(outcome: Outcome) -> Self {
+        Self::new(outcome.result(), outcome.to_string())
+    }
+}
