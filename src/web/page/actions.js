@@ -139,8 +139,9 @@ export function setAnalysing(analysing) {
   );
 }
 
-/** @param {Review} review */
-export const setReview = (review) => adjust(() => ({ review }));
+/** @type {(review: Review, reviewed: Ply[]) => Promise<boolean>} */
+export const setReview = (review, reviewed) =>
+  adjust(({ moves }) => (moves === reviewed ? { review } : {}));
 
 /** @param {() => Ending | null} verdict asked when the change's turn comes */
 export const end = (verdict) => adjust(() => ({ ending: ending() ?? verdict() }));

@@ -83,9 +83,7 @@ export function drawControls() {
   find("#pause").textContent = paused ? "Resume" : "Pause";
   find("#mode-play").ariaPressed = String(!game.analysing);
   find("#mode-analyse").ariaPressed = String(game.analysing);
-  find("#typed", HTMLInputElement).placeholder = shown.placing
-    ? "Type a drop: N@f3"
-    : "Type a move: Nf3";
+  find("#typed", HTMLInputElement).placeholder = shown.placing ? "Type N@f3" : "Type Nf3";
 }
 
 function resign() {

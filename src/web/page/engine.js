@@ -69,7 +69,7 @@ const why = slot(
 const review = slot(
   (request, signal) =>
     search("review", request, signal, (/** @type {{done: number, review?: Review}} */ event) => {
-      if (event.review) setReview(event.review);
+      if (event.review) setReview(event.review, state.game.moves);
       update({ reviewing: event.review ? null : event.done });
     }),
   { reviewing: null },
