@@ -2,6 +2,12 @@
 
 mod analysis;
 mod arena;
+mod client;
+mod client_faults;
+mod dead_ends;
+mod games;
+mod place;
 mod rules;
 mod serve;
+mod uci;
 mod xboard;

@@ -180,3 +180,32 @@ fn drops_are_read_in_every_usual_spelling() {
     let play = Position::start(Variant::Chess);
     assert_eq!(notation::parse_move(&play, "N@f3").unwrap_err().code(), "phase");
 }
+
+#[test]
+fn positions_and_moves_survive_their_notation_and_undo_restores_the_game() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for &variant in Variant::ALL.iter().cycle().take(40) {
+        let mut game = Game::new(variant);
+        while let Some(mv) =
+            rng.choice(game.position().legal_moves()).filter(|_| game.moves().len() < 90)
+        {
+            let (before, at) = (game.clone(), game.position());
+            let reread = position(variant, &notation::fen(at));
+            assert_eq!(
+                (notation::fen(&reread), reread.legal_moves()),
+                (notation::fen(at), at.legal_moves())
+            );
+            for text in [
+                notation::san(at, mv),
+                notation::uci(mv, CastlingMode::Standard),
+                notation::uci(mv, CastlingMode::Chess960),
+            ] {
+                assert_eq!(notation::parse_move(at, &text), Ok(mv));
+            }
+            game.play(mv).unwrap();
+            let mut undone = game.clone();
+            undone.truncate(before.moves().len());
+            assert_eq!(undone, before);
+        }
+    }
+}

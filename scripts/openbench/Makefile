@@ -1,0 +1,16 @@
+# OpenBench's build: make EXE=path [EVALFILE=path]
+EXE ?= tabiya
+ROOT := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))../..)
+TARGET := $(ROOT)/target/openbench
+SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
+
+export RUSTFLAGS := -C target-cpu=native
+ifdef EVALFILE
+export TABIYA_PLAY_NETWORK := $(abspath $(EVALFILE))
+endif
+
+.PHONY: engine
+engine:
+	cargo build --release --locked --manifest-path "$(ROOT)/Cargo.toml" --target-dir "$(TARGET)" \
+		--bin tabiya $(if $(EVALFILE),--features other-network)
+	cp "$(TARGET)/release/tabiya$(SUFFIX)" "$(EXE)$(SUFFIX)"
