@@ -32,7 +32,7 @@ impl BenchArgs {
         let kernel = self.kernel.unwrap_or_else(Kernel::fastest);
         // If stdout has failed, writing the total will say so.
         let total = bench::run(self.depth, kernel, &Control::new(), |line| {
-            drop(writeln!(io::stdout(), "{line}"))
+            drop(writeln!(io::stdout(), "{line}"));
         });
         Ok(writeln!(io::stdout(), "{total}")?)
     }

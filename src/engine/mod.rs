@@ -110,9 +110,15 @@ impl Engine {
             self.rng = if options.seed == 0 { Rng::new() } else { Rng::with_seed(options.seed) };
         }
         let must_forget = table.is_some() || pool.is_some() || networks.is_some();
-        table.into_iter().for_each(|table| self.resources.table = table);
-        pool.into_iter().for_each(|pool| self.pool = pool);
-        networks.into_iter().for_each(|networks| self.resources.networks = networks);
+        if let Some(table) = table {
+            self.resources.table = table;
+        }
+        if let Some(pool) = pool {
+            self.pool = pool;
+        }
+        if let Some(networks) = networks {
+            self.resources.networks = networks;
+        }
         self.options = options;
         if must_forget {
             self.forget();
@@ -197,7 +203,7 @@ impl Engine {
         mut on_report: impl FnMut(&Report) + Send,
     ) -> Report {
         self.run(game, limits, control, Wanted { lines: MAX_MOVES, margin: 0 }, &mut |report| {
-            on_report(&report)
+            on_report(&report);
         })
     }
 

@@ -66,7 +66,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Network, NetworkError> {
         return Err(NetworkError::OutOfRange("largest weight"));
     }
     let head_biases = biases.as_chunks().0.iter().copied().map(i32::from_le_bytes).collect();
-    Ok(Network { purpose, blocks: width / Block::LEN, rows: blocks(rows), heads, head_biases })
+    Ok(Network::new(purpose, width, blocks(rows), heads, head_biases))
 }
 
 fn take_word(bytes: &mut &[u8]) -> Result<u32, NetworkError> {

@@ -4,6 +4,10 @@
 //! the layer's values, each clipped to 0..1 and squared. A network with two views has one layer for
 //! each side, and its heads read the mover's layer first.
 
+use std::iter::zip;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::kernels::{Block, Kernel};
 use super::{play, setup, setup_features};
 use crate::rules::Variant;
@@ -71,9 +75,25 @@ pub(crate) struct Network {
     pub heads: Vec<Block>,
     /// In units of [`HIDDEN_ONE`] times [`HEAD_ONE`].
     pub head_biases: Vec<i32>,
+    /// The heads again, a byte for each weight.
+    byte_heads: Vec<Block>,
 }
 
 impl Network {
+    pub(crate) fn new(
+        purpose: Purpose,
+        width: usize,
+        rows: Vec<Block>,
+        heads: Vec<Block>,
+        head_biases: Vec<i32>,
+    ) -> Self {
+        let mut byte_heads = vec![Block::ZERO; heads.len() / 2];
+        for (byte, &weight) in zip(cast_slice_mut(&mut byte_heads), cast_slice::<_, i16>(&heads)) {
+            *byte = weight as i8;
+        }
+        Self { purpose, blocks: width / Block::LEN, rows, heads, head_biases, byte_heads }
+    }
+
     pub(crate) fn shape(&self) -> Shape {
         self.purpose.shape(self.blocks * Block::LEN)
     }
@@ -89,6 +109,35 @@ impl Network {
         kernel.sum_rows(layer, &self.rows, inputs);
     }
 
+    /// Many heads' outputs for a single view, with activations of only seven bits. That is several
+    /// times faster than [`output`](Self::output), and good enough to order drops.
+    pub(crate) fn rough_outputs(
+        &self,
+        kernel: Kernel,
+        layer: &[Block],
+        heads: &[u16],
+        outputs: &mut [i32],
+    ) {
+        const SHIFT: u32 = 9;
+        let mut activations = [Block::ZERO; MAX_WIDTH / Block::LEN / 2];
+        let activations = &mut activations[..self.blocks / 2];
+        for (activation, &value) in zip(cast_slice_mut(activations), cast_slice::<_, i16>(layer)) {
+            let clipped = value.clamp(0, HIDDEN_ONE as i16) as u16;
+            *activation = ((clipped * clipped + (1 << (SHIFT - 1))) >> SHIFT) as u8;
+        }
+        kernel.weigh_bytes(activations, &self.byte_heads, heads, outputs);
+        for (output, &head) in zip(outputs, heads) {
+            // Shifted back and divided by `HIDDEN_ONE`, the sum has just about doubled.
+            *output = self.scaled(2 * *output, head.into());
+        }
+    }
+
+    #[inline]
+    fn scaled(&self, sum: i32, head: usize) -> i32 {
+        let biased = i64::from(sum) + i64::from(self.head_biases[head]);
+        (biased * i64::from(OUTPUT_SCALE) / i64::from(HIDDEN_ONE * HEAD_ONE)) as i32
+    }
+
     /// One head's output, in units of value.
     #[inline]
     pub(crate) fn output<const VIEWS: usize>(
@@ -98,8 +147,6 @@ impl Network {
         layers: [&[Block]; VIEWS],
     ) -> i32 {
         let weights = &self.heads[head * VIEWS * self.blocks..][..VIEWS * self.blocks];
-        let sum = i64::from(kernel.weigh(layers, weights) / HIDDEN_ONE);
-        let biased = sum + i64::from(self.head_biases[head]);
-        (biased * i64::from(OUTPUT_SCALE) / i64::from(HIDDEN_ONE * HEAD_ONE)) as i32
+        self.scaled(kernel.weigh(layers, weights) / HIDDEN_ONE, head)
     }
 }

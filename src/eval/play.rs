@@ -63,7 +63,7 @@ impl Step {
         Self { mover: Color::White, mv: None, is_computed: ByColor { white: false, black: false } };
 
     /// The move, unless it changes every input of this side's view.
-    fn small_change(&self, side: Color) -> Option<Move> {
+    fn small_change(self, side: Color) -> Option<Move> {
         self.mv.filter(|&mv| {
             let to = mv.castling_side().map_or(mv.to().file(), CastlingSide::king_to_file);
             let crosses = mv.from().is_some_and(|from| (from.file() >= File::E) != (to >= File::E));
@@ -147,7 +147,7 @@ impl Accumulators {
                 match capture {
                     None => kernel.update(layer, parent, [arrives], [leaves]),
                     Some(victim) => {
-                        kernel.update(layer, parent, [arrives], [leaves, theirs(victim, to)])
+                        kernel.update(layer, parent, [arrives], [leaves, theirs(victim, to)]);
                     }
                 }
             }

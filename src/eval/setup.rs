@@ -3,29 +3,36 @@
 //! Both are heads on one hidden layer. Nearly every drop changes the attack inputs, so the layer is
 //! computed afresh for each position.
 
-use shakmaty::{Move, Role, Square};
+use arrayvec::ArrayVec;
+use shakmaty::Move;
 
 use super::kernels::{Block, Kernel};
 use super::network::Network;
 pub(crate) use super::setup_features::Survey;
 use super::setup_features::{DROP_CONTEXTS, kind};
 use super::value::MAX_EVAL;
-use crate::rules::Setup;
+use crate::rules::{MAX_MOVES, Setup};
 
 /// One value head for each number of drops left, then one for each drop, then for each context.
 pub(crate) const VALUE_HEADS: usize = 32;
-const DROP_HEADS: usize = 12 * 64;
-pub(crate) const HEADS: usize = VALUE_HEADS + DROP_HEADS + DROP_CONTEXTS;
+const FIRST_CONTEXT_HEAD: usize = VALUE_HEADS + 12 * 64;
+pub(crate) const HEADS: usize = FIRST_CONTEXT_HEAD + DROP_CONTEXTS;
 
 /// The head that gives White's value.
 pub(crate) fn value_head(setup: &Setup) -> usize {
     setup.drops_left() - 1
 }
 
-/// The two heads whose sum is the log-odds that this drop is the best.
-pub(crate) fn prior_heads(survey: &Survey, role: Role, square: Square) -> [usize; 2] {
-    let drop = 64 * kind(role.of(survey.setup().turn())) + square.to_usize();
-    [VALUE_HEADS + drop, VALUE_HEADS + DROP_HEADS + survey.drop_context(role, square)]
+/// Calls `visit` with each legal drop and the two heads whose sum is the log-odds that it is best.
+#[inline]
+pub(crate) fn for_each_prior(survey: &Survey, mut visit: impl FnMut(Move, [usize; 2])) {
+    survey.for_each_drop(|piece, to, context| {
+        let drop = 64 * kind(piece) + to.to_usize();
+        visit(
+            Move::Put { role: piece.role, to },
+            [VALUE_HEADS + drop, FIRST_CONTEXT_HEAD + context],
+        );
+    });
 }
 
 /// Room for the hidden layer of a setup network.
@@ -50,17 +57,23 @@ impl SetupLayer {
     ) {
         let survey = Survey::of(setup);
         self.fill(network, kernel, &survey);
-        let output = |head| network.output(kernel, head, [&self.0]);
-        let mut by_context = [None; DROP_CONTEXTS];
-        for role in Role::ALL {
-            for to in setup.targets(role) {
-                let [drop, context] = prior_heads(&survey, role, to);
-                let shared = &mut by_context[context - VALUE_HEADS - DROP_HEADS];
-                visit(
-                    Move::Put { role, to },
-                    output(drop) + *shared.get_or_insert_with(|| output(context)),
-                );
+        // Many drops share a context, whose head is computed once.
+        let mut heads = ArrayVec::<u16, { 2 * MAX_MOVES }>::new();
+        let mut drops = ArrayVec::<(Move, [u16; 2]), MAX_MOVES>::new();
+        let mut place_of_context = [u16::MAX; DROP_CONTEXTS];
+        for_each_prior(&survey, |drop, [own_head, context_head]| {
+            let shared = &mut place_of_context[context_head - FIRST_CONTEXT_HEAD];
+            if *shared == u16::MAX {
+                *shared = heads.len() as u16;
+                heads.push(context_head as u16);
             }
+            drops.push((drop, [heads.len() as u16, *shared]));
+            heads.push(own_head as u16);
+        });
+        let mut outputs = [0; 2 * MAX_MOVES];
+        network.rough_outputs(kernel, &self.0, &heads, &mut outputs);
+        for &(drop, [own, shared]) in &drops {
+            visit(drop, outputs[usize::from(own)] + outputs[usize::from(shared)]);
         }
     }
 

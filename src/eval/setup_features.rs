@@ -68,7 +68,9 @@ const STAGE: Group<1> = CASTLING.then([17]);
 
 pub(crate) const INPUTS: usize = STAGE.end();
 
-/// A man to drop, the square's cheapest attacker and its guard, and the best victim from there.
+/// A man to drop; whether nothing, a pawn, a minor piece or else attacks the square; whether it is
+/// guarded; and whether from there the man attacks nothing, a pawn, an attacked friend, a minor
+/// piece or better.
 const DROP_CONTEXT: Group<4> = Group { start: 0, sizes: [KINDS, 4, 2, 5] };
 pub(super) const DROP_CONTEXTS: usize = DROP_CONTEXT.end();
 
@@ -127,10 +129,6 @@ impl<'a> Survey<'a> {
             }
         }
         survey
-    }
-
-    pub(crate) fn setup(&self) -> &Setup {
-        self.setup
     }
 
     pub(crate) fn inputs(&self) -> Inputs {
@@ -225,30 +223,51 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// Sorts a drop by the mover into one of [`DROP_CONTEXTS`] tactical classes.
-    pub(super) fn drop_context(&self, role: Role, square: Square) -> usize {
+    /// Calls `visit` with each legal drop and its tactical class, one of [`DROP_CONTEXTS`].
+    #[inline]
+    pub(super) fn for_each_drop(&self, mut visit: impl FnMut(Piece, Square, usize)) {
         let (board, us) = (self.setup.board(), self.setup.turn());
-        let attacker = match self.reach[!us].cheapest(square) {
-            None => 0,
-            Some(Role::Pawn) => 1,
-            Some(Role::Knight | Role::Bishop) => 2,
-            Some(_) => 3,
-        };
-        let attacked = attacks::attacks(square, role.of(us), board.occupied());
-        let victims = attacked & board.by_color(!us);
-        let in_need = board.by_color(us) & self.reach[!us].once;
-        let effect = if victims.intersects(board.rooks_and_queens() | board.kings()) {
-            4
-        } else if victims.intersects(!board.pawns()) {
-            3
-        } else if attacked.intersects(in_need) {
-            2
-        } else {
-            victims.any().into()
-        };
-        let is_guarded = self.reach[us].once.contains(square);
-        DROP_CONTEXT.input([kind(role.of(us)), attacker, is_guarded.into(), effect]).into()
+        let (theirs, threats) = (board.by_color(!us), &self.reach[!us]);
+        let by_minors = threats.by_role.knight | threats.by_role.bishop;
+        let dangers = [threats.by_role.pawn, by_minors, threats.once];
+        let aims = [
+            theirs & (board.rooks_and_queens() | board.kings()),
+            theirs & (board.knights() | board.bishops()),
+            board.by_color(us) & threats.once,
+            theirs & board.pawns(),
+        ];
+        for role in Role::ALL {
+            let targets = self.setup.targets(role);
+            if targets.is_empty() {
+                continue;
+            }
+            let effects = aims.map(|men| attacking(role.of(us), men, board.occupied()));
+            for square in targets {
+                let attacker = (first_holding(dangers, square) + 1) % (dangers.len() + 1);
+                let effect = effects.len() - first_holding(effects, square);
+                let is_guarded = self.reach[us].once.contains(square).into();
+                let context = DROP_CONTEXT.input([kind(role.of(us)), attacker, is_guarded, effect]);
+                visit(role.of(us), square, context.into());
+            }
+        }
     }
+}
+
+/// The squares from which the piece would attack any of these men.
+#[inline]
+fn attacking(piece: Piece, men: Bitboard, occupied: Bitboard) -> Bitboard {
+    let twin = piece.role.of(!piece.color);
+    men.into_iter().fold(Bitboard::EMPTY, |all, man| all | attacks::attacks(man, twin, occupied))
+}
+
+/// The index of the first set that holds the square, or `N`. It has no branch to mispredict.
+#[inline]
+fn first_holding<const N: usize>(sets: [Bitboard; N], square: Square) -> usize {
+    let bits = sets
+        .into_iter()
+        .rev()
+        .fold(1, |bits: u32, set| bits << 1 | u32::from(set.contains(square)));
+    bits.trailing_zeros() as usize
 }
 
 fn doubled_pawns(board: &Board, color: Color) -> usize {

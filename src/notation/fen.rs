@@ -1,6 +1,6 @@
 //! FEN, with the hands in brackets during the drop phase.
 
-use shakmaty::fen::{Fen, ParseFenError};
+use shakmaty::fen::Fen;
 use shakmaty::{Board, ByColor, CastlingMode, Chess, Color, EnPassantMode, Piece};
 use shakmaty::{Position as _, PositionErrorKinds};
 
@@ -97,7 +97,7 @@ fn split_hands(field: &str) -> Result<(&str, ByColor<Hand>), String> {
     Ok((board, hands))
 }
 
-fn syntax_cause(error: ParseFenError) -> String {
+fn syntax_cause(error: impl std::fmt::Display) -> String {
     error.to_string().replace(" in fen", "")
 }
 

@@ -1,9 +1,11 @@
 //! Zobrist keys. A position's key is the keys of its men, combined with its [`state`].
 
 use shakmaty::zobrist::{Zobrist64, ZobristValue};
-use shakmaty::{Color, Piece, Position as _, Square};
+use shakmaty::{Piece, Position as _, Square};
 
 use super::Position;
+
+pub(crate) const WHITE_TO_MOVE: u64 = scramble(0x200);
 
 #[inline]
 pub(crate) fn piece(piece: Piece, square: Square) -> u64 {
@@ -21,11 +23,10 @@ pub(crate) fn state(position: &Position) -> u64 {
         // shakmaty's castling keys ignore the rook's file, which differs between variants.
         Position::Play(chess) => {
             let mut state = chess.castles().castling_rights().0;
-            state |= u64::from(chess.turn() == Color::White) << Square::E4.to_u32();
             if chess.maybe_ep_square().is_some() {
                 state |= chess.legal_ep_square().map_or(0, |square| 1 << square.to_u32());
             }
-            scramble(state)
+            scramble(state) ^ chess.turn().fold_wb(WHITE_TO_MOVE, 0)
         }
     }
 }
@@ -35,7 +36,7 @@ pub(crate) fn of(position: &Position) -> u64 {
 }
 
 /// A bijection that spreads every input bit over the whole word.
-fn scramble(bits: u64) -> u64 {
+const fn scramble(bits: u64) -> u64 {
     const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
     let mixed = (bits ^ bits >> 31).wrapping_mul(GOLDEN_RATIO);
     (mixed ^ mixed >> 29).wrapping_mul(GOLDEN_RATIO)

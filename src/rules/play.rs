@@ -24,6 +24,7 @@ pub(super) fn begin(finished: &Setup) -> Chess {
 
 /// Legal chess, allowing for what drops can bring about: bishops of one colour beside eight pawns,
 /// and a check on the first move that no move could have given. Rights that nothing backs are dropped.
+#[expect(clippy::result_large_err, reason = "shakmaty's error carries the position")]
 pub(crate) fn validated(
     setup: shakmaty::Setup,
     mode: CastlingMode,

@@ -265,10 +265,8 @@ impl Worker<'_> {
             let candidate = Candidate { mv, order, history: self.history_of(&situation, mv) };
             order += 1;
             // Until one move is known not to lose, every move must be tried.
-            match is_loss(progress.best_value)
-                .then_some(Pruned::No)
-                .unwrap_or_else(|| visit.prune_move(candidate, progress.alpha))
-            {
+            let may_prune = !is_loss(progress.best_value);
+            match if may_prune { visit.prune_move(candidate, progress.alpha) } else { Pruned::No } {
                 Pruned::No => {}
                 Pruned::This => continue,
                 Pruned::AllQuiets => {
@@ -280,7 +278,7 @@ impl Worker<'_> {
                 Extension::Plies(plies) => plies,
                 Extension::Cutoff(value) => return Ok(value),
             };
-            let child = node.after(mv);
+            let child = self.child(node, mv);
             let crowd = crowd.filter(|_| candidate.order > 0);
             if crowd.is_some_and(|crowd| crowd.is_claimed(child.key))
                 && postponed.try_push(candidate).is_ok()

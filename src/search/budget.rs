@@ -46,7 +46,7 @@ impl Budget {
 
 /// Shares the time among the mover's remaining drops and a game's worth of moves after them.
 fn plan(clock: Clock, position: &Position, overhead: Duration) -> (Duration, Duration) {
-    const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+    const A_YEAR: Duration = Duration::from_hours(365 * 24);
     let available = clock.remaining.min(A_YEAR).saturating_sub(overhead);
     let drop_weight = f64::from(tuned::drop_time_percent()) / 100.0;
     let drops = position.hand(position.turn()).len() as f64;

@@ -22,6 +22,10 @@ pub(super) struct MenKeys {
 }
 
 impl MenKeys {
+    fn all(self) -> u64 {
+        self.pawns ^ self.pieces.white ^ self.pieces.black
+    }
+
     #[inline]
     fn toggle(&mut self, piece: Piece, square: Square) {
         let group =
@@ -67,8 +71,15 @@ impl Node {
 
     #[inline]
     fn new(position: Position, men: MenKeys, reversible_plies: usize) -> Self {
-        let key = men.pawns ^ men.pieces.white ^ men.pieces.black ^ key::state(&position);
+        let key = men.all() ^ key::state(&position);
         Self { is_check: position.is_check(), position, key, men, reversible_plies }
+    }
+
+    /// The child's key if the move changes no rights. It is known sooner than the child itself.
+    #[inline]
+    pub(super) fn likely_key_after(&self, mv: Move) -> u64 {
+        let turn = if self.is_drop_phase() { 0 } else { key::WHITE_TO_MOVE };
+        self.key ^ self.men.all() ^ self.men.after(self.turn(), mv).all() ^ turn
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use super::moves::{exchange_reaches, for_each_noisy, is_noisy, material_gain};
 use super::node::Node;
 use super::tunables as tuned;
 use super::worker::Worker;
-use crate::rules::{MAX_MOVES, Position};
+use crate::rules::{MAX_MOVES, Position, Setup};
 
 /// Lifts a killer above any history.
 const KILLER_BONUS: i32 = 1 << 17;
@@ -66,19 +66,37 @@ impl Picker {
         }
         match &node.position {
             Position::Play(chess) => self.next_move(worker, chess, situation, ply),
-            Position::Drops(setup) => {
-                if std::mem::replace(&mut self.stage, Stage::Rest) == Stage::Generate
-                    && self.scope == Scope::All
-                {
-                    worker.rate_drops(setup, |history, drop, prior| {
-                        let record =
-                            history.drop(situation.mover, drop) / tuned::drop_history_divisor();
-                        self.push(drop, prior.clamp(LOSING, -LOSING) + record);
-                    });
-                }
-                self.queue.pop_above(i32::MIN).map(|(drop, _)| drop)
-            }
+            Position::Drops(setup) => self.next_drop(worker, setup, situation, ply),
         }
+    }
+
+    fn next_drop(
+        &mut self,
+        worker: &mut Worker,
+        setup: &Setup,
+        situation: &Situation,
+        ply: usize,
+    ) -> Option<Move> {
+        if std::mem::replace(&mut self.stage, Stage::Rest) == Stage::Generate
+            && self.scope == Scope::All
+        {
+            // The prior costs as much as several nodes, and the drop that refuted a sibling often
+            // makes it needless.
+            let killer = worker.frames[ply]
+                .killer
+                .filter(|_| self.table_move.is_none() && tuned::drop_killer() > 0);
+            if let Some(Move::Put { role, to }) = killer
+                && setup.targets(role).contains(to)
+            {
+                (self.stage, self.table_move) = (Stage::Generate, killer);
+                return killer;
+            }
+            worker.rate_drops(setup, |history, drop, prior| {
+                let record = history.drop(situation.mover, drop) / tuned::drop_history_divisor();
+                self.push(drop, prior.clamp(LOSING, -LOSING) + record);
+            });
+        }
+        self.queue.pop_above(i32::MIN).map(|(drop, _)| drop)
     }
 
     /// Whether the move just yielded is a capture that loses material, or comes after those.

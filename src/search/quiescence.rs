@@ -81,7 +81,7 @@ impl Worker<'_> {
                 }
             }
             tried += 1;
-            let child = node.after(mv);
+            let child = self.child(node, mv);
             let value = self.within(&child, Some(mv), ply + 1, |worker| {
                 worker.search_child(
                     &child,

@@ -69,7 +69,9 @@ impl<'a> Iteration<'a> {
         wanted: Wanted,
     ) -> (Vec<Option<Finding>>, bool) {
         let settled = &workers[0].shared.is_settled[..moves.len()];
-        settled.iter().for_each(|flag| flag.store(false, Relaxed));
+        for flag in settled {
+            flag.store(false, Relaxed);
+        }
         let findings = Mutex::new(vec![None; moves.len()]);
         let iteration = Self { root, moves, depth, wanted, floor: (-INFINITY).into(), findings };
 

@@ -158,6 +158,13 @@ impl<'a> Worker<'a> {
         (self.root_move, self.root_depth, self.deepest_ply) = (index, depth, 1);
     }
 
+    /// Makes a move, while the child's hash entry is on its way from memory.
+    #[inline]
+    pub(super) fn child(&self, node: &Node, mv: Move) -> Node {
+        self.shared.table.prefetch(node.likely_key_after(mv));
+        node.after(mv)
+    }
+
     /// Searches the child that a move leads to, and returns the value for the mover. The child is
     /// at `ply`.
     #[inline]
@@ -168,7 +175,6 @@ impl<'a> Worker<'a> {
         ply: usize,
         search: impl FnOnce(&mut Self) -> Searched,
     ) -> Searched {
-        self.shared.table.prefetch(child.key);
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll()?;
@@ -212,7 +218,7 @@ impl<'a> Worker<'a> {
         let Memory { setup_layer, history, .. } = &mut *self.memory;
         let network = self.shared.networks.for_setups(setup.variant());
         setup_layer.rate_drops(network, self.shared.kernel, setup, |drop, prior| {
-            visit(history, drop, prior)
+            visit(history, drop, prior);
         });
     }
 

@@ -6,6 +6,7 @@
 use std::iter::zip;
 
 use super::example::Example;
+use super::floats::{Floats, add, dot, sum_rows};
 use super::model::Model;
 use crate::eval::network::Shape;
 
@@ -25,19 +26,19 @@ pub(super) struct Loss {
 pub(super) struct Backprop {
     pub loss: Loss,
     counts: Vec<i16>,
-    common_inputs: [Vec<u16>; 2],
+    common_inputs: [Vec<(u16, f32)>; 2],
     /// How often each input that differs from the common ones must be added.
     own_inputs: [Vec<(u16, f32)>; 2],
-    common_layers: Vec<f32>,
-    common_slopes: Vec<f32>,
-    layers: Vec<f32>,
-    activations: Vec<f32>,
-    slopes: Vec<f32>,
+    common_layers: Floats,
+    common_slopes: Floats,
+    layers: Floats,
+    activations: Floats,
+    slopes: Floats,
 }
 
 impl Backprop {
     pub(super) fn new(shape: Shape) -> Self {
-        let layers = vec![0.0; shape.views * shape.width];
+        let layers = Floats::zeros(shape.views * shape.width);
         Self {
             loss: Loss::default(),
             counts: vec![0; shape.inputs],
@@ -57,8 +58,7 @@ impl Backprop {
         for view in 0..views {
             self.find_common_inputs(examples, view);
             let layer = &mut self.common_layers[view * width..][..width];
-            layer.copy_from_slice(model.row(bias as u16));
-            self.common_inputs[view].iter().for_each(|&input| add(layer, model.row(input), 1.0));
+            sum_rows(layer, model.row(bias as u16), &model.rows, &self.common_inputs[view]);
         }
         self.common_slopes.fill(0.0);
         for example in examples {
@@ -69,7 +69,7 @@ impl Backprop {
             self.backward(model.shape, example, gradient);
         }
         for (inputs, slopes) in zip(&self.common_inputs, self.common_slopes.chunks(width)) {
-            for &input in inputs.iter().chain(&[bias as u16]) {
+            for &(input, _) in inputs.iter().chain(&[(bias as u16, 1.0)]) {
                 add(gradient.row_mut(input), slopes, 1.0);
             }
         }
@@ -81,17 +81,21 @@ impl Backprop {
         all().for_each(|&input| self.counts[usize::from(input)] += 1);
         for &input in all() {
             if 2 * std::mem::take(&mut self.counts[usize::from(input)]) as usize > examples.len() {
-                self.common_inputs[view].push(input);
+                self.common_inputs[view].push((input, 1.0));
             }
         }
     }
 
     fn find_own_inputs(&mut self, example: &Example, view: usize) {
         let (active, common) = (&example.inputs[view], &self.common_inputs[view]);
-        active.iter().for_each(|&input| self.counts[usize::from(input)] += 1);
-        common.iter().for_each(|&input| self.counts[usize::from(input)] -= 1);
+        for &input in active {
+            self.counts[usize::from(input)] += 1;
+        }
+        for &(input, _) in common {
+            self.counts[usize::from(input)] -= 1;
+        }
         self.own_inputs[view].clear();
-        for &input in active.iter().chain(common) {
+        for &input in active.iter().chain(common.iter().map(|(input, _)| input)) {
             let count = std::mem::take(&mut self.counts[usize::from(input)]);
             if count != 0 {
                 self.own_inputs[view].push((input, count.into()));
@@ -104,12 +108,14 @@ impl Backprop {
         for view in 0..views {
             self.find_own_inputs(example, view);
             let layer = &mut self.layers[(view ^ example.first_view) * width..][..width];
-            layer.copy_from_slice(&self.common_layers[view * width..][..width]);
-            self.own_inputs[view]
-                .iter()
-                .for_each(|&(input, count)| add(layer, model.row(input), count));
+            sum_rows(
+                layer,
+                &self.common_layers[view * width..],
+                &model.rows,
+                &self.own_inputs[view],
+            );
         }
-        for (activation, value) in zip(&mut self.activations, &self.layers) {
+        for (activation, value) in zip(&mut *self.activations, &*self.layers) {
             *activation = value.clamp(0.0, 1.0).powi(2);
         }
     }
@@ -120,7 +126,7 @@ impl Backprop {
         example: &Example,
         gradient: &mut Model,
     ) {
-        for (slope, &value) in zip(&mut self.slopes, &self.layers) {
+        for (slope, &value) in zip(&mut *self.slopes, &*self.layers) {
             *slope *= if value < 1.0 { 2.0 * value.max(0.0) } else { 0.0 };
         }
         for view in 0..views {
@@ -161,9 +167,11 @@ impl Backprop {
         let mut errors = vec![0.0; model.shape.heads];
         for (index, (heads, odds)) in zip(&example.drops, odds).enumerate() {
             let error = odds / total - f32::from(index == 0);
-            heads.iter().for_each(|&head| errors[head] += error);
+            for &head in heads {
+                errors[head] += error;
+            }
         }
-        for (head, error) in errors.into_iter().enumerate().filter(|(_, error)| error.abs() > 5e-4)
+        for (head, error) in errors.into_iter().enumerate().filter(|(_, error)| error.abs() > 2e-3)
         {
             self.teach(model, head, PRIOR_WEIGHT * error, gradient);
         }
@@ -185,36 +193,21 @@ pub(super) fn sigmoid(x: f32) -> f32 {
     1.0 / (1.0 + (-x.clamp(-20.0, 20.0)).exp())
 }
 
-fn add(sums: &mut [f32], terms: &[f32], factor: f32) {
-    zip(sums, terms).for_each(|(sum, term)| *sum += factor * term);
-}
-
-/// Many partial sums let the compiler vectorise without reordering additions.
-fn dot(left: &[f32], right: &[f32]) -> f32 {
-    let mut sums = [0.0; 32];
-    for (left, right) in zip(left.as_chunks::<32>().0, right.as_chunks::<32>().0) {
-        zip(&mut sums, zip(left, right)).for_each(|(sum, (left, right))| *sum += left * right);
-    }
-    let folded: [f32; 8] =
-        std::array::from_fn(|i| (sums[i] + sums[i + 8]) + (sums[i + 16] + sums[i + 24]));
-    folded.iter().sum()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn the_gradient_matches_finite_differences() {
-        let shape = Shape { inputs: 6, width: 32, views: 2, heads: 4 };
+        let shape = Shape { inputs: 6, width: 64, views: 2, heads: 4 };
         let mut model = Model::random(shape, &mut fastrand::Rng::with_seed(1));
-        model.rows.iter_mut().chain(&mut model.heads).for_each(|weight| *weight *= 4.0);
+        model.rows.iter_mut().chain(&mut *model.heads).for_each(|weight| *weight *= 4.0);
         let example = |inputs: [&[u16]; 2], first_view, drops: &[[usize; 2]]| Example {
             inputs: inputs.map(<[u16]>::to_vec),
             first_view,
             value_head: 0,
             value: 1.0,
-            drops: drops.iter().copied().collect(),
+            drops: drops.to_vec(),
         };
         let examples = [
             example([&[0, 1, 1], &[2, 3]], 0, &[[1, 3], [2, 3]]),

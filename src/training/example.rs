@@ -1,17 +1,16 @@
 //! A sample as a network sees it: active inputs, and what its heads should say.
 
-use arrayvec::ArrayVec;
 use fastrand::Rng;
-use shakmaty::{Board, Color, Role, Square};
+use shakmaty::{Board, Color, Move, Square};
 
 use super::sample::Sample;
 use crate::eval::network::{OUTPUT_SCALE, Purpose};
 use crate::eval::play;
 use crate::eval::setup::{self, Survey};
-use crate::rules::{MAX_MOVES, Setup, Variant};
+use crate::rules::{Setup, Variant};
 
 /// The prior has hundreds of heads to train, so it learns from one sample in this many.
-const PRIOR_SHARE: u8 = 3;
+const PRIOR_SHARE: u8 = 4;
 
 #[derive(Default)]
 pub(super) struct Example {
@@ -23,7 +22,7 @@ pub(super) struct Example {
     /// What the value head should say.
     pub value: f32,
     /// The heads of each legal drop, the best drop first. Empty if the prior is not being taught.
-    pub drops: ArrayVec<[usize; 2], MAX_MOVES>,
+    pub drops: Vec<[usize; 2]>,
 }
 
 impl Example {
@@ -60,12 +59,13 @@ impl Example {
         self.value_head = setup::value_head(&setup);
         self.value *= setup.turn().fold_wb(1.0, -1.0);
 
-        if let Some(best) = best.filter(|_| rng.u8(..PRIOR_SHARE) == 0) {
-            let legal = Role::ALL
-                .into_iter()
-                .flat_map(|role| setup.targets(role).into_iter().map(move |to| (role, to)));
-            let drops = std::iter::once(best).chain(legal.filter(|&drop| drop != best));
-            self.drops.extend(drops.map(|(role, to)| setup::prior_heads(&survey, role, to)));
+        if let Some((role, to)) = best.filter(|_| rng.u8(..PRIOR_SHARE) == 0) {
+            setup::for_each_prior(&survey, |drop, heads| {
+                self.drops.insert(
+                    if drop == (Move::Put { role, to }) { 0 } else { self.drops.len() },
+                    heads,
+                );
+            });
         }
     }
 }

@@ -3,6 +3,7 @@
 mod backprop;
 mod chunks;
 mod example;
+mod floats;
 mod model;
 mod openings;
 mod play_data;

@@ -4,6 +4,7 @@ use std::iter::zip;
 
 use fastrand::Rng;
 
+use super::floats::Floats;
 use crate::eval::kernels::Block;
 use crate::eval::network::{HEAD_ONE, HIDDEN_ONE, MAX_HEAD_WEIGHT, Network, Purpose, Shape};
 use crate::eval::setup::VALUE_HEADS;
@@ -17,18 +18,18 @@ const SCALES: [f32; 3] = [HIDDEN_ONE as f32, HEAD_ONE as f32, (HIDDEN_ONE * HEAD
 #[derive(Clone)]
 pub(super) struct Model {
     pub shape: Shape,
-    pub rows: Vec<f32>,
-    pub heads: Vec<f32>,
-    pub head_biases: Vec<f32>,
+    pub rows: Floats,
+    pub heads: Floats,
+    pub head_biases: Floats,
 }
 
 impl Model {
     pub(super) fn zeros(shape: Shape) -> Self {
         Self {
             shape,
-            rows: vec![0.0; (shape.inputs + 1) * shape.width],
-            heads: vec![0.0; shape.heads * shape.views * shape.width],
-            head_biases: vec![0.0; shape.heads],
+            rows: Floats::zeros((shape.inputs + 1) * shape.width),
+            heads: Floats::zeros(shape.heads * shape.views * shape.width),
+            head_biases: Floats::zeros(shape.heads),
         }
     }
 
@@ -66,17 +67,10 @@ impl Model {
                 |weights: &[f32; Block::LEN]| Block(weights.map(|w| (w * scale).round() as i16));
             weights.as_chunks().0.iter().map(block).collect()
         };
-        Network {
-            purpose,
-            blocks: self.shape.width / Block::LEN,
-            rows: blocks(&self.rows, SCALES[0]),
-            heads: blocks(&self.heads, SCALES[1]),
-            head_biases: self
-                .head_biases
-                .iter()
-                .map(|bias| (bias * SCALES[2]).round() as i32)
-                .collect(),
-        }
+        let biases =
+            self.head_biases.iter().map(|bias| (bias * SCALES[2]).round() as i32).collect();
+        let (rows, heads) = (blocks(&self.rows, SCALES[0]), blocks(&self.heads, SCALES[1]));
+        Network::new(purpose, self.shape.width, rows, heads, biases)
     }
 
     pub(super) fn row(&self, input: u16) -> &[f32] {

@@ -1,35 +1,34 @@
 //! Seeded starting points for games of the play phase.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use fastrand::Rng;
 use shakmaty::{Board, CastlingMode, Role};
 
-use super::Result;
-use super::chunks::at;
-use crate::notation;
-use crate::rules::{Position, Variant};
+use super::sample::Sample;
+use super::{Result, chunks};
+use crate::rules::{Position, Setup, Variant};
 
-/// Random setups of every variant, Chess960 and ordinary chess, or else the positions of a book.
+/// Random setups of every variant, Chess960 and ordinary chess, or else setups from self-play.
 pub(super) struct Openings {
-    book: Vec<Position>,
+    /// Each is one drop short of finished.
+    setups: Vec<Sample>,
 }
 
 impl Openings {
-    pub(super) fn new(book: Option<&Path>) -> Result<Self> {
-        let Some(path) = book else { return Ok(Self { book: Vec::new() }) };
-        let text = std::fs::read_to_string(path).map_err(|error| at(path, &error))?;
-        let parse = |line: &str| {
-            let fen = line.split_whitespace().take(4).collect::<Vec<_>>().join(" ");
-            notation::parse_fen(Variant::Chess, &fen, CastlingMode::Standard)
-        };
-        let book: std::result::Result<_, _> = text.lines().map(parse).collect();
-        Ok(Self { book: book.map_err(|error| at(path, &error))? })
+    pub(super) fn new(setup_data: &[PathBuf]) -> Result<Self> {
+        let mut setups = chunks::load(setup_data)?;
+        setups.retain(|sample| {
+            sample.board().occupied().count() == 31 && sample.best_drop().is_some()
+        });
+        setups.shrink_to_fit();
+        Ok(Self { setups })
     }
 
     pub(super) fn draw(&self, rng: &mut Rng) -> Position {
-        let (start, random_plies) = match (rng.choice(&self.book), rng.u8(..20)) {
-            (Some(position), _) => (position.clone(), rng.u8(..3)),
+        let (start, random_plies) = match (rng.choice(&self.setups).and_then(finish), rng.u8(..20))
+        {
+            (Some(position), _) => (position, 0),
             (None, 0..6) => (random_setup(Variant::RandomOpening, rng), 0),
             (None, 6..13) => (random_setup(Variant::Equinox, rng), 0),
             (None, 13..15) => (random_setup(Variant::Placement, rng), 2),
@@ -40,6 +39,12 @@ impl Openings {
             rng.choice(position.legal_moves()).map_or(position.clone(), |mv| position.after(mv))
         })
     }
+}
+
+fn finish(sample: &Sample) -> Option<Position> {
+    let (role, square) = sample.best_drop()?;
+    // The drop is known to be legal, and the variants that are trained all castle alike.
+    Some(Setup::with_board(Variant::Equinox, &sample.board()).after(role, square))
 }
 
 fn chess960(rng: &mut Rng) -> Position {

@@ -36,20 +36,23 @@ pub(super) struct Args {
     /// Lines to label in each position
     #[arg(long, default_value_t = 10)]
     lines: u8,
-    /// Start from these EPD positions, not from random ones
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
+    /// Start from the finished setups in these folders of `setup-data`, not from random positions
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    setups: Vec<PathBuf>,
+    /// The most plies to play from each start
+    #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(u16).range(1..))]
+    plies: u16,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let openings = Openings::new(args.book.as_deref())?;
+    let openings = Openings::new(&args.setups)?;
     let mut teacher = Teacher::start(&args.teacher, args.lines)?;
     args.plan.fill(|rng| {
         teacher.forget()?;
         let mut samples = Vec::new();
         while samples.len() < SAMPLES_PER_CHUNK {
             let game = Game::from_position(Variant::Chess, openings.draw(rng));
-            play_out(game, &mut teacher, args.depth, rng, &mut samples)?;
+            play_out(game, &mut teacher, args, rng, &mut samples)?;
         }
         Ok(samples)
     })
@@ -58,7 +61,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
 fn play_out(
     mut game: Game,
     teacher: &mut Teacher,
-    depth: u8,
+    args: &Args,
     rng: &mut Rng,
     samples: &mut Vec<Sample>,
 ) -> Result<()> {
@@ -66,10 +69,11 @@ fn play_out(
     // Some games go on when decided, so that the network learns to finish them.
     let patience = if rng.u8(..8) == 0 { 10 * DECISIVE_PLIES } else { DECISIVE_PLIES };
     while game.outcome().is_none()
+        && game.moves().len() < args.plies.into()
         && decisive_plies < patience
         && game.position().halfmove_clock() < AIMLESS_PLIES
     {
-        let lessons = teacher.ask(game.position(), depth)?;
+        let lessons = teacher.ask(game.position(), args.depth)?;
         let Some(best) = lessons.first().and_then(|best| best.centipawns) else { break };
         for Lesson { leaf, centipawns, .. } in &lessons {
             // An exact zero is mostly a draw by rule, not an opinion on the position.

@@ -89,7 +89,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
         }
         let trained = describe(std::mem::take(&mut backprop.loss));
         let mut unused = Model::zeros(model.shape);
-        held_out.iter().for_each(|run| learn(&mut backprop, &model, run, &mut unused));
+        for run in &held_out {
+            learn(&mut backprop, &model, run, &mut unused);
+        }
         let tested = describe(std::mem::take(&mut backprop.loss));
         eprintln!(
             "{}/{STAGES} after {:.0?}: loss {trained}, held out {tested}",

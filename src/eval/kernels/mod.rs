@@ -99,11 +99,43 @@ impl Kernel {
     ) -> i32 {
         dispatch!(self.weigh(layers, weights))
     }
+
+    /// For each chosen row of the table, its dot product with `activations`. Here the blocks hold
+    /// bytes: activations from 0 to 127, and signed weights.
+    #[inline]
+    pub(crate) fn weigh_bytes(
+        self,
+        activations: &[Block],
+        table: &[Block],
+        chosen: &[u16],
+        sums: &mut [i32],
+    ) {
+        dispatch!(self.weigh_bytes(activations, table, chosen, sums));
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_kernel_weighs_bytes_alike() {
+        const BLOCKS: usize = 6;
+        let mut rng = fastrand::Rng::with_seed(1);
+        let (mut activations, mut table) = ([Block::ZERO; BLOCKS], [Block::ZERO; 3 * BLOCKS]);
+        bytemuck::cast_slice_mut(&mut activations).fill_with(|| rng.i8(0..));
+        bytemuck::cast_slice_mut(&mut table).fill_with(|| rng.i8(-127..));
+        let bytes =
+            |blocks| bytemuck::cast_slice::<Block, i8>(blocks).iter().map(|&byte| i32::from(byte));
+        let plain = [2, 0].map(|row| {
+            bytes(&activations).zip(bytes(&table[row * BLOCKS..])).map(|(a, w)| a * w).sum::<i32>()
+        });
+        for kernel in Kernel::supported() {
+            let mut sums = [0; 2];
+            kernel.weigh_bytes(&activations, &table, &[2, 0], &mut sums);
+            assert_eq!(sums, plain, "{kernel:?}");
+        }
+    }
 
     #[test]
     fn every_kernel_agrees_exactly_with_plain_arithmetic() {

@@ -47,3 +47,16 @@ pub(super) fn weigh<const VIEWS: usize>(layers: [&[Block]; VIEWS], weights: &[Bl
     }
     sum
 }
+
+pub(super) fn weigh_bytes(
+    activations: &[Block],
+    table: &[Block],
+    chosen: &[u16],
+    sums: &mut [i32],
+) {
+    for (&row, sum) in zip(chosen, sums) {
+        let weights: &[i8] = cast_slice(&table[usize::from(row) * activations.len()..]);
+        let pairs = zip(cast_slice::<_, i8>(activations), weights);
+        *sum = pairs.map(|(&activation, &weight)| i32::from(activation) * i32::from(weight)).sum();
+    }
+}

@@ -3,10 +3,10 @@
 macro_rules! kernels {
     ($module:ident, $feature:literal, $vector:ident,
      $splat:ident, $add:ident, $sub:ident, $max:ident, $min:ident,
-     $multiply:ident, $multiply_pairs:ident, $add_wide:ident) => {
+     $multiply:ident, $multiply_pairs:ident, $add_wide:ident, $multiply_byte_pairs:ident) => {
         pub(super) mod $module {
             use std::arch::x86_64::{$add, $add_wide, $max, $min, $multiply, $multiply_pairs};
-            use std::arch::x86_64::{$splat, $sub, $vector as Vector};
+            use std::arch::x86_64::{$multiply_byte_pairs, $splat, $sub, $vector as Vector};
             use std::iter::zip;
 
             use bytemuck::{cast, cast_slice, cast_slice_mut};
@@ -76,6 +76,33 @@ macro_rules! kernels {
                         }
                     }
                 }
+                total(sums)
+            }
+
+            #[target_feature(enable = $feature)]
+            pub(in super::super) fn weigh_bytes(
+                activations: &[Block],
+                table: &[Block],
+                chosen: &[u16],
+                sums: &mut [i32],
+            ) {
+                type ByteTile = [Vector; WIDTH_STEP / size_of::<Vector>()];
+                let (activations, table): (&[ByteTile], &[ByteTile]) =
+                    (cast_slice(activations), cast_slice(table));
+                for (&row, sum) in zip(chosen, sums) {
+                    let mut wide = $splat(0);
+                    for tiles in zip(activations, &table[usize::from(row) * activations.len()..]) {
+                        for (&activation, &weight) in zip(tiles.0, tiles.1) {
+                            let pairs = $multiply_byte_pairs(activation, weight);
+                            wide = $add_wide(wide, $multiply_pairs(pairs, $splat(1)));
+                        }
+                    }
+                    *sum = total(wide);
+                }
+            }
+
+            #[inline]
+            fn total(sums: Vector) -> i32 {
                 cast::<_, [i32; LANES / 2]>(sums).into_iter().fold(0, i32::wrapping_add)
             }
         }
@@ -85,11 +112,11 @@ macro_rules! kernels {
 kernels! {
     avx2, "avx2", __m256i,
     _mm256_set1_epi16, _mm256_add_epi16, _mm256_sub_epi16, _mm256_max_epi16, _mm256_min_epi16,
-    _mm256_mullo_epi16, _mm256_madd_epi16, _mm256_add_epi32
+    _mm256_mullo_epi16, _mm256_madd_epi16, _mm256_add_epi32, _mm256_maddubs_epi16
 }
 
 kernels! {
     avx512, "avx512bw", __m512i,
     _mm512_set1_epi16, _mm512_add_epi16, _mm512_sub_epi16, _mm512_max_epi16, _mm512_min_epi16,
-    _mm512_mullo_epi16, _mm512_madd_epi16, _mm512_add_epi32
+    _mm512_mullo_epi16, _mm512_madd_epi16, _mm512_add_epi32, _mm512_maddubs_epi16
 }

@@ -36,7 +36,7 @@ pub(super) struct Go {
     limits: Limits,
     times: ByColor<Option<Duration>>,
     increments: ByColor<Duration>,
-    moves_to_go: Option<u32>,
+    moves_to_control: Option<u32>,
     search_moves: Vec<String>,
 }
 
@@ -47,7 +47,7 @@ impl Go {
             limits: Limits::default(),
             times: ByColor::default(),
             increments: ByColor::default(),
-            moves_to_go: None,
+            moves_to_control: None,
             search_moves: Vec::new(),
         };
         let mut words = text.split_whitespace().peekable();
@@ -79,7 +79,7 @@ impl Go {
             "btime" => self.times.black = Some(time),
             "winc" => self.increments.white = time,
             "binc" => self.increments.black = time,
-            "movestogo" => self.moves_to_go = Some(count).filter(|&moves| moves > 0),
+            "movestogo" => self.moves_to_control = Some(count).filter(|&moves| moves > 0),
             "depth" => self.limits.depth = Some(count),
             "nodes" => self.limits.nodes = Some(number),
             "mate" => self.limits.mate = Some(count),
@@ -103,7 +103,7 @@ impl Go {
         let clock = self.times[turn].or(self.times[!turn]).map(|remaining| Clock {
             remaining,
             increment: self.increments[turn],
-            moves_to_go: self.moves_to_go,
+            moves_to_go: self.moves_to_control,
         });
         Limits { clock, ..self.limits.clone() }
     }

@@ -97,10 +97,10 @@ impl Server {
             }
             Some(Command::Stop) => self.tickets().for_each(job::Ticket::stop),
             Some(Command::PonderHit) => {
-                self.tickets().for_each(|ticket| ticket.control.ponder_hit())
+                self.tickets().for_each(|ticket| ticket.control.ponder_hit());
             }
             Some(Command::IsReady) if self.tickets().any(job::Ticket::is_open_search) => {
-                send("readyok")
+                send("readyok");
             }
             Some(command)
                 if self.is_stuck()

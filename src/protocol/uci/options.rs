@@ -73,7 +73,7 @@ fn table() -> [(&'static str, Kind); 15] {
         (
             "Skill Level",
             Spin(default.skill_level.into(), 0..=Options::FULL_SKILL.into(), |s, level| {
-                s.engine.skill_level = level as u8
+                s.engine.skill_level = level as u8;
             }),
         ),
         ("SyzygyPath", Text(|s, folders| s.engine.syzygy_path = folders)),
@@ -129,7 +129,7 @@ impl Settings {
                 );
             }
             Kind::Text(store) => {
-                store(&mut changed, if value == EMPTY { "" } else { value }.to_owned())
+                store(&mut changed, if value == EMPTY { "" } else { value }.to_owned());
             }
             Kind::Variant => changed.variant = value.parse().map_err(|error| format!("{error}"))?,
             Kind::Button => {}

@@ -63,7 +63,7 @@ impl Session {
             Command::Debug(is_on) => self.is_debugging = is_on,
             Command::IsReady => send("readyok"),
             Command::SetOption { name, value } => {
-                self.set_option(&name, &value).unwrap_or_else(complain)
+                self.set_option(&name, &value).unwrap_or_else(complain);
             }
             Command::NewGame => self.engine.lock().new_game(),
             Command::Position(parsed) => {
@@ -103,7 +103,9 @@ impl Session {
     }
 
     pub(super) fn conclude(&mut self, answer: Answer) {
-        answer.game.into_iter().for_each(|game| self.game = game);
+        if let Some(game) = answer.game {
+            self.game = game;
+        }
         send(answer.last_line);
     }
 
