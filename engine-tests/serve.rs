@@ -3,8 +3,11 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use serde_json::{Value, json};
+
+use crate::client::TABIYA;
 
 struct Server {
     child: Child,
@@ -24,6 +27,8 @@ impl Server {
     /// Returns the status and the unread body. Under HTTP/1.0 that comes without chunks.
     fn send(&self, line: &str, headers: &str, body: &[u8]) -> (u16, BufReader<TcpStream>) {
         let mut stream = TcpStream::connect(&self.host).unwrap();
+        // Only a hang takes this long.
+        stream.set_read_timeout(Some(Duration::from_mins(1))).unwrap();
         let length = body.len();
         write!(stream, "{line} HTTP/1.0\r\n{headers}Content-Length: {length}\r\n\r\n").unwrap();
         stream.write_all(body).unwrap();
@@ -56,7 +61,7 @@ impl Drop for Server {
 }
 
 fn serve() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
+    let mut command = Command::new(TABIYA);
     command.arg("serve").stdout(Stdio::piped());
     command
 }

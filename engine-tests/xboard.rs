@@ -1,19 +1,12 @@
 //! The XBoard protocol, spoken as XBoard speaks it.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use crate::client::{Client, count_starting};
 
-struct XBoard {
-    child: Child,
-    replies: BufReader<ChildStdout>,
-}
+struct XBoard(Client);
 
 impl XBoard {
     fn start(commands: &str) -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let replies = BufReader::new(child.stdout.take().unwrap());
-        let mut xboard = Self { child, replies };
+        let mut xboard = Self(Client::start());
         xboard.send("xboard");
         xboard.ask(commands);
         xboard
@@ -21,41 +14,21 @@ impl XBoard {
 
     /// Semicolons separate the commands.
     fn send(&mut self, commands: &str) {
-        writeln!(self.child.stdin.as_ref().unwrap(), "{}", commands.replace("; ", "\n")).unwrap();
-    }
-
-    /// The lines up to and including the first that starts like this.
-    fn until(&mut self, start: &str) -> Vec<String> {
-        let mut lines = Vec::new();
-        for line in (&mut self.replies).lines() {
-            lines.push(line.unwrap());
-            if lines[lines.len() - 1].starts_with(start) {
-                return lines;
-            }
-        }
-        panic!("no {start:?} after {lines:?}");
+        self.0.send(commands.replace("; ", "\n"));
     }
 
     /// Everything that the commands bring about.
     fn ask(&mut self, commands: &str) -> Vec<String> {
         self.send(&format!("{commands}; ping 7"));
-        let mut lines = self.until("pong 7");
+        let mut lines = self.0.read_until("pong 7");
         lines.pop();
         lines
     }
 
     /// The first move of the next line of thinking at this depth.
     fn favourite(&mut self, depth: u32) -> String {
-        let line = self.until(&format!("{depth} ")).pop().unwrap();
+        let line = self.0.read_until(&format!("{depth} ")).pop().unwrap();
         line.split(' ').nth(4).unwrap().to_owned()
-    }
-}
-
-impl Drop for XBoard {
-    fn drop(&mut self) {
-        // It may have quit already.
-        let _ = self.child.kill();
-        self.child.wait().unwrap();
     }
 }
 
@@ -164,7 +137,7 @@ fn analysis_follows_the_board_and_its_exclusions() {
     xboard.send("analyze");
     assert!(xboard.favourite(2).ends_with('1'));
     xboard.send(".");
-    assert!(xboard.until("stat01: ").pop().unwrap().ends_with(" 40"));
+    assert!(xboard.0.read_until("stat01: ").pop().unwrap().ends_with(" 40"));
     xboard.ask("usermove K@e1");
     assert!(xboard.favourite(2).ends_with('8'));
     xboard.ask("exclude all; include Q@a8");
@@ -178,10 +151,10 @@ fn pondering_ends_in_one_move_whether_it_guessed_right_or_wrong() {
     for guesses_right in [true, false] {
         let mut xboard = XBoard::start("new; variant placement; hard; st 0.2");
         xboard.send("go");
-        let guess = xboard.until("Hint: ").pop().unwrap().replace("Hint: ", "");
+        let guess = xboard.0.read_until("Hint: ").pop().unwrap().replace("Hint: ", "");
         let other = if guess == "N@a8" { "N@b8" } else { "N@a8" };
         let reply = xboard.ask(&format!("usermove {}", if guesses_right { &guess } else { other }));
-        assert_eq!(reply.iter().filter(|line| line.starts_with("move ")).count(), 1, "{reply:?}");
+        assert_eq!(count_starting(&reply, "move "), 1, "{reply:?}");
     }
 }
 
@@ -218,9 +191,6 @@ fn closed_input_finishes_a_move_and_ends_an_analysis() {
     for (commands, moves) in [("sd 3; go", 1), ("analyze", 0), ("st 3600; go; quit", 0)] {
         let mut xboard = XBoard::start("new");
         xboard.send(commands);
-        xboard.child.stdin = None;
-        let lines = (&mut xboard.replies).lines().map(Result::unwrap);
-        assert_eq!(lines.filter(|line| line.starts_with("move ")).count(), moves);
-        assert!(xboard.child.wait().unwrap().success());
+        assert_eq!(count_starting(&xboard.0.finish(), "move "), moves);
     }
 }

@@ -47,7 +47,8 @@ try {
   for (const [column, name] of ["piece on the board", "server's answer shown"].entries()) {
     const sorted = samples.map((sample) => sample[column]).sort((one, two) => one - two);
     const [median, worst] = [sorted[sorted.length / 2], Math.max(...sorted)].map(Math.round);
-    console.log(`${name}: median ${median} ms, worst ${worst} ms, ${sorted.length} drops`);
+    const prompt = `${sorted.filter((ms) => ms <= 50).length} of ${sorted.length} within 50 ms`;
+    console.log(`${name}: median ${median} ms, worst ${worst} ms, ${prompt}`);
   }
 } finally {
   await browser.close();

@@ -101,7 +101,8 @@ export function play(token, square) {
 
 /** Shows the move at once, ahead of the server's answer. @param {Legal} move */
 export function playLegal(move) {
-  update({ pending: move, selected: null, notice: null });
+  // The marks stay until the answer comes, which leaves this frame one square to paint.
+  update({ pending: move, notice: null });
   return play(move.uci);
 }
 

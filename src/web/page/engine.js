@@ -88,7 +88,7 @@ export function syncSearches() {
     },
   );
   const isAsked = state.why?.length === 0;
-  const isFree = !finishing && reviewing === null && !shown.ending;
+  const isFree = !state.pending && !finishing && reviewing === null && !shown.ending;
   analysis(game.analysing && isFree && { game: upToBoard });
   why(isAsked && { game: upToBoard });
   review(reviewing !== null && { game: whole });

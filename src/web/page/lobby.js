@@ -4,7 +4,7 @@
 
 import { open } from "./actions.js";
 import { find, html, onClick } from "./dom.js";
-import { SIDES, newGame, playerName, shownMoves } from "./game.js";
+import { SIDES, newGame, numbered, playerName, shownMoves } from "./game.js";
 import { variantTitle } from "./rules.js";
 import { state } from "./state.js";
 import { discard, preference, setPreference, shelvedGames } from "./store.js";
@@ -63,7 +63,7 @@ function start() {
 export function gameButton(game) {
   const facts = [
     variantTitle(game.variant),
-    `${game.moves.at(-1)?.number ?? 0} moves`,
+    game.moves.length > 0 && numbered(game.moves[game.moves.length - 1]),
     game.ending?.result ?? "unfinished",
     game.saved &&
       new Date(game.saved).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
