@@ -104,6 +104,13 @@ fn bench_counts_the_same_with_every_kernel() {
 }
 
 #[test]
+fn completions_know_the_subcommands_and_the_version_names_the_build() {
+    assert!(stdout_of(&["completions", "bash"]).contains("selfplay"));
+    let version = stdout_of(&["--version"]);
+    assert!(version.contains("\nnetworks: play-") && version.contains("\nvector path: "));
+}
+
+#[test]
 fn openbench_gets_its_openings() {
     let output = stdout_of(&["genfens 3 seed 5 book None", "quit"]);
     let fens: Vec<_> =

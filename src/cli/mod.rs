@@ -4,6 +4,7 @@ mod analyse;
 mod arena;
 mod args;
 mod bench;
+mod completions;
 mod output;
 mod review;
 mod selfplay;
@@ -39,6 +40,7 @@ enum Command {
     Setups(arena::SetupsArgs),
     Merge(arena::MergeArgs),
     Serve(serve::ServeArgs),
+    Completions(completions::CompletionsArgs),
 }
 
 /// Runs the program with the process's arguments.
@@ -79,5 +81,6 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Setups(args)) => args.run(),
         Some(Command::Merge(args)) => args.run(),
         Some(Command::Serve(args)) => args.run(),
+        Some(Command::Completions(args)) => args.run(),
     }
 }

@@ -82,9 +82,7 @@ impl Picker {
         {
             // The prior costs as much as several nodes, and the drop that refuted a sibling often
             // makes it needless.
-            let killer = worker.frames[ply]
-                .killer
-                .filter(|_| self.table_move.is_none() && tuned::drop_killer() > 0);
+            let killer = worker.frames[ply].killer.filter(|_| self.table_move.is_none());
             if let Some(Move::Put { role, to }) = killer
                 && setup.targets(role).contains(to)
             {

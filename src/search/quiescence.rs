@@ -2,10 +2,11 @@
 
 use shakmaty::{Bitboard, Chess, Move};
 
-use super::alpha_beta::{Query, Window, table_cutoff};
+use super::alpha_beta::table_cutoff;
 use super::moves::{PackedMove, exchange_reaches, is_noisy};
 use super::node::Node;
 use super::picker::{Picker, Scope};
+use super::query::{Query, Window};
 use super::table::Entry;
 use super::worker::{Searched, Worker};
 use super::{Bound, tunables as tuned};

@@ -12,8 +12,8 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use shakmaty::Move;
 
-use super::alpha_beta::{Expect, Window};
 use super::node::Node;
+use super::query::{Expect, Window};
 use super::selectivity::{handover_extension, root_reduction};
 use super::worker::{CalledOff, Searched, Worker};
 use super::{Bound, tunables as tuned};

@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
-use shakmaty::{Chess, Move, Position as _};
+use shakmaty::{Bitboard, Chess, Move, Position as _};
 
-use super::alpha_beta::{Candidate, Expect, Query, Visit, Window};
+use super::history::Arrival;
 use super::moves::{PackedMove, exchange_reaches, is_noisy};
 use super::node::Node;
 use super::picker::{Picker, Scope};
+use super::query::{Candidate, Expect, Query, Visit, Window};
 use super::table::Entry;
 use super::worker::{CalledOff, Worker};
 use super::{Bound, tunables as tuned};
@@ -170,7 +171,7 @@ impl Worker<'_> {
     fn try_null_move(&mut self, visit: &Visit, chess: &Chess, estimate: i32) -> Shortcut {
         let Query { window, depth, ply, .. } = visit.query;
         let has_pieces = (chess.us() & !chess.board().pawns()).more_than_one();
-        let follows_a_move = self.frames[ply].arrival != super::history::Arrival::NONE;
+        let follows_a_move = self.frames[ply].arrival != Arrival::NONE;
         let is_promising = depth >= 3
             && estimate >= window.beta
             && visit.static_value + 20 * depth >= window.beta + 120;
@@ -201,7 +202,7 @@ impl Worker<'_> {
         if depth <= SHALLOWER || is_refuted || is_proven(target) {
             return Ok(None);
         }
-        let situation = self.situation(node, ply, shakmaty::Bitboard::EMPTY);
+        let situation = self.situation(node, ply, Bitboard::EMPTY);
         let mut picker = Picker::new(visit.table_move.filter(|&mv| is_noisy(mv)), Scope::Noisy);
         while let Some(mv) = picker.next(self, node, &situation, ply) {
             if !exchange_reaches(chess, mv, (target - visit.static_value) / 2) {

@@ -72,7 +72,6 @@ tunables! {
     history_bonus_limit = 2000, 500..=4000, 150;
     correction_weight = 40, 0..=128, 5;
 
-    drop_killer = 1, 0..=1, 1;
     drop_width_base = 4, 1..=40, 1;
     drop_width_slope = 2, 0..=20, 1;
     drop_principal_width = 2, 1..=6, 1;
