@@ -104,3 +104,21 @@ fn during_an_endless_search_it_may_look_but_not_touch() {
     assert!(client.search("stop").best_move().contains('@'));
     assert_eq!(client.place("e4"), OK);
 }
+
+#[test]
+fn a_look_waits_for_the_commands_before_it() {
+    let mut client = Client::playing("equinox");
+    client.send("go depth 6\nplace e4\ngo infinite\nplace fen");
+    assert!(client.read_until("placefen").last().unwrap().contains("/4P3/"));
+}
+
+#[test]
+fn after_a_refused_position_the_old_game_is_not_played_on() {
+    let mut client = Client::playing("equinox");
+    client.ask("position startpos moves P@d4 zz");
+    for command in ["e4", "auto depth 1", "rank depth 1"] {
+        assert_eq!(code(&client.place(command)), "history");
+    }
+    assert_eq!(client.place("new"), OK);
+    assert_eq!(client.place("e4"), OK);
+}

@@ -79,9 +79,13 @@ fn a_finished_game_has_a_score_and_no_move() {
 
 #[test]
 fn the_search_wins_by_leaving_no_legal_drop() {
-    let fen = "rnbkqbnr/1ppp1ppp/4p3/8/8/8/PPPPPPPP/RN1QKBNR[Bp] w - - 0 16";
-    let search = Client::playing("equinox").search(&format!("position fen {fen}\ngo depth 3"));
-    assert_eq!((search.score().as_str(), search.best_move()), ("mate 1", "B@h4"));
+    let endings = include_str!("cases/endings.txt").lines().filter(|row| row.contains(" loses"));
+    for row in endings.map(|row| row.split(';').collect::<Vec<_>>()) {
+        let (earlier_drops, _) = row[2].rsplit_once(' ').unwrap();
+        let search = Client::playing(row[0])
+            .search(&format!("position startpos moves {earlier_drops}\ngo depth 2"));
+        assert_eq!(search.score(), "mate 1", "{}", row[1]);
+    }
 }
 
 #[test]

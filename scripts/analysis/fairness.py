@@ -75,6 +75,7 @@ def play(variant: str, time_control: str, args: argparse.Namespace) -> Match:
         command = [args.tabiya, "match", "--variant", variant]
         command += ["--engine", "cmd=self", "name=One", "--engine", "cmd=self", "name=Two"]
         command += ["--each", f"tc={time_control}", f"option.Variety={args.variety}"]
+        command += ["--random-plies", "0"]
         command += ["--resign", "movecount=4", "score=600", "twosided=true"]
         command += ["--games", str(args.games), "--concurrency", str(args.concurrency)]
         subprocess.run([*command, "--pgnout", str(pgn)], check=True, stdout=sys.stderr)

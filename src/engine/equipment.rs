@@ -25,12 +25,17 @@ pub(super) fn table(megabytes: usize, old_mb: usize) -> Result<Table, EngineErro
     Table::new(megabytes).map_err(|error| refuse(error.to_string()))
 }
 
-/// Linux grants memory that it does not have, and kills the process that then uses it. Other
-/// systems refuse the allocation, and have no such file.
+/// Linux grants memory that it does not have, or that a container may not use, and kills the
+/// process that then touches it. Other systems refuse the allocation, and have no such files.
 fn free_megabytes() -> Option<usize> {
-    let facts = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let line = facts.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
-    Some(line.split_whitespace().next()?.parse::<usize>().ok()? / 1024)
+    let number_after = |file: &str, label: &str| -> Option<usize> {
+        let text = std::fs::read_to_string(file).ok()?;
+        text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+    };
+    let in_machine =
+        number_after("/proc/meminfo", "MemAvailable:").map(|kilobytes| kilobytes >> 10);
+    let in_container = number_after("/sys/fs/cgroup/memory.max", "").map(|bytes| bytes >> 20);
+    in_machine.into_iter().chain(in_container).min()
 }
 
 pub(super) fn pool(threads: usize) -> Result<Option<ThreadPool>, EngineError> {

@@ -29,9 +29,11 @@ pub use options::{EngineError, Options};
 
 use crate::eval::Networks;
 use crate::eval::kernels::Kernel;
-use crate::rules::{Game, MAX_MOVES, Position};
+use crate::rules::{Game, Position};
 use crate::search::{Memory, Request, Resources, Wanted};
 use choice::Style;
+
+const EVERY_LINE: usize = usize::MAX;
 
 /// A searcher with its hash table, threads and options. Searches block the calling thread.
 pub struct Engine {
@@ -202,7 +204,7 @@ impl Engine {
         control: &Control,
         mut on_report: impl FnMut(&Report) + Send,
     ) -> Report {
-        self.run(game, limits, control, Wanted { lines: MAX_MOVES, margin: 0 }, &mut |report| {
+        self.run(game, limits, control, Wanted { lines: EVERY_LINE, margin: 0 }, &mut |report| {
             on_report(&report);
         })
     }
@@ -216,8 +218,17 @@ impl Engine {
         on_iteration: &mut (dyn FnMut(Report) + Send),
     ) -> Report {
         self.has_searched = true;
-        let request =
-            Request { game, limits, control, wanted, move_overhead: self.options.move_overhead };
+        // A move is needed at once, but a ranking is worth nothing until it is whole.
+        let grace_nodes =
+            if wanted.lines == EVERY_LINE { 1_000_000 } else { 2000 * wanted.lines.min(4) as u64 };
+        let request = Request {
+            game,
+            limits,
+            control,
+            wanted,
+            move_overhead: self.options.move_overhead,
+            grace_nodes,
+        };
         let mut search = || self.resources.search(request, on_iteration);
         match &self.pool {
             Some(pool) => pool.install(search),

@@ -74,7 +74,7 @@ impl Step {
 
 /// The hidden layers of each position along a line. They are computed only when asked for.
 pub(crate) struct Accumulators {
-    steps: Vec<Step>,
+    steps: ArrayVec<Step, { MAX_PLY + 2 }>,
     /// For each step, a layer for each side.
     layers: Vec<Block>,
 }
@@ -82,7 +82,7 @@ pub(crate) struct Accumulators {
 impl Accumulators {
     pub(crate) fn new(network: &Network) -> Self {
         let layers = vec![Block::ZERO; (MAX_PLY + 2) * 2 * network.blocks];
-        Self { steps: vec![Step::FRESH], layers }
+        Self { steps: ArrayVec::from_iter([Step::FRESH]), layers }
     }
 
     /// Starts a new line, from any position.

@@ -7,9 +7,9 @@ use super::value::{MATE, TABLE_WIN, is_mate, is_proven};
 use crate::rules::Position;
 
 /// The value at which half of the games are won, which is what 100 centipawns means.
-const EVEN_ODDS_OF_WINNING: i32 = 200;
+const EVEN_ODDS_OF_WINNING: i32 = 250;
 /// How slowly, in centipawns, the chance of a win grows: with bare kings, and with all 32 men.
-const SPREAD: [f64; 2] = [40.0, 80.0];
+const SPREAD: [f64; 2] = [17.0, 136.0];
 /// What a win in the endgame tables is shown as, less the plies until they are entered.
 const TABLE_WIN_CENTIPAWNS: i32 = 20_000;
 

@@ -148,6 +148,11 @@ impl Setup {
         self.bans(role.of(self.turn())).allowed()
     }
 
+    /// Whether the side to drop has nowhere to put anything, and so has lost.
+    pub(crate) fn is_stuck(&self) -> bool {
+        Role::ALL.into_iter().all(|role| self.targets(role).is_empty())
+    }
+
     /// Names the first rule, if any, that refuses this drop by the side to drop.
     pub fn check_drop(&self, role: Role, square: Square) -> Result<(), Rule> {
         self.bans(role.of(self.turn())).rule_against(square).map_or(Ok(()), Err)

@@ -1,7 +1,5 @@
 //! The principal variation search, for drops and moves alike.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use shakmaty::Move;
 
 use super::moves::PackedMove;
@@ -10,6 +8,10 @@ use super::query::{Expect, Query, Visit, Window};
 use super::table::Entry;
 use super::worker::{Searched, Worker};
 use crate::eval::value::{DRAW, MAX_PLY, mate_in, mated_in};
+use crate::rules::Setup;
+
+/// With more drops left than this, it is too rare for a side to be stuck to pay for asking.
+const CROWDED_DROPS: usize = 4;
 
 impl Worker<'_> {
     /// The value of a child for its parent, in the parent's window.
@@ -55,7 +57,8 @@ impl Worker<'_> {
         self.search_moves(&visit)
     }
 
-    /// Ends the line at a draw, at the deepest ply, or where no mate could beat one already found.
+    /// Ends the line where the game does, at the deepest ply, or where no mate could beat one
+    /// already found.
     #[inline]
     pub(super) fn settle_by_rule(&mut self, node: &Node, query: &mut Query) -> Option<i32> {
         if query.is_principal() {
@@ -64,6 +67,11 @@ impl Worker<'_> {
         }
         if self.is_draw(node) {
             return Some(DRAW);
+        }
+        // Pruning and the horizon trust the network, which cannot see that no drop is left.
+        let is_lost = |setup: &Setup| setup.drops_left() <= CROWDED_DROPS && setup.is_stuck();
+        if node.position.setup().is_some_and(is_lost) {
+            return Some(mated_in(query.ply));
         }
         if query.ply >= MAX_PLY - 1 {
             return Some(self.evaluate(node));
@@ -75,7 +83,7 @@ impl Worker<'_> {
 
     fn probe_tablebases(&mut self, node: &Node, query: Query) -> Option<i32> {
         let value = self.shared.tablebases?.value(node.position.chess()?, query.ply)?;
-        self.shared.table_hits.fetch_add(1, Relaxed);
+        self.shared.table_hits.add(1);
         Some(value)
     }
 

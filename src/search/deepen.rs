@@ -11,7 +11,7 @@ use super::crowd::Crowd;
 use super::node::Node;
 use super::picker::{Picker, Scope};
 use super::root::{Finding, Iteration, RootMove};
-use super::worker::{Shared, Worker};
+use super::worker::{Counter, Shared, Worker};
 use super::{Bound, Control, Limits, Line, Memory, Report, Table, Tablebases, Wanted};
 use crate::eval::kernels::Kernel;
 use crate::eval::value::{MAX_PLY, is_mate};
@@ -19,8 +19,6 @@ use crate::eval::{Networks, Score, Wdl};
 use crate::rules::Game;
 
 const MAX_DEPTH: u32 = MAX_PLY as u32 - 32;
-/// For each wanted line, the nodes that the first iteration may take whatever the limits say.
-const GRACE_NODES: u64 = 2000;
 
 /// What searches use, and what outlives them.
 pub(crate) struct Resources {
@@ -40,6 +38,8 @@ pub(crate) struct Request<'a> {
     pub control: &'a Control,
     pub wanted: Wanted,
     pub move_overhead: Duration,
+    /// The nodes that the first iteration may take, whatever the limits and the control say.
+    pub grace_nodes: u64,
 }
 
 impl Resources {
@@ -74,9 +74,9 @@ impl Resources {
             started,
             deadline: budget.hard,
             node_limit: limits.nodes.unwrap_or(u64::MAX),
-            grace_nodes: (GRACE_NODES * wanted.lines as u64).into(),
-            nodes: 0.into(),
-            table_hits: (table_values.len() as u64).into(),
+            grace_nodes: request.grace_nodes.into(),
+            nodes: Counter::new(0),
+            table_hits: Counter::new(table_values.len() as u64),
             is_settled: std::array::from_fn(|_| false.into()),
         };
         let keys = game.reversible_keys();
@@ -179,7 +179,7 @@ impl Deepening<'_> {
             stable_iterations = if self.moves[0].mv == leader { stable_iterations + 1 } else { 0 };
             let doubt = Doubt {
                 best_move_effort: self.moves[0].effort.load(Relaxed) as f64
-                    / self.shared.nodes.load(Relaxed) as f64,
+                    / self.shared.nodes.get() as f64,
                 stable_iterations,
                 value_lost: recent_value - self.best_value(),
             };
@@ -230,10 +230,10 @@ impl Deepening<'_> {
         }
         Report {
             depth: lines[0].depth,
-            nodes: self.shared.nodes.load(Relaxed),
+            nodes: self.shared.nodes.get(),
             elapsed: self.shared.started.elapsed(),
             hashfull: self.shared.table.hashfull(),
-            table_hits: self.shared.table_hits.load(Relaxed),
+            table_hits: self.shared.table_hits.get(),
             lines,
         }
     }

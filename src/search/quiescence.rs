@@ -13,9 +13,6 @@ use super::{Bound, tunables as tuned};
 use crate::eval::value::{is_loss, is_proven, mated_in};
 use crate::rules::Position;
 
-/// Past this many, only recaptures and promotions are tried.
-const FREE_CAPTURES: usize = 3;
-
 impl Worker<'_> {
     /// Nothing is captured in the drop phase, so there the network's value stands, unless play is
     /// so near that the search goes on into it.
@@ -73,7 +70,7 @@ impl Worker<'_> {
                 if picker.is_past_winning_noisy() {
                     break;
                 }
-                if tried >= FREE_CAPTURES && !self.is_forcing(mv, ply) {
+                if tried >= tuned::quiescence_free_captures() && !self.is_forcing(mv, ply) {
                     continue;
                 }
                 if !node.is_check && hope <= alpha && !exchange_reaches(chess, mv, 1) {
@@ -116,6 +113,7 @@ impl Worker<'_> {
         Ok(best_value)
     }
 
+    /// After the first few captures, only recaptures and promotions are tried.
     fn is_forcing(&self, mv: Move, ply: usize) -> bool {
         mv.is_promotion() || self.frames[ply].arrival.is_on(mv.to())
     }

@@ -19,9 +19,6 @@ use super::worker::{CalledOff, Searched, Worker};
 use super::{Bound, tunables as tuned};
 use crate::eval::value::{INFINITY, is_proven};
 
-/// Below this depth values swing too much for a narrow window to pay.
-const ASPIRATION_DEPTH: i32 = 4;
-
 /// Which root moves need exact values.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Wanted {
@@ -156,7 +153,8 @@ impl<'a> Iteration<'a> {
         let RootMove { mv, finding: last, .. } = &self.moves[index];
         let floor = if index < self.wanted.lines { -INFINITY } else { self.floor.load(Relaxed) };
         let expected = last.as_ref().map_or(floor, |last| last.value.max(floor));
-        let is_blind = self.depth < ASPIRATION_DEPTH || is_proven(expected);
+        // At low depths values swing too much for a narrow window to pay.
+        let is_blind = self.depth < tuned::aspiration_depth() || is_proven(expected);
         let mut reach = if is_blind {
             2 * INFINITY
         } else {
@@ -169,7 +167,11 @@ impl<'a> Iteration<'a> {
             let depth = (depth - shortcut).max(depth.min(1));
             let value = worker.search_child(child, window, depth, 1, Expect::Principal)?;
             let finding = |bound| {
-                let line = [&[*mv], worker.line(1)].concat();
+                let mut line = [&[*mv], worker.line(1)].concat();
+                // A cutoff leaves no line, but the client still needs a reply to ponder on.
+                if let (Bound::Lower, [_], Some(last)) = (bound, &line[..], last) {
+                    line.extend(last.line.get(1));
+                }
                 Some(Finding {
                     value,
                     bound,

@@ -155,7 +155,9 @@ impl Worker<'_> {
             return Ok(Some(i32::midpoint(estimate, beta)));
         }
         // Razoring: so far behind that only a capture could help.
-        if query.depth <= 4 && estimate + tuned::razor_margin() * query.depth <= alpha {
+        if query.depth <= tuned::razor_depth()
+            && estimate + tuned::razor_margin() * query.depth <= alpha
+        {
             let value = self.search_horizon(node, query)?;
             if value <= alpha {
                 return Ok(Some(value));
@@ -174,7 +176,8 @@ impl Worker<'_> {
         let follows_a_move = self.frames[ply].arrival != Arrival::NONE;
         let is_promising = depth >= 3
             && estimate >= window.beta
-            && visit.static_value + 20 * depth >= window.beta + 120;
+            && visit.static_value + tuned::null_move_margin_slope() * depth
+                >= window.beta + tuned::null_move_margin();
         let Some(child) =
             (is_promising && has_pieces && follows_a_move).then(|| visit.node.passed()).flatten()
         else {
@@ -281,7 +284,8 @@ impl Worker<'_> {
         let base = base_reduction(candidate.mv, depth, candidate.order);
         let when = |condition: bool, amount: i32| if condition { amount } else { 0 };
         if candidate.mv.is_put() {
-            return (base - when(expect == Expect::Principal, PLY / 2)) / PLY;
+            return (base - when(expect == Expect::Principal, tuned::reduction_when_principal()))
+                / PLY;
         }
         let more = when(expect == Expect::Cutoff, tuned::reduction_when_cut())
             + when(!visit.is_improving, tuned::reduction_when_worsening())
@@ -289,9 +293,9 @@ impl Worker<'_> {
                 visit.table_move.is_some_and(is_noisy),
                 tuned::reduction_when_table_move_noisy(),
             )
-            + when(self.frames[ply + 1].cutoffs > 3, PLY * 3 / 4);
+            + when(self.frames[ply + 1].cutoffs > 3, tuned::reduction_when_refuted_often());
         let less = when(visit.was_principal, tuned::reduction_when_once_principal())
-            + when(expect == Expect::Principal, PLY / 2)
+            + when(expect == Expect::Principal, tuned::reduction_when_principal())
             + when(child.is_check, tuned::reduction_when_checking())
             + candidate.history / tuned::reduction_history_divisor();
         (base + more - less) / PLY

@@ -1,4 +1,4 @@
-//! Every number that steers the search, with its range and a step for tuning.
+//! The search's margins, depths and reductions, each with its range and a step for tuning.
 //!
 //! Values are in the evaluation's units, and fractions of a ply in 1024ths. The `tuning` feature
 //! makes each one a UCI option; otherwise they are constants.
@@ -38,10 +38,14 @@ pub(crate) struct Tunable {
 }
 
 tunables! {
+    aspiration_depth = 4, 2..=8, 1;
     aspiration_window = 16, 4..=60, 3;
     reverse_futility_depth = 9, 0..=16, 1;
     reverse_futility_margin = 75, 20..=200, 8;
+    razor_depth = 4, 0..=8, 1;
     razor_margin = 280, 100..=800, 30;
+    null_move_margin = 120, 0..=400, 20;
+    null_move_margin_slope = 20, 0..=60, 3;
     null_move_reduction = 4, 2..=6, 1;
     null_move_depth_divisor = 3, 2..=8, 1;
     null_move_value_divisor = 200, 50..=500, 20;
@@ -53,6 +57,7 @@ tunables! {
     history_pruning_margin = 3000, 500..=10000, 300;
     quiet_exchange_margin = 25, 5..=100, 4;
     noisy_exchange_margin = 95, 20..=250, 10;
+    quiescence_free_captures = 3, 1..=8, 1;
     quiescence_futility_margin = 180, 50..=500, 20;
     singular_depth = 6, 4..=12, 1;
     singular_margin = 16, 4..=64, 3;
@@ -66,6 +71,8 @@ tunables! {
     reduction_when_once_principal = 900, 0..=2048, 100;
     reduction_when_checking = 900, 0..=2048, 100;
     reduction_when_table_move_noisy = 800, 0..=2048, 100;
+    reduction_when_refuted_often = 768, 0..=2048, 100;
+    reduction_when_principal = 512, 0..=2048, 100;
     reduction_history_divisor = 10, 3..=40, 1;
     deeper_margin = 45, 10..=150, 6;
     history_bonus_slope = 260, 50..=600, 25;

@@ -21,7 +21,7 @@ use crate::eval::value::MAX_PLY;
 use crate::rules::{MAX_MOVES, Position, Setup, attacked_by};
 
 /// Nodes between looks at the clock and the stop signal: well under a millisecond.
-const POLL_INTERVAL: u64 = 512;
+const POLL_INTERVAL: u64 = 256;
 
 /// The search was stopped, or another worker finished this root move. Nothing partial is stored.
 #[derive(Debug)]
@@ -29,7 +29,9 @@ pub(super) struct CalledOff;
 
 pub(super) type Searched = Result<i32, CalledOff>;
 
-/// What a worker keeps from one search to the next.
+/// What a worker keeps from one search to the next. Like [`Worker`], it is written at every node,
+/// so it is aligned to share no cache line with another thread's.
+#[repr(align(128))]
 pub(crate) struct Memory {
     pub(super) history: Box<History>,
     pub(super) correction: Box<Correction>,
@@ -77,6 +79,25 @@ impl Memory {
     }
 }
 
+/// A count that all workers add to, on a cache line apart from what they only read.
+#[repr(align(128))]
+pub(super) struct Counter(AtomicU64);
+
+impl Counter {
+    pub(super) fn new(count: u64) -> Self {
+        Self(count.into())
+    }
+
+    pub(super) fn get(&self) -> u64 {
+        self.0.load(Relaxed)
+    }
+
+    /// Returns the new total.
+    pub(super) fn add(&self, count: u64) -> u64 {
+        self.0.fetch_add(count, Relaxed) + count
+    }
+}
+
 /// What the workers of one search have in common.
 pub(super) struct Shared<'a> {
     pub table: &'a Table,
@@ -92,15 +113,15 @@ pub(super) struct Shared<'a> {
     pub node_limit: u64,
     /// No limit applies before this many nodes, so that the first iteration gets its chance.
     pub grace_nodes: AtomicU64,
-    pub nodes: AtomicU64,
-    pub table_hits: AtomicU64,
+    pub nodes: Counter,
+    pub table_hits: Counter,
     /// For each root move, whether this iteration is done with it.
     pub is_settled: [AtomicBool; MAX_MOVES],
 }
 
 impl Shared<'_> {
     pub(super) fn must_stop(&self) -> bool {
-        let nodes = self.nodes.load(Relaxed);
+        let nodes = self.nodes.get();
         let is_late = || self.deadline.is_some_and(|deadline| self.started.elapsed() >= deadline);
         let is_over_limit = !self.control.is_pondering() && (nodes >= self.node_limit || is_late());
         nodes >= self.grace_nodes.load(Relaxed) && (is_over_limit || self.control.is_stopped())
@@ -120,6 +141,7 @@ pub(super) struct Frame {
     pub cutoffs: u32,
 }
 
+#[repr(align(128))]
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub memory: &'a mut Memory,
@@ -138,12 +160,14 @@ pub(super) struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub(super) fn new(shared: &'a Shared<'a>, memory: &'a mut Memory, game_keys: &[u64]) -> Self {
         memory.accumulators.reset();
+        let mut keys = Vec::with_capacity(game_keys.len() + 2 * MAX_PLY);
+        keys.extend_from_slice(game_keys);
         let frame = Frame { arrival: Arrival::NONE, static_value: None, killer: None, cutoffs: 0 };
         Self {
             shared,
             memory,
             frames: [frame; MAX_PLY + 3],
-            keys: game_keys.to_vec(),
+            keys,
             game_length: game_keys.len(),
             root_move: 0,
             root_depth: 0,
@@ -195,17 +219,16 @@ impl<'a> Worker<'a> {
         if self.shared.is_settled[self.root_move].load(Relaxed) || self.shared.must_stop() {
             return Err(CalledOff);
         }
-        // A worker that shares a root move must hear soon that it is settled.
-        let interval = if self.shared.crowd.is_some() { POLL_INTERVAL / 8 } else { POLL_INTERVAL };
         let until_limit = self.shared.node_limit.checked_sub(total).filter(|&left| left > 0);
-        self.next_poll = self.nodes + until_limit.map_or(interval, |left| left.min(interval));
+        self.next_poll =
+            self.nodes + until_limit.map_or(POLL_INTERVAL, |left| left.min(POLL_INTERVAL));
         Ok(())
     }
 
     /// Adds this worker's latest nodes to the shared count, which it returns.
     pub(super) fn report_nodes(&mut self) -> u64 {
         let new = self.nodes - std::mem::replace(&mut self.nodes_reported, self.nodes);
-        self.shared.nodes.fetch_add(new, Relaxed) + new
+        self.shared.nodes.add(new)
     }
 
     /// The network's value for the current line's last position, which this must be.

@@ -25,7 +25,6 @@ pub(super) struct Args {
     /// What the network evaluates
     purpose: Purpose,
     /// Folders of chunks
-    #[arg(required = true)]
     data: Vec<PathBuf>,
     /// Where the network goes, after each tenth of the training
     #[arg(long, value_name = "FILE")]
@@ -36,7 +35,7 @@ pub(super) struct Args {
     /// Hidden units
     #[arg(long, default_value_t = 256)]
     width: usize,
-    /// Millions of samples to learn from, repeats included
+    /// Millions of samples to learn from, repeats included. With 0 the network stays untrained
     #[arg(long)]
     samples: f64,
     /// The learning rate at the start. It falls evenly to nothing
@@ -58,6 +57,12 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let mut rng = Rng::with_seed(args.seed);
     let mut model = first_model(args, &mut rng)?;
+    let save = |model: &Model| {
+        chunks::write_whole(&args.out, &file::encode(&model.quantised(args.purpose)))
+    };
+    if args.samples <= 0.0 {
+        return save(&model);
+    }
     let samples = chunks::load(&args.data)?;
     let mut runs: Vec<&[Sample]> = samples.chunks_exact(args.run.into()).collect();
     let held_out = runs.split_off(runs.len() - (runs.len() / HELD_OUT).min(50_000));
@@ -98,7 +103,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
             stage + 1,
             started.elapsed()
         );
-        chunks::write_whole(&args.out, &file::encode(&model.quantised(args.purpose)))?;
+        save(&model)?;
     }
     Ok(())
 }

@@ -102,11 +102,8 @@ impl Server {
             Some(Command::IsReady) if self.tickets().any(job::Ticket::is_open_search) => {
                 send("readyok");
             }
-            Some(command)
-                if self.is_stuck()
-                    && (command.is_place() || command.only_looks() || !self.has_room()) =>
-            {
-                self.answer_out_of_turn(command);
+            Some(command) if self.is_stuck() && !self.has_room() => {
+                self.answer_during_search(command);
             }
             Some(command) => {
                 let size = line.text.len() + BYTES_PER_COMMAND;
@@ -132,7 +129,7 @@ impl Server {
         self.tickets().any(job::Ticket::is_endless)
     }
 
-    fn answer_out_of_turn(&mut self, command: Command) {
+    fn answer_during_search(&mut self, command: Command) {
         const BUSY: &str = "a search with no limit is running: send stop first";
         if command.only_looks() {
             self.session.obey(command);
@@ -149,11 +146,18 @@ impl Server {
                 self.running = None;
                 self.session.conclude(answer);
             }
-            let Some((command, size)) = self.backlog.pop_front_if(|_| self.running.is_none())
-            else {
-                return;
+            let running = self.running.as_ref().map(|running| &running.ticket);
+            let is_due = |(command, _): &mut (Command, usize)| {
+                running.is_none_or(|ticket| {
+                    ticket.is_endless() && (command.is_place() || command.only_looks())
+                })
             };
+            let Some((command, size)) = self.backlog.pop_front_if(is_due) else { return };
             self.backlog_bytes -= size;
+            if self.running.is_some() {
+                self.answer_during_search(command);
+                continue;
+            }
             let events = self.events.clone();
             // The send fails only when the process is on its way out.
             let on_done = move || drop(events.send(Event::JobDone));

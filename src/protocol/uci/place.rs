@@ -118,6 +118,17 @@ impl Session {
     }
 
     fn try_place(&mut self, command: Command) -> Result<Option<Job>, Refusal> {
+        if self.is_stale
+            && matches!(
+                command,
+                Command::Drops(_) | Command::Undo(_) | Command::Auto(_) | Command::Rank(..)
+            )
+        {
+            return Err(Refusal::new(
+                "history",
+                "the last position was refused: send another, or place new",
+            ));
+        }
         let position = self.game.position();
         match command {
             Command::New(variant) => self.place_new(variant)?,

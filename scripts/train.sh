@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# Rebuilds every built-in network in a folder outside the repository. Run it again to resume.
+# Needs stockfish on PATH. Example: scripts/train.sh ~/tabiya-data
+set -euo pipefail
+
+folder=${1:?usage: scripts/train.sh FOLDER}
+root=$(cd "$(dirname "$0")/.." && pwd)
+mkdir -p "$folder" && cd "$folder"
+RUSTFLAGS="-C target-cpu=native" cargo build --release --features training --bin tabiya-train \
+    --manifest-path "$root/Cargo.toml" --target-dir build
+tool=$PWD/build/release/tabiya-train
+
+# fit NETWORK ARGUMENTS...: trains it, unless an earlier run has finished doing so.
+fit() {
+    [ -e "$1" ] && return
+    "$tool" train "${@:2}" --out "$1.unfinished" && mv "$1.unfinished" "$1"
+}
+
+# generations VARIANT FIRST LAST PLAY_NETWORK CHUNKS WINDOW SAMPLES RATE [FLAGS OF setup-data]
+# Each generation plays with the one before, then learns from the last WINDOW generations' games.
+generations() {
+    local variant=$1 play=$4 chunks=$5 window=$6 samples=$7 rate=$8 number data
+    for number in $(seq "$2" "$3"); do
+        local previous=$variant/$((number - 1)).tnn
+        "$tool" setup-data "$variant" --out "$variant/$number" --chunks "$chunks" --seed "$number" \
+            --networks "$play:$previous" "${@:9}"
+        mapfile -t data < <(seq -f "$variant/%g" $((number > window ? number - window + 1 : 1)) "$number")
+        fit "$variant/$number.tnn" "$variant" "${data[@]}" --from "$previous" --samples "$samples" \
+            --rate "$rate" --batch 2048 --decay 0.05 --seed "$number"
+    done
+}
+
+# A first play network, from random setups.
+"$tool" play-data --out play-random --chunks 294 --lines 12
+fit play-1.tnn play play-random --width 512 --samples 45 --run 4 --rate 0.003
+
+# First setup networks, from nothing.
+for variant in randomopening equinox placement; do
+    mkdir -p "$variant"
+    fit "$variant/0.tnn" "$variant" --samples 0
+done
+generations equinox 1 8 play-1.tnn 8 3 0.8 0.002 --lookahead 0.85 --nodes 300
+generations equinox 9 16 play-1.tnn 14 3 0.5 0.0015 --lookahead 0.8 --nodes 400
+generations randomopening 1 5 play-1.tnn 8 3 0.8 0.002 --lookahead 0.85 --nodes 300
+generations randomopening 6 18 play-1.tnn 14 3 0.5 0.002 --lookahead 0.85 --nodes 400
+generations randomopening 19 30 play-1.tnn 20 4 0.7 0.0012 --lookahead 0.8 --nodes 800
+generations placement 1 8 play-1.tnn 12 3 0.3 0.002 --lookahead 0.8 --nodes 400 --candidates 8
+
+# The play network meets the positions that real placing leads to.
+"$tool" play-data --out play-random --chunks 438 --lines 12
+"$tool" play-data --out play-early --chunks 43 --seed 2 --lines 6 --plies 16 \
+    --setups equinox/{10..13} randomopening/{5..8}
+"$tool" play-data --out play-placed --chunks 132 --seed 3 --lines 8 \
+    --setups equinox/{13..15} randomopening/{17..19} placement/3
+"$tool" play-data --out play-more --chunks 66 --seed 4 --lines 8
+play_data=(play-random play-early play-more play-placed)
+fit play-2.tnn play "${play_data[@]}" --from play-1.tnn --samples 170 --run 4 --decay 0.03
+
+# The setup networks catch up with it.
+generations equinox 17 36 play-2.tnn 22 4 0.7 0.001 --lookahead 0.8 --nodes 600 --temperature 1.5
+generations randomopening 31 44 play-2.tnn 22 4 0.7 0.001 --nodes 1200 --candidates 18
+generations placement 9 14 play-2.tnn 20 3 0.5 0.001 --lookahead 0.8 --nodes 800 --candidates 10 \
+    --temperature 2
+
+# A last, slower pass over more data smooths each of them.
+fit play.tnn play "${play_data[@]}" --from play-2.tnn --samples 220 --run 4 --rate 0.0015 \
+    --decay 0.05 --seed 2
+smoothing=(--samples 4 --rate 0.0005 --decay 0.05)
+fit equinox.tnn equinox equinox/{29..36} --from equinox/36.tnn "${smoothing[@]}"
+fit randomopening.tnn randomopening randomopening/{37..44} --from randomopening/44.tnn "${smoothing[@]}"
+cp placement/14.tnn placement.tnn
