@@ -40,5 +40,5 @@ pub use position::{MAX_MOVES, MoveList, Position};
 pub(crate) use random_games::random_positions;
 pub use setup::Setup;
 pub(crate) use setup::SetupFault;
-pub(crate) use threats::{attacked_by, pawn_attacks};
+pub(crate) use threats::{Threats, attacked_by, pawn_attacks};
 pub use variant::Variant;

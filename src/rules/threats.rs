@@ -1,6 +1,6 @@
 //! The squares that a side attacks.
 
-use shakmaty::{Bitboard, Board, Color, File, attacks};
+use shakmaty::{Bitboard, Board, Color, File, Role, attacks};
 
 /// What these pawns attack to one side, and to the other.
 #[inline]
@@ -11,14 +11,45 @@ pub(crate) fn pawn_attacks(color: Color, pawns: Bitboard) -> [Bitboard; 2] {
 
 #[inline]
 pub(crate) fn attacked_by(board: &Board, color: Color) -> Bitboard {
-    let (men, occupied) = (board.by_color(color), board.occupied());
-    let [left, right] = pawn_attacks(color, men & board.pawns());
-    let mut attacked = left | right;
-    (men & board.knights()).for_each(|from| attacked |= attacks::knight_attacks(from));
-    (men & board.bishops_and_queens())
-        .for_each(|from| attacked |= attacks::bishop_attacks(from, occupied));
-    (men & board.rooks_and_queens())
-        .for_each(|from| attacked |= attacks::rook_attacks(from, occupied));
-    (men & board.kings()).for_each(|from| attacked |= attacks::king_attacks(from));
-    attacked
+    Threats::of(board, color).all
+}
+
+/// What one side attacks. Each set includes those before it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Threats {
+    by_pawns: Bitboard,
+    by_minor_pieces: Bitboard,
+    by_rooks: Bitboard,
+    pub all: Bitboard,
+}
+
+impl Threats {
+    #[inline]
+    pub(crate) fn of(board: &Board, color: Color) -> Self {
+        let add = |known: Bitboard, role: Role| {
+            let reach = |from| attacks::attacks(from, role.of(color), board.occupied());
+            board
+                .by_piece(role.of(color))
+                .into_iter()
+                .fold(known, |known, from| known | reach(from))
+        };
+        let [left, right] = pawn_attacks(color, board.by_piece(color.pawn()));
+        let by_pawns = left | right;
+        let by_minor_pieces = add(add(by_pawns, Role::Knight), Role::Bishop);
+        let by_rooks = add(by_minor_pieces, Role::Rook);
+        Self {
+            by_pawns,
+            by_minor_pieces,
+            by_rooks,
+            all: add(add(by_rooks, Role::Queen), Role::King),
+        }
+    }
+
+    /// Where a man of this role could be taken by a cheaper one.
+    #[inline]
+    pub(crate) fn costly_for(&self, role: Role) -> Bitboard {
+        let Self { by_pawns, by_minor_pieces, by_rooks, .. } = *self;
+        [Bitboard::EMPTY, by_pawns, by_pawns, by_minor_pieces, by_rooks, Bitboard::EMPTY]
+            [role as usize - 1]
+    }
 }

@@ -50,6 +50,8 @@ impl Worker<'_> {
             return Ok(value);
         }
         let mut visit = self.appraise(node, query, entry, excluded);
+        self.learn_from_static_value(&visit);
+        visit.reconsider_reduction(self.frames[query.ply].reduction);
         if let Some(value) = self.prune_node(&visit)? {
             return Ok(value);
         }
@@ -97,7 +99,7 @@ impl Worker<'_> {
         let ply = query.ply;
         let was_principal = query.is_principal() || entry.is_some_and(|entry| entry.was_principal);
         let raw_value = self.raw_value(node, ply, entry, was_principal, excluded.is_none());
-        let static_value = self.memory.correction.apply(node, raw_value);
+        let static_value = self.memory.correction.apply(node, self.last_moves(ply), raw_value);
         self.frames[ply].static_value = (!node.is_check).then_some(static_value);
         self.frames[ply + 1].killer = None;
         self.frames[ply + 2].cutoffs = 0;
@@ -105,6 +107,7 @@ impl Worker<'_> {
         let earlier = |back: usize| self.frames[ply.checked_sub(back)?].static_value;
         let is_improving = !node.is_check
             && earlier(2).or_else(|| earlier(4)).is_none_or(|then| static_value > then);
+        let last_move_loss = earlier(1).zip(earlier(0)).map(|(theirs, ours)| theirs + ours);
         let table_move = entry.and_then(|entry| entry.best_move.unpack(&node.position));
         Visit {
             node,
@@ -114,6 +117,7 @@ impl Worker<'_> {
             excluded,
             raw_value,
             static_value,
+            last_move_loss,
             is_improving,
             was_principal,
         }

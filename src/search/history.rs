@@ -1,19 +1,21 @@
 //! Which drops and moves have caused cutoffs so far, to try them early elsewhere.
 
 use bytemuck::Zeroable;
-use shakmaty::{Bitboard, Color, Move, Square};
+use shakmaty::{Color, Move, Square};
+
+use crate::rules::Threats;
 
 /// No score leaves this range, in either direction.
 const LIMIT: i32 = 16_384;
-/// A man and where it goes. One more stands for no move.
-const ARRIVALS: usize = 12 * 64 + 1;
 
 /// A man and the square that it goes to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Arrival(u16);
 
 impl Arrival {
-    pub(super) const NONE: Self = Self(ARRIVALS as u16 - 1);
+    /// One of them stands for no move.
+    pub(super) const COUNT: usize = 12 * 64 + 1;
+    pub(super) const NONE: Self = Self(Self::COUNT as u16 - 1);
 
     pub(super) fn of(mover: Color, mv: Move) -> Self {
         Self((6 * mover as u16 + mv.role() as u16 - 1) * 64 + mv.to() as u16)
@@ -23,7 +25,7 @@ impl Arrival {
         self != Self::NONE && self.0 % 64 == square as u16
     }
 
-    fn index(self) -> usize {
+    pub(super) fn index(self) -> usize {
         self.0.into()
     }
 }
@@ -32,8 +34,8 @@ impl Arrival {
 #[derive(Clone, Copy)]
 pub(super) struct Situation {
     pub mover: Color,
-    /// The squares that the opponent attacks.
-    pub threats: Bitboard,
+    /// The opponent's.
+    pub threats: Threats,
     /// The moves one, two and four plies ago.
     pub earlier: [Arrival; 3],
 }
@@ -43,13 +45,14 @@ pub(super) struct History {
     /// By mover, origin and target, and by whether each of the two is attacked.
     quiets: [[[[i16; 4]; 64]; 64]; 2],
     /// By an earlier move and this one.
-    continuations: [[i16; ARRIVALS]; ARRIVALS],
+    continuations: [[i16; Arrival::COUNT]; Arrival::COUNT],
     /// By arrival and victim.
-    noisy: [[i16; 7]; ARRIVALS],
-    drops: [i16; ARRIVALS],
+    noisy: [[i16; 7]; Arrival::COUNT],
+    drops: [i16; Arrival::COUNT],
 }
 
 impl History {
+    #[inline]
     pub(super) fn quiet(&self, situation: &Situation, mv: Move) -> i32 {
         let (mover, from, to, danger) = quiet_index(situation, mv);
         let arrival = Arrival::of(situation.mover, mv).index();
@@ -80,6 +83,12 @@ impl History {
         }
     }
 
+    /// For evidence too slight to say anything about the moves before.
+    pub(super) fn reward_quiet_alone(&mut self, situation: &Situation, mv: Move, bonus: i32) {
+        let (mover, from, to, danger) = quiet_index(situation, mv);
+        nudge(&mut self.quiets[mover][from][to][danger], bonus);
+    }
+
     pub(super) fn reward_noisy(&mut self, mover: Color, mv: Move, bonus: i32) {
         nudge(&mut self.noisy[Arrival::of(mover, mv).index()][victim(mv)], bonus);
     }
@@ -87,7 +96,7 @@ impl History {
 
 fn quiet_index(situation: &Situation, mv: Move) -> (usize, usize, usize, usize) {
     let (from, to) = (mv.from().unwrap_or(mv.to()), mv.to());
-    let is_attacked = |square| usize::from(situation.threats.contains(square));
+    let is_attacked = |square| usize::from(situation.threats.all.contains(square));
     (
         situation.mover as usize,
         from.to_usize(),
@@ -102,5 +111,6 @@ fn victim(mv: Move) -> usize {
 
 /// The nearer a score is to its limit the less it gains, so that old evidence fades.
 pub(super) fn nudge(score: &mut i16, bonus: i32) {
+    let bonus = bonus.clamp(-LIMIT, LIMIT);
     *score += (bonus - i32::from(*score) * bonus.abs() / LIMIT) as i16;
 }

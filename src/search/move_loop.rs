@@ -8,11 +8,11 @@ use super::moves::{PackedMove, is_noisy};
 use super::node::Node;
 use super::picker::{Picker, Scope};
 use super::query::{Candidate, Expect, Query, Visit, Window};
-use super::selectivity::{Extension, Pruned};
+use super::selectivity::{Extension, Pruned, toward_beta};
 use super::table::Entry;
 use super::worker::{CalledOff, Searched, Worker};
 use super::{Bound, tunables as tuned};
-use crate::eval::value::{DRAW, INFINITY, MAX_PLY, is_loss, is_proven, mated_in};
+use crate::eval::value::{DRAW, INFINITY, MAX_PLY, is_loss, mated_in};
 
 /// Shallower subtrees are not worth keeping other workers out of.
 const CROWD_DEPTH: i32 = 4;
@@ -31,6 +31,7 @@ impl Worker<'_> {
     pub(super) fn search_moves(&mut self, visit: &Visit) -> Searched {
         let (node, Query { window, ply, depth, .. }) = (visit.node, visit.query);
         let situation = self.situation(node, ply, Self::threats(node));
+        self.frames[ply].situation = situation;
         let mut picker = Picker::new(visit.table_move, Scope::All);
         let mut progress = Progress {
             alpha: window.alpha,
@@ -65,7 +66,7 @@ impl Worker<'_> {
                 Extension::Plies(plies) => plies,
                 Extension::Cutoff(value) => return Ok(value),
             };
-            let child = self.child(node, mv);
+            let child = self.child(node, mv, ply);
             let crowd = crowd.filter(|_| candidate.order > 0);
             if crowd.is_some_and(|crowd| crowd.is_claimed(child.key))
                 && postponed.try_push(candidate).is_ok()
@@ -87,7 +88,7 @@ impl Worker<'_> {
                 )?;
             }
         }
-        Ok(self.conclude(visit, &situation, &progress))
+        Ok(self.conclude(visit, &progress))
     }
 
     fn history_of(&self, situation: &Situation, mv: Move) -> i32 {
@@ -150,7 +151,9 @@ impl Worker<'_> {
         let (window, ply) = (Window::above(progress.alpha), parent.ply + 1);
         let reduced = (depth - reduction).clamp(depth.min(1), depth);
         if reduced < depth {
+            self.frames[ply].reduction = depth - reduced;
             let value = self.search_child(child, window, reduced, ply, Expect::Cutoff)?;
+            self.frames[ply].reduction = 0;
             if value <= window.alpha {
                 return Ok((value, depth));
             }
@@ -166,7 +169,7 @@ impl Worker<'_> {
     }
 
     /// Learns from the node's result, stores it and returns its value.
-    fn conclude(&mut self, visit: &Visit, situation: &Situation, progress: &Progress) -> i32 {
+    fn conclude(&mut self, visit: &Visit, progress: &Progress) -> i32 {
         let (node, Query { window, depth, ply, .. }) = (visit.node, visit.query);
         if !progress.has_moves {
             return match visit.excluded {
@@ -175,54 +178,30 @@ impl Worker<'_> {
                 None => DRAW,
             };
         }
-        let value = progress.best_value;
+        let mut value = progress.best_value;
         let bound = match progress.best_move {
             None => Bound::Upper,
             Some(_) if value < window.beta => Bound::Exact,
             Some(best) => {
-                self.reward_cutoff(visit, situation, best, &progress.failures);
+                self.learn_from_cutoff(visit, best, &progress.failures);
+                // The best of several shallow values is likely to be too high.
+                let doubt = tuned::cutoff_doubt();
+                value = toward_beta(node, value, window.beta, 100 * doubt / (16 * depth + doubt));
                 Bound::Lower
             }
         };
         if visit.excluded.is_some() {
             return value;
         }
-        let is_positional =
-            !node.is_check && !node.is_drop_phase() && !progress.best_move.is_some_and(is_noisy);
-        if is_positional && !is_proven(value) && bound.decides(value, visit.static_value) {
-            self.memory.correction.learn(node, value - visit.static_value, depth);
+        if bound == Bound::Upper {
+            self.learn_from_failure(visit, value);
         }
+        self.learn_from_value(visit, progress.best_move, value, bound);
         let best_move = progress.best_move.map_or(PackedMove::NONE, PackedMove::of);
         let Visit { raw_value: static_value, was_principal, .. } = *visit;
         let entry =
             Entry { best_move, value, bound: Some(bound), static_value, depth, was_principal };
         self.shared.table.store(node.key, ply, entry);
         value
-    }
-
-    fn reward_cutoff(
-        &mut self,
-        visit: &Visit,
-        situation: &Situation,
-        best: Move,
-        failures: &[Move],
-    ) {
-        let Query { depth, ply, window, .. } = visit.query;
-        // A cutoff that the evaluation did not foresee says more.
-        let depth = depth + i32::from(visit.static_value <= window.alpha);
-        let bonus =
-            (tuned::history_bonus_slope() * (2 * depth - 1) / 2).min(tuned::history_bonus_limit());
-        self.frames[ply].cutoffs += 1;
-        if !is_noisy(best) {
-            self.frames[ply].killer = Some(best);
-        }
-        let history = &mut self.memory.history;
-        for (mv, bonus) in failures.iter().map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
-            if is_noisy(mv) {
-                history.reward_noisy(situation.mover, mv, bonus);
-            } else if !is_noisy(best) {
-                history.reward_quiet(situation, mv, bonus);
-            }
-        }
     }
 }

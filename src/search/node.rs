@@ -75,18 +75,21 @@ impl Node {
         Self { is_check: position.is_check(), position, key, men, reversible_plies }
     }
 
-    /// The child's key if the move changes no rights. It is known sooner than the child itself.
-    #[inline]
-    pub(super) fn likely_key_after(&self, mv: Move) -> u64 {
-        let turn = if self.is_drop_phase() { 0 } else { key::WHITE_TO_MOVE };
-        self.key ^ self.men.all() ^ self.men.after(self.turn(), mv).all() ^ turn
-    }
-
     #[inline]
     pub(super) fn after(&self, mv: Move) -> Self {
+        self.after_announcing(mv, |_, _| {})
+    }
+
+    /// First calls `announce` with what is known long before the child itself: its key if the move
+    /// changes no rights, and its men's keys.
+    #[inline]
+    pub(super) fn after_announcing(&self, mv: Move, announce: impl FnOnce(u64, &MenKeys)) -> Self {
+        let men = self.men.after(self.turn(), mv);
+        let turn = if self.is_drop_phase() { 0 } else { key::WHITE_TO_MOVE };
+        announce(self.key ^ self.men.all() ^ men.all() ^ turn, &men);
         let reversible_plies =
             if mv.is_zeroing() || mv.is_put() { 0 } else { self.reversible_plies + 1 };
-        Self::new(self.position.after(mv), self.men.after(self.turn(), mv), reversible_plies)
+        Self::new(self.position.after(mv), men, reversible_plies)
     }
 
     /// The position after a null move.

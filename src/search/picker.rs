@@ -1,17 +1,15 @@
 //! Yields a node's moves likeliest first, generating each kind only when it is needed.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Chess, Move, Position as _};
+use shakmaty::{Bitboard, ByRole, Chess, Move, Position as _, attacks};
 
-use super::history::Situation;
+use super::history::{History, Situation};
 use super::moves::{exchange_reaches, for_each_noisy, is_noisy, material_gain};
 use super::node::Node;
 use super::tunables as tuned;
 use super::worker::Worker;
 use crate::rules::{MAX_MOVES, Position, Setup};
 
-/// Lifts a killer above any history.
-const KILLER_BONUS: i32 = 1 << 17;
 /// Noisy moves that lose material sink below all quiet ones.
 const LOSING: i32 = -(1 << 20);
 
@@ -113,7 +111,10 @@ impl Picker {
         if self.stage == Stage::Generate {
             self.stage = Stage::WinningNoisy;
             for_each_noisy(chess, |mv| {
-                self.push(mv, 32 * material_gain(mv) + history.noisy(situation.mover, mv));
+                self.push(
+                    mv,
+                    tuned::victim_weight() * material_gain(mv) + history.noisy(situation.mover, mv),
+                );
             });
         }
         if self.stage == Stage::WinningNoisy {
@@ -126,14 +127,33 @@ impl Picker {
             }
             self.stage = Stage::Rest;
             if self.scope == Scope::All {
-                let killer = worker.frames[ply].killer;
-                for &mv in chess.legal_moves().iter().filter(|&&mv| !is_noisy(mv)) {
-                    let bonus = if Some(mv) == killer { KILLER_BONUS } else { 0 };
-                    self.push(mv, history.quiet(situation, mv) + bonus);
-                }
+                self.push_quiets(chess, history, situation, worker.frames[ply].killer);
             }
         }
         self.queue.pop_above(i32::MIN).map(|(mv, _)| mv)
+    }
+
+    fn push_quiets(
+        &mut self,
+        chess: &Chess,
+        history: &History,
+        situation: &Situation,
+        killer: Option<Move>,
+    ) {
+        let (board, them) = (chess.board(), !chess.turn());
+        let checks = ByRole::new_with(|role| {
+            let reach = |king| attacks::attacks(king, role.of(them), board.occupied());
+            board.king_of(them).map_or(Bitboard::EMPTY, reach) & !situation.threats.all
+        });
+        for &mv in chess.legal_moves().iter().filter(|&&mv| !is_noisy(mv)) {
+            let (role, to) = (mv.role(), mv.to());
+            let costly = situation.threats.costly_for(role);
+            let bonus = tuned::killer_bonus() * i32::from(Some(mv) == killer)
+                + tuned::escape_bonus() * i32::from(costly.contains(mv.from().unwrap_or(to)))
+                - tuned::danger_penalty() * i32::from(costly.contains(to))
+                + tuned::check_bonus() * i32::from(checks[role].contains(to));
+            self.push(mv, history.quiet(situation, mv) + bonus);
+        }
     }
 
     #[inline]

@@ -73,9 +73,18 @@ pub(super) struct Visit<'n> {
     pub raw_value: i32,
     /// That, corrected. It means nothing in check.
     pub static_value: i32,
+    /// How much of its static value the opponent's move gave up, unless either side was in check.
+    pub last_move_loss: Option<i32>,
     /// Whether the mover stands better than on its last turn.
     pub is_improving: bool,
     pub was_principal: bool,
+}
+
+impl Visit<'_> {
+    /// The size of the correction: where it is large, the evaluation is a poor guide.
+    pub(super) fn uncertainty(&self) -> i32 {
+        (self.static_value - self.raw_value).abs()
+    }
 }
 
 /// A move and its place in the order, from 0.

@@ -1,17 +1,18 @@
 //! The search at its horizon: captures are played out until the position is quiet.
 
-use shakmaty::{Bitboard, Chess, Move};
+use shakmaty::{Chess, Move};
 
 use super::alpha_beta::table_cutoff;
 use super::moves::{PackedMove, exchange_reaches, is_noisy};
 use super::node::Node;
 use super::picker::{Picker, Scope};
 use super::query::{Query, Window};
+use super::selectivity::toward_beta;
 use super::table::Entry;
 use super::worker::{Searched, Worker};
 use super::{Bound, tunables as tuned};
 use crate::eval::value::{is_loss, is_proven, mated_in};
-use crate::rules::Position;
+use crate::rules::{Position, Threats};
 
 impl Worker<'_> {
     /// Nothing is captured in the drop phase, so there the network's value stands, unless play is
@@ -47,11 +48,11 @@ impl Worker<'_> {
         // The mover need not capture, unless it is in check.
         let mut best_value = mated_in(ply);
         if !node.is_check {
-            let static_value = self.memory.correction.apply(node, raw_value);
+            let static_value = self.memory.correction.apply(node, self.last_moves(ply), raw_value);
             let stored = entry.and_then(|entry| entry.verdict(static_value));
             best_value = stored.filter(|&value| !is_proven(value)).unwrap_or(static_value);
             if best_value >= beta {
-                return Ok(best_value);
+                return Ok(toward_beta(node, best_value, beta, tuned::horizon_doubt_percent()));
             }
         }
         alpha = alpha.max(best_value);
@@ -61,7 +62,7 @@ impl Worker<'_> {
         let scope = if node.is_check { Scope::All } else { Scope::Noisy };
         let mut picker =
             Picker::new(stored_move.filter(|&mv| node.is_check || is_noisy(mv)), scope);
-        let situation = self.situation(node, ply, Bitboard::EMPTY);
+        let situation = self.situation(node, ply, Threats::default());
         let (mut best_move, mut tried) = (None, 0);
         while alpha < beta
             && let Some(mv) = picker.next(self, node, &situation, ply)
@@ -79,7 +80,7 @@ impl Worker<'_> {
                 }
             }
             tried += 1;
-            let child = self.child(node, mv);
+            let child = self.child(node, mv, ply);
             let value = self.within(&child, Some(mv), ply + 1, |worker| {
                 worker.search_child(
                     &child,
@@ -101,6 +102,9 @@ impl Worker<'_> {
             }
         }
 
+        if best_value >= beta {
+            best_value = toward_beta(node, best_value, beta, tuned::horizon_doubt_percent());
+        }
         let entry = Entry {
             best_move: best_move.map_or(PackedMove::NONE, PackedMove::of),
             value: best_value,

@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use shakmaty::{Bitboard, Chess, Move, Position as _};
+use shakmaty::{Chess, Move, Position as _, Role, attacks};
 
 use super::history::Arrival;
-use super::moves::{PackedMove, exchange_reaches, is_noisy};
+use super::moves::{PackedMove, exchange_reaches, is_noisy, material_gain};
 use super::node::Node;
 use super::picker::{Picker, Scope};
 use super::query::{Candidate, Expect, Query, Visit, Window};
@@ -13,7 +13,7 @@ use super::table::Entry;
 use super::worker::{CalledOff, Worker};
 use super::{Bound, tunables as tuned};
 use crate::eval::value::is_proven;
-use crate::rules::{MAX_MOVES, Position};
+use crate::rules::{MAX_MOVES, Position, Threats};
 
 /// Reductions are counted in fractions of a ply.
 const PLY: i32 = 1024;
@@ -64,9 +64,33 @@ pub(super) fn handover_extension(position: &Position) -> i32 {
     if is_last_drop { tuned::handover_extension() } else { 0 }
 }
 
+/// A value of play at or above beta, less a share of its excess, which little search has tested.
+#[inline]
+pub(super) fn toward_beta(node: &Node, value: i32, beta: i32, percent: i32) -> i32 {
+    let is_estimate = !is_proven(value) && !is_proven(beta) && !node.is_drop_phase();
+    if is_estimate { value - (value - beta) * percent / 100 } else { value }
+}
+
 impl Visit<'_> {
     pub(super) fn handover_extension(&self) -> i32 {
         handover_extension(&self.node.position)
+    }
+
+    /// The move that led here was reduced before its static value was known.
+    #[inline]
+    pub(super) fn reconsider_reduction(&mut self, reduction: i32) {
+        let Some(loss) = self.last_move_loss else { return };
+        if self.excluded.is_some() || self.node.is_drop_phase() {
+            return;
+        }
+        if reduction >= 3 && loss < tuned::hindsight_extension_loss() {
+            self.query.depth += 1;
+        } else if reduction >= 1
+            && self.query.depth >= 2
+            && loss > tuned::hindsight_reduction_loss()
+        {
+            self.query.depth -= 1;
+        }
     }
 
     /// With no move from the table the order is poor, and a shallower search will supply one.
@@ -106,11 +130,21 @@ impl Visit<'_> {
             if exchange_reaches(chess, mv, threshold) { Pruned::No } else { Pruned::This }
         };
         if is_noisy(mv) {
+            let hope = self.static_value
+                + material_gain(mv) * 5 / 2
+                + tuned::noisy_futility_margin() * depth
+                + history / 32;
+            if !self.node.is_check && hope <= alpha && !is_proven(alpha) && !may_check(chess, mv) {
+                return Pruned::This;
+            }
             return unless_reaches(-tuned::noisy_exchange_margin() * depth - history / 64);
         }
-        if order as i32
-            >= (tuned::late_move_base() + depth * depth) / (2 - i32::from(self.is_improving))
-        {
+        let share = if self.is_improving {
+            tuned::late_moves_when_improving()
+        } else {
+            tuned::late_moves()
+        };
+        if order as i32 >= (tuned::late_move_base() + depth * depth) * share / 100 {
             return Pruned::AllQuiets;
         }
         let likely_depth = (depth - (base_reduction(mv, depth, order) - history / 8) / PLY).max(0);
@@ -120,6 +154,7 @@ impl Visit<'_> {
             && likely_depth <= tuned::futility_depth()
             && hope <= alpha
             && !is_proven(alpha)
+            && !may_check(chess, mv)
         {
             return Pruned::AllQuiets;
         }
@@ -128,6 +163,13 @@ impl Visit<'_> {
         }
         unless_reaches(-tuned::quiet_exchange_margin() * likely_depth * likely_depth)
     }
+}
+
+/// Whether the man that moves attacks the king. Discovered checks are too rare to look for.
+#[inline]
+fn may_check(chess: &Chess, mv: Move) -> bool {
+    let (board, piece) = (chess.board(), mv.role().of(chess.turn()));
+    attacks::attacks(mv.to(), piece, board.occupied()).intersects(chess.their(Role::King))
 }
 
 impl Worker<'_> {
@@ -149,10 +191,11 @@ impl Worker<'_> {
         };
 
         // Reverse futility: so far ahead that the plies left will not change it.
-        let margin =
-            tuned::reverse_futility_margin() * (query.depth - i32::from(visit.is_improving));
+        let margin = tuned::reverse_futility_margin() * query.depth
+            - tuned::reverse_futility_when_improving() * i32::from(visit.is_improving)
+            + tuned::reverse_futility_uncertainty() * visit.uncertainty() / 100;
         if query.depth <= tuned::reverse_futility_depth() && estimate - margin.max(20) >= beta {
-            return Ok(Some(i32::midpoint(estimate, beta)));
+            return Ok(Some(toward_beta(node, estimate, beta, tuned::futility_doubt_percent())));
         }
         // Razoring: so far behind that only a capture could help.
         if query.depth <= tuned::razor_depth()
@@ -205,13 +248,13 @@ impl Worker<'_> {
         if depth <= SHALLOWER || is_refuted || is_proven(target) {
             return Ok(None);
         }
-        let situation = self.situation(node, ply, Bitboard::EMPTY);
+        let situation = self.situation(node, ply, Threats::default());
         let mut picker = Picker::new(visit.table_move.filter(|&mv| is_noisy(mv)), Scope::Noisy);
         while let Some(mv) = picker.next(self, node, &situation, ply) {
             if !exchange_reaches(chess, mv, (target - visit.static_value) / 2) {
                 continue;
             }
-            let (child, window) = (node.after(mv), Window::above(target - 1));
+            let (child, window) = (self.child(node, mv, ply), Window::above(target - 1));
             let value = self.within(&child, Some(mv), ply + 1, |worker| {
                 match worker.search_child(&child, window, 0, ply + 1, expect.child())? {
                     value if value < target => Ok(value),
@@ -297,7 +340,8 @@ impl Worker<'_> {
         let less = when(visit.was_principal, tuned::reduction_when_once_principal())
             + when(expect == Expect::Principal, tuned::reduction_when_principal())
             + when(child.is_check, tuned::reduction_when_checking())
-            + candidate.history / tuned::reduction_history_divisor();
+            + (visit.uncertainty() * tuned::reduction_when_uncertain()).min(2 * PLY)
+            + candidate.history * tuned::reduction_for_history() / PLY;
         (base + more - less) / PLY
     }
 }

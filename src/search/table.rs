@@ -11,6 +11,7 @@ use memmap2::MmapMut;
 
 use super::Bound;
 use super::moves::PackedMove;
+use super::prefetch::prefetch;
 use crate::eval::value::is_proven;
 
 const WAYS: usize = 3;
@@ -114,14 +115,7 @@ impl Table {
 
     /// Starts fetching a position's bucket from memory.
     pub(super) fn prefetch(&self, key: u64) {
-        let bucket = std::ptr::from_ref(self.bucket(key));
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch is only a hint, and every x86-64 processor has the instruction.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(bucket.cast());
-        }
-        let _ = bucket;
+        prefetch(self.bucket(key));
     }
 
     pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {

@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Move, Position as _};
+use shakmaty::{Color, Move, Position as _};
 
 use super::correction::Correction;
 use super::crowd::Crowd;
 use super::history::{Arrival, History, Situation};
+use super::moves::is_noisy;
 use super::node::Node;
 use super::{Control, Table, Tablebases};
 use crate::eval::Networks;
@@ -18,7 +19,7 @@ use crate::eval::network::Purpose;
 use crate::eval::play::Accumulators;
 use crate::eval::setup::SetupLayer;
 use crate::eval::value::MAX_PLY;
-use crate::rules::{MAX_MOVES, Position, Setup, attacked_by};
+use crate::rules::{MAX_MOVES, Position, Setup, Threats};
 
 /// Nodes between looks at the clock and the stop signal: well under a millisecond.
 const POLL_INTERVAL: u64 = 256;
@@ -133,12 +134,33 @@ impl Shared<'_> {
 pub(super) struct Frame {
     /// The move that led here.
     pub arrival: Arrival,
+    /// That move, if it was a quiet one.
+    pub quiet_move: Option<Move>,
+    /// The plies by which it is being reduced.
+    pub reduction: i32,
+    /// What the moves from here are chosen in.
+    pub situation: Situation,
     /// `None` in check.
     pub static_value: Option<i32>,
     /// The last quiet move to cause a cutoff at this ply.
     pub killer: Option<Move>,
     /// Cutoffs at this ply since the grandparent was entered.
     pub cutoffs: u32,
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        let (threats, earlier) = (Threats::default(), [Arrival::NONE; 3]);
+        Self {
+            arrival: Arrival::NONE,
+            quiet_move: None,
+            reduction: 0,
+            situation: Situation { mover: Color::White, threats, earlier },
+            static_value: None,
+            killer: None,
+            cutoffs: 0,
+        }
+    }
 }
 
 #[repr(align(128))]
@@ -162,11 +184,10 @@ impl<'a> Worker<'a> {
         memory.accumulators.reset();
         let mut keys = Vec::with_capacity(game_keys.len() + 2 * MAX_PLY);
         keys.extend_from_slice(game_keys);
-        let frame = Frame { arrival: Arrival::NONE, static_value: None, killer: None, cutoffs: 0 };
         Self {
             shared,
             memory,
-            frames: [frame; MAX_PLY + 3],
+            frames: [Frame::default(); MAX_PLY + 3],
             keys,
             game_length: game_keys.len(),
             root_move: 0,
@@ -182,11 +203,15 @@ impl<'a> Worker<'a> {
         (self.root_move, self.root_depth, self.deepest_ply) = (index, depth, 1);
     }
 
-    /// Makes a move, while the child's hash entry is on its way from memory.
+    /// Makes a move from the node at `ply`, while what the child will look up is on its way from
+    /// memory.
     #[inline]
-    pub(super) fn child(&self, node: &Node, mv: Move) -> Node {
-        self.shared.table.prefetch(node.likely_key_after(mv));
-        node.after(mv)
+    pub(super) fn child(&self, node: &Node, mv: Move, ply: usize) -> Node {
+        node.after_announcing(mv, |key, men| {
+            self.shared.table.prefetch(key);
+            let last_moves = [Arrival::of(node.turn(), mv), self.frames[ply].arrival];
+            self.memory.correction.prefetch(men, last_moves);
+        })
     }
 
     /// Searches the child that a move leads to, and returns the value for the mover. The child is
@@ -204,7 +229,10 @@ impl<'a> Worker<'a> {
             self.poll()?;
         }
         let mover = !child.turn();
-        self.frames[ply].arrival = mv.map_or(Arrival::NONE, |mv| Arrival::of(mover, mv));
+        let frame = &mut self.frames[ply];
+        frame.arrival = mv.map_or(Arrival::NONE, |mv| Arrival::of(mover, mv));
+        frame.quiet_move = mv.filter(|&mv| !mv.is_put() && !is_noisy(mv));
+        frame.reduction = 0;
         self.keys.push(child.key);
         mv.inspect(|&mv| self.memory.accumulators.push(mover, mv));
         let value = search(self);
@@ -245,17 +273,21 @@ impl<'a> Worker<'a> {
         });
     }
 
-    pub(super) fn situation(&self, node: &Node, ply: usize, threats: Bitboard) -> Situation {
+    pub(super) fn situation(&self, node: &Node, ply: usize, threats: Threats) -> Situation {
         let arrival =
             |back: usize| ply.checked_sub(back).map_or(Arrival::NONE, |at| self.frames[at].arrival);
         Situation { mover: node.turn(), threats, earlier: [0, 1, 3].map(arrival) }
     }
 
-    /// The squares that the opponent attacks, as far as the move history cares.
-    pub(super) fn threats(node: &Node) -> Bitboard {
-        node.position
-            .chess()
-            .map_or(Bitboard::EMPTY, |chess| attacked_by(chess.board(), !chess.turn()))
+    /// The opponent's, as far as the order of moves cares.
+    pub(super) fn threats(node: &Node) -> Threats {
+        let chess = node.position.chess();
+        chess.map_or_else(Threats::default, |chess| Threats::of(chess.board(), !chess.turn()))
+    }
+
+    /// The two moves that led to a ply below the root, the latest first.
+    pub(super) fn last_moves(&self, ply: usize) -> [Arrival; 2] {
+        [self.frames[ply].arrival, self.frames[ply - 1].arrival]
     }
 
     /// Whether the current line's last position is drawn by rule. One repetition inside the search
