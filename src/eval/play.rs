@@ -27,6 +27,7 @@ struct View {
 }
 
 impl View {
+    #[inline]
     fn of(side: Color, board: &Board) -> Self {
         let is_mirrored = board.king_of(side).is_some_and(|king| king.file() >= File::E);
         Self { side, flips: side.fold_wb(0, 0b111_000) | if is_mirrored { 0b111 } else { 0 } }
@@ -64,11 +65,11 @@ impl Step {
 
     /// The move, unless it changes every input of this side's view.
     fn small_change(self, side: Color) -> Option<Move> {
-        self.mv.filter(|&mv| {
+        let crosses = |mv: Move| {
             let to = mv.castling_side().map_or(mv.to().file(), CastlingSide::king_to_file);
-            let crosses = mv.from().is_some_and(|from| (from.file() >= File::E) != (to >= File::E));
-            !(self.mover == side && mv.role() == Role::King && crosses)
-        })
+            mv.from().is_some_and(|from| (from.file() >= File::E) != (to >= File::E))
+        };
+        self.mv.filter(|&mv| !(mv.role() == Role::King && self.mover == side && crosses(mv)))
     }
 }
 
@@ -120,10 +121,7 @@ impl Accumulators {
         let mut known = last;
         while !self.steps[known].is_computed[side] {
             if self.steps[known].small_change(side).is_none() {
-                let layer = &mut self.layers[layer_start(network, last, side)..][..network.blocks];
-                network.fill(kernel, layer, &inputs(side, board));
-                self.steps[last].is_computed[side] = true;
-                return;
+                return self.refresh(network, kernel, board, side);
             }
             known -= 1;
         }
@@ -132,6 +130,14 @@ impl Accumulators {
             self.apply(network, kernel, view, index);
             self.steps[index].is_computed[side] = true;
         }
+    }
+
+    #[cold]
+    fn refresh(&mut self, network: &Network, kernel: Kernel, board: &Board, side: Color) {
+        let last = self.steps.len() - 1;
+        let layer = &mut self.layers[layer_start(network, last, side)..][..network.blocks];
+        network.fill(kernel, layer, &inputs(side, board));
+        self.steps[last].is_computed[side] = true;
     }
 
     fn apply(&mut self, network: &Network, kernel: Kernel, view: View, index: usize) {

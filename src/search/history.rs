@@ -42,8 +42,8 @@ pub(super) struct Situation {
 
 #[derive(Zeroable)]
 pub(super) struct History {
-    /// By mover, origin and target, and by whether each of the two is attacked.
-    quiets: [[[[i16; 4]; 64]; 64]; 2],
+    /// By mover, origin, whether origin and target are attacked, and target.
+    quiets: [[[[i16; 64]; 4]; 64]; 2],
     /// By an earlier move and this one.
     continuations: [[i16; Arrival::COUNT]; Arrival::COUNT],
     /// By arrival and victim.
@@ -52,14 +52,17 @@ pub(super) struct History {
 }
 
 impl History {
-    #[inline]
+    #[inline(always)]
+    #[expect(
+        clippy::inline_always,
+        reason = "each man's rows are then found once for all its moves"
+    )]
     pub(super) fn quiet(&self, situation: &Situation, mv: Move) -> i32 {
         let (mover, from, to, danger) = quiet_index(situation, mv);
         let arrival = Arrival::of(situation.mover, mv).index();
-        let [last, second, fourth] = situation
-            .earlier
-            .map(|earlier| i32::from(self.continuations[earlier.index()][arrival]));
-        i32::from(self.quiets[mover][from][to][danger]) + last + second + fourth / 2
+        let after =
+            |back: usize| i32::from(self.continuations[situation.earlier[back].index()][arrival]);
+        i32::from(self.quiets[mover][from][danger][to]) + after(0) + after(1) + after(2) / 2
     }
 
     pub(super) fn noisy(&self, mover: Color, mv: Move) -> i32 {
@@ -77,7 +80,7 @@ impl History {
             return nudge(&mut self.drops[arrival], bonus);
         }
         let (mover, from, to, danger) = quiet_index(situation, mv);
-        nudge(&mut self.quiets[mover][from][to][danger], bonus);
+        nudge(&mut self.quiets[mover][from][danger][to], bonus);
         for earlier in situation.earlier.into_iter().filter(|&earlier| earlier != Arrival::NONE) {
             nudge(&mut self.continuations[earlier.index()][arrival], bonus);
         }
@@ -86,7 +89,7 @@ impl History {
     /// For evidence too slight to say anything about the moves before.
     pub(super) fn reward_quiet_alone(&mut self, situation: &Situation, mv: Move, bonus: i32) {
         let (mover, from, to, danger) = quiet_index(situation, mv);
-        nudge(&mut self.quiets[mover][from][to][danger], bonus);
+        nudge(&mut self.quiets[mover][from][danger][to], bonus);
     }
 
     pub(super) fn reward_noisy(&mut self, mover: Color, mv: Move, bonus: i32) {
@@ -94,6 +97,7 @@ impl History {
     }
 }
 
+#[inline]
 fn quiet_index(situation: &Situation, mv: Move) -> (usize, usize, usize, usize) {
     let (from, to) = (mv.from().unwrap_or(mv.to()), mv.to());
     let is_attacked = |square| usize::from(situation.threats.all.contains(square));

@@ -53,8 +53,12 @@ impl Worker<'_> {
             let candidate = Candidate { mv, order, history: self.history_of(&situation, mv) };
             order += 1;
             // Until one move is known not to lose, every move must be tried.
-            let may_prune = !is_loss(progress.best_value);
-            match if may_prune { visit.prune_move(candidate, progress.alpha) } else { Pruned::No } {
+            let pruned = if is_loss(progress.best_value) {
+                Pruned::No
+            } else {
+                visit.prune_move(candidate, &situation.threats, progress.alpha)
+            };
+            match pruned {
                 Pruned::No => {}
                 Pruned::This => continue,
                 Pruned::AllQuiets => {

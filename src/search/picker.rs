@@ -1,10 +1,10 @@
 //! Yields a node's moves likeliest first, generating each kind only when it is needed.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, ByRole, Chess, Move, Position as _, attacks};
+use shakmaty::{ByRole, Chess, Move, Position as _, attacks};
 
 use super::history::{History, Situation};
-use super::moves::{exchange_reaches, for_each_noisy, is_noisy, material_gain};
+use super::moves::{exchange_reaches, for_each_noisy, for_each_quiet, is_noisy, material_gain};
 use super::node::Node;
 use super::tunables as tuned;
 use super::worker::Worker;
@@ -63,11 +63,12 @@ impl Picker {
             }
         }
         match &node.position {
-            Position::Play(chess) => self.next_move(worker, chess, situation, ply),
+            Position::Play(chess) => self.next_move(worker, chess, node.is_check, situation, ply),
             Position::Drops(setup) => self.next_drop(worker, setup, situation, ply),
         }
     }
 
+    #[inline(never)]
     fn next_drop(
         &mut self,
         worker: &mut Worker,
@@ -104,13 +105,14 @@ impl Picker {
         &mut self,
         worker: &Worker,
         chess: &Chess,
+        is_check: bool,
         situation: &Situation,
         ply: usize,
     ) -> Option<Move> {
         let history = &worker.memory.history;
         if self.stage == Stage::Generate {
             self.stage = Stage::WinningNoisy;
-            for_each_noisy(chess, |mv| {
+            for_each_noisy(chess, is_check, |mv| {
                 self.push(
                     mv,
                     tuned::victim_weight() * material_gain(mv) + history.noisy(situation.mover, mv),
@@ -133,6 +135,7 @@ impl Picker {
         self.queue.pop_above(i32::MIN).map(|(mv, _)| mv)
     }
 
+    #[inline(never)]
     fn push_quiets(
         &mut self,
         chess: &Chess,
@@ -141,19 +144,24 @@ impl Picker {
         killer: Option<Move>,
     ) {
         let (board, them) = (chess.board(), !chess.turn());
+        let king = board.king_of(them).expect("legal chess has both kings");
         let checks = ByRole::new_with(|role| {
-            let reach = |king| attacks::attacks(king, role.of(them), board.occupied());
-            board.king_of(them).map_or(Bitboard::EMPTY, reach) & !situation.threats.all
+            attacks::attacks(king, role.of(them), board.occupied()) & !situation.threats.all
         });
-        for &mv in chess.legal_moves().iter().filter(|&&mv| !is_noisy(mv)) {
-            let (role, to) = (mv.role(), mv.to());
-            let costly = situation.threats.costly_for(role);
-            let bonus = tuned::killer_bonus() * i32::from(Some(mv) == killer)
-                + tuned::escape_bonus() * i32::from(costly.contains(mv.from().unwrap_or(to)))
-                - tuned::danger_penalty() * i32::from(costly.contains(to))
-                + tuned::check_bonus() * i32::from(checks[role].contains(to));
-            self.push(mv, history.quiet(situation, mv) + bonus);
-        }
+        for_each_quiet(
+            chess,
+            situation.threats.all,
+            #[inline(always)]
+            |mv| {
+                let (role, to) = (mv.role(), mv.to());
+                let costly = situation.threats.costly_for(role);
+                let bonus = tuned::killer_bonus() * i32::from(Some(mv) == killer)
+                    + tuned::escape_bonus() * i32::from(costly.contains(mv.from().unwrap_or(to)))
+                    - tuned::danger_penalty() * i32::from(costly.contains(to))
+                    + tuned::check_bonus() * i32::from(checks[role].contains(to));
+                self.push(mv, history.quiet(situation, mv) + bonus);
+            },
+        );
     }
 
     #[inline]

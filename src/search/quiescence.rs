@@ -62,7 +62,8 @@ impl Worker<'_> {
         let scope = if node.is_check { Scope::All } else { Scope::Noisy };
         let mut picker =
             Picker::new(stored_move.filter(|&mv| node.is_check || is_noisy(mv)), scope);
-        let situation = self.situation(node, ply, Threats::default());
+        let threats = if node.is_check { Self::threats(node) } else { Threats::default() };
+        let situation = self.situation(node, ply, threats);
         let (mut best_move, mut tried) = (None, 0);
         while alpha < beta
             && let Some(mv) = picker.next(self, node, &situation, ply)

@@ -35,6 +35,7 @@ pub(super) enum Extension {
 }
 
 /// The product of the two logarithms, times `slope`: late moves at high depth lose the most.
+#[inline]
 fn log_product(depth: i32, order: usize, slope: i32) -> i32 {
     static LOGARITHMS: LazyLock<[i32; MAX_MOVES + 1]> =
         LazyLock::new(|| std::array::from_fn(|n| ((n.max(1) as f64).ln() * 64.0) as i32));
@@ -43,6 +44,7 @@ fn log_product(depth: i32, order: usize, slope: i32) -> i32 {
 }
 
 /// In fractions of a ply, by depth and order alone.
+#[inline]
 fn base_reduction(mv: Move, depth: i32, order: usize) -> i32 {
     if mv.is_put() {
         return tuned::drop_reduction_base()
@@ -109,9 +111,9 @@ impl Visit<'_> {
     }
 
     #[inline]
-    pub(super) fn prune_move(&self, candidate: Candidate, alpha: i32) -> Pruned {
+    pub(super) fn prune_move(&self, candidate: Candidate, threats: &Threats, alpha: i32) -> Pruned {
         match self.node.position.chess() {
-            Some(chess) => self.prune_chess_move(chess, candidate, alpha),
+            Some(chess) => self.prune_chess_move(chess, candidate, threats, alpha),
             None => self.prune_drop(candidate),
         }
     }
@@ -124,7 +126,13 @@ impl Visit<'_> {
         if candidate.order as i32 >= width * factor { Pruned::AllQuiets } else { Pruned::No }
     }
 
-    fn prune_chess_move(&self, chess: &Chess, candidate: Candidate, alpha: i32) -> Pruned {
+    fn prune_chess_move(
+        &self,
+        chess: &Chess,
+        candidate: Candidate,
+        threats: &Threats,
+        alpha: i32,
+    ) -> Pruned {
         let (Candidate { mv, order, history }, depth) = (candidate, self.query.depth);
         let unless_reaches = |threshold| {
             if exchange_reaches(chess, mv, threshold) { Pruned::No } else { Pruned::This }
@@ -160,6 +168,9 @@ impl Visit<'_> {
         }
         if history < -tuned::history_pruning_margin() * depth {
             return Pruned::This;
+        }
+        if !threats.all.contains(mv.to()) {
+            return Pruned::No;
         }
         unless_reaches(-tuned::quiet_exchange_margin() * likely_depth * likely_depth)
     }

@@ -1,6 +1,6 @@
 //! Static exchange evaluation: what a move wins if both sides go on capturing on its square.
 
-use shakmaty::{Chess, Move, Position, Role, Square, attacks};
+use shakmaty::{Chess, Color, Move, Position, Role, Square, attacks};
 
 /// In units of about half the evaluation's. A king is never taken.
 fn worth(role: Role) -> i32 {
@@ -36,25 +36,37 @@ pub(in crate::search) fn exchange_reaches(chess: &Chess, mv: Move, threshold: i3
     if mv.is_en_passant() {
         occupied.discard(Square::from_coords(to.file(), from.rank()));
     }
-    let mut attackers = board.attacks_to(to, us, occupied) | board.attacks_to(to, !us, occupied);
+    let diagonal = |occupied| attacks::bishop_attacks(to, occupied) & board.bishops_and_queens();
+    let straight = |occupied| attacks::rook_attacks(to, occupied) & board.rooks_and_queens();
+    let pawns = |color: Color| attacks::pawn_attacks(!color, to) & board.by_piece(color.pawn());
+    let mut attackers = diagonal(occupied)
+        | straight(occupied)
+        | pawns(us)
+        | pawns(!us)
+        | (attacks::knight_attacks(to) & board.knights())
+        | (attacks::king_attacks(to) & board.kings());
     let mut side = !us;
     loop {
         attackers &= occupied;
         let own = attackers & board.by_color(side);
-        let Some(role) = Role::ALL.into_iter().find(|&role| own.intersects(board.by_role(role)))
-        else {
+        if own.is_empty() {
             return side != us;
-        };
-        if role == Role::King {
-            return (side == us) == (attackers == own);
         }
+        let mut roles = Role::ALL[..5].iter().copied();
+        let Some(role) = roles.find(|&role| own.intersects(board.by_role(role))) else {
+            // The king can take only if nothing takes it back.
+            return (side == us) == (attackers == own);
+        };
         surplus = -surplus - 1 - worth(role);
         if surplus >= 0 {
             return side == us;
         }
         occupied ^= (own & board.by_role(role)).isolate_first();
-        attackers |= (attacks::bishop_attacks(to, occupied) & board.bishops_and_queens())
-            | (attacks::rook_attacks(to, occupied) & board.rooks_and_queens());
+        attackers |= match role {
+            Role::Pawn | Role::Bishop => diagonal(occupied),
+            Role::Rook => straight(occupied),
+            _ => diagonal(occupied) | straight(occupied),
+        };
         side = !side;
     }
 }

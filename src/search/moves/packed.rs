@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use shakmaty::{Bitboard, Chess, Move, Position as _, Rank, Role, Square, attacks};
 
-use super::noisy::keeps_king_safe;
+use super::pins::keeps_king_safe;
 use crate::rules::Position;
 
 /// Six bits for each square, then three for the role that is dropped or promoted to, then one for

@@ -1,0 +1,53 @@
+//! The moves that are not noisy.
+
+use shakmaty::{Bitboard, CastlingSide, Chess, Move, Position, Rank, Role, attacks};
+
+use super::is_noisy;
+use super::pins::Pins;
+
+/// Calls `visit` with each legal quiet move. `attacked` is all that the opponent attacks.
+///
+/// Unlike shakmaty's generator it fills no list, and the caller's work for each man is done once.
+#[inline]
+pub(in crate::search) fn for_each_quiet(
+    chess: &Chess,
+    attacked: Bitboard,
+    mut visit: impl FnMut(Move),
+) {
+    let (board, us) = (chess.board(), chess.turn());
+    let (empty, forward) = (!board.occupied(), us.fold_wb(8, -8));
+    let may_promote = chess.our(Role::Pawn).intersects(us.relative_rank(Rank::Seventh));
+    let may_castle =
+        |wing| chess.castles().has(us, wing) && chess.castles().path(us, wing).is_subset(empty);
+    if attacked.intersects(chess.our(Role::King))
+        || may_promote
+        || CastlingSide::ALL.into_iter().any(may_castle)
+    {
+        return for_each_listed(chess, &mut visit);
+    }
+    let pins = Pins::of(chess);
+    let mut offer = |role, from, targets: Bitboard| {
+        for to in targets & empty {
+            visit(Move::Normal { role, from, capture: None, to, promotion: None });
+        }
+    };
+    for role in Role::ALL {
+        for from in chess.our(role) {
+            let targets = match role {
+                Role::Pawn => {
+                    let step = Bitboard::from(from).shift(forward) & empty;
+                    step | (step & us.relative_rank(Rank::Third)).shift(forward)
+                }
+                Role::King => attacks::king_attacks(from) & !attacked,
+                _ => attacks::attacks(from, role.of(us), !empty),
+            };
+            offer(role, from, targets & pins.leeway(from));
+        }
+    }
+}
+
+/// Its list takes much of the stack, which the usual case should not pay for.
+#[inline(never)]
+fn for_each_listed(chess: &Chess, visit: &mut impl FnMut(Move)) {
+    chess.legal_moves().iter().copied().filter(|&mv| !is_noisy(mv)).for_each(visit);
+}
