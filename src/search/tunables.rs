@@ -115,6 +115,6 @@ tunables! {
     handover_extension = 2, 0..=8, 1;
 
     moves_to_plan_for = 20, 10..=50, 2;
-    drop_time_percent = 100, 5..=500, 15;
+    drop_time_percent = 35, 5..=500, 8;
     hard_time_percent = 400, 150..=800, 40;
 }
