@@ -2,7 +2,8 @@
 """Fit the constants of src/eval/score.rs to self-play games written by `tabiya match`.
 
 The model: a score of s centipawns wins with chance 1 / (1 + exp((even - s) / spread)), where the
-spread runs evenly from its value with bare kings to its value with all 32 men.
+spread runs evenly from its value on the empty board to that with all 32 men, and on to that with
+bare kings.
 Example: scripts/fit-wdl.py games/*.pgn
 """
 
@@ -17,30 +18,33 @@ SCORED_MOVE = re.compile(r"(\.\.\.\s+|\.\s+|\}\s+)([A-Za-z][^\s{]*)\s+(?:\{([+-]
 POINTS = {"1-0": 1, "0-1": -1, "1/2-1/2": 0}
 LARGEST_SCORE = 600
 
-# A score in centipawns, the men on the board, and the mover's result from -1 to 1.
+# A score in centipawns, the stage of the game, and the mover's result from -1 to 1. The stage is
+# the men captured so far, or before play minus the drops left.
 Observation = tuple[int, int, int]
 
 
 def observations(pgn: str) -> Iterator[Observation]:
-    """Each scored move of play, in games that start with all 32 men."""
+    """Each scored drop or move, in games that start with no man captured."""
     for game in pgn.split("[Event ")[1:]:
         tags, _, moves = game.partition("\n\n")
         result = re.search(r'\[Result "(.*)"\]', tags)
         if not result or result[1] not in POINTS:
             continue
-        men = 32
-        for before, move, pawns in SCORED_MOVE.findall(moves):
-            if pawns and "@" not in move and abs(float(pawns)) * 100 <= LARGEST_SCORE:
+        plies = SCORED_MOVE.findall(moves)
+        stage = -sum("@" in move for _, move, _ in plies)
+        for before, move, pawns in plies:
+            if pawns and abs(float(pawns)) * 100 <= LARGEST_SCORE:
                 side = 1 if before.strip() == "." else -1
-                yield round(float(pawns) * 20) * 5, men, side * POINTS[result[1]]
-            men -= "x" in move
+                yield round(float(pawns) * 20) * 5, stage, side * POINTS[result[1]]
+            stage += "x" in move or "@" in move
 
 
-def surprise(counts: Counter[Observation], even: float, bare: float, full: float) -> float:
+def surprise(counts: Counter[Observation], even: float, empty: float, full: float, bare: float) -> float:
     """The mean negative log-likelihood of the results."""
     total = 0.0
-    for (score, men, result), count in counts.items():
-        spread = max(bare + (full - bare) * (men - 2) / 30, 5)
+    for (score, stage, result), count in counts.items():
+        change = (empty - full) * -stage / 32 if stage < 0 else (bare - full) * stage / 30
+        spread = max(full + change, 5)
         win, loss = (1 / (1 + math.exp((even - lead) / spread)) for lead in (score, -score))
         total -= count * math.log(max((loss, 1 - win - loss, win)[result + 1], 1e-9))
     return total / counts.total()
@@ -48,10 +52,10 @@ def surprise(counts: Counter[Observation], even: float, bare: float, full: float
 
 def fit(counts: Counter[Observation]) -> list[float]:
     """Descend one constant at a time, in ever smaller steps."""
-    best = [100.0, 50.0, 80.0]
+    best = [100.0, 100.0, 100.0, 50.0]
     for step in (32, 8, 2, 0.5):
         while True:
-            changes = [(axis, sign * step) for axis in range(3) for sign in (-1, 1)]
+            changes = [(axis, sign * step) for axis in range(len(best)) for sign in (-1, 1)]
             near = [[x + by * (i == axis) for i, x in enumerate(best)] for axis, by in changes]
             nearest = min([best, *near], key=lambda constants: surprise(counts, *constants))
             if nearest is best:
@@ -68,9 +72,9 @@ def main() -> None:
     counts = Counter(seen for path in paths for seen in observations(path.read_text("utf-8")))
     if not counts:
         parser.error("the files hold no scored moves of finished games")
-    even, bare, full = fit(counts)
+    even, *spreads = fit(counts)
     print(f"{counts.total()} moves; multiply EVEN_ODDS_OF_WINNING by {even / 100:.3f}")
-    print(f"SPREAD = [{bare * 100 / even:.1f}, {full * 100 / even:.1f}]")
+    print(f"SPREAD = {[round(spread * 100 / even, 1) for spread in spreads]}")
 
 
 if __name__ == "__main__":

@@ -7,9 +7,10 @@ use super::value::{MATE, TABLE_WIN, is_mate, is_proven};
 use crate::rules::Position;
 
 /// The value at which half of the games are won, which is what 100 centipawns means.
-const EVEN_ODDS_OF_WINNING: i32 = 250;
-/// How slowly, in centipawns, the chance of a win grows: with bare kings, and with all 32 men.
-const SPREAD: [f64; 2] = [17.0, 136.0];
+const EVEN_ODDS_OF_WINNING: i32 = 274;
+/// How slowly, in centipawns, the chance of a win grows: on the empty board, with all 32 men, and
+/// with bare kings.
+const SPREAD: [f64; 3] = [402.0, 128.0, 28.0];
 /// What a win in the endgame tables is shown as, less the plies until they are entered.
 const TABLE_WIN_CENTIPAWNS: i32 = 20_000;
 
@@ -79,8 +80,11 @@ pub struct Wdl {
 impl Wdl {
     /// How Tabiya's games against itself end from such a score.
     pub fn of(score: Score, position: &Position) -> Self {
-        let men = if position.is_drop_phase() { 32 } else { position.board().occupied().count() };
-        let spread = SPREAD[0] + (SPREAD[1] - SPREAD[0]) * (men as f64 - 2.0) / 30.0;
+        let [empty, full, bare] = SPREAD;
+        let missing = 32.0 - position.board().occupied().count() as f64;
+        let change =
+            if position.is_drop_phase() { (empty - full) / 32.0 } else { (bare - full) / 30.0 };
+        let spread = full + change * missing;
         let wins = |value: i32| {
             let centipawns = f64::from(value) * 100.0 / f64::from(EVEN_ODDS_OF_WINNING);
             (1000.0 / (1.0 + ((100.0 - centipawns) / spread).exp())).round() as u32
