@@ -1,25 +1,23 @@
-//! What one thread keeps while it searches, and what all of them share.
+//! What one thread keeps while it searches.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
 
 use arrayvec::ArrayVec;
-use shakmaty::{Color, Move, Position as _};
+use shakmaty::{Move, Position as _};
 
 use super::correction::Correction;
-use super::crowd::Crowd;
+use super::frame::Frame;
 use super::history::{Arrival, History, Situation};
 use super::moves::is_noisy;
 use super::node::Node;
-use super::{Control, Table, Tablebases};
+use super::shared::Shared;
 use crate::eval::Networks;
 use crate::eval::kernels::Kernel;
 use crate::eval::network::Purpose;
 use crate::eval::play::Accumulators;
 use crate::eval::setup::SetupLayer;
 use crate::eval::value::MAX_PLY;
-use crate::rules::{MAX_MOVES, Position, Setup, Threats};
+use crate::rules::{Position, Setup, Threats};
 
 /// Nodes between looks at the clock and the stop signal: well under a millisecond.
 const POLL_INTERVAL: u64 = 256;
@@ -76,89 +74,6 @@ impl Memory {
                 chess.board(),
                 chess.turn(),
             ),
-        }
-    }
-}
-
-/// A count that all workers add to, on a cache line apart from what they only read.
-#[repr(align(128))]
-pub(super) struct Counter(AtomicU64);
-
-impl Counter {
-    pub(super) fn new(count: u64) -> Self {
-        Self(count.into())
-    }
-
-    pub(super) fn get(&self) -> u64 {
-        self.0.load(Relaxed)
-    }
-
-    /// Returns the new total.
-    pub(super) fn add(&self, count: u64) -> u64 {
-        self.0.fetch_add(count, Relaxed) + count
-    }
-}
-
-/// What the workers of one search have in common.
-pub(super) struct Shared<'a> {
-    pub table: &'a Table,
-    pub networks: &'a Networks,
-    pub kernel: Kernel,
-    /// `None` also where the root is in the tables already, and probes would hide the way to mate.
-    pub tablebases: Option<&'a Tablebases>,
-    /// `None` with one worker.
-    pub crowd: Option<Crowd>,
-    pub control: &'a Control,
-    pub started: Instant,
-    pub deadline: Option<Duration>,
-    pub node_limit: u64,
-    /// No limit applies before this many nodes, so that the first iteration gets its chance.
-    pub grace_nodes: AtomicU64,
-    pub nodes: Counter,
-    pub table_hits: Counter,
-    /// For each root move, whether this iteration is done with it.
-    pub is_settled: [AtomicBool; MAX_MOVES],
-}
-
-impl Shared<'_> {
-    pub(super) fn must_stop(&self) -> bool {
-        let nodes = self.nodes.get();
-        let is_late = || self.deadline.is_some_and(|deadline| self.started.elapsed() >= deadline);
-        let is_over_limit = !self.control.is_pondering() && (nodes >= self.node_limit || is_late());
-        nodes >= self.grace_nodes.load(Relaxed) && (is_over_limit || self.control.is_stopped())
-    }
-}
-
-/// What a worker notes about each ply of the line that it is in.
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    /// The move that led here.
-    pub arrival: Arrival,
-    /// That move, if it was a quiet one.
-    pub quiet_move: Option<Move>,
-    /// The plies by which it is being reduced.
-    pub reduction: i32,
-    /// What the moves from here are chosen in.
-    pub situation: Situation,
-    /// `None` in check.
-    pub static_value: Option<i32>,
-    /// The last quiet move to cause a cutoff at this ply.
-    pub killer: Option<Move>,
-    /// Cutoffs at this ply since the grandparent was entered.
-    pub cutoffs: u32,
-}
-
-impl Default for Frame {
-    fn default() -> Self {
-        let (threats, earlier) = (Threats::default(), [Arrival::NONE; 3]);
-        Self {
-            arrival: Arrival::NONE,
-            quiet_move: None,
-            reduction: 0,
-            situation: Situation { mover: Color::White, threats, earlier },
-            static_value: None,
-            killer: None,
-            cutoffs: 0,
         }
     }
 }

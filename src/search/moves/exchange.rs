@@ -1,6 +1,6 @@
 //! Static exchange evaluation: what a move wins if both sides go on capturing on its square.
 
-use shakmaty::{Chess, Color, Move, Position, Role, Square, attacks};
+use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square, attacks};
 
 /// In units of about half the evaluation's. A king is never taken.
 fn worth(role: Role) -> i32 {
@@ -65,7 +65,8 @@ pub(in crate::search) fn exchange_reaches(chess: &Chess, mv: Move, threshold: i3
         attackers |= match role {
             Role::Pawn | Role::Bishop => diagonal(occupied),
             Role::Rook => straight(occupied),
-            _ => diagonal(occupied) | straight(occupied),
+            Role::Queen => diagonal(occupied) | straight(occupied),
+            Role::Knight | Role::King => Bitboard::EMPTY,
         };
         side = !side;
     }

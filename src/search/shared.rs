@@ -1,0 +1,59 @@
+//! What the workers of one search have in common.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use super::crowd::Crowd;
+use super::{Control, Table, Tablebases};
+use crate::eval::Networks;
+use crate::eval::kernels::Kernel;
+use crate::rules::MAX_MOVES;
+
+/// A count that all workers add to, on a cache line apart from what they only read.
+#[repr(align(128))]
+pub(super) struct Counter(AtomicU64);
+
+impl Counter {
+    pub(super) fn new(count: u64) -> Self {
+        Self(count.into())
+    }
+
+    pub(super) fn get(&self) -> u64 {
+        self.0.load(Relaxed)
+    }
+
+    /// Returns the new total.
+    pub(super) fn add(&self, count: u64) -> u64 {
+        self.0.fetch_add(count, Relaxed) + count
+    }
+}
+
+pub(super) struct Shared<'a> {
+    pub table: &'a Table,
+    pub networks: &'a Networks,
+    pub kernel: Kernel,
+    /// `None` also where the root is in the tables already, and probes would hide the way to mate.
+    pub tablebases: Option<&'a Tablebases>,
+    /// `None` with one worker.
+    pub crowd: Option<Crowd>,
+    pub control: &'a Control,
+    pub started: Instant,
+    pub deadline: Option<Duration>,
+    pub node_limit: u64,
+    /// No limit applies before this many nodes, so that the first iteration gets its chance.
+    pub grace_nodes: AtomicU64,
+    pub nodes: Counter,
+    pub table_hits: Counter,
+    /// For each root move, whether this iteration is done with it.
+    pub is_settled: [AtomicBool; MAX_MOVES],
+}
+
+impl Shared<'_> {
+    pub(super) fn must_stop(&self) -> bool {
+        let nodes = self.nodes.get();
+        let is_late = || self.deadline.is_some_and(|deadline| self.started.elapsed() >= deadline);
+        let is_over_limit = !self.control.is_pondering() && (nodes >= self.node_limit || is_late());
+        nodes >= self.grace_nodes.load(Relaxed) && (is_over_limit || self.control.is_stopped())
+    }
+}
