@@ -158,6 +158,14 @@ fn annotated_pgn_keeps_the_users_notes_and_reads_back() {
 }
 
 #[test]
+fn a_second_review_keeps_what_the_user_added_to_the_first() {
+    let edited = "Bc5 {Tabiya: Mistake. B@f8 was best. I disagree} (16... Bd6 {mine})";
+    let second = review(&EQUINOX.replace("Bc5", edited), "pgn").stdout.replace('\n', " ");
+    assert!(second.contains("I disagree") && second.contains("( 16... Bd6 {mine} )"), "{second}");
+    assert!(!second.contains("Mistake"), "{second}");
+}
+
+#[test]
 fn a_bad_game_is_reported_and_the_rest_reviewed() {
     let pgn =
         [&EQUINOX.replace("h7", "a7"), "[Event \"?\"]\n1. e4 e5 *\n", RANDOM_OPENING].concat();

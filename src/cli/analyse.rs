@@ -102,7 +102,11 @@ impl AnalyseArgs {
     fn game(&self) -> Result<Game, Failure> {
         let fen =
             self.fen.as_ref().map(|fen| format!("[FEN \"{}\"] ", fen.replace(['\r', '\n'], " ")));
-        let text = fen.unwrap_or_default() + self.moves.as_deref().unwrap_or_default();
+        let moves = self.moves.as_deref().unwrap_or_default();
+        if fen.is_some() && moves.to_ascii_uppercase().contains("[FEN ") {
+            return Err("--moves has a FEN tag of its own: leave out --fen".into());
+        }
+        let text = fen.unwrap_or_default() + moves;
         let mut games = Reader::new(text.as_bytes(), self.variant);
         let ask = |cause: &str| {
             clap::Error::raw(

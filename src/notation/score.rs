@@ -1,5 +1,6 @@
 //! A bare score, as in `1. d4 Nc6 2.e3 N@f6`.
 
+use super::numbering::MoveNumber;
 use super::{MoveError, names, parse_move};
 use crate::rules::{Game, Position};
 
@@ -37,13 +38,24 @@ pub fn play_score(game: &mut Game, score: &str) -> Result<(), ScoreError> {
 
 /// The drops and moves of a score, without their numbers.
 pub(crate) fn score_tokens(score: &str) -> impl Iterator<Item = &str> {
+    numbered_tokens(score).map(|(_, token)| token)
+}
+
+/// The drops and moves of a score, each with the number before it.
+pub(crate) fn numbered_tokens(score: &str) -> impl Iterator<Item = (Option<MoveNumber>, &str)> {
     const DOTS: [char; 2] = ['.', '…'];
-    let words = score.split(|c: char| c.is_whitespace() || c == ',');
-    let unnumbered = words.map(|word| {
+    let mut number = None;
+    score.split(|c: char| c.is_whitespace() || c == ',').filter_map(move |word| {
         let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
-        if rest.is_empty() || rest.starts_with(DOTS) { rest.trim_start_matches(DOTS) } else { word }
-    });
-    unnumbered.filter(|token| !token.is_empty())
+        let mut token = word;
+        if rest.is_empty() || rest.starts_with(DOTS) {
+            token = rest.trim_start_matches(DOTS);
+            if let Ok(value) = word[..word.len() - rest.len()].parse() {
+                number = Some(MoveNumber { value, marks_black: rest.starts_with("..") });
+            }
+        }
+        (!token.is_empty()).then(|| (number.take(), token))
+    })
 }
 
 /// The number that goes before the next move: `6.` for White, `6...` for Black.

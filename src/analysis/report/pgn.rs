@@ -6,8 +6,9 @@ use crate::analysis::review::JudgedDrop;
 use crate::notation::pgn::{Annotation, Record};
 
 const ANNOTATOR: &str = "Tabiya";
-/// Opens our words in a comment. They come last, so that a second review can replace them.
+/// What our words in a comment open and close with, so that a second review can replace them.
 const SIGNATURE: &str = "Tabiya:";
+const CLOSING: &str = " was best.";
 
 /// The record with its own comments and variations kept, and any earlier scores replaced.
 pub(super) fn annotated(record: &Record, review: &Review) -> Record {
@@ -29,25 +30,30 @@ pub(super) fn annotated(record: &Record, review: &Review) -> Record {
 
 fn annotate(annotation: &mut Annotation, drop: &JudgedDrop) {
     let earlier = annotation.comment.take().unwrap_or_default();
-    let users = match earlier.rsplit_once(SIGNATURE).filter(|(_, ours)| ours.ends_with("was best."))
-    {
-        Some((users, _)) => {
-            annotation.glyph = None;
-            // Our variation was written first.
-            annotation.sidelines.drain(..annotation.sidelines.len().min(1));
-            users
-        }
-        None => &earlier,
-    };
+    let users = without_verdict(&earlier, annotation);
     let score = drop.white_score.to_string();
-    let mut comment = format!("[%eval {}] {}", score.trim_start_matches('+'), without_eval(users));
+    let mut comment = format!("[%eval {}] {}", score.trim_start_matches('+'), without_eval(&users));
     if let Some(verdict) = drop.verdict {
         let (name, best) = (verdict.name(), drop_name(drop.best.drop));
-        comment = format!("{comment} {SIGNATURE} {name}. {best} was best.");
+        comment = format!("{comment} {SIGNATURE} {name}. {best}{CLOSING}");
         annotation.glyph = Some(verdict.glyph());
         annotation.variation = drop.best.line.moves().to_vec();
     }
     annotation.comment = Some(comment);
+}
+
+/// The comment without an earlier verdict, whose glyph and variation go with it.
+fn without_verdict(comment: &str, annotation: &mut Annotation) -> String {
+    let Some((before, rest)) = comment.rsplit_once(SIGNATURE) else { return comment.to_owned() };
+    let Some((verdict, after)) = rest.split_once(CLOSING) else { return comment.to_owned() };
+    let best = verdict.rsplit(' ').next().unwrap_or_default();
+    // A variation's words are its bracket, a move number, and then its first drop.
+    let is_ours = |words: &Vec<String>| words.get(2).is_some_and(|first| first.starts_with(best));
+    if annotation.sidelines.first().is_some_and(is_ours) {
+        annotation.sidelines.remove(0);
+    }
+    annotation.glyph = None;
+    format!("{before}{after}")
 }
 
 fn without_eval(comment: &str) -> String {

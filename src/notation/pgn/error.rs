@@ -3,6 +3,7 @@
 use std::io;
 
 use super::{DEEPEST_VARIATION, LONGEST_GAME, MOST_TAGS};
+use crate::notation::numbering::Misnumbered;
 use crate::notation::{FenError, ScoreError, UnknownVariant};
 use crate::rules::Variant;
 
@@ -44,8 +45,8 @@ pub(crate) enum Fault {
     Fen(FenError),
     #[error(transparent)]
     Move(ScoreError),
-    #[error("move number {found} stands where {expected} is due, so a move is missing or extra")]
-    Numbering { found: u32, expected: i64 },
+    #[error(transparent)]
+    Numbering(Misnumbered),
 }
 
 impl Fault {
@@ -58,7 +59,7 @@ impl Fault {
             Self::UnknownVariant(_) | Self::MissingVariant(_) => "variant",
             Self::Fen(_) => "fen",
             Self::Move(error) => error.cause().code(),
-            Self::Numbering { .. } => "numbering",
+            Self::Numbering(_) => "numbering",
         }
     }
 }

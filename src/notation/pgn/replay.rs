@@ -4,8 +4,8 @@ use shakmaty::CastlingMode;
 
 use super::Fault;
 use super::error::Located;
-use super::transcript::{Ply, Transcript};
-use crate::notation::{MoveError, ScoreError, parse_fen, parse_move};
+use super::transcript::Transcript;
+use crate::notation::{MoveError, Numbering, ScoreError, parse_fen, parse_move};
 use crate::rules::{Game, Position, Variant};
 
 /// How far a transcript got under some rules.
@@ -29,7 +29,8 @@ pub(super) fn replay(
     let mut numbering = Numbering::default();
     for (index, ply) in transcript.plies.iter().enumerate() {
         numbering
-            .check(game.position(), ply)
+            .check(game.position(), ply.number)
+            .map_err(Fault::Numbering)
             .and_then(|()| play(&mut game, &ply.word))
             .map_err(|fault| Failure { plies: Some(index), fault: (ply.line, fault) })?;
     }
@@ -40,29 +41,4 @@ fn play(game: &mut Game, word: &str) -> Result<(), Fault> {
     parse_move(game.position(), word)
         .and_then(|mv| game.play(mv).map_err(|_| MoveError::Illegal))
         .map_err(|cause| Fault::Move(ScoreError::new(game.position(), word, cause)))
-}
-
-/// Most drops are legal for either side, so only the numbers show that a move was left out.
-#[derive(Default)]
-struct Numbering {
-    /// Written numbers less true ones: some programs start every game at 1, whatever its FEN says.
-    offset: Option<i64>,
-    was_dropping: bool,
-}
-
-impl Numbering {
-    fn check(&mut self, position: &Position, ply: &Ply) -> Result<(), Fault> {
-        let was_dropping = std::mem::replace(&mut self.was_dropping, position.is_drop_phase());
-        let Some(found) = ply.number else { return Ok(()) };
-        if was_dropping && !position.is_drop_phase() && found == 1 {
-            self.offset = None;
-        }
-        let actual = i64::from(position.move_number());
-        let expected = actual + *self.offset.get_or_insert(i64::from(found) - actual);
-        if i64::from(found) == expected {
-            Ok(())
-        } else {
-            Err(Fault::Numbering { found, expected })
-        }
-    }
 }

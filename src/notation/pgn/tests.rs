@@ -100,6 +100,7 @@ fn a_bad_game_is_reported_and_its_neighbours_are_read() {
         ("1. d4 banana 2. e3 *", "syntax"),
         ("1. d4 d4 *", "occupied"),
         ("1. Nd4 2. Ne5 *", "numbering"),
+        ("1. d4 Nc6 2... Nf6 *", "numbering"),
         ("1. d4 {lost brace *", "syntax"),
         ("1. d4 (1. e4 *", "syntax"),
         ("1. d4 ) *", "syntax"),
@@ -121,6 +122,20 @@ fn bare_scores_need_no_result_between_them() {
     let games = read(format!("{SAMPLE}\n\n1. e4 e5\n1. d4"), Some(Variant::Equinox));
     let lengths: Vec<_> = games.into_iter().map(|game| game.unwrap().game.moves().len()).collect();
     assert_eq!(lengths, [32, 2, 1]);
+}
+
+#[test]
+fn a_lost_bracket_in_a_bare_score_is_reported_and_the_next_score_read() {
+    let outcomes = |text: &str| -> Vec<_> {
+        let games = read(text, Some(Variant::Equinox)).into_iter();
+        games.map(|game| game.map(|game| moves(&game)).map_err(|e| e.fault.code())).collect()
+    };
+    for bad in ["1. d4 {lost *", "1. d4 (1. c4 *", "1. d4 Nc6 (1... d5"] {
+        let expected = [Err("syntax"), Ok("P@e4 P@e5".to_owned())];
+        assert_eq!(outcomes(&format!("{bad}\n\n1. e4 {{fine}} e5 *")), expected, "{bad}");
+    }
+    assert_eq!(outcomes("1. d4 {lost\n\n1. e4 {fine} e5 *"), [Err("syntax")]);
+    assert_eq!(outcomes("1. d4 {Plans:\n\n1. castle} e5 *"), [Ok("P@d4 P@e5".to_owned())]);
 }
 
 #[test]

@@ -143,19 +143,26 @@ impl<R: Read> Tokens<R> {
             && (quote == '"' || self.text.peek(end).is_none_or(|c| c == '\n'))
     }
 
-    /// Stops at the next game's tags, so that one lost brace does not swallow that game too.
+    /// Stops at the next game, so that one lost brace does not swallow that too. A bare score looks
+    /// like a numbered list, so it takes a result before it, or a brace in it, to tell them apart.
     fn comment(&mut self) -> Kind {
-        let mut comment = String::new();
+        let (mut comment, mut may_be_in_score, mut is_in_score) = (String::new(), false, false);
         loop {
             let line = self.take_while(|c| c != '}' && c != '\n');
             if comment.len() <= 4 * LONGEST_GAME {
                 comment += &line;
                 comment.push(' ');
             }
-            if self.is_at_next_game() {
+            is_in_score |= may_be_in_score && line.contains('{');
+            let is_at_score = self.is_at(&['\n', '\n', '1', '.']);
+            may_be_in_score |= is_at_score;
+            let is_result = |word| word == "*" || parse_result(word).is_some();
+            let ends_game = line.split_whitespace().next_back().is_some_and(is_result);
+            if self.is_at_next_tags() || is_at_score && ends_game {
                 break;
             }
             match self.text.next() {
+                Some('}') if is_in_score => break,
                 Some('}') => return Kind::Comment(comment),
                 Some(_) => {}
                 None => break,
@@ -164,7 +171,7 @@ impl<R: Read> Tokens<R> {
         Kind::Bad(Fault::Unclosed("comment"))
     }
 
-    fn is_at_next_game(&mut self) -> bool {
+    fn is_at_next_tags(&mut self) -> bool {
         if !self.is_at(&['\n', '\n', '[']) {
             return false;
         }

@@ -8,6 +8,7 @@ use super::error::Located;
 use super::token::{Kind, Token};
 use super::write::{DERIVED_TAGS, ROSTER, comment_words};
 use super::{Annotation, DEEPEST_VARIATION, Fault, LONGEST_GAME, MOST_TAGS};
+use crate::notation::numbering::MoveNumber;
 
 #[derive(Default)]
 pub(super) struct Transcript {
@@ -22,7 +23,7 @@ pub(super) struct Transcript {
     words: usize,
     has_movetext: bool,
     has_numbers: bool,
-    number: Option<u32>,
+    number: Option<MoveNumber>,
     /// How many variations are open, the line where the outermost began, and its words so far.
     depth: usize,
     sideline_line: usize,
@@ -37,7 +38,7 @@ pub(super) struct Tag {
 
 /// A move of the main line.
 pub(super) struct Ply {
-    pub number: Option<u32>,
+    pub number: Option<MoveNumber>,
     pub word: String,
     pub line: usize,
     pub comments: Vec<String>,
@@ -78,6 +79,12 @@ impl Transcript {
         match &token.kind {
             Kind::Tag(name, _) => self.has_movetext || token.breaks > 1 && self.tag(name).is_some(),
             Kind::Bad(Fault::BadTag) => self.has_movetext && token.breaks > 0,
+            // One lost bracket must not swallow every later score.
+            Kind::Number(1, false)
+                if token.breaks > 1 && (self.depth > 0 || self.fault.is_some()) =>
+            {
+                self.tags.is_empty()
+            }
             Kind::Number(1, false) => {
                 // Black's first move may be numbered like White's.
                 let is_past_first_move = self.words > usize::from(self.has_numbers);
@@ -138,7 +145,9 @@ impl Transcript {
 
     fn add_to_main_line(&mut self, kind: Kind, line: usize) -> Result<(), Fault> {
         match (kind, self.plies.last_mut()) {
-            (Kind::Number(number, _), _) => self.number = Some(number),
+            (Kind::Number(value, marks_black), _) => {
+                self.number = Some(MoveNumber { value, marks_black });
+            }
             (Kind::Word(word), _) => self.plies.push(Ply {
                 number: self.number.take(),
                 word,
@@ -162,7 +171,7 @@ impl Transcript {
             Kind::Close => words.push(")".to_owned()),
             Kind::Number(number, false) => words.push(format!("{number}.")),
             Kind::Number(number, true) => words.push(format!("{number}...")),
-            Kind::Word(word) => words.push(word),
+            Kind::Word(word) => words.push(word.replace(char::is_control, "\u{fffd}")),
             Kind::Glyph(glyph) => words.push(format!("${glyph}")),
             Kind::Comment(text) => words.extend(comment_words(&text)),
             _ => {}

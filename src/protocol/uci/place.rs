@@ -184,8 +184,14 @@ impl Session {
     }
 
     fn place_drops(&mut self, score: &str) -> Result<(), Refusal> {
-        let mut game = self.game.clone();
-        for token in notation::score_tokens(score) {
+        if notation::score_tokens(score).next().is_none() {
+            return Err(Refusal::new("syntax", format_args!("{} names no drop", quoted(score))));
+        }
+        let (mut game, mut numbering) = (self.game.clone(), notation::Numbering::default());
+        for (number, token) in notation::numbered_tokens(score) {
+            numbering
+                .check(game.position(), number)
+                .map_err(|cause| Refusal::new("syntax", cause))?;
             let played = notation::parse_drop(game.position(), token)
                 .and_then(|drop| game.play(drop).map_err(|_| MoveError::Illegal));
             played.map_err(|cause| {
