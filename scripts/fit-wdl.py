@@ -39,7 +39,9 @@ def observations(pgn: str) -> Iterator[Observation]:
             stage += "x" in move or "@" in move
 
 
-def surprise(counts: Counter[Observation], even: float, empty: float, full: float, bare: float) -> float:
+def surprise(
+    counts: Counter[Observation], even: float, empty: float, full: float, bare: float
+) -> float:
     """The mean negative log-likelihood of the results."""
     total = 0.0
     for (score, stage, result), count in counts.items():

@@ -61,6 +61,14 @@ class Tabiya:
                 words += rest
         sys.exit("tabiya exited early")
 
+    def choice(self, milliseconds: int) -> str:
+        """The drop that the engine would play."""
+        print("place go movetime", milliseconds, file=self.session.stdin, flush=True)
+        for line in self.session.stdout or ():
+            if line.startswith("bestmove"):
+                return line.split()[1]
+        sys.exit("tabiya exited early")
+
     def set_up(self, variant: str, drops: list[str]) -> None:
         self.place(f"new {variant}")
         if drops:
@@ -151,7 +159,8 @@ def offer_to_pawn(tabiya: Tabiya) -> str | None:
 def planted_game(tabiya: Tabiya, variant: str, rng: random.Random) -> tuple[list[str], int]:
     """The engine's own drops, but for one piece offered by Black when not yet losing.
 
-    White moves first, and so could simply take an offered piece away again.
+    White moves first, and so could simply take an offered piece away again. The other drops get
+    more time than the review gives them, or the game would have worse blunders of its own.
     """
     for _ in range(5):
         # Centre pawns give the offer a taker, and make the games differ.
@@ -159,11 +168,12 @@ def planted_game(tabiya: Tabiya, variant: str, rng: random.Random) -> tuple[list
         tabiya.set_up(variant, drops)
         earliest, planted = rng.randrange(3, 14), 0
         while len(drops) < 32 and tabiya.place("list"):
-            best = tabiya.analyse(variant, drops, "--movetime=200")["drops"][0]
-            drop = best["drop"]
+            drop = tabiya.choice(600)
             is_due = not planted and len(drops) >= earliest and len(drops) % 2 == 1
-            if is_due and best["score"]["chances"] >= 25 and (offer := offer_to_pawn(tabiya)):
-                drop, planted = offer, len(drops) + 1
+            if is_due and (offer := offer_to_pawn(tabiya)):
+                best = tabiya.analyse(variant, drops, "--movetime=200")["drops"][0]
+                if best["score"]["chances"] >= 25:
+                    drop, planted = offer, len(drops) + 1
             drops.append(drop)
             tabiya.place(drop)
         if planted:
