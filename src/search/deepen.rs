@@ -117,9 +117,10 @@ impl Resources {
 /// The choices as an inner node would order them, each with the root's static value to fall back on.
 fn first_order(workers: &mut [Worker], root: &Node, choices: &[Move]) -> Vec<RootMove> {
     let value = workers[0].evaluate(root);
+    let situation = workers[0].situation(root, 0, Worker::threats(root));
     for worker in &mut *workers {
         worker.frames[0].static_value = (!root.is_check).then_some(value);
-        worker.frames[0].situation = worker.situation(root, 0, Worker::threats(root));
+        worker.frames[0].situation = situation;
     }
     let worker = &mut workers[0];
     let stored = worker
@@ -127,7 +128,7 @@ fn first_order(workers: &mut [Worker], root: &Node, choices: &[Move]) -> Vec<Roo
         .table
         .probe(root.key, 0)
         .and_then(|entry| entry.best_move.unpack(&root.position));
-    let (mut picker, situation) = (Picker::new(stored, Scope::All), worker.frames[0].situation);
+    let mut picker = Picker::new(stored, Scope::All);
     let ordered = std::iter::from_fn(|| picker.next(worker, root, &situation, 0));
     let is_unrestricted = choices.len() == root.position.legal_moves().len();
     let chosen = ordered.filter(|mv| is_unrestricted || choices.contains(mv)).take(choices.len());

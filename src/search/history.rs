@@ -79,8 +79,7 @@ impl History {
         if mv.is_put() {
             return nudge(&mut self.drops[arrival], bonus);
         }
-        let (mover, from, to, danger) = quiet_index(situation, mv);
-        nudge(&mut self.quiets[mover][from][danger][to], bonus);
+        self.reward_quiet_alone(situation, mv, bonus);
         for earlier in situation.earlier.into_iter().filter(|&earlier| earlier != Arrival::NONE) {
             nudge(&mut self.continuations[earlier.index()][arrival], bonus);
         }

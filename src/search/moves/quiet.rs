@@ -26,11 +26,6 @@ pub(in crate::search) fn for_each_quiet(
         return for_each_listed(chess, &mut visit);
     }
     let pins = Pins::of(chess);
-    let mut offer = |role, from, targets: Bitboard| {
-        for to in targets & empty {
-            visit(Move::Normal { role, from, capture: None, to, promotion: None });
-        }
-    };
     for role in Role::ALL {
         for from in chess.our(role) {
             let targets = match role {
@@ -41,7 +36,9 @@ pub(in crate::search) fn for_each_quiet(
                 Role::King => attacks::king_attacks(from) & !attacked,
                 _ => attacks::attacks(from, role.of(us), !empty),
             };
-            offer(role, from, targets & pins.leeway(from));
+            for to in targets & empty & pins.leeway(from) {
+                visit(Move::Normal { role, from, capture: None, to, promotion: None });
+            }
         }
     }
 }
