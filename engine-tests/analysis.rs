@@ -112,7 +112,7 @@ fn colour_stays_out_of_pipes_unless_forced() {
 
 #[test]
 fn a_position_that_cannot_be_analysed_says_why() {
-    let cases: [(&[&str], _, _); 7] = [
+    let cases: [(&[&str], _, _); 8] = [
         (&[], 2, "--variant"),
         (&["--moves=1. d4 Nc6"], 2, "give --variant"),
         (
@@ -123,6 +123,7 @@ fn a_position_that_cannot_be_analysed_says_why() {
         (&["--variant=equinox", "--why=Ke4"], 1, "(zone)"),
         (&["--variant=equinox", "--fen=8/8"], 1, "bad FEN"),
         (&["--variant=placement", "--piece=P"], 1, "no pawn left in hand"),
+        (&["--fen=8/8", "--moves", EQUINOX], 1, "two different FEN tags"),
         (&["--moves", EQUINOX], 1, "both hands are empty"),
     ];
     for (args, status, cause) in cases {

@@ -5,9 +5,13 @@ mod arena;
 mod client;
 mod client_faults;
 mod dead_ends;
+#[cfg(target_os = "linux")]
+mod full_disk;
 mod games;
 mod place;
 mod rules;
 mod serve;
+#[cfg(feature = "training")]
+mod training;
 mod uci;
 mod xboard;

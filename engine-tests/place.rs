@@ -33,10 +33,12 @@ fn a_score_is_placed_whole_or_not_at_all() {
         ["placeerror occupied 2... c6: a black knight already stands on c6"]
     );
     assert_eq!(code(&client.place("d4 what")), "syntax");
-    for score in ["", "42", "1. Nd4 2. Ne5", "1. d4 Nc6 2... Nf6"] {
+    for score in ["", "42", "1. Nd4 2. Ne5", "1. d4 Nc6 2... Nf6", "1… d4"] {
         assert_eq!(code(&client.place(score)), "syntax", "{score}");
     }
     assert_eq!(client.fen(), empty);
+    assert_eq!(client.place("1. e4! Nc6?!"), OK);
+    assert_eq!(client.place("undo 2"), OK);
 
     assert_eq!(client.place(&PUBLISHED_SAMPLE.replace("f3 c6", "f3 c7").replace("h6", "h7")), OK);
     for command in ["e4", "go depth 1", "auto", "rank"] {

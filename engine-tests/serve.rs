@@ -156,6 +156,8 @@ fn bad_requests_name_their_cause() {
         ("why", about("chess", "e4"), 422, "phase"),
         ("review", about("equinox", ""), 422, "phase"),
         ("export", with("tags", json!([["A] [B", ""]])), 422, "syntax"),
+        ("export", with("tags", json!([["A.B", ""]])), 422, "syntax"),
+        ("export", with("tags", json!(vec![["A", ""]; 1001])), 422, "limit"),
     ];
     for (route, request, status, code) in cases {
         let (found, reply) = server.post(route, &request);
@@ -169,7 +171,7 @@ fn bad_requests_name_their_cause() {
 fn a_resigned_game_survives_export_and_import() {
     let server = Server::start(&[]);
     let mut request = about("equinox", "d4 Nc6");
-    request["tags"] = json!([["White", "Zoë \"Z\""]]);
+    request["tags"] = json!([["White", "Zoë \"Z\""], ["fen", "8/8"]]);
     request["ending"] = json!({ "result": "0-1", "reason": "White resigns" });
     let (_, exported) = server.post("export", &request);
     let (_, found) = server.post_bytes("import/auto", exported["pgn"].as_str().unwrap().as_bytes());

@@ -9,8 +9,8 @@ Usage: scripts/sprt.sh play|placing COMMIT [FLAGS OF tabiya match]
   play     The commit places both armies, and the two builds play them out.
   placing  The two builds place, and the commit judges each setup.
 
-The flags override the defaults. PROFILE names a Cargo profile other than release.
-The exit status is 0 only if H1 is accepted.
+The flags override the defaults; change the time with --each. PROFILE names a Cargo profile
+other than release. The exit status is 0 only if H1 is accepted.
 
 Example: scripts/sprt.sh placing main --variant randomopening --concurrency 4
 END
@@ -46,8 +46,10 @@ if [[ ! -x $base ]]; then
     git -C "$root" archive "$commit" | tar -x -m -C "$scratch/source"
     build "$scratch/source" "$store/build" "$base"
 fi
-new=$scratch/tabiya
-build "$root" "$root/target" "$new"
+build "$root" "$root/target" "$scratch/new"
+# Named by its content, so that --resume goes on with the same build and no other.
+new=$store/tabiya-new-$(git hash-object "$scratch/new")
+mv "$scratch/new" "$new"
 
 if [[ $mode == play ]]; then
     method=(--each tc=5+0.05 "placer=$base" drop.nodes=2000

@@ -26,12 +26,17 @@ pub mod rules;
 mod analysis;
 mod arena;
 mod eval;
+mod output;
 mod protocol;
 mod search;
+mod shard;
 mod web;
 
 #[doc(hidden)]
 pub mod cli;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzz;
 #[cfg(feature = "training")]
 #[doc(hidden)]
 pub mod training;

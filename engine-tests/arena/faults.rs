@@ -146,9 +146,3 @@ fn ctrl_c_reports_the_games_that_were_written() {
     assert!(String::from_utf8_lossy(&output.stdout).contains(&format!("Games     {games}:")));
     assert!(String::from_utf8_lossy(&output.stderr).contains("--resume"));
 }
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_disk_ends_the_match_with_the_cause() {
-    Folder::new().refuses(&format!("{LONG_MATCH} --pgnout /dev/full"), 1, "/dev/full: No space");
-}

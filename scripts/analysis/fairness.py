@@ -185,7 +185,7 @@ games differ, each side chose among the drops within {args.variety} cp of its be
 lost on time or by another forfeit are left out; there were {forfeits}.
 
 Measured on {os.cpu_count()} {platform.machine()} cores, one thread a side, with
-{version}. To repeat it:
+{version}. To repeat it, delete the games kept in `target/fairness` and run:
 
     scripts/analysis/fairness.py {flags} --variants {" ".join(args.variants)}
 """

@@ -19,7 +19,7 @@ pub(crate) struct Evaluation {
 }
 
 impl Evaluation {
-    pub(super) fn of(line: &Line) -> Self {
+    pub(crate) fn of(line: &Line) -> Self {
         Self { score: line.score, wdl: line.wdl }
     }
 
@@ -29,7 +29,7 @@ impl Evaluation {
     }
 
     /// The same from White's view, given whose view it is now.
-    pub(super) fn for_white(self, view: Color) -> Self {
+    pub(crate) fn for_white(self, view: Color) -> Self {
         let wdl = Wdl { win: self.wdl.loss, draw: self.wdl.draw, loss: self.wdl.win };
         view.fold_wb(self, Self { score: -self.score, wdl })
     }

@@ -1,7 +1,7 @@
 //! How chess values are spelt in JSON, for `#[serde(serialize_with)]`.
 
 // Serde hands every field over by reference.
-#![allow(clippy::trivially_copy_pass_by_ref)]
+#![allow(clippy::trivially_copy_pass_by_ref, reason = "serde passes references")]
 
 use std::fmt::Display;
 

@@ -14,7 +14,9 @@ mod ranking;
 pub(crate) mod report;
 mod review;
 mod why;
+mod wrap;
 
+pub(crate) use evaluation::Evaluation;
 pub(crate) use ranking::{Analysis, analyse};
 pub(crate) use review::{Review, review};
 pub(crate) use why::explain;

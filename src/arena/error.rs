@@ -14,8 +14,9 @@ pub(crate) enum Error {
     Content { path: PathBuf, cause: String },
     #[error("{command}: {cause}")]
     Program { command: String, cause: String },
-    #[error("stdout: {0}")]
-    Stdout(io::Error),
+    /// A write failed, and only the caller knows where to.
+    #[error(transparent)]
+    Output(io::Error),
     #[error("{0}")]
     Run(String),
 }

@@ -1,10 +1,11 @@
 //! Joins the files of a run's shards into the file that the whole run would have written.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
 use super::book::Format;
-use super::ledger::{Entries, Entry, Kind, Ledger, RunId};
+use super::ledger::{Entries, Entry, Kind, RunId};
 use super::stats::{Sprt, Summary, Tally};
 use super::{Error, scoresheet};
 
@@ -52,48 +53,53 @@ impl Catalogue {
     }
 }
 
-/// Writes `out`, in order, only if the files hold one whole run. Setups with no `out` go to stdout.
-pub(crate) fn merge(
-    paths: &[PathBuf],
-    out: Option<&Path>,
-    sprt: Option<Sprt>,
-) -> Result<Merged, Error> {
-    let mut catalogue = Catalogue::default();
-    let mut files = Vec::new();
-    for (number, path) in paths.iter().enumerate() {
-        let mut entries = Entries::open(path)?;
-        for entry in &mut entries {
-            catalogue.add(number, &entry?).map_err(|cause| Error::content(path, cause))?;
-        }
-        files.push(entries);
-    }
-    let run = catalogue.complete_run()?;
-    let mut ledger = match (out, run.kind) {
-        (Some(path), _) => Ledger::replace(path, None)?,
-        (None, Kind::Match) => Ledger::Nowhere,
-        (None, Kind::Setups) => Ledger::Stdout,
-    };
+/// Files that hold one whole run between them.
+pub(crate) struct Shards<'a> {
+    files: Vec<Entries<'a>>,
+    catalogue: Catalogue,
+    run: RunId,
+}
 
-    let (mut tally, mut boards) = (Tally::default(), HashSet::new());
-    for (&index, &(file, offset)) in &catalogue.places {
-        let entry = files[file].at(offset)?;
-        if run.kind == Kind::Match {
-            let result = scoresheet::read_result(&entry, index);
-            tally.add(index, result.map_err(|cause| Error::content(&paths[file], cause))?);
-        } else if !boards.insert(entry.board().to_owned()) {
-            continue;
+impl<'a> Shards<'a> {
+    pub(crate) fn open(paths: &'a [PathBuf]) -> Result<Self, Error> {
+        let (mut catalogue, mut files) = (Catalogue::default(), Vec::new());
+        for (number, path) in paths.iter().enumerate() {
+            let mut entries = Entries::open(path)?;
+            for entry in &mut entries {
+                catalogue.add(number, &entry?).map_err(|cause| Error::content(path, cause))?;
+            }
+            files.push(entries);
         }
-        let line_ends = if entry.format == Format::Pgn { "\n\n" } else { "\n" };
-        ledger.write(&format!("{}{line_ends}", entry.text.trim_end()))?;
+        Ok(Self { files, run: catalogue.complete_run()?, catalogue })
     }
-    drop(files);
-    ledger.finish()?;
 
-    let distinct = boards.len() as u64;
-    Ok(match run.kind {
-        Kind::Match => Merged::Match(Box::new(Summary::new(&tally, run.seed, sprt))),
-        Kind::Setups => {
-            Merged::Setups { distinct, repeats: catalogue.places.len() as u64 - distinct }
+    pub(crate) fn are_of_a_match(&self) -> bool {
+        self.run.kind == Kind::Match
+    }
+
+    /// Writes the games or setups in order.
+    pub(crate) fn merge(
+        mut self,
+        out: &mut dyn Write,
+        sprt: Option<Sprt>,
+    ) -> Result<Merged, Error> {
+        let (mut tally, mut boards) = (Tally::default(), HashSet::new());
+        for (&index, &(file, offset)) in &self.catalogue.places {
+            let (path, entry) = (self.files[file].path, self.files[file].at(offset)?);
+            if self.are_of_a_match() {
+                let result = scoresheet::read_result(&entry, index);
+                tally.add(index, result.map_err(|cause| Error::content(path, cause))?);
+            } else if !boards.insert(entry.board().to_owned()) {
+                continue;
+            }
+            let line_ends = if entry.format == Format::Pgn { "\n\n" } else { "\n" };
+            write!(out, "{}{line_ends}", entry.text.trim_end()).map_err(Error::Output)?;
         }
-    })
+        let distinct = boards.len() as u64;
+        Ok(if self.are_of_a_match() {
+            Merged::Match(Box::new(Summary::new(&tally, self.run.seed, sprt)))
+        } else {
+            Merged::Setups { distinct, repeats: self.catalogue.places.len() as u64 - distinct }
+        })
+    }
 }

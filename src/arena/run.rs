@@ -1,8 +1,9 @@
 //! What a match and a book of setups share: a seed, an extent, and a way to stop.
 
-use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::shard::Shard;
 
 /// Set to call off everything in progress. A signal handler may set it.
 #[derive(Clone, Debug, Default)]
@@ -15,34 +16,6 @@ impl Stop {
 
     pub(super) fn is_set(&self) -> bool {
         self.0.load(Ordering::Relaxed)
-    }
-}
-
-/// One of several equal parts of a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
-    index: u64,
-    count: u64,
-}
-
-impl Shard {
-    pub(crate) const WHOLE: Self = Self { index: 0, count: 1 };
-
-    pub(super) fn holds(self, index: u64) -> bool {
-        index % self.count == self.index
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.split_once('/').map(|(k, n)| (k.parse::<u64>(), n.parse())) {
-            Some((Ok(k), Ok(count))) if (1..=count).contains(&k) => {
-                Ok(Self { index: k - 1, count })
-            }
-            _ => Err("write K/N, with K from 1 to N"),
-        }
     }
 }
 

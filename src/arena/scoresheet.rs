@@ -1,7 +1,5 @@
 //! A match game as PGN, and back to what the statistics need of it.
 
-use std::time::SystemTime;
-
 use shakmaty::{ByColor, Color, KnownOutcome};
 
 use super::host::{Evaluation, Fault, play_phase};
@@ -25,8 +23,7 @@ pub(super) fn record(played: Played, players: ByColor<&Player>, stamp: Stamp) ->
     let annotation = |comment| Annotation { comment, ..Annotation::default() };
     record.annotations = book.chain(choices.iter().map(comment)).map(annotation).collect();
 
-    let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-    record.set_tag("Date", now[.."YYYY-MM-DD".len()].replace('-', "."));
+    record.set_date_to_today();
     record.set_tag("Round", (stamp.index + 1).to_string());
     let times = players.map(|player| player.entrant.limits.time);
     for (color, player) in players.zip_color() {

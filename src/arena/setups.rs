@@ -12,11 +12,12 @@ use super::judge::JudgeSpec;
 use super::ledger::{Entry, Kind, Ledger, RunId, Stamp};
 use super::player::Entrant;
 use super::referee::{Ending, Played, Table};
-use super::run::{Run, Shard, Stream, fresh_seed, rng};
+use super::run::{Run, Stream, fresh_seed, rng};
 use super::{Error, pool};
 use crate::notation::pgn::Record;
 use crate::notation::{fen, names, san};
 use crate::rules::{Game, Variant};
+use crate::shard::Shard;
 
 /// So many unusable setups in a row, or so many repeats, mean that there are no more to find.
 const PATIENCE: u32 = 1000;

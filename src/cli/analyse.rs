@@ -1,22 +1,20 @@
 //! `tabiya analyse`
 
-use std::error::Error;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, value_parser};
 use shakmaty::{Move, Role};
 
-use super::args::{EngineArgs, LimitArgs};
-use super::{Outcome, output};
+use super::args::{EngineArgs, LimitArgs, chosen_format};
+use super::{Failure, Outcome};
 use crate::analysis::report::{AnalysisFormat, write_analysis};
 use crate::analysis::{AnalysisError, analyse};
 use crate::engine::{Control, Engine};
-use crate::notation::pgn::{Fault, Reader};
-use crate::notation::{ScoreError, names, parse_move, score_tokens};
+use crate::notation::pgn::{Fault, Reader, tag};
+use crate::notation::{ScoreError, chosen_drops, names, parse_move, score_tokens};
+use crate::output;
 use crate::rules::{Game, Position, Variant};
-
-type Failure = Box<dyn Error + Send + Sync>;
 
 /// With the finished setup, this puts the answer on screen within a second.
 const DEFAULT_MOVETIME_MS: u64 = 500;
@@ -85,7 +83,7 @@ impl AnalyseArgs {
         let mut engine = Engine::with_options(self.engine.options())?;
 
         let path = self.out.as_deref();
-        let format = output::format(self.format, path).unwrap_or(AnalysisFormat::Text);
+        let format = chosen_format(self.format, path).unwrap_or(AnalysisFormat::Text);
         let is_coloured =
             path.is_none() && anstream::stdout().current_choice() != anstream::ColorChoice::Never;
         output::write_to(path, |out| {
@@ -100,13 +98,8 @@ impl AnalyseArgs {
 
     /// The flags are read as a game of PGN, so that they take all that `review` takes.
     fn game(&self) -> Result<Game, Failure> {
-        let fen =
-            self.fen.as_ref().map(|fen| format!("[FEN \"{}\"] ", fen.replace(['\r', '\n'], " ")));
-        let moves = self.moves.as_deref().unwrap_or_default();
-        if fen.is_some() && moves.to_ascii_uppercase().contains("[FEN ") {
-            return Err("--moves has a FEN tag of its own: leave out --fen".into());
-        }
-        let text = fen.unwrap_or_default() + moves;
+        let fen = self.fen.as_ref().map(|fen| tag::written("FEN", fen));
+        let text = fen.unwrap_or_default() + self.moves.as_deref().unwrap_or_default();
         let mut games = Reader::new(text.as_bytes(), self.variant);
         let ask = |cause: &str| {
             clap::Error::raw(
@@ -128,28 +121,19 @@ impl AnalyseArgs {
     /// The drops that `--piece` and `--only` name, with the one to explain. Empty means all.
     fn narrowed(&self, position: &Position, chosen: Option<Move>) -> Result<Vec<Move>, Failure> {
         let tokens = score_tokens(self.only.as_deref().unwrap_or_default());
-        let named: Vec<Move> =
+        let mut named: Vec<Move> =
             tokens.map(|token| parse_drop(position, token)).collect::<Result<_, _>>()?;
         if named.is_empty() && self.piece.is_empty() {
             return Ok(named);
         }
-        let legal = position.legal_moves();
-        if let Some(&role) =
-            self.piece.iter().find(|&&role| legal.iter().all(|drop| drop.role() != role))
-        {
+        named.extend(chosen);
+        let drops = chosen_drops(position, &self.piece, &named)?;
+        let has_no_square = |role: &&Role| drops.iter().all(|drop| drop.role() != **role);
+        if let Some(&role) = self.piece.iter().find(has_no_square) {
             let (side, piece) = (names::side(position.turn()), names::role(role));
-            let is_held = position.hand(position.turn()).holds(role);
-            let lack = if is_held {
-                format!("legal square for a {piece}")
-            } else {
-                format!("{piece} left in hand")
-            };
-            return Err(format!("{side} has no {lack}").into());
+            return Err(format!("{side} has no legal square for a {piece}").into());
         }
-        let is_wanted = |drop: &Move| {
-            self.piece.contains(&drop.role()) || named.contains(drop) || chosen == Some(*drop)
-        };
-        Ok(legal.into_iter().filter(is_wanted).collect())
+        Ok(drops)
     }
 }
 

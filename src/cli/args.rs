@@ -1,9 +1,9 @@
 //! Flags that mean the same in every subcommand.
 
+use std::path::Path;
 use std::time::Duration;
 
-use clap::Args;
-use clap::value_parser;
+use clap::{Args, ValueEnum, value_parser};
 
 use crate::engine::{Limits, Options};
 
@@ -45,4 +45,9 @@ impl EngineArgs {
     pub(super) fn options(&self) -> Options {
         Options { threads: self.threads.into(), hash_mb: self.hash as usize, ..Options::default() }
     }
+}
+
+/// The format that was asked for, or else the one that the file's ending names.
+pub(super) fn chosen_format<F: ValueEnum>(asked: Option<F>, path: Option<&Path>) -> Option<F> {
+    asked.or_else(|| F::from_str(path?.extension()?.to_str()?, true).ok())
 }

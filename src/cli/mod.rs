@@ -5,20 +5,22 @@ mod arena;
 mod args;
 mod bench;
 mod completions;
-mod output;
 mod review;
 mod selfplay;
 mod serve;
 
-use std::io::{self, Write};
+use std::io::{self, BufReader, Write};
 use std::process::ExitCode;
+use std::thread;
 
 use clap::{Parser, Subcommand};
 
+use crate::protocol::input::Lines;
 use crate::{engine, protocol};
 
-/// What a subcommand returns. The error is printed, and the exit status is 1.
-type Outcome = Result<(), Box<dyn std::error::Error + Send + Sync>>;
+/// It is printed, and the exit status is 1, or 2 if it is one of clap's.
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+type Outcome = Result<(), Failure>;
 
 /// A chess engine for games that start on an empty board.
 ///
@@ -46,6 +48,12 @@ enum Command {
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
+    // Most subcommands search on their own thread, and Windows gives the first one only 1 MB.
+    let spawned = thread::Builder::new().stack_size(engine::STACK_BYTES).spawn(run_and_report);
+    spawned.map_or_else(|_| run_and_report(), |work| work.join().unwrap_or(ExitCode::FAILURE))
+}
+
+fn run_and_report() -> ExitCode {
     let first_argument = std::env::args_os().nth(1).unwrap_or_default();
     let outcome = match first_argument.to_str() {
         // OpenBench passes a whole protocol line as one argument.
@@ -70,7 +78,7 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> Outcome {
     match cli.command {
         None => {
-            protocol::serve();
+            protocol::serve(Lines::new(BufReader::new(io::stdin())));
             Ok(())
         }
         Some(Command::Selfplay(args)) => args.run(),

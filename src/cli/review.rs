@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::args::{EngineArgs, LimitArgs};
-use super::{Outcome, output};
+use super::Outcome;
+use super::args::{EngineArgs, LimitArgs, chosen_format};
 use crate::analysis::report::{Problem, ReviewFormat, ReviewWriter};
 use crate::analysis::{Review, review};
 use crate::engine::{Control, Engine};
 use crate::notation::pgn::{Fault, ReadError, Reader, Record};
+use crate::output;
 use crate::rules::Variant;
 
 /// At two searches a drop, 32 drops take 16 s, and their explanations 4 s at worst.
@@ -54,7 +55,7 @@ impl ReviewArgs {
         }
         let mut engine = Engine::with_options(self.engine.options())?;
         let of_total = self.count_games().map(|total| format!(" of {total}")).unwrap_or_default();
-        let format = output::format(self.format, self.out.as_deref()).unwrap_or(ReviewFormat::Text);
+        let format = chosen_format(self.format, self.out.as_deref()).unwrap_or(ReviewFormat::Text);
 
         let (mut seen, mut failed) = (0, 0);
         output::write_to(self.out.as_deref(), |out| {

@@ -1,7 +1,6 @@
 //! `tabiya selfplay`.
 
 use std::io::{self, Write};
-use std::time::SystemTime;
 
 use clap::{Args, value_parser};
 
@@ -54,11 +53,8 @@ impl SelfplayArgs {
         }
 
         let mut record = Record { annotations, ..Record::new(game) };
-        let today =
-            humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', ".");
-        for (name, value) in
-            [("Event", "Self-play"), ("Date", &today), ("White", "Tabiya"), ("Black", "Tabiya")]
-        {
+        record.set_date_to_today();
+        for (name, value) in [("Event", "Self-play"), ("White", "Tabiya"), ("Black", "Tabiya")] {
             record.set_tag(name, value);
         }
         let _ = writeln!(io::stderr(), "{}\n", record.ending.as_deref().unwrap_or_default());

@@ -38,13 +38,14 @@ impl ServeArgs {
         let options = Engine::with_options(self.engine.options())?.options().clone();
         let cap = self.limits.or_movetime(LONGEST_SEARCH.as_millis() as u64);
         let searches = Searches::new(options, cap, self.searches.into());
-        let server = Server::bind(self.port).map_err(|error| match error.kind() {
-        ErrorKind::AddrInUse => format!(
-            "port {} is in use, perhaps by another `tabiya serve`: choose a free one with --port",
-            self.port
-        ),
-        _ => format!("cannot listen on port {}: {error}", self.port),
-    })?;
+        let port = self.port;
+        let server = Server::bind(port).map_err(|error| match error.kind() {
+            ErrorKind::AddrInUse => format!(
+                "port {port} is in use, perhaps by another `tabiya serve`: \
+                 choose a free one with --port"
+            ),
+            _ => format!("cannot listen on port {port}: {error}"),
+        })?;
 
         let address = server.address();
         writeln!(io::stdout(), "{address}")?;

@@ -1,13 +1,12 @@
 //! Acquires what the options ask for: memory, threads and files.
 
-use std::env::split_paths;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use clap::ValueEnum;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::EngineError;
+use super::{EngineError, STACK_BYTES};
 use crate::eval::kernels::Kernel;
 use crate::eval::network::Purpose;
 use crate::eval::{Networks, file};
@@ -39,7 +38,6 @@ fn free_megabytes() -> Option<usize> {
 }
 
 pub(super) fn pool(threads: usize) -> Result<Option<ThreadPool>, EngineError> {
-    const STACK_BYTES: usize = 8 << 20;
     let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
     let pool =
         (threads > 1).then(|| builder.thread_name(|index| format!("search-{index}")).build());
@@ -47,15 +45,14 @@ pub(super) fn pool(threads: usize) -> Result<Option<ThreadPool>, EngineError> {
         .map_err(|error| EngineError(format!("cannot start {threads} threads: {error}")))
 }
 
-fn paths(list: &str) -> impl Iterator<Item = (PathBuf, String)> {
-    let paths = split_paths(list).filter(|path| !path.as_os_str().is_empty());
-    paths.map(|path| (path.clone(), quoted(&path.to_string_lossy())))
+fn named(paths: &[PathBuf]) -> impl Iterator<Item = (&PathBuf, String)> {
+    paths.iter().map(|path| (path, quoted(&path.to_string_lossy())))
 }
 
-pub(super) fn networks(files: &str) -> Result<Networks, EngineError> {
+pub(super) fn networks(files: &[PathBuf]) -> Result<Networks, EngineError> {
     let mut networks = Networks::embedded();
-    for (path, name) in paths(files) {
-        let loaded = file::load(&path);
+    for (path, name) in named(files) {
+        let loaded = file::load(path);
         networks
             .replace(loaded.map_err(|cause| {
                 EngineError(format!("cannot load the network {name}: {cause}"))
@@ -64,10 +61,10 @@ pub(super) fn networks(files: &str) -> Result<Networks, EngineError> {
     Ok(networks)
 }
 
-pub(super) fn tablebases(folders: &str, warnings: &mut Vec<String>) -> Option<Tablebases> {
+pub(super) fn tablebases(folders: &[PathBuf], warnings: &mut Vec<String>) -> Option<Tablebases> {
     let (mut tablebases, mut files) = (Tablebases::default(), 0);
-    for (path, name) in paths(folders) {
-        match tablebases.add_folder(&path) {
+    for (path, name) in named(folders) {
+        match tablebases.add_folder(path) {
             Ok(0) => warnings.push(format!("there are no Syzygy tables in {name}")),
             Ok(count) => files += count,
             Err(cause) => warnings.push(format!("cannot read Syzygy tables in {name}: {cause}")),

@@ -19,6 +19,8 @@ mod choice;
 mod equipment;
 mod options;
 
+use std::fmt;
+
 use fastrand::Rng;
 use rayon::ThreadPool;
 
@@ -33,9 +35,14 @@ use crate::rules::{Game, Position};
 use crate::search::{Memory, Request, Resources, Wanted};
 use choice::Style;
 
+/// For any thread that searches.
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 const EVERY_LINE: usize = usize::MAX;
 
 /// A searcher with its hash table, threads and options. Searches block the calling thread.
+///
+/// With one search thread they also use its stack. The deepest need more than the 1 or 2 MB that
+/// some threads have; 8 MB is always enough.
 pub struct Engine {
     options: Options,
     resources: Resources,
@@ -49,6 +56,12 @@ pub struct Engine {
 impl Default for Engine {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").field("options", &self.options).finish_non_exhaustive()
     }
 }
 
@@ -99,14 +112,14 @@ impl Engine {
         let pool = (options.threads != old.threads)
             .then(|| equipment::pool(options.threads))
             .transpose()?;
-        let networks = (options.eval_file != old.eval_file)
-            .then(|| equipment::networks(&options.eval_file))
+        let networks = (options.network_files != old.network_files)
+            .then(|| equipment::networks(&options.network_files))
             .transpose()?;
 
         self.warnings.clear();
-        if options.syzygy_path != old.syzygy_path {
+        if options.syzygy_folders != old.syzygy_folders {
             self.resources.tablebases =
-                equipment::tablebases(&options.syzygy_path, &mut self.warnings);
+                equipment::tablebases(&options.syzygy_folders, &mut self.warnings);
         }
         if options.seed != old.seed {
             self.rng = if options.seed == 0 { Rng::new() } else { Rng::with_seed(options.seed) };

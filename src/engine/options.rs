@@ -1,30 +1,31 @@
 //! How an engine is set up.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// How an engine is set up. Start from the default and change what you need.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// The size of the hash table.
+    /// The size of the hash table, at least 1.
     pub hash_mb: usize,
-    /// Search threads.
+    /// Search threads, from 1 to 256.
     pub threads: usize,
-    /// How many of the best lines a search reports.
+    /// How many of the best lines a search reports, from 1 to 400.
     pub multi_pv: usize,
     /// Time kept back from the clock for delays outside the engine.
     pub move_overhead: Duration,
-    /// Choose at random among the drops within this many centipawns of the best.
+    /// Choose at random among the drops within this many centipawns of the best, up to 1,000.
     pub variety: u32,
     /// Makes the random choices repeat. With 0 they differ from run to run.
     pub seed: u64,
     /// From 0, a beginner's opponent, to 20, full strength.
     pub skill_level: u8,
-    /// Folders of Syzygy tables, separated as in the system's `PATH`. Empty for none.
-    pub syzygy_path: String,
-    /// Network files, separated likewise, each to replace the built-in one of its purpose.
-    pub eval_file: String,
+    /// Folders of Syzygy endgame tables.
+    pub syzygy_folders: Vec<PathBuf>,
+    /// Network files, each to replace the built-in one of its purpose.
+    pub network_files: Vec<PathBuf>,
 }
 
 impl Options {
@@ -33,6 +34,11 @@ impl Options {
     pub(crate) const MULTI_PV: RangeInclusive<u64> = 1..=400;
     pub(crate) const VARIETY: RangeInclusive<u64> = 0..=1000;
     pub(crate) const FULL_SKILL: u8 = 20;
+
+    /// Reads paths that are separated as in the system's `PATH`.
+    pub(crate) fn paths(list: &str) -> Vec<PathBuf> {
+        std::env::split_paths(list).filter(|path| !path.as_os_str().is_empty()).collect()
+    }
 
     pub(super) fn validate(&self) -> Result<(), EngineError> {
         let numbers = [
@@ -65,8 +71,8 @@ impl Default for Options {
             variety: 0,
             seed: 0,
             skill_level: Self::FULL_SKILL,
-            syzygy_path: String::new(),
-            eval_file: String::new(),
+            syzygy_folders: Vec::new(),
+            network_files: Vec::new(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::kernels::Block;
-use super::network::{MAX_HEAD_WEIGHT, MAX_WIDTH, Network, Purpose, WIDTH_STEP};
+use super::network::{MAX_HEAD_WEIGHT, Network, Purpose, is_allowed_width};
 
 const MAGIC: &[u8; 8] = b"TabiyaNN";
 const VERSION: u32 = 1;
@@ -48,7 +48,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Network, NetworkError> {
     let purpose = Purpose::ALL.get(take_word(&mut rest)? as usize);
     let purpose = *purpose.ok_or(NetworkError::OutOfRange("purpose"))?;
     let width = take_word(&mut rest)? as usize;
-    if !(1..=MAX_WIDTH).contains(&width) || !width.is_multiple_of(WIDTH_STEP) {
+    if !is_allowed_width(width) {
         return Err(NetworkError::OutOfRange("width"));
     }
 
@@ -95,7 +95,7 @@ pub(crate) fn checksum(network: &Network) -> u32 {
     crc32fast::hash(&body(network))
 }
 
-#[cfg(any(test, feature = "training"))]
+#[cfg(any(test, feature = "training", feature = "fuzzing"))]
 pub(crate) fn encode(network: &Network) -> Vec<u8> {
     [&MAGIC[..], &VERSION.to_le_bytes(), &checksum(network).to_le_bytes(), &body(network)].concat()
 }

@@ -24,6 +24,10 @@ pub(crate) const OUTPUT_SCALE: i32 = 400;
 pub(crate) const WIDTH_STEP: usize = 128;
 pub(crate) const MAX_WIDTH: usize = 2048;
 
+pub(crate) fn is_allowed_width(width: usize) -> bool {
+    (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(WIDTH_STEP)
+}
+
 /// What a network evaluates. The numbers are part of the file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 #[value(rename_all = "lower")]

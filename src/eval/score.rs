@@ -79,7 +79,7 @@ pub struct Wdl {
 
 impl Wdl {
     /// How Tabiya's games against itself end from such a score.
-    pub fn of(score: Score, position: &Position) -> Self {
+    pub(crate) fn of(score: Score, position: &Position) -> Self {
         let [empty, full, bare] = SPREAD;
         let missing = 32.0 - position.board().occupied().count() as f64;
         let change =
@@ -95,7 +95,7 @@ impl Wdl {
 
     /// The points that a game is worth, from 0 to 1.
     pub fn expected_score(self) -> f64 {
-        f64::from(2 * self.win + self.draw) / 2000.0
+        (2.0 * f64::from(self.win) + f64::from(self.draw)) / 2000.0
     }
 }
 

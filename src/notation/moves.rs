@@ -5,7 +5,10 @@ use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, File, Move, Role, Square};
 
 use super::refusal;
-use crate::rules::{Position, Rule};
+use crate::rules::{Game, Position, Rule};
+
+/// One of the ways to read a drop or move.
+pub(crate) type Parse = fn(&Position, &str) -> Result<Move, MoveError>;
 
 /// Why a token is not a legal drop or move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,16 +26,21 @@ pub enum MoveError {
     /// It could mean several moves.
     #[error("more than one piece could make this move")]
     Ambiguous,
+    /// In a score, the number before it shows that a move is missing or extra.
+    #[error("{0}, so a move is missing or extra")]
+    Misnumbered(String),
 }
 
 impl MoveError {
-    /// The [code](Rule::code) of the drop rule, or else `syntax`, `illegal` or `ambiguous`.
+    /// The [code](Rule::code) of the drop rule, or else `syntax`, `illegal`, `ambiguous` or
+    /// `numbering`.
     pub fn code(&self) -> &'static str {
         match self {
             Self::Syntax => "syntax",
             Self::Refused(rule, _) => rule.code(),
             Self::Illegal => "illegal",
             Self::Ambiguous => "ambiguous",
+            Self::Misnumbered(_) => "numbering",
         }
     }
 }
@@ -75,6 +83,11 @@ pub fn parse_move(position: &Position, token: &str) -> Result<Move, MoveError> {
     }
 }
 
+pub(crate) fn play_token(game: &mut Game, token: &str, parse: Parse) -> Result<(), MoveError> {
+    let mv = parse(game.position(), token)?;
+    game.play(mv).map_err(|_| MoveError::Illegal)
+}
+
 fn parse_san(chess: &Chess, token: &str) -> Result<Move, MoveError> {
     let is_castling = token.starts_with(['0', 'o']) && token.contains('-');
     let token = if is_castling { token.replace(['0', 'o'], "O") } else { token.to_owned() };
@@ -102,9 +115,24 @@ pub(crate) fn parse_drop(position: &Position, token: &str) -> Result<Move, MoveE
     Ok(Move::Put { role, to })
 }
 
+/// Those legal drops that are named, or are of a piece that is. Each such piece must be in hand.
+pub(crate) fn chosen_drops(
+    position: &Position,
+    pieces: &[Role],
+    named: &[Move],
+) -> Result<Vec<Move>, MoveError> {
+    let side = position.turn();
+    if let Some(role) = pieces.iter().find(|&&role| !position.hand(side).holds(role)) {
+        return Err(MoveError::Refused(Rule::NotInHand, refusal::not_in_hand(role.of(side))));
+    }
+    let is_chosen = |drop: &Move| pieces.contains(&drop.role()) || named.contains(drop);
+    Ok(position.legal_moves().into_iter().filter(is_chosen).collect())
+}
+
 /// The piece and square of `N@f3`, `Nf3`, `@e4` or `e4`, legal or not.
 pub(crate) fn drop_parts(token: &str) -> Option<(Role, Square)> {
-    let (prefix, square) = token.trim_end_matches(['+', '#']).as_bytes().split_last_chunk::<2>()?;
+    let bare = token.trim_end_matches(['+', '#', '!', '?']);
+    let (prefix, square) = bare.as_bytes().split_last_chunk::<2>()?;
     let role = match prefix {
         [] | [b'@'] => Role::Pawn,
         [letter] | [letter, b'@'] => Role::from_char(char::from(*letter))?,

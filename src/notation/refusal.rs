@@ -17,6 +17,10 @@ pub(super) fn explain(setup: &Setup, piece: Piece, square: Square, rule: Rule) -
     state_rule(setup.variant(), piece, square, rule)
 }
 
+pub(super) fn not_in_hand(piece: Piece) -> String {
+    format!("{} has no {} left in hand", names::side(piece.color), names::role(piece.role))
+}
+
 /// As [`explain`], but needing no board.
 pub(super) fn state_rule(variant: Variant, piece: Piece, square: Square, rule: Rule) -> String {
     let (side, role) = (names::side(piece.color), names::role(piece.role));
@@ -25,7 +29,7 @@ pub(super) fn state_rule(variant: Variant, piece: Piece, square: Square, rule: R
     let rank = square.rank();
     match rule {
         Rule::Phase => DROPS_ARE_OVER.to_owned(),
-        Rule::NotInHand => format!("{side} has no {role} left in hand"),
+        Rule::NotInHand => not_in_hand(piece),
         Rule::Occupied => format!("{square} is taken"),
         Rule::Zone => {
             let empty_board = Setup::start(variant);

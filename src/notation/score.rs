@@ -1,6 +1,7 @@
 //! A bare score, as in `1. d4 Nc6 2.e3 N@f6`.
 
-use super::numbering::MoveNumber;
+use super::moves::Parse;
+use super::numbering::{DOTS, MoveNumber, Numbering};
 use super::{MoveError, names, parse_move};
 use crate::rules::{Game, Position};
 
@@ -24,13 +25,20 @@ impl ScoreError {
     }
 }
 
-/// Plays every drop and move of a score, or none of them. Move numbers are skipped.
+/// Plays every drop and move of a score, or none of them. Move numbers may be left out, but those
+/// that are given must run on.
 pub fn play_score(game: &mut Game, score: &str) -> Result<(), ScoreError> {
-    let mut played = game.clone();
-    for token in score_tokens(score) {
-        parse_move(played.position(), token)
-            .and_then(|mv| played.play(mv).map_err(|_| MoveError::Illegal))
-            .map_err(|cause| ScoreError::new(played.position(), token, cause))?;
+    play_score_with(game, score, parse_move)
+}
+
+pub(crate) fn play_score_with(
+    game: &mut Game,
+    score: &str,
+    parse: Parse,
+) -> Result<(), ScoreError> {
+    let (mut played, mut numbering) = (game.clone(), Numbering::default());
+    for (number, token) in numbered_tokens(score) {
+        numbering.play(&mut played, number, token, parse)?;
     }
     *game = played;
     Ok(())
@@ -42,8 +50,7 @@ pub(crate) fn score_tokens(score: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The drops and moves of a score, each with the number before it.
-pub(crate) fn numbered_tokens(score: &str) -> impl Iterator<Item = (Option<MoveNumber>, &str)> {
-    const DOTS: [char; 2] = ['.', '…'];
+fn numbered_tokens(score: &str) -> impl Iterator<Item = (Option<MoveNumber>, &str)> {
     let mut number = None;
     score.split(|c: char| c.is_whitespace() || c == ',').filter_map(move |word| {
         let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -51,7 +58,7 @@ pub(crate) fn numbered_tokens(score: &str) -> impl Iterator<Item = (Option<MoveN
         if rest.is_empty() || rest.starts_with(DOTS) {
             token = rest.trim_start_matches(DOTS);
             if let Ok(value) = word[..word.len() - rest.len()].parse() {
-                number = Some(MoveNumber { value, marks_black: rest.starts_with("..") });
+                number = Some(MoveNumber::new(value, &rest[..rest.len() - token.len()]));
             }
         }
         (!token.is_empty()).then(|| (number.take(), token))

@@ -6,17 +6,17 @@ pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// One line, trimmed.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Line {
+pub(crate) struct Line {
     pub text: String,
     /// The line was over [`MAX_LINE_BYTES`], and `text` is only its start.
     pub is_cut: bool,
 }
 
 /// Ends when the input does, or fails.
-pub(super) struct Lines<R>(R);
+pub(crate) struct Lines<R>(R);
 
 impl<R: BufRead> Lines<R> {
-    pub(super) fn new(reader: R) -> Self {
+    pub(crate) fn new(reader: R) -> Self {
         Self(reader)
     }
 }

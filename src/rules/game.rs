@@ -93,9 +93,12 @@ impl Game {
 
     /// How the game has ended, if it has. Draws that could be claimed count as claimed.
     pub fn outcome(&self) -> Option<Outcome> {
-        let keys = self.reversible_keys();
-        let occurrences = keys.iter().filter(|&key| Some(key) == keys.last()).count();
-        self.position.outcome().or((occurrences >= 3).then_some(Outcome::Repetition))
+        // The fifty-move rule comes first, which keeps the look back short in any game.
+        self.position.outcome().or_else(|| {
+            let keys = self.reversible_keys();
+            let occurrences = keys.iter().filter(|&key| Some(key) == keys.last()).count();
+            (occurrences >= 3).then_some(Outcome::Repetition)
+        })
     }
 
     /// The keys of the positions that could still recur, the current one last.

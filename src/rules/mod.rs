@@ -35,7 +35,8 @@ pub use game::{Game, IllegalMove};
 pub use hand::Hand;
 pub use outcome::Outcome;
 pub use perft::perft;
-pub use position::{MAX_MOVES, MoveList, Position};
+pub(crate) use position::MAX_MOVES;
+pub use position::{MoveList, Position};
 #[cfg(test)]
 pub(crate) use random_games::random_positions;
 pub use setup::Setup;

@@ -6,9 +6,9 @@ use shakmaty::{Board, Chess, Color, Move, Position as _, Role, Square};
 use super::{Hand, Outcome, Rule, Setup, Variant};
 
 /// The most legal moves in any position: the drops on Random Opening's empty board.
-pub const MAX_MOVES: usize = 344;
+pub(crate) const MAX_MOVES: usize = 344;
 
-/// Legal moves or drops. A drop is a [`Move::Put`].
+/// Legal moves or drops, with room for as many as any variant has. A drop is a [`Move::Put`].
 pub type MoveList = ArrayVec<Move, MAX_MOVES>;
 
 /// A position in either phase.
@@ -16,7 +16,8 @@ pub type MoveList = ArrayVec<Move, MAX_MOVES>;
 pub enum Position {
     /// A hand still holds a piece.
     Drops(Setup),
-    /// Ordinary chess.
+    /// Ordinary chess. The engine panics on one with more than 32 men, which shakmaty makes only
+    /// if told to ignore too much material.
     Play(Chess),
 }
 

@@ -15,17 +15,11 @@ use crate::eval::value::{is_loss, is_proven, mated_in};
 use crate::rules::{Position, Threats};
 
 impl Worker<'_> {
-    /// Nothing is captured in the drop phase, so there the network's value stands, unless play is
-    /// so near that the search goes on into it.
+    /// Nothing is captured in the drop phase, so there the network's value stands.
     #[inline]
     pub(super) fn search_horizon(&mut self, node: &Node, mut query: Query) -> Searched {
         query.depth = 0;
         match &node.position {
-            Position::Drops(setup)
-                if setup.drops_left() as i32 <= tuned::drops_searched_through() =>
-            {
-                self.search(node, Query { depth: 1, ..query }, None)
-            }
             Position::Drops(_) => {
                 Ok(self.settle_by_rule(node, &mut query).unwrap_or_else(|| self.evaluate(node)))
             }

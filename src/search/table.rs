@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU64};
 
 use bytemuck::{Pod, Zeroable};
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapRaw};
 
 use super::Bound;
 use super::moves::PackedMove;
@@ -75,7 +75,8 @@ fn check(key: u64, bits: u64) -> u16 {
 }
 
 pub(crate) struct Table {
-    memory: MmapMut,
+    /// Raw, so that no reference to its bytes can exist while workers write to them.
+    memory: MmapRaw,
     generation: u8,
 }
 
@@ -88,11 +89,12 @@ impl Table {
         if let Err(error) = memory.advise(memmap2::Advice::HugePage) {
             log::debug!("no huge pages for the hash table: {error}");
         }
-        Ok(Self { memory, generation: 0 })
+        Ok(Self { memory: memory.into(), generation: 0 })
     }
 
     pub(crate) fn clear(&mut self) {
-        self.memory.fill(0);
+        // SAFETY: the mapping is this long, and `&mut self` keeps every bucket out of use.
+        unsafe { self.memory.as_mut_ptr().write_bytes(0, self.memory.len()) };
         self.generation = 0;
     }
 
@@ -105,7 +107,7 @@ impl Table {
         let count = self.memory.len() / size_of::<Bucket>();
         // SAFETY: the mapping is page-aligned and holds `count` buckets, any bits make valid
         // atomics, and its bytes are otherwise touched only through `&mut self`.
-        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast::<()>().cast(), count) }
+        unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast::<()>().cast(), count) }
     }
 
     fn bucket(&self, key: u64) -> &Bucket {

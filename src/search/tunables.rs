@@ -25,7 +25,7 @@ macro_rules! tunables {
 
         #[cfg(feature = "tuning")]
         pub(crate) static ALL: &[Tunable] = &[$(
-            Tunable { name: stringify!($name), value: &current::$name, range: $min..=$max }
+            Tunable { name: stringify!($name), value: &current::$name, range: $min..=$max, step: $step }
         ),*];
     };
 }
@@ -35,6 +35,7 @@ pub(crate) struct Tunable {
     pub name: &'static str,
     pub value: &'static std::sync::atomic::AtomicI32,
     pub range: std::ops::RangeInclusive<i32>,
+    pub step: i32,
 }
 
 tunables! {
@@ -111,7 +112,6 @@ tunables! {
     drop_reduction_base = 300, -1024..=2048, 100;
     drop_reduction_slope = 500, 0..=1200, 40;
     drop_history_divisor = 32, 4..=4096, 4;
-    drops_searched_through = 0, 0..=4, 1;
     handover_extension = 2, 0..=8, 1;
 
     moves_to_plan_for = 20, 10..=50, 2;

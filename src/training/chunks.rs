@@ -11,6 +11,8 @@ use indicatif::ProgressBar;
 
 use super::Result;
 use super::sample::Sample;
+use crate::output;
+use crate::shard::Shard;
 
 /// Names the format and its version. A CRC-32 of the samples follows it, then the samples.
 const HEADER: &[u8; 12] = b"TabiyaData\x01\x00";
@@ -24,26 +26,20 @@ pub(super) struct Plan {
     out: PathBuf,
     /// How many chunks the whole run has
     #[arg(long, value_name = "N")]
-    chunks: u64,
+    chunks: u32,
     /// Runs with different seeds can share a folder
     #[arg(long, default_value_t = 1)]
     seed: u32,
     /// Make only the Kth of N interleaved parts
-    #[arg(long, value_name = "K/N", default_value = "1/1", value_parser = parse_shard)]
-    shard: (u64, u64),
-}
-
-fn parse_shard(text: &str) -> std::result::Result<(u64, u64), &'static str> {
-    let numbers = text.split_once('/').and_then(|(k, n)| k.parse().ok().zip(n.parse().ok()));
-    numbers.filter(|&(k, n)| (1..=n).contains(&k)).ok_or("expected K/N with K from 1 to N")
+    #[arg(long, value_name = "K/N", default_value = "1/1")]
+    shard: Shard,
 }
 
 impl Plan {
     /// Makes each chunk that is still missing.
     pub(super) fn fill(&self, mut make: impl FnMut(&mut Rng) -> Result<Vec<Sample>>) -> Result<()> {
         fs::create_dir_all(&self.out).map_err(|error| at(&self.out, &error))?;
-        let (shard, shards) = self.shard;
-        let numbers = (shard - 1..self.chunks).step_by(shards as usize);
+        let numbers = (0..u64::from(self.chunks)).filter(|&number| self.shard.holds(number));
         let progress = ProgressBar::new(numbers.clone().count() as u64);
         for number in progress.wrap_iter(numbers) {
             let path = self.out.join(format!("{}-{number:06}.{EXTENSION}", self.seed));
@@ -85,9 +81,7 @@ fn parse(file: &[u8]) -> Option<&[Sample]> {
 
 /// Replaces a file in one step, so that a kill or a full disk leaves the old one.
 pub(super) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let unfinished = path.with_extension("part");
-    let written = fs::write(&unfinished, bytes).and_then(|()| fs::rename(&unfinished, path));
-    Ok(written.map_err(|error| at(path, &error))?)
+    output::write_to(Some(path), |file| Ok(file.write_all(bytes)?))
 }
 
 pub(super) fn at(path: &Path, cause: &dyn std::fmt::Display) -> String {

@@ -21,6 +21,9 @@ impl Openings {
         setups.retain(|sample| {
             sample.board().occupied().count() == 31 && sample.best_drop().is_some()
         });
+        if setups.is_empty() && !setup_data.is_empty() {
+            return Err("--setups names no data of `setup-data`".into());
+        }
         setups.shrink_to_fit();
         Ok(Self { setups })
     }

@@ -20,6 +20,8 @@ const UNITS_PER_CENTIPAWN: i32 = 2;
 const DECISIVE: i32 = 700;
 const DECISIVE_PLIES: u32 = 3;
 const AIMLESS_PLIES: u32 = 16;
+/// So many games without a label mean that the teacher is not understood.
+const BARREN_GAMES: u32 = 100;
 
 /// Plays quick games with Stockfish and keeps its scores as labels
 #[derive(clap::Args)]
@@ -31,10 +33,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "PROGRAM", default_value = "stockfish")]
     teacher: String,
     /// The teacher's search depth
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
     depth: u8,
     /// Lines to label in each position
-    #[arg(long, default_value_t = 10)]
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u8).range(1..))]
     lines: u8,
     /// Start from the finished setups in these folders of `setup-data`, not from random positions
     #[arg(long, value_name = "DIR", num_args = 1..)]
@@ -50,7 +52,12 @@ pub(super) fn run(args: &Args) -> Result<()> {
     args.plan.fill(|rng| {
         teacher.forget()?;
         let mut samples = Vec::new();
-        while samples.len() < SAMPLES_PER_CHUNK {
+        for games in 0.. {
+            if samples.len() >= SAMPLES_PER_CHUNK {
+                break;
+            } else if samples.is_empty() && games == BARREN_GAMES {
+                return Err(format!("{} gives no scored lines", args.teacher).into());
+            }
             let game = Game::from_position(Variant::Chess, openings.draw(rng));
             play_out(game, &mut teacher, args, rng, &mut samples)?;
         }

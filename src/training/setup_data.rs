@@ -60,7 +60,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if !args.variant.has_drops() {
         return Err(format!("{} has no drop phase", args.variant).into());
     }
-    let options = Options { hash_mb: 1, eval_file: args.networks.clone(), ..Options::default() };
+    let network_files = Options::paths(&args.networks);
+    let options = Options { hash_mb: 1, network_files, ..Options::default() };
     let mut engine = Engine::with_options(options)?;
     args.plan.fill(|rng| {
         engine.new_game();

@@ -11,7 +11,7 @@ use super::model::{Model, Optimiser};
 use super::sample::Sample;
 use super::{Result, chunks};
 use crate::eval::file;
-use crate::eval::network::{MAX_WIDTH, Purpose, WIDTH_STEP};
+use crate::eval::network::{MAX_WIDTH, Purpose, WIDTH_STEP, is_allowed_width};
 
 /// The training is reported and saved this many times.
 const STAGES: usize = 10;
@@ -64,6 +64,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
         return save(&model);
     }
     let samples = chunks::load(&args.data)?;
+    // Only the samples of the drop phase name a best drop.
+    if samples.iter().any(|sample| sample.best_drop().is_some() == (args.purpose == Purpose::Play))
+    {
+        return Err("the data folders hold samples of the other phase".into());
+    }
     let mut runs: Vec<&[Sample]> = samples.chunks_exact(args.run.into()).collect();
     let held_out = runs.split_off(runs.len() - (runs.len() / HELD_OUT).min(50_000));
     if held_out.is_empty() {
@@ -110,7 +115,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
 fn first_model(args: &Args, rng: &mut Rng) -> Result<Model> {
     let Some(path) = &args.from else {
-        if !(1..=MAX_WIDTH).contains(&args.width) || !args.width.is_multiple_of(WIDTH_STEP) {
+        if !is_allowed_width(args.width) {
             return Err(
                 format!("the width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}").into()
             );

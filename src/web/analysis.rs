@@ -11,8 +11,8 @@ use super::error::ApiError;
 use super::request::{AboutGame, Body};
 use super::searches::{Job, LONGEST_SEARCH, Searches};
 use super::view::{Gesture, Ply};
-use crate::analysis::{self, Analysis, Review};
-use crate::engine::{Options, Report, Score, Wdl};
+use crate::analysis::{self, Analysis, Evaluation, Review};
+use crate::engine::{Options, Report};
 use crate::rules::Game;
 
 const LINES: usize = 3;
@@ -46,33 +46,33 @@ pub(super) async fn analyse(
 
 fn ranking(game: &Game, found: &Analysis) -> Value {
     let best = found.drops.iter().take(LINES);
-    let lines = best.map(|drop| line(game, drop.line.moves(), drop.score.score, drop.score.wdl));
+    let lines = best.map(|drop| line(game, drop.line.moves(), drop.score));
     let lines: Vec<Value> = lines.collect();
     json!({ "depth": found.depth, "nodes": found.nodes, "lines": lines, "heat": found.heat_maps })
 }
 
 fn best_lines(game: &Game, report: &Report) -> Value {
     let lines: Vec<Value> =
-        report.lines.iter().map(|best| line(game, &best.moves, best.score, best.wdl)).collect();
+        report.lines.iter().map(|best| line(game, &best.moves, Evaluation::of(best))).collect();
     json!({ "depth": report.depth, "nodes": report.nodes, "lines": lines, "heat": [] })
 }
 
-fn line(game: &Game, moves: &[Move], score: Score, wdl: Wdl) -> Value {
+fn line(game: &Game, moves: &[Move], score: Evaluation) -> Value {
     let side = game.position().turn();
     let plies = moves.iter().scan(game.position().clone(), |position, &mv| {
         let next = position.play(mv)?;
         Some(Ply::new(&std::mem::replace(position, next), mv))
     });
     json!({
-        "score": for_white(score, wdl, side),
+        "score": for_white(score, side),
         "first": moves.first().map(|&mv| Gesture::new(side, mv)),
         "moves": plies.collect::<Vec<_>>(),
     })
 }
 
-fn for_white(score: Score, wdl: Wdl, view: Color) -> Value {
-    let (score, share) = (view.fold_wb(score, -score), wdl.expected_score());
-    json!({ "cp": score.centipawns(), "mate": score.mate_in(), "share": view.fold_wb(share, 1.0 - share) })
+fn for_white(evaluation: Evaluation, view: Color) -> Value {
+    let Evaluation { score, wdl } = evaluation.for_white(view);
+    json!({ "cp": score.centipawns(), "mate": score.mate_in(), "share": wdl.expected_score() })
 }
 
 /// Explains the game's last drop.
@@ -121,7 +121,7 @@ fn verdicts(review: &Review) -> Value {
     let drops = review.drops.iter().map(|drop| {
         json!({
             "ply": drop.ply,
-            "score": for_white(drop.played.score.score, drop.played.score.wdl, drop.side),
+            "score": for_white(drop.played.score, drop.side),
             "judgement": drop.verdict,
             "best": Ply::new(&drop.position, drop.best.drop),
         })

@@ -24,7 +24,7 @@ use axum::{Router, middleware};
 
 pub(crate) use searches::{LONGEST_SEARCH, Searches};
 
-const SEARCH_STACK_BYTES: usize = 8 << 20;
+use crate::engine::STACK_BYTES;
 
 /// A port that is bound, so that a browser may already connect.
 pub(crate) struct Server {
@@ -48,7 +48,7 @@ impl Server {
     pub(crate) fn run(self, searches: Searches) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
-            .thread_stack_size(SEARCH_STACK_BYTES)
+            .thread_stack_size(STACK_BYTES)
             .build()?;
         runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?.tap_io(|socket| {
@@ -60,7 +60,7 @@ impl Server {
     }
 }
 
-fn routes(searches: Searches) -> Router {
+pub(crate) fn routes(searches: Searches) -> Router {
     let api = Router::new()
         .route("/position", post(position::describe))
         .route("/import/{variant}", post(transfer::import))

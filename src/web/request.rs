@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use shakmaty::CastlingMode;
 
 use super::error::ApiError;
-use crate::notation::{self, MoveError, names};
+use crate::notation::{self, names};
 use crate::rules::{Game, Variant};
 
 const MEGABYTE: usize = 1 << 20;
@@ -77,9 +77,7 @@ impl Score {
             None => Game::new(variant),
         };
         for token in &self.moves {
-            let played = notation::parse_move(game.position(), token)
-                .and_then(|mv| game.play(mv).map_err(|_| MoveError::Illegal));
-            played.map_err(|error| {
+            notation::play_token(&mut game, token, notation::parse_move).map_err(|error| {
                 let reason = notation::explain_error(game.position(), token, &error);
                 ApiError::refused(error.code(), format!("{}: {reason}", names::excerpt(token)))
             })?;

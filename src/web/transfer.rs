@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::error::ApiError;
 use super::request::{self, Body, MOST_PLIES, Score, Upload};
 use super::view::{Ending, Ply};
-use crate::notation::pgn::{Reader, Record};
+use crate::notation::pgn::{MOST_TAGS, Reader, Record, tag};
 use crate::notation::{self, names};
 use crate::rules::{Game, Position, Variant};
 
@@ -121,8 +121,11 @@ pub(super) async fn export(Body(request): Body<Export>) -> Result<Json<Value>, A
     let mut record = Record::new(request.game.replay()?);
     let bad =
         |what, text| ApiError::refused("syntax", format!("{} is no {what}", names::quoted(text)));
+    if request.tags.len() > MOST_TAGS {
+        return Err(ApiError::refused("limit", format!("a game has {MOST_TAGS} tags at most")));
+    }
     for (name, value) in &request.tags {
-        if name.is_empty() || name.contains(|c: char| !c.is_ascii_graphic() || "[]\"".contains(c)) {
+        if name.is_empty() || !name.chars().all(tag::is_name_character) {
             return Err(bad("tag name", name));
         }
         record.set_tag(name, value);

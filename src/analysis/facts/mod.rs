@@ -65,7 +65,7 @@ pub(super) fn about(
     facts
 }
 
-#[allow(clippy::trivially_copy_pass_by_ref)]
+#[allow(clippy::trivially_copy_pass_by_ref, reason = "serde passes references")]
 fn square_names<S: Serializer>(squares: &Bitboard, to: S) -> Result<S::Ok, S::Error> {
     to.collect_seq(squares.into_iter().map(|square| square.to_string()))
 }

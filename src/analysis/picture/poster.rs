@@ -3,8 +3,8 @@
 use super::board::{self, EDGE, SIDE};
 use super::{PIECES, heat, moved, palette, svg, text};
 use crate::analysis::Analysis;
-use crate::analysis::report::wrapped;
 use crate::analysis::why::Why;
+use crate::analysis::wrap::wrapped;
 
 const MARGIN: usize = 16;
 const COLUMN: usize = SIDE + MARGIN;

@@ -154,17 +154,3 @@ fn game_title(number: usize, record: &Record) -> String {
     let result = record.result.map(|result| format!(", {result}")).unwrap_or_default();
     format!("Game {number}: {white} - {black}{result} ({})", record.game.variant())
 }
-
-/// Breaks a sentence into lines of at most so many characters.
-pub(super) fn wrapped(sentence: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in sentence.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < width => {
-                line.extend([" ", word]);
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
-}

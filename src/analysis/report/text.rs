@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use clap::builder::styling::{Ansi256Color, Style};
 use shakmaty::{File, Rank, Square};
 
-use super::{game_title, wrapped};
+use super::game_title;
 use crate::analysis::continuation::drop_name;
 use crate::analysis::heat::{Heat, HeatMap, LEGEND_TITLE, SHADES, cost_label, shade_label};
 use crate::analysis::picture::palette::HEAT;
 use crate::analysis::why::Why;
+use crate::analysis::wrap::wrapped;
 use crate::analysis::{Analysis, Review};
 use crate::notation::pgn::Record;
 use crate::notation::{diagram, fen};

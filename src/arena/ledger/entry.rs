@@ -56,7 +56,7 @@ impl Entry {
 /// The entries of a file, in order.
 pub(in crate::arena) struct Entries<'a> {
     reader: BufReader<File>,
-    path: &'a Path,
+    pub path: &'a Path,
     offset: u64,
 }
 

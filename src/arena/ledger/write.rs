@@ -62,7 +62,7 @@ impl Ledger {
     pub(in crate::arena) fn write(&mut self, entry: &str) -> Result<(), Error> {
         match self {
             Self::Nowhere => Ok(()),
-            Self::Stdout => io::stdout().write_all(entry.as_bytes()).map_err(Error::Stdout),
+            Self::Stdout => io::stdout().write_all(entry.as_bytes()).map_err(Error::Output),
             Self::File { file, path, .. } => {
                 let length = file.metadata().map_err(Error::file(path))?.len();
                 let written = file.write_all(entry.as_bytes());

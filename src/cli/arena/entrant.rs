@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Failure;
 use super::words::Words;
 use crate::arena::host::Program;
 use crate::arena::judge::JudgeSpec;
 use crate::arena::limits::{Limits, Time, parse_seconds};
 use crate::arena::placer::{FixedSetup, Habit};
 use crate::arena::player::{Entrant, Placer};
+use crate::cli::Failure;
 use crate::cli::args::LimitArgs;
 
 /// The limit flags as words, to go before those of `--each`.

@@ -7,15 +7,15 @@ use shakmaty::CastlingMode;
 
 use super::entrant::{entrant, judge, limit_words};
 use super::report::{Meter, SummaryFormat};
+use super::rules;
 use super::run::{LARGEST_RUN, RunArgs};
 use super::words::{Words, usage};
-use super::{Failure, rules};
 use crate::arena::Error;
 use crate::arena::adjudication::Adjudication;
 use crate::arena::book::Openings;
 use crate::arena::contest::Match;
-use crate::cli::Outcome;
 use crate::cli::args::LimitArgs;
+use crate::cli::{Failure, Outcome};
 use crate::notation::pgn::Record;
 use crate::notation::{UnknownVariant, names};
 use crate::rules::Variant;

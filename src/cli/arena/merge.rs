@@ -8,8 +8,9 @@ use clap::Args;
 use super::report::SummaryFormat;
 use super::rules;
 use crate::arena::Error;
-use crate::arena::merge::{Merged, merge};
-use crate::cli::Outcome;
+use crate::arena::merge::{Merged, Shards};
+use crate::cli::{Failure, Outcome};
+use crate::output;
 
 /// Join the shards of a `match` or of `setups`, and print a match's result
 #[derive(Args, Debug)]
@@ -32,15 +33,24 @@ pub(in crate::cli) struct MergeArgs {
 impl MergeArgs {
     pub(in crate::cli) fn run(&self) -> Outcome {
         let sprt = rules::read("--sprt", &self.sprt, rules::sprt)?;
-        match merge(&self.files, self.out.as_deref(), sprt) {
-            Ok(Merged::Match(summary)) => Ok(self.format.print(&summary)?),
-            Ok(Merged::Setups { repeats: 0, .. }) => Ok(()),
-            Ok(Merged::Setups { distinct, repeats }) => Ok(writeln!(
+        let shards = Shards::open(&self.files)?;
+        let merged = if shards.are_of_a_match() && self.out.is_none() {
+            shards.merge(&mut io::sink(), sprt)?
+        } else {
+            output::write_to(self.out.as_deref(), |out| {
+                shards.merge(out, sprt).map_err(|error| match error {
+                    Error::Output(cause) => Failure::from(cause),
+                    other => other.into(),
+                })
+            })?
+        };
+        match merged {
+            Merged::Match(summary) => Ok(self.format.print(&summary)?),
+            Merged::Setups { repeats: 0, .. } => Ok(()),
+            Merged::Setups { distinct, repeats } => Ok(writeln!(
                 io::stderr(),
                 "{distinct} setups, without {repeats} repeats; `tabiya setups --resume` makes up for those"
             )?),
-            Err(Error::Stdout(error)) => Err(error.into()),
-            Err(error) => Err(error.into()),
         }
     }
 }

@@ -12,6 +12,3 @@ mod words;
 pub(super) use matches::MatchArgs;
 pub(super) use merge::MergeArgs;
 pub(super) use setups::SetupsArgs;
-
-/// Wrong usage, or a file that cannot be read.
-type Failure = Box<dyn std::error::Error + Send + Sync>;

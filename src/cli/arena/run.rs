@@ -6,7 +6,8 @@ use clap::{Args, value_parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::words::usage;
-use crate::arena::run::{Run, Shard, Stop};
+use crate::arena::run::{Run, Stop};
+use crate::shard::Shard;
 
 /// The most games or setups in one run.
 pub(super) const LARGEST_RUN: u64 = 100_000_000;

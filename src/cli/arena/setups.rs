@@ -7,15 +7,15 @@ use shakmaty::CastlingMode;
 
 use super::entrant::{entrant, judge, limit_words};
 use super::report::Meter;
+use super::rules;
 use super::run::{LARGEST_RUN, RunArgs};
 use super::words::{Words, usage};
-use super::{Failure, rules};
 use crate::arena::Error;
 use crate::arena::book::{Format, Openings};
 use crate::arena::host::SELF;
 use crate::arena::setups::{Balance, Setups};
-use crate::cli::Outcome;
 use crate::cli::args::{EngineArgs, LimitArgs};
+use crate::cli::{Failure, Outcome};
 use crate::rules::Variant;
 
 /// Nodes, not time, so that a seed gives the same book on any machine.
@@ -74,7 +74,7 @@ impl SetupsArgs {
             Err(Error::Interrupted) if self.out.is_some() => {
                 Err("interrupted: the same command with --resume makes the rest".into())
             }
-            Err(Error::Stdout(error)) => Err(error.into()),
+            Err(Error::Output(error)) => Err(error.into()),
             ending => Ok(ending?),
         }
     }

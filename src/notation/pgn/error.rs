@@ -3,7 +3,6 @@
 use std::io;
 
 use super::{DEEPEST_VARIATION, LONGEST_GAME, MOST_TAGS};
-use crate::notation::numbering::Misnumbered;
 use crate::notation::{FenError, ScoreError, UnknownVariant};
 use crate::rules::Variant;
 
@@ -27,6 +26,8 @@ pub(crate) enum Fault {
     Unreadable(io::Error),
     #[error("a tag must look like [Name \"value\"]")]
     BadTag,
+    #[error("the game has two different {0} tags")]
+    Clash(&'static str),
     #[error("the {0} that opens here is never closed")]
     Unclosed(&'static str),
     #[error("this '{0}' closes nothing")]
@@ -45,8 +46,6 @@ pub(crate) enum Fault {
     Fen(FenError),
     #[error(transparent)]
     Move(ScoreError),
-    #[error(transparent)]
-    Numbering(Misnumbered),
 }
 
 impl Fault {
@@ -54,12 +53,11 @@ impl Fault {
     pub(crate) fn code(&self) -> &'static str {
         match self {
             Self::Unreadable(_) => "unreadable",
-            Self::BadTag | Self::Unclosed(_) | Self::Unopened(_) => "syntax",
+            Self::BadTag | Self::Clash(_) | Self::Unclosed(_) | Self::Unopened(_) => "syntax",
             Self::TooLong | Self::TooManyTags | Self::TooDeep => "limit",
             Self::UnknownVariant(_) | Self::MissingVariant(_) => "variant",
             Self::Fen(_) => "fen",
             Self::Move(error) => error.cause().code(),
-            Self::Numbering(_) => "numbering",
         }
     }
 }

@@ -6,8 +6,7 @@ use std::iter::Peekable;
 use super::error::Located;
 use super::token::{Tokens, parse_result};
 use super::transcript::{Ply, Transcript};
-use super::write::DERIVED_TAGS;
-use super::{Annotation, ReadError, Record, infer};
+use super::{Annotation, ReadError, Record, infer, tag};
 use crate::rules::Variant;
 
 /// The games of a PGN file or of bare scores, in order. A bad game gives an error in its place.
@@ -43,7 +42,7 @@ fn record(mut transcript: Transcript, fallback: Option<Variant>) -> Result<Recor
     let tagged_result = transcript.tag("Result").and_then(|tag| parse_result(tag.value.trim()));
     let ending =
         transcript.plies.last_mut().and_then(|ply| take_ending(ply, by_rule.ending.as_deref()));
-    let tags = transcript.tags.into_iter().filter(|tag| !DERIVED_TAGS.contains(&tag.name.as_str()));
+    let tags = transcript.tags.into_iter().filter(|tag| !tag::DERIVED.contains(&tag.name.as_str()));
     let annotation = |ply: Ply| Annotation { comment: joined(&ply.comments), ..ply.annotation };
     Ok(Record {
         tags: tags.map(|tag| (tag.name, tag.value)).collect(),

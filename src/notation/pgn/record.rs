@@ -1,7 +1,10 @@
 //! A game with everything that PGN says about it.
 
+use std::time::SystemTime;
+
 use shakmaty::{KnownOutcome, Move};
 
+use super::tag;
 use crate::rules::{Game, Outcome};
 
 /// A game with its tags and notes. It prints as PGN.
@@ -49,7 +52,13 @@ impl Record {
         self.tags.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
 
+    pub(crate) fn set_date_to_today(&mut self) {
+        let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        self.set_tag("Date", now[.."YYYY-MM-DD".len()].replace('-', "."));
+    }
+
     pub(crate) fn set_tag(&mut self, name: &str, value: impl Into<String>) {
+        let name = tag::standard_name(name).unwrap_or(name);
         match self.tags.iter_mut().find(|(known, _)| known == name) {
             Some((_, old)) => *old = value.into(),
             None => self.tags.push((name.to_owned(), value.into())),

@@ -5,7 +5,8 @@ use shakmaty::CastlingMode;
 use super::Fault;
 use super::error::Located;
 use super::transcript::Transcript;
-use crate::notation::{MoveError, Numbering, ScoreError, parse_fen, parse_move};
+use crate::notation::numbering::Numbering;
+use crate::notation::{parse_fen, parse_move};
 use crate::rules::{Game, Position, Variant};
 
 /// How far a transcript got under some rules.
@@ -28,17 +29,10 @@ pub(super) fn replay(
     let mut game = Game::from_position(variant, start);
     let mut numbering = Numbering::default();
     for (index, ply) in transcript.plies.iter().enumerate() {
-        numbering
-            .check(game.position(), ply.number)
-            .map_err(Fault::Numbering)
-            .and_then(|()| play(&mut game, &ply.word))
-            .map_err(|fault| Failure { plies: Some(index), fault: (ply.line, fault) })?;
+        numbering.play(&mut game, ply.number, &ply.word, parse_move).map_err(|error| Failure {
+            plies: Some(index),
+            fault: (ply.line, Fault::Move(error)),
+        })?;
     }
     Ok(game)
-}
-
-fn play(game: &mut Game, word: &str) -> Result<(), Fault> {
-    parse_move(game.position(), word)
-        .and_then(|mv| game.play(mv).map_err(|_| MoveError::Illegal))
-        .map_err(|cause| Fault::Move(ScoreError::new(game.position(), word, cause)))
 }

@@ -102,9 +102,11 @@ fn a_bad_game_is_reported_and_its_neighbours_are_read() {
         ("1. Nd4 2. Ne5 *", "numbering"),
         ("1. d4 Nc6 2... Nf6 *", "numbering"),
         ("1. d4 {lost brace *", "syntax"),
+        ("1. d4 * {lost brace", "syntax"),
         ("1. d4 (1. e4 *", "syntax"),
         ("1. d4 ) *", "syntax"),
         ("[White nobody]\n1. d4 *", "syntax"),
+        ("[variant \"placement\"]\n*", "syntax"),
         ("[FEN \"8/8\"]\n*", "fen"),
         (&deep, "limit"),
         (&long, "limit"),
@@ -148,6 +150,15 @@ fn what_is_written_reads_back() {
     let written = record.to_string();
     assert!(written.contains("{first} 1. P@d4 $4 {bad} ( 1. e4 {good} e5 ( 1... d5 ) )"));
     assert_eq!(only(&written, None).unwrap().to_string(), written);
+}
+
+#[test]
+fn a_comment_on_the_line_of_a_result_stays_with_its_game() {
+    let games = read("1. d4 1-0 {late}\n{early} 1. e4 *", Some(Variant::Equinox));
+    let [first, second] = games.try_into().map(|pair: [_; 2]| pair.map(Result::unwrap)).unwrap();
+    assert_eq!(first.annotations[0].comment.as_deref(), Some("late"));
+    assert!(first.result.is_some());
+    assert_eq!(second.preface.as_deref(), Some("early"));
 }
 
 #[test]

@@ -4,10 +4,11 @@ use std::io::Read;
 
 use shakmaty::{Color, KnownOutcome};
 
+use super::tag::is_name_character;
 use super::text::Text;
 use super::{Fault, LONGEST_GAME};
+use crate::notation::numbering::{DOTS, MoveNumber};
 
-const DOTS: [char; 2] = ['.', '…'];
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 const LONGEST_TAG_NAME: usize = 255;
 /// Judgements of a move, in the order of their glyphs from `$1`.
@@ -33,8 +34,7 @@ const VERDICTS: [(&str, u8); 14] = [
 #[derive(Debug)]
 pub(super) enum Kind {
     Tag(String, String),
-    /// With whether it has the three dots that mark Black's move.
-    Number(u32, bool),
+    Number(MoveNumber),
     /// Anything that should be a drop or a move.
     Word(String),
     Glyph(u8),
@@ -56,12 +56,30 @@ pub(super) struct Token {
 pub(super) struct Tokens<R> {
     text: Text<R>,
     has_begun: bool,
+    /// A result that waits until the comments after it have been given.
+    result: Option<Token>,
 }
 
 impl<R: Read> Iterator for Tokens<R> {
     type Item = Token;
 
+    /// A comment on the line of a result belongs to that game, so it is put before the result.
     fn next(&mut self) -> Option<Token> {
+        let token = self.result.take().or_else(|| self.read())?;
+        if matches!(token.kind, Kind::End(_)) && self.is_before_comment() {
+            self.result = Some(token);
+            return self.read();
+        }
+        Some(token)
+    }
+}
+
+impl<R: Read> Tokens<R> {
+    pub(super) fn new(source: R) -> Self {
+        Self { text: Text::new(source), has_begun: false, result: None }
+    }
+
+    fn read(&mut self) -> Option<Token> {
         let earlier_line = self.text.line;
         loop {
             let line = self.text.line;
@@ -76,11 +94,10 @@ impl<R: Read> Iterator for Tokens<R> {
             }
         }
     }
-}
 
-impl<R: Read> Tokens<R> {
-    pub(super) fn new(source: R) -> Self {
-        Self { text: Text::new(source), has_begun: false }
+    fn is_before_comment(&mut self) -> bool {
+        let next = self.span(0, is_space);
+        matches!(self.text.peek(next), Some('{' | ';'))
     }
 
     /// The token that starts with this character, if one does.
@@ -115,7 +132,7 @@ impl<R: Read> Tokens<R> {
 
     fn tag(&mut self) -> Option<Kind> {
         self.take_while(is_space);
-        let name = self.take_while(is_tag_name);
+        let name = self.take_while(is_name_character);
         self.take_while(is_space);
         self.text.next_if(|c| QUOTES.contains(&c) && !name.is_empty())?;
         let mut value = String::new();
@@ -175,7 +192,7 @@ impl<R: Read> Tokens<R> {
         if !self.is_at(&['\n', '\n', '[']) {
             return false;
         }
-        let name_end = self.span(3, is_tag_name);
+        let name_end = self.span(3, is_name_character);
         let quote = self.span(name_end, is_space);
         name_end > 3 && self.text.peek(quote) == Some('"')
     }
@@ -205,7 +222,7 @@ impl<R: Read> Tokens<R> {
             let is_whole = self.text.peek(0).is_none_or(|c| is_separator(c) || DOTS.contains(&c));
             if is_whole && let Ok(number) = word.parse() {
                 let dots = self.take_while(|c| DOTS.contains(&c) || is_space(c));
-                return Some(Kind::Number(number, !matches!(dots.trim(), "" | ".")));
+                return Some(Kind::Number(MoveNumber::new(number, &dots)));
             }
         }
         word += &self.take_while(|c| !is_separator(c) && !"[{}();*$!?".contains(c));
@@ -256,8 +273,4 @@ fn is_separator(c: char) -> bool {
 
 fn is_space(c: char) -> bool {
     c.is_whitespace() && c != '\n'
-}
-
-fn is_tag_name(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "_+#=:-".contains(c)
 }

@@ -5,10 +5,13 @@ use std::iter::Peekable;
 use shakmaty::KnownOutcome;
 
 use super::error::Located;
+use super::tag::standard_name;
 use super::token::{Kind, Token};
-use super::write::{DERIVED_TAGS, ROSTER, comment_words};
+use super::write::comment_words;
 use super::{Annotation, DEEPEST_VARIATION, Fault, LONGEST_GAME, MOST_TAGS};
 use crate::notation::numbering::MoveNumber;
+
+const FIRST_MOVE: MoveNumber = MoveNumber { value: 1, marks_black: false };
 
 #[derive(Default)]
 pub(super) struct Transcript {
@@ -80,12 +83,12 @@ impl Transcript {
             Kind::Tag(name, _) => self.has_movetext || token.breaks > 1 && self.tag(name).is_some(),
             Kind::Bad(Fault::BadTag) => self.has_movetext && token.breaks > 0,
             // One lost bracket must not swallow every later score.
-            Kind::Number(1, false)
+            Kind::Number(FIRST_MOVE)
                 if token.breaks > 1 && (self.depth > 0 || self.fault.is_some()) =>
             {
                 self.tags.is_empty()
             }
-            Kind::Number(1, false) => {
+            Kind::Number(FIRST_MOVE) => {
                 // Black's first move may be numbered like White's.
                 let is_past_first_move = self.words > usize::from(self.has_numbers);
                 self.tags.is_empty() && self.depth == 0 && token.breaks > 0 && is_past_first_move
@@ -134,20 +137,29 @@ impl Transcript {
     }
 
     fn add_tag(&mut self, mut tag: Tag) -> Result<(), Fault> {
-        let mut standard = ROSTER.iter().map(|&(name, _)| name).chain(DERIVED_TAGS);
-        if let Some(name) = standard.find(|name| name.eq_ignore_ascii_case(&tag.name)) {
+        if let Some(name) = standard_name(&tag.name) {
             name.clone_into(&mut tag.name);
+            // Of other tags the later one counts, but a guess here would read another game.
+            let earlier = self.tag(name).map_or("", |known| known.value.trim());
+            let differs = !earlier.is_empty() && earlier != tag.value.trim();
+            if differs && ["FEN", "Variant"].contains(&name) {
+                return Err(Fault::Clash(name));
+            }
         }
         self.tags.retain(|known| known.name != tag.name);
         self.tags.push(tag);
-        if self.tags.len() > MOST_TAGS { Err(Fault::TooManyTags) } else { Ok(()) }
+        // The writer adds the standard ones, which must not push a game over the limit.
+        let others = || self.tags.iter().filter(|tag| standard_name(&tag.name).is_none()).count();
+        if self.tags.len() > MOST_TAGS && others() > MOST_TAGS {
+            Err(Fault::TooManyTags)
+        } else {
+            Ok(())
+        }
     }
 
     fn add_to_main_line(&mut self, kind: Kind, line: usize) -> Result<(), Fault> {
         match (kind, self.plies.last_mut()) {
-            (Kind::Number(value, marks_black), _) => {
-                self.number = Some(MoveNumber { value, marks_black });
-            }
+            (Kind::Number(number), _) => self.number = Some(number),
             (Kind::Word(word), _) => self.plies.push(Ply {
                 number: self.number.take(),
                 word,
@@ -169,8 +181,9 @@ impl Transcript {
         match kind {
             Kind::Open => words.push("(".to_owned()),
             Kind::Close => words.push(")".to_owned()),
-            Kind::Number(number, false) => words.push(format!("{number}.")),
-            Kind::Number(number, true) => words.push(format!("{number}...")),
+            Kind::Number(MoveNumber { value, marks_black }) => {
+                words.push(format!("{value}{}", if marks_black { "..." } else { "." }));
+            }
             Kind::Word(word) => words.push(word.replace(char::is_control, "\u{fffd}")),
             Kind::Glyph(glyph) => words.push(format!("${glyph}")),
             Kind::Comment(text) => words.extend(comment_words(&text)),

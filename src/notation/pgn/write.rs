@@ -4,21 +4,11 @@ use std::fmt;
 
 use shakmaty::{Color, KnownOutcome, Move, Position as _};
 
-use super::{Annotation, Record};
+use super::{Annotation, Record, tag};
 use crate::notation::{fen, move_label, san};
 use crate::rules::{Position, Variant};
 
 const LINE_WIDTH: usize = 79;
-/// The tags that every game has, in their fixed order, with their values when unknown.
-pub(super) const ROSTER: [(&str, &str); 6] = [
-    ("Event", "?"),
-    ("Site", "?"),
-    ("Date", "????.??.??"),
-    ("Round", "?"),
-    ("White", "?"),
-    ("Black", "?"),
-];
-pub(super) const DERIVED_TAGS: [&str; 4] = ["Result", "Variant", "SetUp", "FEN"];
 
 impl fmt::Display for Record {
     /// The game and the blank line that ends it.
@@ -45,11 +35,8 @@ impl fmt::Display for Record {
 
 impl Record {
     fn write_tags(&self, f: &mut fmt::Formatter<'_>, result: &str) -> fmt::Result {
-        let mut write = |name: &str, value: &str| {
-            let value = value.replace('\\', r"\\").replace('"', r#"\""#);
-            writeln!(f, "[{name} \"{}\"]", value.replace(char::is_control, " "))
-        };
-        for (name, unknown) in ROSTER {
+        let mut write = |name: &str, value: &str| writeln!(f, "{}", tag::written(name, value));
+        for (name, unknown) in tag::ROSTER {
             write(name, self.tag(name).unwrap_or(unknown))?;
         }
         write("Result", result)?;
@@ -66,10 +53,7 @@ impl Record {
             write("FEN", &fen(start))?;
         }
 
-        let is_written = |name: &str| {
-            DERIVED_TAGS.contains(&name) || ROSTER.iter().any(|&(known, _)| known == name)
-        };
-        let mut others = self.tags.iter().filter(|(name, _)| !is_written(name));
+        let mut others = self.tags.iter().filter(|(name, _)| tag::standard_name(name).is_none());
         others.try_for_each(|(name, value)| write(name, value))
     }
 

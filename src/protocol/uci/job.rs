@@ -3,10 +3,8 @@
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
-use crate::engine::Control;
+use crate::engine::{Control, STACK_BYTES};
 use crate::rules::Game;
-
-const STACK_BYTES: usize = 8 << 20;
 
 /// How a job ends. It exists from the moment the command is read, so that `stop` reaches a job
 /// that has yet to start, and never one that is asked for later.

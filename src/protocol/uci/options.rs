@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use shakmaty::CastlingMode;
@@ -38,13 +39,13 @@ impl Default for Settings {
 enum Kind {
     Spin(u64, RangeInclusive<u64>, fn(&mut Settings, u64)),
     Check(bool, fn(&mut Settings, bool)),
-    Text(fn(&mut Settings, String)),
+    Paths(fn(&mut Settings, Vec<PathBuf>)),
     Variant,
     Button,
 }
 
 fn table() -> [(&'static str, Kind); 15] {
-    use Kind::{Button, Check, Spin, Text};
+    use Kind::{Button, Check, Paths, Spin};
     let default = Options::default();
     let overhead = default.move_overhead.as_millis() as u64;
     [
@@ -76,8 +77,8 @@ fn table() -> [(&'static str, Kind); 15] {
                 s.engine.skill_level = level as u8;
             }),
         ),
-        ("SyzygyPath", Text(|s, folders| s.engine.syzygy_path = folders)),
-        ("EvalFile", Text(|s, files| s.engine.eval_file = files)),
+        ("SyzygyPath", Paths(|s, folders| s.engine.syzygy_folders = folders)),
+        ("EvalFile", Paths(|s, files| s.engine.network_files = files)),
     ]
 }
 
@@ -90,7 +91,7 @@ pub(super) fn announcement() -> String {
                 format!("spin default {default} min {} max {}", range.start(), range.end())
             }
             Kind::Check(default, _) => format!("check default {default}"),
-            Kind::Text(_) => format!("string default {EMPTY}"),
+            Kind::Paths(_) => format!("string default {EMPTY}"),
             Kind::Variant => Variant::ALL
                 .iter()
                 .fold(format!("combo default {}", Variant::default()), |text, variant| {
@@ -128,8 +129,8 @@ impl Settings {
                     value.to_lowercase().parse().map_err(|_| refusal("true or false"))?,
                 );
             }
-            Kind::Text(store) => {
-                store(&mut changed, if value == EMPTY { "" } else { value }.to_owned());
+            Kind::Paths(store) => {
+                store(&mut changed, Options::paths(if value == EMPTY { "" } else { value }));
             }
             Kind::Variant => changed.variant = value.parse().map_err(|error| format!("{error}"))?,
             Kind::Button => {}
@@ -144,10 +145,14 @@ mod tuning {
 
     use crate::search::tunables::{ALL, Tunable};
 
+    /// Each option is followed by its line for an SPSA tuner, in OpenBench's format.
     pub(super) fn announcement() -> String {
-        let line = |Tunable { name, value, range }: &Tunable| {
+        let line = |Tunable { name, value, range, step }: &Tunable| {
             let (default, min, max) = (value.load(Relaxed), range.start(), range.end());
-            format!("option name {name} type spin default {default} min {min} max {max}\n")
+            format!(
+                "option name {name} type spin default {default} min {min} max {max}\n\
+                 info string {name}, int, {default}, {min}, {max}, {step}, 0.002\n"
+            )
         };
         ALL.iter().map(line).collect()
     }

@@ -10,7 +10,7 @@ use super::job::{Answer, Job, Ticket};
 use super::session::Session;
 use crate::engine::{Limits, Line};
 use crate::notation::names::{self, quoted};
-use crate::notation::{self, MoveError, ScoreError};
+use crate::notation::{self, MoveError};
 use crate::protocol::output::send;
 use crate::rules::{Rule, Variant};
 
@@ -187,19 +187,10 @@ impl Session {
         if notation::score_tokens(score).next().is_none() {
             return Err(Refusal::new("syntax", format_args!("{} names no drop", quoted(score))));
         }
-        let (mut game, mut numbering) = (self.game.clone(), notation::Numbering::default());
-        for (number, token) in notation::numbered_tokens(score) {
-            numbering
-                .check(game.position(), number)
-                .map_err(|cause| Refusal::new("syntax", cause))?;
-            let played = notation::parse_drop(game.position(), token)
-                .and_then(|drop| game.play(drop).map_err(|_| MoveError::Illegal));
-            played.map_err(|cause| {
-                Refusal::new(cause.code(), ScoreError::new(game.position(), token, cause))
-            })?;
-        }
-        self.game = game;
-        Ok(())
+        notation::play_score_with(&mut self.game, score, notation::parse_drop).map_err(|error| {
+            let is_misnumbered = matches!(error.cause(), MoveError::Misnumbered(_));
+            Refusal::new(if is_misnumbered { "syntax" } else { error.cause().code() }, error)
+        })
     }
 
     fn place_undo(&mut self, count: usize) -> Result<(), Refusal> {
@@ -246,29 +237,19 @@ impl Session {
 
     fn place_rank(&self, subjects: &[String], go: Go) -> Result<Job, Refusal> {
         let (mut limits, position) = (self.drop_limits(&go)?, self.game.position());
-        let legal = position.legal_moves();
+        let mut pieces = Vec::new();
         for subject in subjects {
-            let Some(role) = names::parse_role(subject) else {
+            if let Some(role) = names::parse_role(subject) {
+                pieces.push(role);
+            } else {
                 let drop = notation::parse_drop(position, subject);
-                limits
-                    .search_moves
-                    .push(drop.map_err(|cause| Refusal::of_token((quoted(subject), cause)))?);
-                continue;
-            };
-            if !position.hand(position.turn()).holds(role) {
-                let sentence = format!(
-                    "{} has no {} left in hand",
-                    names::side(position.turn()),
-                    names::role(role)
-                );
-                return Err(Refusal::new(Rule::NotInHand.code(), sentence));
+                let drop = drop.map_err(|cause| Refusal::of_token((quoted(subject), cause)))?;
+                limits.search_moves.push(drop);
             }
-            limits.search_moves.extend(legal.iter().filter(|drop| drop.role() == role));
         }
-        let chosen: Vec<_> =
-            legal.into_iter().filter(|drop| limits.search_moves.contains(drop)).collect();
-        let has_nothing_to_rank = chosen.is_empty() && !subjects.is_empty();
-        limits.search_moves = chosen;
+        limits.search_moves = notation::chosen_drops(position, &pieces, &limits.search_moves)
+            .map_err(|cause| Refusal::new(cause.code(), cause))?;
+        let has_nothing_to_rank = limits.search_moves.is_empty() && !subjects.is_empty();
 
         let (engine, game, dialect) =
             (self.engine.clone(), self.game.clone(), self.settings.dialect);

@@ -9,8 +9,8 @@ use super::job::{Answer, Job, Ticket};
 use super::options::{self, CLEAR_HASH, Settings};
 use crate::engine::{Control, Engine, Limits, Report, bench};
 use crate::eval::kernels::Kernel;
+use crate::notation;
 use crate::notation::names::{self, quoted};
-use crate::notation::{self, MoveError};
 use crate::protocol::output::send;
 use crate::rules::{Game, Position, perft};
 
@@ -154,9 +154,7 @@ impl Session {
             start.map_err(|error| error.to_string())?.unwrap_or_else(|| Position::start(variant)),
         );
         for token in moves.split_whitespace() {
-            let played = notation::parse_uci(game.position(), token)
-                .and_then(|mv| game.play(mv).map_err(|_| MoveError::Illegal));
-            played.map_err(|cause| {
+            notation::play_token(&mut game, token, notation::parse_uci).map_err(|cause| {
                 format!(
                     "move {} {} ({}): {cause}",
                     notation::move_label(game.position()),

@@ -14,7 +14,8 @@ pub(super) const CHESS960: &str = "fischerandom";
 pub(super) fn announcement(options: &Options) -> String {
     let with_drops = Variant::ALL.iter().filter(|variant| variant.has_drops());
     let variants = with_drops.map(Variant::to_string).collect::<Vec<_>>().join(",");
-    let Options { multi_pv, variety, seed, skill_level, eval_file, .. } = options;
+    let Options { multi_pv, variety, seed, skill_level, network_files, .. } = options;
+    let networks = std::env::join_paths(network_files).unwrap_or_default();
     let features = [
         format!("myname=\"Tabiya {}\"", env!("CARGO_PKG_VERSION")),
         format!("variants=\"normal,{CHESS960},{variants}\""),
@@ -25,7 +26,7 @@ pub(super) fn announcement(options: &Options) -> String {
         format!("option=\"Seed -spin {seed} 0 {}\"", i32::MAX),
         format!("option=\"MultiPV -spin {multi_pv} 1 {}\"", Options::MULTI_PV.end()),
         format!("option=\"Move Overhead -spin {} 0 10000\"", options.move_overhead.as_millis()),
-        format!("option=\"EvalFile -file {eval_file}\""),
+        format!("option=\"EvalFile -file {}\"", networks.display()),
         "done=1".to_owned(),
     ];
     features.map(|feature| format!("feature {feature}")).join("\n")
@@ -40,7 +41,7 @@ pub(super) fn with_option(options: &Options, name: &str, value: &str) -> Result<
     match name {
         "memory" => options.hash_mb = number(name, value)?,
         "cores" => options.threads = number(name, value)?,
-        "egtpath" => options.syzygy_path = value.into(),
+        "egtpath" => options.syzygy_folders = Options::paths(value),
         "Skill Level" => options.skill_level = number(name, value)?,
         "Variety" => options.variety = number(name, value)?,
         "Seed" => options.seed = number(name, value)?,
@@ -48,7 +49,7 @@ pub(super) fn with_option(options: &Options, name: &str, value: &str) -> Result<
         "Move Overhead" => {
             options.move_overhead = Duration::from_millis(number::<u16>(name, value)?.into());
         }
-        "EvalFile" => options.eval_file = value.into(),
+        "EvalFile" => options.network_files = Options::paths(value),
         _ => return Err(format!("unknown option {}", quoted(name))),
     }
     Ok(options)

@@ -17,13 +17,11 @@ use std::thread;
 
 use super::input::Line;
 use super::output::send;
-use crate::engine::{Engine, Report};
+use crate::engine::{Engine, Report, STACK_BYTES};
 use command::Command;
 use listener::Listener;
 use table::Table;
 use task::Task;
-
-const STACK_BYTES: usize = 8 << 20;
 
 enum Event {
     Command(Command),

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square, attacks};
 
-/// In units of about half the evaluation's. A king is never taken.
+/// In hundredths of a pawn, each about 2.5 of the evaluation's units. A king is never taken.
 fn worth(role: Role) -> i32 {
     match role {
         Role::Pawn => 100,

@@ -5,9 +5,6 @@
 const RETRY_MS = 400;
 const UNREACHABLE = "Tabiya is not answering. Your game is safe: start tabiya serve again.";
 
-/** The server understood the request and turned it down. */
-export class Refusal extends Error {}
-
 /** @type {(reason: string | null) => void} */
 let reportWait = () => {};
 let waiters = 0;
@@ -50,7 +47,7 @@ async function post(route, body, read, signal) {
           return await read(response);
         }
         reason = (await response.json()).error.message;
-        if (response.status !== 503) throw new Refusal(reason);
+        if (response.status !== 503) throw new Error(reason);
       } catch (error) {
         // A network failure is a TypeError, and the only kind that time may cure.
         if (!(error instanceof TypeError)) throw error;
@@ -97,8 +94,13 @@ export function search(route, body, signal, onEvent) {
       unfinished = lines.pop() ?? "";
       for (const event of lines.map((line) => JSON.parse(line))) {
         signal.throwIfAborted();
-        if (event.error) throw new Refusal(event.error.message);
-        onEvent(event);
+        if (event.error) throw new Error(event.error.message);
+        try {
+          onEvent(event);
+        } catch (cause) {
+          // A TypeError of the page's own must not pass for a network failure.
+          throw new Error("the answer could not be shown", { cause });
+        }
       }
     }
   }

@@ -47,13 +47,19 @@ async function offerSave() {
   field("#link").value = linkTo(game);
   field("#fen").value = shown.fen;
   field("#pgn").value = "";
-  find("#save", HTMLDialogElement).showModal();
-  const { pgn } = await api.exportGame({ game: scoreOf(game, game.moves), tags, ending: ending() });
-  field("#pgn").value = pgn;
   const download = find("#download", HTMLAnchorElement);
   URL.revokeObjectURL(download.href);
-  download.href = URL.createObjectURL(new Blob([pgn], { type: "application/x-chess-pgn" }));
-  download.download = `tabiya-${game.variant}.pgn`;
+  download.removeAttribute("href");
+  find("#save", HTMLDialogElement).showModal();
+  try {
+    const request = { game: scoreOf(game, game.moves), tags, ending: ending() };
+    const { pgn } = await api.exportGame(request);
+    field("#pgn").value = pgn;
+    download.href = URL.createObjectURL(new Blob([pgn], { type: "application/x-chess-pgn" }));
+    download.download = `tabiya-${game.variant}.pgn`;
+  } catch (error) {
+    field("#pgn").value = `This game cannot be saved as PGN: ${messageOf(error)}`;
+  }
 }
 
 /** @param {Blob} file */

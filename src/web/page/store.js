@@ -35,10 +35,18 @@ export function keepInTab(game) {
   sessionStorage.setItem(TAB, JSON.stringify(game));
 }
 
+/** @returns {string[]} none if storage is switched off */
+function shelfKeys() {
+  try {
+    return Object.keys(localStorage).filter((key) => key.startsWith(SHELF));
+  } catch {
+    return [];
+  }
+}
+
 /** Newest first. @returns {Game[]} */
 export function shelvedGames() {
-  const keys = Object.keys(localStorage).filter((key) => key.startsWith(SHELF));
-  const games = keys.map((key) => read(() => localStorage, key)).filter(isGame);
+  const games = shelfKeys().map((key) => read(() => localStorage, key)).filter(isGame);
   return games.sort((one, two) => two.saved - one.saved);
 }
 

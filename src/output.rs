@@ -4,20 +4,13 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use clap::ValueEnum;
-
-use super::Outcome;
-
-/// The format that was asked for, or else the one that the file's ending names.
-pub(super) fn format<F: ValueEnum>(asked: Option<F>, path: Option<&Path>) -> Option<F> {
-    asked.or_else(|| F::from_str(path?.extension()?.to_str()?, true).ok())
-}
+type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// Runs `produce` on the file, or on stdout. If anything fails, an existing file stays as it was.
-pub(super) fn write_to(
+pub(crate) fn write_to<T>(
     path: Option<&Path>,
-    produce: impl FnOnce(&mut dyn Write) -> Outcome,
-) -> Outcome {
+    produce: impl FnOnce(&mut dyn Write) -> Outcome<T>,
+) -> Outcome<T> {
     let Some(path) = path else { return buffered(io::stdout().lock(), produce) };
     replace(path, produce).map_err(|error| match error.downcast::<io::Error>() {
         Ok(cause) => format!("cannot write {}: {cause}", path.display()).into(),
@@ -25,7 +18,7 @@ pub(super) fn write_to(
     })
 }
 
-fn replace(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Outcome) -> Outcome {
+fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Outcome<T>) -> Outcome<T> {
     let old = fs::metadata(path).ok();
     // A device or a pipe is written to, not replaced.
     if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -37,17 +30,18 @@ fn replace(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Outcome) -> Outc
         .prefix("tabiya-")
         .suffix(".part")
         .make_in(folder, |name| File::create_new(name))?;
-    buffered(draft.as_file_mut(), produce)?;
+    let product = buffered(draft.as_file_mut(), produce)?;
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.as_file().sync_all()?;
     draft.persist(target).map_err(|refusal| refusal.error)?;
-    Ok(())
+    Ok(product)
 }
 
-fn buffered(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Outcome) -> Outcome {
+fn buffered<T>(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Outcome<T>) -> Outcome<T> {
     let mut out = BufWriter::new(sink);
-    produce(&mut out)?;
-    Ok(out.flush()?)
+    let product = produce(&mut out)?;
+    out.flush()?;
+    Ok(product)
 }

@@ -1,0 +1,86 @@
+#!/usr/bin/env python3
+"""Play many fast games in every variant, and fail on any forfeit or on growth in memory.
+
+Use a quiet machine with two cores. Example: scripts/soak.py target/release/tabiya
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from itertools import product
+
+VARIANTS = ("randomopening", "equinox", "equinox-g1", "placement", "chess", "chess960")
+SAMPLE_SECONDS = 0.25
+# Stacks and buffers grow a little with the deepest search and the longest game so far.
+ALLOWED_GROWTH = 1.05
+
+
+@dataclass(frozen=True)
+class Mode:
+    """A way to run the engines, and how many games of each variant are played so."""
+
+    keys: str
+    games: int
+    concurrency: int
+
+
+MODES = {
+    "one-thread": Mode("option.Threads=1", games=168, concurrency=2),
+    "two-threads": Mode("option.Threads=2", games=168, concurrency=1),
+    "pondering": Mode("ponder", games=34, concurrency=1),
+    "many-threads": Mode("option.Threads=16", games=4, concurrency=1),
+    "smallest-hash": Mode("option.Hash=1", games=8, concurrency=2),
+}
+
+
+def resident_megabytes(referee: int) -> float:
+    """The memory of the referee and of the programs that it has started."""
+    table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="], text=True)
+    rows = [[int(word) for word in line.split()] for line in table.splitlines()]
+    return sum(kilobytes for pid, parent, kilobytes in rows if referee in (pid, parent)) / 1024
+
+
+def soak(tabiya: str, variant: str, name: str, clock: list[str]) -> bool:
+    """Play one match, print how it went, and say whether it went well."""
+    mode = MODES[name]
+    command = [tabiya, "match", "--variant", variant, "--format", "json", "--seed", "1"]
+    command += ["--games", str(mode.games), "--concurrency", str(mode.concurrency)]
+    command += ["--engine", "cmd=self", "--engine", "cmd=self", "--each", mode.keys, *clock]
+    samples = []
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as referee:
+        while True:
+            try:
+                output, _ = referee.communicate(timeout=SAMPLE_SECONDS)
+                break
+            except subprocess.TimeoutExpired:
+                samples.append(resident_megabytes(referee.pid))
+    if referee.returncode != 0:
+        sys.exit(f"error: the {variant} match failed")
+    result = json.loads(output)
+    forfeits = sum(count for player in result["forfeits"] for count in player.values())
+    half = len(samples) // 2
+    early, late = max(samples[:half], default=0), max(samples[half:], default=0)
+    print(
+        f"{name:14} {variant:14} {result['games']:4} games {result['plies']:6} plies "
+        f"{forfeits} forfeits, at most {early:.1f} MB in the first half and {late:.1f} MB after",
+        flush=True,
+    )
+    return forfeits == 0 and late <= early * ALLOWED_GROWTH
+
+
+def main() -> None:
+    """Run each mode in each variant."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tabiya", help="a release build")
+    parser.add_argument("--modes", nargs="+", choices=MODES, default=list(MODES))
+    parser.add_argument("--clock", nargs="+", default=["tc=0.2+0.002"], metavar="KEY=VALUE")
+    arguments = parser.parse_args()
+    runs = product(arguments.modes, VARIANTS)
+    passed = [soak(arguments.tabiya, variant, mode, arguments.clock) for mode, variant in runs]
+    sys.exit(0 if all(passed) else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+//! Network files. Few inputs would pass the checksum or have a network's length, so both are mended.
+
+use super::notation::search_briefly;
+use crate::engine::{Engine, Options};
+use crate::eval::Networks;
+use crate::eval::file::{decode, encode};
+use crate::eval::kernels::{Block, Kernel};
+use crate::eval::network::{Network, Purpose, WIDTH_STEP};
+use crate::rules::{Game, Variant};
+use crate::search::Memory;
+
+/// Where the checksum stands. It covers all that follows.
+const CHECKSUM: std::ops::Range<usize> = 12..16;
+
+/// An input that starts with a purpose's digit is a pattern of weights. Any other is a file.
+pub(super) fn file(input: &[u8]) {
+    match input {
+        [digit @ b'0'..=b'3', pattern @ ..] if !pattern.is_empty() => {
+            let bytes = encode(&patterned(Purpose::ALL[usize::from(digit - b'0')], pattern));
+            if let Ok(network) = decode(&bytes) {
+                play_with(network, &bytes);
+            }
+        }
+        _ => {
+            for bytes in [input.to_vec(), resealed(input)] {
+                assert!(decode(&bytes).ok().is_none_or(|network| encode(&network) == bytes));
+            }
+        }
+    }
+}
+
+fn resealed(input: &[u8]) -> Vec<u8> {
+    let mut bytes = input.to_vec();
+    if let Some(body) = input.get(CHECKSUM.end..) {
+        bytes[CHECKSUM].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
+    }
+    bytes
+}
+
+fn patterned(purpose: Purpose, pattern: &[u8]) -> Network {
+    const BLOCKS: usize = WIDTH_STEP / Block::LEN;
+    let shape = purpose.shape(WIDTH_STEP);
+    let mut stream = pattern.iter().copied().cycle();
+    let mut byte = || stream.next().unwrap_or_default();
+    let biases = (0..shape.heads).map(|_| i32::from_le_bytes([(); 4].map(|()| byte()))).collect();
+    let row = [(); 7].map(|()| Block([(); _].map(|()| i16::from_le_bytes([byte(), byte()]))));
+    let head = [(); 5].map(|()| Block([(); _].map(|()| (byte() as i8).into())));
+    let rows = row.into_iter().cycle().take((shape.inputs + 1) * BLOCKS).collect();
+    let heads = head.into_iter().cycle().take(shape.heads * shape.views * BLOCKS).collect();
+    Network::new(purpose, WIDTH_STEP, rows, heads, biases)
+}
+
+/// However wild the weights, the kernels agree and the search finds a legal line.
+fn play_with(network: Network, bytes: &[u8]) {
+    let uses_it = |variant: &Variant| Purpose::for_drops(*variant) == network.purpose;
+    let game = Game::new(Variant::ALL.iter().copied().find(uses_it).unwrap_or_default());
+    let mut networks = Networks::embedded();
+    networks.replace(network);
+    let mut memory = Memory::new(&networks);
+    let values = Kernel::supported()
+        .map(|kernel| memory.evaluate_afresh(&networks, kernel, game.position()))
+        .collect::<Vec<_>>();
+    assert!(values.iter().all(|&value| value == values[0]), "{values:?}");
+
+    let file = tempfile::NamedTempFile::new().expect("a temporary file");
+    std::fs::write(&file, bytes).expect("room for it");
+    let network_files = vec![file.path().to_owned()];
+    let engine = Engine::with_options(Options { network_files, hash_mb: 1, ..Options::default() });
+    search_briefly(&mut engine.expect("it was decoded once"), &game);
+}

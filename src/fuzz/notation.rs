@@ -1,0 +1,77 @@
+//! Positions and games: what is accepted can be played on, written, and read again.
+
+use std::cell::RefCell;
+
+use shakmaty::CastlingMode;
+
+use crate::engine::{Control, Engine, Limits};
+use crate::notation::pgn::{Reader, Record};
+use crate::notation::{self, parse_fen, parse_move};
+use crate::rules::{Game, Variant};
+
+thread_local! {
+    static ENGINE: RefCell<Engine> = RefCell::default();
+}
+
+pub(super) fn fen(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    let mut accepted = None;
+    for &variant in Variant::ALL {
+        for mode in [CastlingMode::Standard, CastlingMode::Chess960] {
+            let Ok(position) = parse_fen(variant, &text, mode) else { continue };
+            let written = notation::fen(&position);
+            let again = parse_fen(variant, &written, mode).expect("we wrote it");
+            assert_eq!(notation::fen(&again), written);
+            assert_eq!(again.legal_moves(), position.legal_moves());
+            accepted = Some(Game::from_position(variant, position));
+        }
+    }
+    let Some(game) = accepted else { return };
+    let position = game.position();
+    for mv in position.legal_moves() {
+        for token in [notation::san(position, mv), notation::uci(mv, CastlingMode::Standard)] {
+            assert_eq!(parse_move(position, &token), Ok(mv), "{token}");
+        }
+    }
+    ENGINE.with_borrow_mut(|engine| search_briefly(engine, &game));
+}
+
+/// There is a line if there is a move, and the line is legal.
+pub(super) fn search_briefly(engine: &mut Engine, game: &Game) {
+    let report = engine.search(game, &Limits::nodes(200), &Control::new(), |_| {});
+    assert_eq!(report.lines.is_empty(), game.position().legal_moves().is_empty());
+    let mut played = game.clone();
+    for &mv in report.lines.iter().flat_map(|line| &line.moves) {
+        played.play(mv).expect("a line is legal");
+    }
+}
+
+pub(super) fn pgn(input: &[u8]) {
+    for fallback in [None, Some(Variant::Equinox)] {
+        for game in Reader::new(input, fallback) {
+            match game {
+                Ok(record) => assert_reads_back(&record),
+                Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+            }
+        }
+    }
+}
+
+fn assert_reads_back(record: &Record) {
+    let again = only_game(&record.to_string());
+    assert_eq!((again.game.variant(), again.result), (record.game.variant(), record.result));
+    assert_eq!(again.game.moves(), record.game.moves());
+    assert_eq!(notation::fen(again.game.start()), notation::fen(record.game.start()));
+    for (name, value) in &record.tags {
+        assert_eq!(again.tag(name), Some(value.replace(char::is_control, " ").as_str()));
+    }
+}
+
+/// Reads what Tabiya has written as one game.
+pub(super) fn only_game(written: &str) -> Record {
+    let mut games = Reader::new(written.as_bytes(), None);
+    match (games.next(), games.next()) {
+        (Some(Ok(record)), None) => record,
+        found => panic!("{written:?} reads as {found:?}"),
+    }
+}

@@ -1,0 +1,82 @@
+//! Scripts for the line protocols. They end with `quit`, which cuts every search short.
+
+use std::sync::{MutexGuard, PoisonError};
+
+use crate::protocol::input::{Line, Lines};
+use crate::protocol::output::TAP;
+use crate::protocol::serve;
+
+const MOST_LINES: usize = 40;
+const SMALL_HASH: &str = "setoption name Hash value 1";
+
+/// Every `go`, `place` and `isready` gets exactly one final answer.
+pub(super) fn uci(input: &[u8]) {
+    let script = harmless_lines(input);
+    let replies = replies_to(SMALL_HASH, &script);
+    let asked = |verb: &str| count(&script, &[verb]);
+    let told = |word: &str| count(&replies, &[word]);
+    let searches = asked("go") - count(&script, &["go", "perft"]);
+    assert!(told("bestmove") >= searches);
+    assert_eq!(told("bestmove") + told("placeok") + told("placeerror"), searches + asked("place"));
+    assert_eq!(told("readyok"), asked("isready"));
+}
+
+/// Each line is a `place` command. One that is refused changes nothing.
+pub(super) fn place(input: &[u8]) {
+    let commands = harmless_lines(input).into_iter().map(|line| format!("place {line}"));
+    let script: Vec<String> = std::iter::once("place new".to_owned())
+        .chain(commands)
+        .flat_map(|command| [command, "stop".to_owned(), "place fen".to_owned()])
+        .collect();
+    let replies = replies_to(SMALL_HASH, &script);
+    let endings = ["placeok", "placeerror", "bestmove"].map(|word| count(&replies, &[word]));
+    assert_eq!(endings.iter().sum::<usize>(), count(&script, &["place"]));
+
+    let mut position = None;
+    for (index, reply) in replies.iter().enumerate() {
+        if reply.starts_with("placefen ") {
+            position = Some(reply);
+        } else if reply.starts_with("placeerror ") {
+            assert_eq!(replies.get(index + 1), position);
+        }
+    }
+}
+
+/// Every `ping` gets its `pong`.
+pub(super) fn xboard(input: &[u8]) {
+    let script = [vec!["memory 1".to_owned()], harmless_lines(input)].concat();
+    assert_eq!(count(&replies_to("xboard", &script), &["pong"]), count(&script, &["ping"]));
+}
+
+/// Leaves out what is meant to end the dialogue, open files, or take much time or memory.
+fn harmless_lines(input: &[u8]) -> Vec<String> {
+    let is_harmless = |line: &String| {
+        let line = line.to_lowercase();
+        let mentions = |words: &[&str]| words.iter().any(|word| line.contains(word));
+        let is_large = line.matches(|c: char| c.is_ascii_digit()).count() > 1;
+        let is_costly = is_large && mentions(&["hash", "threads", "memory", "cores"]);
+        !is_costly && !mentions(&["quit", "bench", "path", "evalfile"])
+    };
+    Lines::new(input).map(|line| line.text).filter(is_harmless).take(MOST_LINES).collect()
+}
+
+/// No reply may hold a control character, by which a client's text could pass for a line of ours.
+fn replies_to(first: &str, script: &[String]) -> Vec<String> {
+    let texts = [&[first.to_owned()], script, &["quit".to_owned()]].concat();
+    *tap() = Some(String::new());
+    serve(texts.into_iter().map(|text| Line { text, is_cut: false }));
+    let transcript = tap().take().unwrap_or_default();
+    assert!(!transcript.contains(|c: char| c.is_control() && c != '\n'), "{transcript:?}");
+    transcript.lines().map(str::to_owned).collect()
+}
+
+fn tap() -> MutexGuard<'static, Option<String>> {
+    TAP.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// How many lines start with these words.
+fn count(lines: &[String], words: &[&str]) -> usize {
+    let starts =
+        |line: &&String| line.split_whitespace().take(words.len()).eq(words.iter().copied());
+    lines.iter().filter(starts).count()
+}
