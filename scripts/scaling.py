@@ -44,7 +44,9 @@ class Case:
     def write(self, path: Path, scale: int) -> None:
         """Piece by piece, since a child's peak memory starts from its parent's."""
         with path.open("w") as file:
-            file.writelines(chain([self.head], repeat(self.piece, self.repeats * scale), [self.tail]))
+            file.writelines(
+                chain([self.head], repeat(self.piece, self.repeats * scale), [self.tail])
+            )
 
 
 CASES = (
