@@ -46,7 +46,9 @@ function shelfKeys() {
 
 /** Newest first. @returns {Game[]} */
 export function shelvedGames() {
-  const games = shelfKeys().map((key) => read(() => localStorage, key)).filter(isGame);
+  const games = shelfKeys()
+    .map((key) => read(() => localStorage, key))
+    .filter(isGame);
   return games.sort((one, two) => two.saved - one.saved);
 }
 
