@@ -6,6 +6,8 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
+use crate::client::TABIYA;
+
 /// The usual armies, until Black's last piece: a bishop that White's d-pawn takes on c5 or e5.
 const EQUINOX: &str = "[Variant \"Equinox\"]
 [FEN \"rnbqk1nr/ppppppp1/8/8/3P4/8/PPP1PP2/RNBQKBNR[PPbp] w - - 0 15\"]
@@ -22,7 +24,7 @@ struct Run {
 }
 
 fn tabiya(args: &[&str], stdin: &str, env: &[(&str, &str)]) -> Run {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
+    let mut command = Command::new(TABIYA);
     command
         .args(args)
         .env_remove("NO_COLOR")

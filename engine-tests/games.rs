@@ -8,6 +8,7 @@ use tabiya::rules::{Game, Outcome, Variant};
 use tabiya::shakmaty::CastlingMode;
 
 use crate::client::{Client, TABIYA, pv};
+use crate::folder::succeeded;
 
 /// Checks that every printed line is legal and ends no later than the game would.
 fn play_out(client: &mut Client, start: &str, mut game: Game, limits: &str) -> Outcome {
@@ -75,9 +76,7 @@ fn endgame_tables_guide_the_root_and_the_tree() {
 }
 
 fn stdout_of(arguments: &[&str]) -> String {
-    let output = Command::new(TABIYA).args(arguments).output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap()
+    succeeded(Command::new(TABIYA).args(arguments).output().unwrap())
 }
 
 #[test]

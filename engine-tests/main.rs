@@ -5,12 +5,14 @@ mod arena;
 mod client;
 mod client_faults;
 mod dead_ends;
+mod folder;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod games;
 mod place;
 mod rules;
 mod serve;
+mod stand_in;
 #[cfg(feature = "training")]
 mod training;
 mod uci;

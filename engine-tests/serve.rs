@@ -182,6 +182,18 @@ fn a_resigned_game_survives_export_and_import() {
 }
 
 #[test]
+fn a_game_with_the_most_tags_is_exported_again_after_import() {
+    let server = Server::start(&[]);
+    let mut request = about("chess", "e4");
+    request["tags"] = (0..1000).map(|number| json!([format!("T{number}"), ""])).collect();
+    let (_, exported) = server.post("export", &request);
+    let (_, found) = server.post_bytes("import/auto", exported["pgn"].as_str().unwrap().as_bytes());
+    request["tags"] = found["games"][0]["tags"].clone();
+    assert!(request["tags"].as_array().unwrap().len() > 1000);
+    assert_eq!(server.post("export", &request), (200, exported));
+}
+
+#[test]
 fn every_level_answers_with_a_legal_drop_and_the_best_mates() {
     let server = Server::start(&["--depth", "2"]);
     let reply = |mut request: Value, level: u32| {

@@ -4,7 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+/// Any error of a command, on its way to be printed.
+pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
+type Outcome<T> = Result<T, Failure>;
 
 /// Runs `produce` on the file, or on stdout. If anything fails, an existing file stays as it was.
 pub(crate) fn write_to<T>(

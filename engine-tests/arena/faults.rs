@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::{Folder, tags, unwrapped};
+use super::{tags, unwrapped};
+use crate::folder::Folder;
 
 /// Both games go wrong at the same search, which shows that the engine was started afresh.
 fn forfeits(keys: &str, termination: &str, reason: &str) {

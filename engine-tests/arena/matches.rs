@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{Folder, tags, unwrapped};
+use super::{tags, unwrapped};
+use crate::folder::Folder;
 
 const G1_ROOKS: &str = "r3k1r1/pppppppp/1nb1bn2/8/8/1NB1BN2/PPPPPPPP/R2QK1R1[q] b - - 0 16";
 

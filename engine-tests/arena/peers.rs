@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Folder, TABIYA, succeeded, tags, unwrapped};
+use super::{tags, unwrapped};
+use crate::client::TABIYA;
+use crate::folder::{Folder, succeeded};
 
 /// A program on PATH. Its absence is reported past the test runner's capture.
 fn installed(name: &str) -> Option<PathBuf> {

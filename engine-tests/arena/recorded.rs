@@ -7,7 +7,7 @@ use tabiya::notation::{parse_uci, play_score, uci};
 use tabiya::rules::{Game, Variant};
 use tabiya::shakmaty::CastlingMode;
 
-use super::TABIYA;
+use crate::client::TABIYA;
 
 const DIALOGUE: &str = include_str!("../cases/cutechess-placement.txt");
 

@@ -7,7 +7,8 @@ use tabiya::notation::parse_fen;
 use tabiya::rules::Variant;
 use tabiya::shakmaty::CastlingMode;
 
-use super::{Folder, tags};
+use super::tags;
+use crate::folder::Folder;
 
 fn boards(epd: &str) -> Vec<&str> {
     epd.lines().map(|line| line.split(' ').next().unwrap()).collect()

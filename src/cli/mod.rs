@@ -15,11 +15,11 @@ use std::thread;
 
 use clap::{Parser, Subcommand};
 
+use crate::output::Failure;
 use crate::protocol::input::Lines;
 use crate::{engine, protocol};
 
-/// It is printed, and the exit status is 1, or 2 if it is one of clap's.
-type Failure = Box<dyn std::error::Error + Send + Sync>;
+/// A failure exits with 1, or with 2 if it is one of clap's.
 type Outcome = Result<(), Failure>;
 
 /// A chess engine for games that start on an empty board.

@@ -1,10 +1,10 @@
 //! Tells a player why a move of the play phase is illegal.
 
 use shakmaty::uci::UciMove;
-use shakmaty::{Bitboard, Chess, Piece, Position as _, Rank, Role, Square, attacks};
+use shakmaty::{Bitboard, Chess, Piece, Position as _, Role, Square, attacks};
 
 use super::{MoveError, names};
-use crate::rules::Position;
+use crate::rules::{Position, pawn_pushes};
 
 /// The error's own sentence, or a closer one if the token names both squares, as a mouse does.
 pub(crate) fn explain_error(position: &Position, token: &str, error: &MoveError) -> String {
@@ -62,11 +62,8 @@ fn reach(chess: &Chess, piece: Piece, from: Square) -> Bitboard {
     if piece.role != Role::Pawn {
         return attacked;
     }
-    let step = |pawns: Bitboard| pawns.shift(piece.color.fold_wb(8, -8)) & !occupied;
-    let once = step(from.into());
-    let twice = step(once & piece.color.relative_rank(Rank::Third));
     let victims = chess.them() | chess.maybe_ep_square().map_or(Bitboard::EMPTY, Bitboard::from);
-    once | twice | (attacked & victims)
+    pawn_pushes(piece.color, from.into(), occupied) | (attacked & victims)
 }
 
 #[cfg(test)]

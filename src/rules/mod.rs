@@ -41,5 +41,5 @@ pub use position::{MoveList, Position};
 pub(crate) use random_games::random_positions;
 pub use setup::Setup;
 pub(crate) use setup::SetupFault;
-pub(crate) use threats::{Threats, attacked_by, pawn_attacks};
+pub(crate) use threats::{Threats, attacked_by, pawn_attacks, pawn_pushes};
 pub use variant::Variant;

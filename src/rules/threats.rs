@@ -1,12 +1,20 @@
-//! The squares that a side attacks.
+//! The squares that a side attacks, and those that its pawns advance to.
 
-use shakmaty::{Bitboard, Board, Color, File, Role, attacks};
+use shakmaty::{Bitboard, Board, Color, File, Rank, Role, attacks};
 
 /// What these pawns attack to one side, and to the other.
 #[inline]
 pub(crate) fn pawn_attacks(color: Color, pawns: Bitboard) -> [Bitboard; 2] {
     let ahead = pawns.shift(color.fold_wb(8, -8));
     [ahead.without(File::A).shift(-1), ahead.without(File::H).shift(1)]
+}
+
+/// One step or, from the second rank, two.
+#[inline]
+pub(crate) fn pawn_pushes(color: Color, pawns: Bitboard, occupied: Bitboard) -> Bitboard {
+    let step = |pawns: Bitboard| pawns.shift(color.fold_wb(8, -8)) & !occupied;
+    let once = step(pawns);
+    once | step(once & color.relative_rank(Rank::Third))
 }
 
 #[inline]

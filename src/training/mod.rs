@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+type Result<T> = std::result::Result<T, crate::output::Failure>;
 
 /// Makes Tabiya's training data and networks. docs/training.md has the recipe.
 #[derive(Parser)]

@@ -51,15 +51,14 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let mut teacher = Teacher::start(&args.teacher, args.lines)?;
     args.plan.fill(|rng| {
         teacher.forget()?;
-        let mut samples = Vec::new();
-        for games in 0.. {
-            if samples.len() >= SAMPLES_PER_CHUNK {
-                break;
-            } else if samples.is_empty() && games == BARREN_GAMES {
+        let (mut samples, mut games) = (Vec::new(), 0);
+        while samples.len() < SAMPLES_PER_CHUNK {
+            if samples.is_empty() && games == BARREN_GAMES {
                 return Err(format!("{} gives no scored lines", args.teacher).into());
             }
             let game = Game::from_position(Variant::Chess, openings.draw(rng));
             play_out(game, &mut teacher, args, rng, &mut samples)?;
+            games += 1;
         }
         Ok(samples)
     })

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::error::ApiError;
 use super::request::{self, Body, MOST_PLIES, Score, Upload};
 use super::view::{Ending, Ply};
-use crate::notation::pgn::{MOST_TAGS, Reader, Record, tag};
+use crate::notation::pgn::{Fault, Reader, Record, tag};
 use crate::notation::{self, names};
 use crate::rules::{Game, Position, Variant};
 
@@ -121,8 +121,8 @@ pub(super) async fn export(Body(request): Body<Export>) -> Result<Json<Value>, A
     let mut record = Record::new(request.game.replay()?);
     let bad =
         |what, text| ApiError::refused("syntax", format!("{} is no {what}", names::quoted(text)));
-    if request.tags.len() > MOST_TAGS {
-        return Err(ApiError::refused("limit", format!("a game has {MOST_TAGS} tags at most")));
+    if tag::are_too_many(request.tags.iter().map(|(name, _)| name.as_str())) {
+        return Err(ApiError::refused("limit", Fault::TooManyTags.to_string()));
     }
     for (name, value) in &request.tags {
         if name.is_empty() || !name.chars().all(tag::is_name_character) {

@@ -22,5 +22,5 @@ pub(crate) use record::{Annotation, Record};
 
 /// The most characters in one game, tags and comments included.
 const LONGEST_GAME: usize = 1_000_000;
-pub(crate) const MOST_TAGS: usize = 1000;
+const MOST_TAGS: usize = 1000;
 const DEEPEST_VARIATION: usize = 100;

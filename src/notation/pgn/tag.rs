@@ -1,5 +1,7 @@
 //! The names of tags, and how a tag is written.
 
+use super::MOST_TAGS;
+
 /// The tags that every game has, in their fixed order, with their values when unknown.
 pub(super) const ROSTER: [(&str, &str); 6] = [
     ("Event", "?"),
@@ -16,6 +18,12 @@ pub(super) const DERIVED: [&str; 4] = ["Result", "Variant", "SetUp", "FEN"];
 pub(super) fn standard_name(name: &str) -> Option<&'static str> {
     let mut standard = ROSTER.iter().map(|&(name, _)| name).chain(DERIVED);
     standard.find(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// The standard tags do not count, since the writer adds them.
+pub(crate) fn are_too_many<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> bool {
+    names.len() > MOST_TAGS
+        && names.filter(|name| standard_name(name).is_none()).count() > MOST_TAGS
 }
 
 pub(crate) fn is_name_character(c: char) -> bool {

@@ -5,10 +5,10 @@ use std::iter::Peekable;
 use shakmaty::KnownOutcome;
 
 use super::error::Located;
-use super::tag::standard_name;
+use super::tag::{are_too_many, standard_name};
 use super::token::{Kind, Token};
 use super::write::comment_words;
-use super::{Annotation, DEEPEST_VARIATION, Fault, LONGEST_GAME, MOST_TAGS};
+use super::{Annotation, DEEPEST_VARIATION, Fault, LONGEST_GAME};
 use crate::notation::numbering::MoveNumber;
 
 const FIRST_MOVE: MoveNumber = MoveNumber { value: 1, marks_black: false };
@@ -148,9 +148,7 @@ impl Transcript {
         }
         self.tags.retain(|known| known.name != tag.name);
         self.tags.push(tag);
-        // The writer adds the standard ones, which must not push a game over the limit.
-        let others = || self.tags.iter().filter(|tag| standard_name(&tag.name).is_none()).count();
-        if self.tags.len() > MOST_TAGS && others() > MOST_TAGS {
+        if are_too_many(self.tags.iter().map(|tag| tag.name.as_str())) {
             Err(Fault::TooManyTags)
         } else {
             Ok(())

@@ -188,6 +188,7 @@ impl Session {
             return Err(Refusal::new("syntax", format_args!("{} names no drop", quoted(score))));
         }
         notation::play_score_with(&mut self.game, score, notation::parse_drop).map_err(|error| {
+            // The `place` commands have no code of their own for move numbers.
             let is_misnumbered = matches!(error.cause(), MoveError::Misnumbered(_));
             Refusal::new(if is_misnumbered { "syntax" } else { error.cause().code() }, error)
         })

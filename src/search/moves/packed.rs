@@ -1,10 +1,10 @@
 //! A drop or move in 16 bits, for the hash table.
 
 use bytemuck::{Pod, Zeroable};
-use shakmaty::{Bitboard, Chess, Move, Position as _, Rank, Role, Square, attacks};
+use shakmaty::{Bitboard, Chess, Move, Position as _, Role, Square, attacks};
 
 use super::pins::keeps_king_safe;
-use crate::rules::Position;
+use crate::rules::{Position, pawn_pushes};
 
 /// Six bits for each square, then three for the role that is dropped or promoted to, then one for
 /// castling and en passant.
@@ -46,9 +46,7 @@ fn normal_move(chess: &Chess, from: Square, to: Square, promotion: Option<Role>)
     let role = board.role_at(from).filter(|_| chess.us().contains(from))?;
     let mut reach = attacks::attacks(from, role.of(us), board.occupied()) & !chess.us();
     if role == Role::Pawn {
-        let step = |squares: Bitboard| squares.shift(us.fold_wb(8, -8)) & !board.occupied();
-        let single = step(from.into());
-        reach = (reach & chess.them()) | single | step(single & us.relative_rank(Rank::Third));
+        reach = (reach & chess.them()) | pawn_pushes(us, from.into(), board.occupied());
     }
     let must_promote = role == Role::Pawn && Bitboard::BACKRANKS.contains(to);
     let promotion_fits = match promotion {

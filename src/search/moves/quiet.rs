@@ -4,6 +4,7 @@ use shakmaty::{Bitboard, CastlingSide, Chess, Move, Position, Rank, Role, attack
 
 use super::is_noisy;
 use super::pins::Pins;
+use crate::rules::pawn_pushes;
 
 /// Calls `visit` with each legal quiet move. `attacked` is all that the opponent attacks.
 ///
@@ -15,7 +16,7 @@ pub(in crate::search) fn for_each_quiet(
     mut visit: impl FnMut(Move),
 ) {
     let (board, us) = (chess.board(), chess.turn());
-    let (empty, forward) = (!board.occupied(), us.fold_wb(8, -8));
+    let empty = !board.occupied();
     let may_promote = chess.our(Role::Pawn).intersects(us.relative_rank(Rank::Seventh));
     let may_castle =
         |wing| chess.castles().has(us, wing) && chess.castles().path(us, wing).is_subset(empty);
@@ -29,10 +30,7 @@ pub(in crate::search) fn for_each_quiet(
     for role in Role::ALL {
         for from in chess.our(role) {
             let targets = match role {
-                Role::Pawn => {
-                    let step = Bitboard::from(from).shift(forward) & empty;
-                    step | (step & us.relative_rank(Rank::Third)).shift(forward)
-                }
+                Role::Pawn => pawn_pushes(us, from.into(), !empty),
                 Role::King => attacks::king_attacks(from) & !attacked,
                 _ => attacks::attacks(from, role.of(us), !empty),
             };

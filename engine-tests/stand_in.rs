@@ -18,7 +18,7 @@ const MARKER: &str = "stand-in=";
 const BAD_SEARCH: u32 = 3;
 
 fn arguments(behaviour: &str) -> [String; 5] {
-    let test = "arena::stand_in::the_stand_in_moves_legally";
+    let test = "stand_in::the_stand_in_moves_legally";
     [test, "--exact", "--nocapture", "--quiet", &format!("{MARKER}{behaviour}")].map(str::to_owned)
 }
 
