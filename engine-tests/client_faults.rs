@@ -205,6 +205,14 @@ fn a_refused_go_still_gets_its_bestmove() {
 }
 
 #[test]
+fn an_unknown_word_beside_a_limit_is_skipped() {
+    let mut client = Client::start();
+    let search = client.search(&format!("{MATE_IN_ONE}\ngo byoyomi 5 depth 2"));
+    assert_eq!(search.0[0], "info string warning: go: unknown limit 'byoyomi'");
+    assert_eq!(search.best_move(), "h1h8");
+}
+
+#[test]
 fn bytes_that_are_not_utf_8_are_survived() {
     let mut client = Client::start();
     client.send(b"setoption name Jos\xe9\0\xff value 1");

@@ -9,6 +9,7 @@ use tabiya::shakmaty::CastlingMode;
 
 use crate::client::{Client, TABIYA, pv};
 use crate::folder::succeeded;
+use crate::outside::syzygy_folder;
 
 /// Checks that every printed line is legal and ends no later than the game would.
 fn play_out(client: &mut Client, start: &str, mut game: Game, limits: &str) -> Outcome {
@@ -61,9 +62,7 @@ fn whole_games_on_two_threads() {
 
 #[test]
 fn endgame_tables_guide_the_root_and_the_tree() {
-    let Ok(folder) = std::env::var("TABIYA_SYZYGY_PATH") else {
-        return eprintln!("skipped: TABIYA_SYZYGY_PATH names no folder of tables");
-    };
+    let Some(folder) = syzygy_folder() else { return };
     let mut client = Client::start();
     client.set("SyzygyPath", &folder);
     let (start, game) = from_fen("8/8/8/4k3/8/8/8/KBN5 w - - 0 1");

@@ -9,6 +9,7 @@ mod folder;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod games;
+mod outside;
 mod place;
 mod rules;
 mod serve;

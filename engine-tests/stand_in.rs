@@ -57,6 +57,7 @@ impl StandIn {
             ["position", ..] => self.position = Some(self.position_of(line)),
             ["go", "ponder", ..] => self.held = Some(self.search()),
             ["go", ..] => return Some(self.search()),
+            ["stop"] if self.behaviour == "deaf" => {}
             ["ponderhit" | "stop"] => return self.held.take(),
             ["quit"] => process::exit(0),
             _ => {}
@@ -124,6 +125,13 @@ fn misbehave(behaviour: &str) -> Option<&'static str> {
         "endless-line" => pour("more"),
         "illegal" => Some("bestmove K@a9"),
         "stumped" => Some("bestmove (none)"),
+        #[cfg(unix)]
+        "shutdown" => {
+            let referee = std::os::unix::process::parent_id();
+            let signal = format!("(sleep 0.1; kill -s TERM {referee}) >/dev/null &");
+            Command::new("sh").args(["-c", &signal]).status().unwrap();
+            process::exit(3)
+        }
         "parent" => {
             let _lock = hold_lock();
             let mut child = Command::new(env::current_exe().unwrap());
@@ -156,6 +164,15 @@ fn serve(behaviour: String) -> ! {
         let _lock = hold_lock();
         fs::write("child-started", "").unwrap();
         linger();
+    }
+    let is_first = |event: &str| fs::create_dir(event).is_ok();
+    let fails_to_start = match behaviour.as_str() {
+        "starts-once" => !is_first("start"),
+        "fails-once" => !is_first("start") && is_first("failure"),
+        _ => false,
+    };
+    if fails_to_start {
+        process::exit(3);
     }
     let mut stand_in = StandIn { behaviour, ..StandIn::default() };
     for line in io::stdin().lines().map_while(Result::ok) {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::{tags, unwrapped};
-use crate::folder::Folder;
+use crate::folder::{Folder, assert_fails};
 
 /// Both games go wrong at the same search, which shows that the engine was started afresh.
 fn forfeits(keys: &str, termination: &str, reason: &str) {
@@ -43,6 +43,64 @@ fn a_hang_forfeits() {
 #[test]
 fn overstepping_forfeits() {
     forfeits("@hang tc=1.5", "time forfeit", "loses on time");
+}
+
+#[test]
+fn overstepping_against_a_bare_king_is_a_draw() {
+    let folder = Folder::new();
+    folder.write("book.epd", "4k3/8/8/8/8/8/P7/4K3 w - -\n");
+    let result = folder.json(
+        "match --engine @hang --engine @sound --each tc=1.5 --openings file=book.epd --pgnout games.pgn",
+    );
+    assert_eq!(tags(&folder.read("games.pgn"), "Result"), ["1/2-1/2", "1-0"]);
+    assert_eq!(result["forfeits"], json!([{ "time forfeit": 2 }, {}]));
+    assert_eq!(folder.json("merge games.pgn"), result);
+}
+
+#[test]
+fn the_clock_runs_while_a_wrong_guess_is_stopped() {
+    let result = Folder::new().json(
+        "match --games 1 --seed 1 --engine @deaf ponder tc=1.5 --engine @sound option.Seed=3 depth=1",
+    );
+    assert_eq!(result["forfeits"], json!([{ "time forfeit": 1 }, {}]));
+}
+
+#[test]
+fn one_failure_of_a_restart_or_of_the_judge_does_not_end_the_match() {
+    let start = "match --variant placement --depth 1 --games 4 --engine @sound --engine";
+    for rest in ["@fails-once restart=on --maxmoves 1", "@sound --judge @crash depth=1"] {
+        let result = Folder::new().json(&format!("{start} {rest}"));
+        assert_eq!((&result["games"], &result["forfeits"]), (&json!(4), &json!([{}, {}])));
+    }
+}
+
+#[test]
+fn a_match_that_fails_says_so_even_if_nobody_reads_its_result() {
+    let folder = Folder::new();
+    let mut referee = folder
+        .command("match --depth 1 --maxmoves 1 --engine @sound --engine @starts-once restart=on");
+    referee.stdout(std::io::pipe().unwrap().1);
+    assert_fails(&mut referee, 1, "error: ");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_shutdown_that_reaches_an_engine_first_is_no_forfeit() {
+    let folder = Folder::new();
+    let line = "match --engine @shutdown --engine @sound --depth 1 --pgnout games.pgn";
+    folder.refuses(line, 1, "interrupted");
+    assert_eq!(folder.read("games.pgn"), "");
+}
+
+#[test]
+fn a_match_resumes_with_its_keys_in_another_order_or_a_longer_timeout() {
+    let folder = Folder::new();
+    let start = "match --maxmoves 1 --pgnout games.pgn --resume --engine @sound";
+    folder.run(&format!("{start} --engine @sound --each depth=1 nodes=5 tc=60 st=9"));
+    let again = format!("{start} depth=1 --engine depth=1 timeout=60 @sound --games 4");
+    folder.refuses(&format!("{again} --each st=9 tc=60 nodes=5"), 1, "cannot be resumed");
+    folder.run(&format!("{again} --each tc=60 st=9 nodes=5"));
+    assert_eq!(tags(&folder.read("games.pgn"), "Round"), ["1", "2", "3", "4"]);
 }
 
 #[test]

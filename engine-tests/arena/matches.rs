@@ -151,7 +151,11 @@ fn merged_shards_equal_the_whole_match() {
     assert_eq!(folder.json("merge 3.pgn 1.pgn 2.pgn 1.pgn --out merged.pgn"), whole);
     assert_eq!(moves(&folder.read("merged.pgn")), moves(&folder.read("whole.pgn")));
     folder.run(&format!("{contest} --seed 6 --shard 2/3 --pgnout other.pgn"));
-    folder.refuses("merge 1.pgn other.pgn 3.pgn", 1, "other.pgn: it holds part of another run");
+    folder.refuses(
+        "merge 1.pgn other.pgn 3.pgn",
+        1,
+        "other.pgn: line 1: this is part of another run",
+    );
 }
 
 #[test]

@@ -1,26 +1,14 @@
-//! cutechess-cli, fastchess and GNU parallel, where they are installed.
+//! Other engines, cutechess-cli, fastchess and GNU parallel, where they are installed.
 
-use std::env;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use serde_json::json;
 
 use super::{tags, unwrapped};
 use crate::client::TABIYA;
 use crate::folder::{Folder, succeeded};
-
-/// A program on PATH. Its absence is reported past the test runner's capture.
-fn installed(name: &str) -> Option<PathBuf> {
-    let file = format!("{name}{}", env::consts::EXE_SUFFIX);
-    let folders = env::var_os("PATH").unwrap_or_default();
-    let found = env::split_paths(&folders).map(|it| it.join(&file)).find(|path| path.is_file());
-    if found.is_none() {
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        let notice = format!("skipped {test}: {name} is not on PATH\n");
-        io::stderr().write_all(notice.as_bytes()).unwrap();
-    }
-    found
-}
+use crate::outside::installed;
 
 fn script(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts").join(name)
@@ -44,6 +32,18 @@ fn host(runner: &Path, folder: &Folder, opponent: &Path, flags: &str, more: &[&s
         assert!(is_fair || (!is_self_play && tags(game, winner) == ["A"]), "{game}");
     }
     pgn
+}
+
+#[test]
+fn stockfish_plays_on_from_the_drops_of_fairy_stockfish() {
+    let (Some(_), Some(_)) = (installed("stockfish"), installed("fairy-stockfish")) else { return };
+    let folder = Folder::new();
+    folder.write("rules.ini", include_str!("../../scripts/fairy-variants.ini"));
+    let result = folder.json(
+        "match --variant equinox --seed 1 --nodes 300 --maxmoves 3 --engine cmd=self \
+        --engine cmd=stockfish placer=fairy-stockfish placer.option.VariantPath=rules.ini",
+    );
+    assert_eq!((&result["plies"], &result["forfeits"]), (&json!(2 * 38), &json!([{}, {}])));
 }
 
 const UNDER_CUTECHESS: &str = "tc=inf -games 2 -maxmoves 30 -pgnout games.pgn";

@@ -66,6 +66,17 @@ fn merged_shards_equal_the_whole_book() {
 }
 
 #[test]
+fn merge_passes_over_blank_lines_and_names_a_line_that_is_no_setup() {
+    let folder = Folder::new();
+    let book = folder.run("setups --variant equinox --placer random --seed 1 --count 2");
+    let spaced = book.replace('\n', "\r\n \r\n");
+    folder.write("spaced.epd", &spaced);
+    assert_eq!(folder.run("merge spaced.epd"), book);
+    folder.write("noted.epd", &format!("{spaced}a note\n"));
+    folder.refuses("merge noted.epd", 1, "noted.epd: line 5: this is not a whole game");
+}
+
+#[test]
 fn a_book_that_cannot_be_filled_leaves_the_old_one_alone() {
     let folder = folder_with_army();
     folder.write("book.epd", "old");

@@ -214,7 +214,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measurement", choices=MEASUREMENTS)
     parser.add_argument("--tabiya", default="target/release/tabiya")
-    parser.add_argument("--stockfish", default="/usr/games/stockfish")
+    parser.add_argument("--stockfish", default="stockfish")
     parser.add_argument("--samples", type=int, help="runs or games: 5, or 100 for last-drop")
     parser.add_argument("--depth", type=int, help="Tabiya's for speed, Stockfish's for last-drop")
     parser.add_argument("--seed", type=int, default=1)

@@ -20,12 +20,14 @@ pub(crate) struct JudgeSpec {
 pub(super) struct Judge {
     engine: HostedEngine,
     limits: Limits,
+    stop: Stop,
 }
 
 impl Judge {
     pub(super) fn start(spec: &JudgeSpec, openings: &Openings, stop: &Stop) -> Result<Self, Error> {
         let duties = Duties { places: None, plays_chess960: openings.need_chess960() };
-        Ok(Self { engine: HostedEngine::start(&spec.program, duties, stop)?, limits: spec.limits })
+        let engine = HostedEngine::start(&spec.program, duties, stop)?;
+        Ok(Self { engine, limits: spec.limits, stop: stop.clone() })
     }
 
     /// The score from White's side. It owes nothing to the setups judged before.
@@ -33,12 +35,14 @@ impl Judge {
         let mover = game.position().turn();
         let allowance = Allowance { limits: self.limits, clocks: ByColor::default(), mover };
         let engine = &mut self.engine;
-        engine.revive()?;
-        let answer = engine.new_game(0).and_then(|()| engine.search(game, &allowance));
-        let evaluation = answer.map_err(|fault| engine.fatal(&fault))?.evaluation;
+        let answer = self.stop.persist(|| {
+            engine.revive()?;
+            let answer = engine.new_game(0).and_then(|()| engine.search(game, &allowance));
+            answer.inspect_err(|_| engine.kill()).map_err(|fault| engine.fatal(&fault))
+        })?;
         engine.end_game();
         let evaluation =
-            evaluation.ok_or_else(|| engine.error("the judge gave no score".into()))?;
+            answer.evaluation.ok_or_else(|| engine.error("the judge gave no score".into()))?;
         Ok(mover.fold_wb(evaluation, -evaluation))
     }
 }

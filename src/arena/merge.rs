@@ -26,13 +26,14 @@ struct Catalogue {
 
 impl Catalogue {
     fn add(&mut self, file: usize, entry: &Entry) -> Result<(), &'static str> {
+        if entry.text.trim().is_empty() {
+            return Ok(());
+        }
         let Some(stamp) = entry.stamp().filter(|_| entry.is_whole()) else {
-            return Err(
-                "it holds something other than whole games of `match` or setups of `setups`",
-            );
+            return Err("this is not a whole game as `match` writes it, or a setup of `setups`");
         };
         if *self.origin.get_or_insert((stamp.run, entry.format)) != (stamp.run, entry.format) {
-            return Err("it holds part of another run: the settings, seed or format differ");
+            return Err("this is part of another run: the settings, seed or format differ");
         }
         self.total = self.total.max(stamp.total);
         self.places.entry(stamp.index).or_insert((file, entry.offset));
@@ -64,9 +65,12 @@ impl<'a> Shards<'a> {
     pub(crate) fn open(paths: &'a [PathBuf]) -> Result<Self, Error> {
         let (mut catalogue, mut files) = (Catalogue::default(), Vec::new());
         for (number, path) in paths.iter().enumerate() {
-            let mut entries = Entries::open(path)?;
+            let (mut entries, mut line) = (Entries::open(path)?, 1);
             for entry in &mut entries {
-                catalogue.add(number, &entry?).map_err(|cause| Error::content(path, cause))?;
+                let entry = entry?;
+                let refuse = |cause| Error::content(path, format!("line {line}: {cause}"));
+                catalogue.add(number, &entry).map_err(refuse)?;
+                line += entry.text.lines().count();
             }
             files.push(entries);
         }

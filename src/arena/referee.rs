@@ -38,6 +38,7 @@ pub(super) struct Table<'a> {
     pub players: [Player<'a>; 2],
     judge: Option<Judge>,
     play_phase: Option<Adjudication>,
+    stop: Stop,
 }
 
 impl<'a> Table<'a> {
@@ -56,7 +57,7 @@ impl<'a> Table<'a> {
             players[1].name += " (2)";
         }
         let judge = judge.map(|judge| Judge::start(judge, openings, stop)).transpose()?;
-        Ok(Self { players, judge, play_phase })
+        Ok(Self { players, judge, play_phase, stop: stop.clone() })
     }
 
     /// Plays on from `start`, with the player of index `white` as White.
@@ -66,7 +67,7 @@ impl<'a> Table<'a> {
         white: usize,
         rng: &mut Rng,
     ) -> Result<Played, Error> {
-        self.players.iter_mut().try_for_each(Player::revive)?;
+        self.players.iter_mut().try_for_each(|player| self.stop.persist(|| player.revive()))?;
         let [first, second] = &mut self.players;
         let mut players = ByColor { white: first, black: second };
         if white == 1 {

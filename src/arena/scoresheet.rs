@@ -1,6 +1,6 @@
 //! A match game as PGN, and back to what the statistics need of it.
 
-use shakmaty::{ByColor, Color, KnownOutcome};
+use shakmaty::{ByColor, Color, KnownOutcome, Position as _};
 
 use super::host::{Evaluation, Fault, play_phase};
 use super::ledger::{Entry, Stamp};
@@ -52,9 +52,20 @@ fn comment(choice: &Choice) -> Option<String> {
 }
 
 fn conclude(record: &mut Record, ending: &Ending) {
+    let chess = record.game.position().chess();
+    let cannot_mate = |side| chess.is_some_and(|chess| chess.has_insufficient_material(side));
     let (result, reason, termination) = match *ending {
         Ending::Rules(outcome) => (Some(outcome.result()), outcome.to_string(), "normal"),
         Ending::Adjudicated(result, reason) => (Some(result), reason.to_owned(), ADJUDICATION),
+        Ending::Forfeit(culprit, Fault::Overstep) if cannot_mate(!culprit) => (
+            Some(KnownOutcome::Draw),
+            format!(
+                "Draw: {} oversteps, but {} cannot mate",
+                names::side(culprit),
+                names::side(!culprit)
+            ),
+            termination(&Fault::Overstep),
+        ),
         Ending::Forfeit(culprit, ref fault) => (
             Some(KnownOutcome::Decisive { winner: !culprit }),
             format!("{} {fault}", names::side(culprit)),
@@ -97,11 +108,13 @@ pub(super) fn result(record: &Record) -> Result<GameResult, String> {
         }
     };
     let forfeit = record.tag(TERMINATION).filter(|it| !["normal", ADJUDICATION].contains(it));
+    let loser = record.result.and_then(KnownOutcome::winner).map(Color::other);
+    let culprit = loser.unwrap_or(record.game.position().turn());
     Ok(GameResult {
         names: Color::ALL.map(|color| record.tag(names::side(color)).unwrap_or("?").to_owned()),
         white_points,
         is_judged: record.result.is_none(),
-        forfeit: forfeit.map(names::excerpt),
+        forfeit: forfeit.map(|how| (culprit, names::excerpt(how))),
         plies: record.game.moves().len(),
     })
 }

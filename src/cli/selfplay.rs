@@ -6,6 +6,7 @@ use clap::{Args, value_parser};
 
 use super::Outcome;
 use super::args::{EngineArgs, LimitArgs};
+use crate::arena::host::Evaluation;
 use crate::engine::{Control, Engine, Line, Options};
 use crate::notation::pgn::{Annotation, Record};
 use crate::notation::{self, diagram, move_label};
@@ -44,7 +45,7 @@ impl SelfplayArgs {
         while game.outcome().is_none() {
             let report = engine.search(&game, &limits, &Control::new(), |_| {});
             let line = report.lines.first().ok_or("the search found no move")?;
-            let note = format!("{}/{}", line.score.in_pawns(), line.depth);
+            let note = format!("{}/{}", Evaluation::from(line.score), line.depth);
             let heading = heading(&game, line, &note);
             game.play(line.moves[0])?;
             // The game goes on for its PGN even if nobody watches.

@@ -24,17 +24,14 @@ pub(super) fn table(megabytes: usize, old_mb: usize) -> Result<Table, EngineErro
     Table::new(megabytes).map_err(|error| refuse(error.to_string()))
 }
 
-/// Linux grants memory that it does not have, or that a container may not use, and kills the
-/// process that then touches it. Other systems refuse the allocation, and have no such files.
+/// A system may grant memory that it does not have, or that a container may not use, and then kill
+/// the process that touches it.
 fn free_megabytes() -> Option<usize> {
-    let number_after = |file: &str, label: &str| -> Option<usize> {
-        let text = std::fs::read_to_string(file).ok()?;
-        text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
-    };
-    let in_machine =
-        number_after("/proc/meminfo", "MemAvailable:").map(|kilobytes| kilobytes >> 10);
-    let in_container = number_after("/sys/fs/cgroup/memory.max", "").map(|bytes| bytes >> 20);
-    in_machine.into_iter().chain(in_container).min()
+    let mut system = sysinfo::System::new().ok()?;
+    system.refresh_memory();
+    let in_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0)?;
+    let in_container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    usize::try_from(in_machine.min(in_container) >> 20).ok()
 }
 
 pub(super) fn pool(threads: usize) -> Result<Option<ThreadPool>, EngineError> {

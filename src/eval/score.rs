@@ -34,14 +34,6 @@ impl Score {
         }
     }
 
-    /// As PGN comments have it: `+0.31`, `-M2`.
-    pub(crate) fn in_pawns(self) -> String {
-        match self.mate_in() {
-            Some(moves) => format!("{}M{}", if moves > 0 { '+' } else { '-' }, moves.abs()),
-            None => format!("{:+.2}", f64::from(self.centipawns().unwrap_or_default()) / 100.0),
-        }
-    }
-
     /// Moves until mate or the last legal drop: negative or 0 if the side to move loses.
     pub fn mate_in(self) -> Option<i32> {
         is_mate(self.0).then(|| self.0.signum() * ((MATE - self.0.abs() + 1) / 2))

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use shakmaty::{Color, Piece, Role};
+use shakmaty::{CastlingMode, Color, Piece, Role};
 
 use crate::rules::{Outcome, Rule, Variant};
 
@@ -33,7 +33,7 @@ impl FromStr for Variant {
 
     /// Takes any usual spelling: case, spaces, punctuation and the word "chess" make no difference.
     fn from_str(name: &str) -> Result<Self, UnknownVariant> {
-        let letters: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+        let letters = letters(name);
         match letters.replacen("chess", "", 1).as_str() {
             "" if !letters.is_empty() => Ok(Self::Chess),
             "standard" | "normal" | "orthodox" => Ok(Self::Chess),
@@ -44,6 +44,21 @@ impl FromStr for Variant {
             _ => Err(UnknownVariant(name.to_owned())),
         }
     }
+}
+
+/// As a [`Variant`] is read, but knowing Chess960 too.
+pub(crate) fn parse_rules(name: &str) -> Result<(Variant, CastlingMode), UnknownVariant> {
+    match letters(name).replacen("chess", "", 1).as_str() {
+        "960" | "frc" | "fischerandom" | "fischerrandom" => {
+            Ok((Variant::Chess, CastlingMode::Chess960))
+        }
+        _ => Ok((name.parse()?, CastlingMode::Standard)),
+    }
+}
+
+/// What counts in the name of a variant.
+pub(super) fn letters(name: &str) -> String {
+    name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
 impl Rule {

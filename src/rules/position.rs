@@ -3,13 +3,7 @@
 use arrayvec::ArrayVec;
 use shakmaty::{Board, Chess, Color, Move, Position as _, Role, Square};
 
-use super::{Hand, Outcome, Rule, Setup, Variant};
-
-/// The most legal moves in any position: the drops on Random Opening's empty board.
-pub(crate) const MAX_MOVES: usize = 344;
-
-/// Legal moves or drops, with room for as many as any variant has. A drop is a [`Move::Put`].
-pub type MoveList = ArrayVec<Move, MAX_MOVES>;
+use super::{Hand, MoveList, Outcome, Rule, Setup, Variant};
 
 /// A position in either phase.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,7 +83,7 @@ impl Position {
 
     /// Every legal drop or move.
     pub fn legal_moves(&self) -> MoveList {
-        let mut moves = MoveList::new();
+        let mut moves = ArrayVec::new();
         match self {
             Self::Drops(setup) => {
                 for role in Role::ALL {
@@ -98,7 +92,7 @@ impl Position {
             }
             Self::Play(chess) => moves.extend(chess.legal_moves()),
         }
-        moves
+        MoveList(moves)
     }
 
     /// Names the first rule, if any, that refuses this drop by the side to move.

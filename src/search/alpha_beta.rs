@@ -85,7 +85,7 @@ impl Worker<'_> {
 
     fn probe_tablebases(&mut self, node: &Node, query: Query) -> Option<i32> {
         let value = self.shared.tablebases?.value(node.position.chess()?, query.ply)?;
-        self.shared.table_hits.add(1);
+        self.shared.tablebase_hits.add(1);
         Some(value)
     }
 

@@ -77,7 +77,7 @@ impl Resources {
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             grace_nodes: request.grace_nodes.into(),
             nodes: Counter::new(0),
-            table_hits: Counter::new(table_values.len() as u64),
+            tablebase_hits: Counter::new(table_values.len() as u64),
             is_settled: std::array::from_fn(|_| false.into()),
         };
         let keys = game.reversible_keys();
@@ -235,7 +235,7 @@ impl Deepening<'_> {
             nodes: self.shared.nodes.get(),
             elapsed: self.shared.started.elapsed(),
             hashfull: self.shared.table.hashfull(),
-            table_hits: self.shared.table_hits.get(),
+            tablebase_hits: self.shared.tablebase_hits.get(),
             lines,
         }
     }

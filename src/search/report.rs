@@ -19,7 +19,7 @@ pub struct Report {
     /// Thousandths of the hash table that this search has filled.
     pub hashfull: u32,
     /// Positions found in the endgame tables.
-    pub table_hits: u64,
+    pub tablebase_hits: u64,
     /// The best lines, the one to play first. Empty if there is no legal move.
     pub lines: Vec<Line>,
 }

@@ -44,7 +44,7 @@ pub(super) struct Shared<'a> {
     /// No limit applies before this many nodes, so that the first iteration gets its chance.
     pub grace_nodes: AtomicU64,
     pub nodes: Counter,
-    pub table_hits: Counter,
+    pub tablebase_hits: Counter,
     /// For each root move, whether this iteration is done with it.
     pub is_settled: [AtomicBool; MAX_MOVES],
 }

@@ -4,9 +4,11 @@ use std::fmt;
 use std::ops::Neg;
 use std::time::Duration;
 
+use crate::engine::Score;
+
 /// A score as UCI gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::arena) enum Evaluation {
+pub(crate) enum Evaluation {
     Centipawns(i32),
     /// In so many moves; zero or less for the side that is mated.
     Mate(i32),
@@ -42,6 +44,12 @@ impl fmt::Display for Evaluation {
             Self::Mate(moves @ 1..) => write!(f, "+M{}", 2 * moves - 1),
             Self::Mate(moves) => write!(f, "-M{}", -2 * moves),
         }
+    }
+}
+
+impl From<Score> for Evaluation {
+    fn from(score: Score) -> Self {
+        score.mate_in().map_or(Self::Centipawns(score.centipawns().unwrap_or_default()), Self::Mate)
     }
 }
 

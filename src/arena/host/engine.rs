@@ -1,5 +1,7 @@
 //! A UCI program kept fit to play: started, told the rules, and started again after a fault.
 
+use std::time::Duration;
+
 use shakmaty::{Color, Move};
 
 use super::process::Process;
@@ -148,22 +150,24 @@ impl HostedEngine {
         allowance: &Allowance,
     ) -> Result<Answer, Fault> {
         let view = View::of(game, self.fluency);
+        let time = allowance.time(self.program.time_margin);
+        let mut spent = Duration::ZERO;
         let command = if self.pondering.take_if(|pondered| *pondered == view.position).is_some() {
             "ponderhit".to_owned()
         } else {
-            self.stop_pondering()?;
+            spent = self.stop_pondering(time)?;
             self.adopt_rules(&view)?;
             view.search(allowance)
         };
         let uci = self.uci.as_ref().ok_or(Fault::Crash)?;
-        let time = allowance.time(self.program.time_margin);
-        let mut answer = uci.ask(command, time)?;
+        let ask = |command, spent| {
+            let answer = uci.ask(command, time.map(|time| time.saturating_sub(spent)))?;
+            Ok(Answer { elapsed: spent + answer.elapsed, ..answer })
+        };
+        let mut answer = ask(command, spent)?;
         if self.is_stumped(game, &answer) {
             // Its rules take an attack on the king that no drop can parry for mate.
-            let spent = answer.elapsed;
-            let command = view.without_king(game.position()).search(allowance);
-            answer = uci.ask(command, time.map(|time| time.saturating_sub(spent)))?;
-            answer.elapsed += spent;
+            answer = ask(view.without_king(game.position()).search(allowance), answer.elapsed)?;
         }
         if self.program.scores_for_white && allowance.mover == Color::Black {
             answer.evaluation = answer.evaluation.map(|evaluation| -evaluation);
@@ -196,16 +200,18 @@ impl HostedEngine {
         }
     }
 
-    fn stop_pondering(&mut self) -> Result<(), Fault> {
+    /// Gives the time that it took.
+    fn stop_pondering(&mut self, time: Option<Duration>) -> Result<Duration, Fault> {
         match (self.pondering.take(), &self.uci) {
-            (Some(_), Some(uci)) => uci.ask("stop".to_owned(), None).map(drop),
-            _ => Ok(()),
+            (Some(_), Some(uci)) => Ok(uci.ask("stop".to_owned(), time)?.elapsed),
+            _ => Ok(Duration::ZERO),
         }
     }
 
     /// Leaves the program idle, or gone if the next game is to start it afresh.
     pub(in crate::arena) fn end_game(&mut self) {
-        if self.stop_pondering().is_err() {
+        const PATIENCE: Duration = Duration::from_secs(5);
+        if self.stop_pondering(Some(PATIENCE)).is_err() {
             self.kill();
         } else if let Some(uci) = self.uci.take_if(|_| self.program.restarts_each_game) {
             uci.quit();

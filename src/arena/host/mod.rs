@@ -10,7 +10,8 @@ mod view;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub(super) use answer::{Answer, Evaluation};
+pub(super) use answer::Answer;
+pub(crate) use answer::Evaluation;
 pub(super) use engine::{Duties, HostedEngine};
 pub(super) use view::play_phase;
 

@@ -15,8 +15,7 @@ use crate::arena::run::Stop;
 const LONGEST_LINE: u64 = 32 * 1024;
 /// With this many lines unread, the program has to wait.
 const BACKLOG: usize = 1024;
-/// How often a wait looks whether the run was called off.
-const POLL: Duration = Duration::from_millis(50);
+const SHUTDOWN_LAG: Duration = Duration::from_millis(500);
 
 /// A line of output, timed on arrival so that a busy referee costs the program nothing.
 pub(super) struct Line {
@@ -56,12 +55,14 @@ impl Process {
     pub(super) fn read(&self, deadline: Instant) -> Result<Option<Line>, Fault> {
         while !self.stop.is_set() {
             let left = deadline.saturating_duration_since(Instant::now());
-            match self.output.recv_timeout(left.min(POLL)) {
+            match self.output.recv_timeout(left.min(Stop::POLL)) {
                 Ok(line) => {
                     let line = line?;
                     log::debug!("{} > {}", self.child.id(), line.text);
                     return Ok(Some(line).filter(|line| line.at <= deadline));
                 }
+                // A shutdown signals the programs too, and may reach them before the referee.
+                Err(RecvTimeoutError::Disconnected) if self.stop.comes_within(SHUTDOWN_LAG) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(Fault::Crash),
                 Err(RecvTimeoutError::Timeout) if left.is_zero() => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {}
@@ -107,12 +108,18 @@ fn command(program: &Program) -> io::Result<Command> {
 /// A relative path starts in the program's folder, on every platform.
 fn executable(program: &Program) -> io::Result<PathBuf> {
     match &program.folder {
-        _ if program.command == SELF => env::current_exe(),
+        _ if program.command == SELF => own_executable(),
         Some(folder) if program.command.contains(path::is_separator) => {
             path::absolute(folder.join(&program.command))
         }
         _ => Ok(PathBuf::from(&program.command)),
     }
+}
+
+/// Linux can still run this binary after a build or an upgrade has replaced its file.
+fn own_executable() -> io::Result<PathBuf> {
+    let path = env::current_exe()?;
+    Ok(if cfg!(target_os = "linux") && !path.exists() { "/proc/self/exe".into() } else { path })
 }
 
 fn write_lines(mut stdin: ChildStdin, texts: Receiver<String>) -> io::Result<()> {

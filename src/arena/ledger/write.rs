@@ -66,8 +66,8 @@ impl Ledger {
             Self::File { file, path, .. } => {
                 let length = file.metadata().map_err(Error::file(path))?.len();
                 let written = file.write_all(entry.as_bytes());
-                // A full disk takes part of an entry. A device cannot be cut back, and need not be.
-                written.inspect_err(|_| drop(file.set_len(length))).map_err(Error::file(path))
+                // A full disk takes part of an entry.
+                written.inspect_err(|_| drop(cut_back(path, length))).map_err(Error::file(path))
             }
         }
     }
@@ -103,11 +103,16 @@ impl Ledger {
             follows_ours = is_ours && torn.is_none();
         }
         if let Some(length) = torn {
-            let file = File::options().write(true).open(path);
-            file.and_then(|file| file.set_len(length)).map_err(Error::file(path))?;
+            cut_back(path, length).map_err(Error::file(path))?;
         }
         Ok(Some(id.seed))
     }
+}
+
+/// It opens the file anew, since Windows cuts none that is open for appending. A device or a pipe
+/// cannot be cut back, and need not be.
+fn cut_back(path: &Path, length: u64) -> io::Result<()> {
+    if path.is_file() { File::options().write(true).open(path)?.set_len(length) } else { Ok(()) }
 }
 
 fn last_run(path: &Path, kind: Kind, run: &Run) -> Result<RunId, Error> {

@@ -65,7 +65,7 @@ impl FixedSetup {
 }
 
 fn parse(text: &str) -> Result<Vec<(Role, Square)>, String> {
-    let lines = text.trim_start_matches('\u{feff}').lines();
+    let lines = text.trim_start_matches('\u{feff}').split(['\r', '\n']);
     let tokens = lines.filter_map(|line| line.split('#').next()).flat_map(score_tokens);
     let mut drops: Vec<(Role, Square)> = Vec::new();
     for token in tokens {
@@ -122,6 +122,11 @@ mod tests {
         play_score(&mut game, "N@g8").unwrap();
         let drop = shipped("classical").choose(game.position().setup().unwrap());
         assert_eq!(drop, Some(Move::Put { role: Role::King, to: Square::H8 }));
+    }
+
+    #[test]
+    fn a_comment_ends_at_any_kind_of_line_end() {
+        assert_eq!(parse("# a\rKe1 Qd1 # b\r\nRa1 Rh1 # c\nBc1 Bf1 Nb1 Ng1").unwrap().len(), 8);
     }
 
     #[test]

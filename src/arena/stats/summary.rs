@@ -144,7 +144,7 @@ mod tests {
             [(1, 0), (0, 1000), (2, 1000), (4, 1000), (3, 500), (5, 1000), (7, 0), (6, 500)];
         for (index, white_points) in games {
             let names = if index % 2 == 0 { ["A", "B"] } else { ["B", "A"] }.map(str::to_owned);
-            let forfeit = (index == 5).then(|| "time forfeit".to_owned());
+            let forfeit = (index == 5).then(|| (shakmaty::Color::Black, "time forfeit".to_owned()));
             tally.add(
                 index,
                 GameResult { names, white_points, is_judged: false, forfeit, plies: 1 },

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use shakmaty::Color;
+
 use super::WIN;
 use super::pairs::Pairs;
 
@@ -12,8 +14,8 @@ pub(in crate::arena) struct GameResult {
     pub names: [String; 2],
     pub white_points: u32,
     pub is_judged: bool,
-    /// How the loser forfeited, if it did.
-    pub forfeit: Option<String>,
+    /// Who forfeited, and how.
+    pub forfeit: Option<(Color, String)>,
     pub plies: usize,
 }
 
@@ -53,8 +55,10 @@ impl Tally {
             WIN => &mut self.wins,
             _ => &mut self.draws,
         } += 1;
-        if let Some(reason) = game.forfeit {
-            *self.forfeits[usize::from(points > 0)].entry(reason).or_default() += 1;
+        if let Some((culprit, reason)) = game.forfeit {
+            *self.forfeits[usize::from(culprit.is_white() != is_white)]
+                .entry(reason)
+                .or_default() += 1;
         }
         match self.unpaired.remove(&(index / 2)) {
             Some(twin) => self.pairs.add(twin + points),

@@ -16,8 +16,8 @@ use crate::arena::book::Openings;
 use crate::arena::contest::Match;
 use crate::cli::args::LimitArgs;
 use crate::cli::{Failure, Outcome};
+use crate::notation::names;
 use crate::notation::pgn::Record;
-use crate::notation::{UnknownVariant, names};
 use crate::rules::Variant;
 
 const KEYS_AND_EXAMPLES: &str = "\
@@ -44,7 +44,7 @@ Examples:
 #[command(after_help = KEYS_AND_EXAMPLES, args_override_self = true)]
 pub(in crate::cli) struct MatchArgs {
     /// randomopening, equinox, equinox-g1, placement, chess or chess960
-    #[arg(long, value_name = "NAME", default_value = "chess", value_parser = parse_game)]
+    #[arg(long, value_name = "NAME", default_value = "chess", value_parser = names::parse_rules)]
     variant: (Variant, CastlingMode),
     #[command(flatten)]
     engines: Engines,
@@ -99,13 +99,6 @@ pub(in crate::cli) struct MatchArgs {
     run: RunArgs,
 }
 
-fn parse_game(name: &str) -> Result<(Variant, CastlingMode), UnknownVariant> {
-    match name.to_lowercase().as_str() {
-        "chess960" | "fischerandom" => Ok((Variant::Chess, CastlingMode::Chess960)),
-        _ => Ok((name.parse()?, CastlingMode::Standard)),
-    }
-}
-
 /// The words of each `--engine`, which clap's derive would run together.
 #[derive(Debug)]
 struct Engines(Vec<Vec<String>>);
@@ -148,14 +141,14 @@ impl MatchArgs {
             latest = Some(progress.summary.clone());
         });
         drop(meter);
-        if let Some(summary) = latest.filter(|summary| summary.games() > 0) {
-            self.format.print(&summary)?;
-        }
+        let summary = latest.filter(|summary| summary.games() > 0);
+        let printed = summary.map_or(Ok(()), |summary| self.format.print(&summary));
         match ending {
+            Ok(()) => Ok(printed?),
             Err(Error::Interrupted) if self.pgnout.is_some() => {
                 Err("interrupted: the same command with --resume plays the rest".into())
             }
-            _ => Ok(ending?),
+            Err(error) => Err(error.into()),
         }
     }
 
@@ -164,18 +157,19 @@ impl MatchArgs {
             return Err(usage("a match needs --engine twice").into());
         };
         let shared = [limit_words(&self.limits), self.each.clone()].concat();
+        let [first, second] = [first, second].map(|own| [&shared[..], own].concat());
         let plays_on = self.judge.is_empty();
-        let seat = |own| entrant(Words::new("--engine", shared.iter().chain(own)), plays_on);
+        let seat = |words| entrant(Words::new("--engine", words), plays_on);
         let sprt = rules::read("--sprt", &self.sprt, rules::sprt)?;
 
         let (variant, castling) = self.variant;
         let (plies, most) = (self.random_plies(), self.maxmoves);
         let game = [format!("{variant} {} {plies} {most}", castling.is_chess960())];
-        let settings: [&[String]; 8] =
-            [&game, first, second, &shared, &self.judge, &self.openings, &self.draw, &self.resign];
+        let settings: [&[String]; 7] =
+            [&game, &first, &second, &self.judge, &self.openings, &self.draw, &self.resign];
         let tags = [("Event", &self.event), ("Site", &self.site)].into_iter();
         Ok(Match {
-            entrants: [seat(first)?, seat(second)?],
+            entrants: [seat(&first)?, seat(&second)?],
             judge: rules::read("--judge", &self.judge, judge)?,
             adjudication: Adjudication {
                 draw: rules::read("--draw", &self.draw, rules::draw)?,

@@ -51,7 +51,7 @@ impl RunArgs {
             let _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&stop.0));
             let _ = signal_hook::flag::register(signal, Arc::clone(&stop.0));
         }
-        let groups: Vec<String> = settings.iter().map(|words| words.join("\0")).collect();
+        let groups: Vec<String> = settings.iter().map(|words| canonical(words)).collect();
         Ok(Run {
             settings: crc32fast::hash(groups.join("\n").as_bytes()),
             seed: Some(self.seed).filter(|&seed| seed != 0),
@@ -62,4 +62,21 @@ impl RunArgs {
             stop,
         })
     }
+}
+
+/// The words in an order of their own, less those that have no bearing on a game's moves.
+fn canonical(words: &[String]) -> String {
+    fn key(word: &str) -> String {
+        let key = word.split('=').next().unwrap_or_default();
+        // Either of these overrides the other, so their order counts.
+        match key.trim_start_matches("drop.") {
+            "st" => key.replace("st", "tc"),
+            _ => key.to_owned(),
+        }
+    }
+    let bears =
+        |word: &&str| !matches!(key(word).trim_start_matches("placer."), "timeout" | "stderr");
+    let mut words: Vec<&str> = words.iter().map(String::as_str).filter(bears).collect();
+    words.sort_by_cached_key(|word| key(word));
+    words.join("\0")
 }

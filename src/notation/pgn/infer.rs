@@ -6,6 +6,7 @@ use super::Fault;
 use super::error::Located;
 use super::replay::{Failure, replay};
 use super::transcript::Transcript;
+use crate::notation::names;
 use crate::rules::{Game, Setup, Variant};
 
 /// Plays the game as its `Variant` tag says, or else as the fallback, or else as its moves show.
@@ -20,18 +21,11 @@ pub(super) fn play(transcript: &Transcript, fallback: Option<Variant>) -> Result
 
 fn named_rules(transcript: &Transcript) -> Result<Option<(Variant, CastlingMode)>, Located> {
     let Some(tag) = transcript.tag("Variant") else { return Ok(None) };
-    let letters = tag.value.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    match letters.replacen("chess", "", 1).as_str() {
-        _ if letters.is_empty() => Ok(None),
-        "fromposition" | "unknown" => Ok(None),
-        "960" | "frc" | "fischerandom" | "fischerrandom" => {
-            Ok(Some((Variant::Chess, CastlingMode::Chess960)))
-        }
-        _ => match tag.value.parse() {
-            Ok(variant) => Ok(Some((variant, CastlingMode::Standard))),
-            Err(unknown) => Err((tag.line, Fault::UnknownVariant(unknown))),
-        },
+    if ["", "fromposition", "unknown"].contains(&names::letters(&tag.value).as_str()) {
+        return Ok(None);
     }
+    let rules = names::parse_rules(&tag.value);
+    rules.map(Some).map_err(|unknown| (tag.line, Fault::UnknownVariant(unknown)))
 }
 
 /// Keeps the variants under which the game gets furthest, and answers only if they agree.

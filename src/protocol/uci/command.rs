@@ -71,7 +71,7 @@ impl Command {
             "go" => match split_word(rest) {
                 ("perft", depth) => depth_of("go perft", depth, MAX_PERFT_DEPTH)
                     .map_or_else(Self::Invalid, |depth| Self::Perft(depth, Ticket::bounded())),
-                _ => Self::Go(Go::parse(rest).map(Box::new)),
+                _ => Self::Go(Go::parse_leniently(rest).map(Box::new)),
             },
             "bench" => (!rest.is_empty())
                 .then(|| depth_of("bench", rest, 99))

@@ -38,10 +38,18 @@ pub(super) struct Go {
     increments: ByColor<Duration>,
     moves_to_control: Option<u32>,
     search_moves: Vec<String>,
+    /// What is wrong with the first word that was skipped.
+    pub skipped: Option<String>,
 }
 
 impl Go {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
+        let go = Self::parse_leniently(text)?;
+        go.skipped.clone().map_or(Ok(go), Err)
+    }
+
+    /// Skips unknown words, as UCI asks, unless one of them may have been the only limit.
+    pub(super) fn parse_leniently(text: &str) -> Result<Self, String> {
         let mut go = Self {
             ticket: Ticket::bounded(),
             limits: Limits::default(),
@@ -49,6 +57,7 @@ impl Go {
             increments: ByColor::default(),
             moves_to_control: None,
             search_moves: Vec::new(),
+            skipped: None,
         };
         let mut words = text.split_whitespace().peekable();
         while let Some(word) = words.next() {
@@ -61,14 +70,17 @@ impl Go {
                     go.search_moves.extend(moves.filter(|&mv| mv != "0000").map(str::to_owned));
                 }
                 _ if is_keyword(word) => go.set(word, number(word, words.next())?),
-                _ => return Err(format!("unknown limit {}", quoted(word))),
+                _ => {
+                    _ = go.skipped.get_or_insert_with(|| format!("unknown limit {}", quoted(word)));
+                }
             }
         }
         if go.ticket.is_infinite {
             (go.limits.movetime, go.times) = (None, ByColor::default());
         }
         go.ticket.is_bounded = go.limits.is_bounded() || go.times.iter().any(Option::is_some);
-        Ok(go)
+        let has_limit = go.ticket.is_bounded || go.ticket.is_infinite;
+        go.skipped.take_if(|_| !has_limit).map_or(Ok(go), Err)
     }
 
     fn set(&mut self, keyword: &str, number: u64) {

@@ -28,8 +28,8 @@ impl Dialect {
             report.nodes,
             report.nodes_per_second(),
             report.hashfull,
-            if report.table_hits > 0 {
-                format!(" tbhits {}", report.table_hits)
+            if report.tablebase_hits > 0 {
+                format!(" tbhits {}", report.tablebase_hits)
             } else {
                 String::new()
             },

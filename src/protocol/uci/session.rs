@@ -171,6 +171,9 @@ impl Session {
         let go = parsed
             .map_err(|cause| send(format_args!("info string error: go: {cause}\n{NO_MOVE}")))
             .ok()?;
+        if let Some(cause) = &go.skipped {
+            send(format_args!("info string warning: go: {cause}"));
+        }
         Some(match go.limits_with_moves(self.game.position()) {
             Ok(limits) => self.search(go.ticket, limits),
             Err((token, cause)) => {

@@ -67,10 +67,13 @@ impl Timekeeper {
     }
 
     /// For the move that follows so many plies.
-    pub(super) fn limits(&self, ply: usize) -> Limits {
+    pub(super) fn limits(&self, ply: usize, overhead: Duration) -> Limits {
         let limits = Limits { depth: self.depth, ..Limits::default() };
         match self.control {
-            TimeControl::PerMove(time) => Limits { movetime: Some(time), ..limits },
+            // Unlike UCI's `movetime`, this is a time to have answered by.
+            TimeControl::PerMove(time) => {
+                Limits { movetime: Some(time.saturating_sub(overhead)), ..limits }
+            }
             TimeControl::Level { increment, .. } => {
                 let mut clock = Clock::new(self.remaining, increment);
                 clock.moves_to_go = self.moves_to_go(ply);
@@ -112,6 +115,14 @@ mod tests {
         for bad in ["", "40 5", "x 5 0", "0 5 -1", "0 5 NaN", "0 99999999999999999999 0"] {
             assert_eq!(TimeControl::parse_level(bad), None, "{bad}");
         }
+    }
+
+    #[test]
+    fn a_time_for_each_move_leaves_room_for_the_overhead() {
+        let [time, overhead, left] = [200, 30, 170].map(Duration::from_millis);
+        let mut keeper = Timekeeper::new();
+        keeper.set(TimeControl::PerMove(time), 0);
+        assert_eq!(keeper.limits(0, overhead).movetime, Some(left));
     }
 
     #[test]

@@ -249,10 +249,10 @@ impl Table {
             return None;
         }
         let mut game = self.game.clone();
-        let ply = game.moves().len();
+        let (ply, overhead) = (game.moves().len(), self.options.move_overhead);
         let (purpose, limits) = match self.mode {
             Mode::Play(side) if side == self.position().turn() => {
-                (Purpose::Move, self.clock.limits(ply))
+                (Purpose::Move, self.clock.limits(ply, overhead))
             }
             _ if wants_hint => {
                 (Purpose::Hint, Limits { depth: self.clock.depth, ..Limits::movetime(HINT_TIME) })
@@ -268,7 +268,7 @@ impl Table {
                 let expected = self.here.expected.filter(|_| self.ponders)?;
                 game.play(expected).ok().filter(|()| game.outcome().is_none())?;
                 send(format!("Hint: {}", self.spell(expected)));
-                (Purpose::Ponder(expected), self.clock.limits(ply + 1))
+                (Purpose::Ponder(expected), self.clock.limits(ply + 1, overhead))
             }
             Mode::Force => return None,
         };

@@ -1,0 +1,24 @@
+//! What some tests need from outside the repository. Without it they are skipped, and say so.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::{env, thread};
+
+/// A program on PATH.
+pub fn installed(name: &str) -> Option<PathBuf> {
+    let file = format!("{name}{}", env::consts::EXE_SUFFIX);
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let found = env::split_paths(&folders).map(|it| it.join(&file)).find(|path| path.is_file());
+    found.or_else(|| skip(&format!("{name} is not on PATH")))
+}
+
+pub fn syzygy_folder() -> Option<String> {
+    env::var("TABIYA_SYZYGY_PATH").ok().or_else(|| skip("TABIYA_SYZYGY_PATH is not set"))
+}
+
+/// It writes past the test runner's capture.
+fn skip<T>(reason: &str) -> Option<T> {
+    let notice = format!("skipped {}: {reason}\n", thread::current().name().unwrap_or_default());
+    io::stderr().write_all(notice.as_bytes()).unwrap();
+    None
+}
