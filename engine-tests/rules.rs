@@ -2,7 +2,7 @@
 
 use tabiya::notation::{self, MoveError};
 use tabiya::rules::{Game, Outcome, Position, Variant, perft};
-use tabiya::shakmaty::{CastlingMode, Color};
+use tabiya::shakmaty::{Board, CastlingMode, Color, Role, Square};
 
 pub const PUBLISHED_SAMPLE: &str = "1. d4 Nc6  2. e3 Nf6  3. c4 e6  4. Nc3 d6  5. b2 f7  6. f3 c6 \
     7. g2 Bd7  8. h2 Bg7  9. Nf2 g5  10. a3 a6  11. Rd1 Qe8  12. Qe1 b7  13. Bd3 Rc8  14. Bg3 h6 \
@@ -179,6 +179,39 @@ fn drops_are_read_in_every_usual_spelling() {
     assert_eq!(notation::parse_move(&start, "e2e4").unwrap_err().code(), "phase");
     let play = Position::start(Variant::Chess);
     assert_eq!(notation::parse_move(&play, "N@f3").unwrap_err().code(), "phase");
+}
+
+#[test]
+fn a_bishop_named_by_its_rank_is_not_a_man_on_the_b_file() {
+    let at = position(Variant::Chess, "7k/8/8/B7/8/BP6/8/7K w");
+    let read = |token| notation::parse_move(&at, token).map(|mv| notation::san(&at, mv));
+    for (token, san) in [("B3b4", "B3b4"), ("B5b4", "B5b4"), ("b3b4", "b4"), ("B3B4", "b4")] {
+        assert_eq!(read(token).as_deref(), Ok(san));
+    }
+    let without_bishop = position(Variant::Chess, "7k/8/8/8/8/1P6/8/7K w");
+    assert_eq!(notation::parse_move(&without_bishop, "B3b4"), Err(MoveError::Illegal));
+}
+
+/// Random games seldom need to tell two like men apart by rank, or three by square.
+#[test]
+fn every_move_reads_back_on_a_board_crowded_with_like_men() {
+    let (mut rng, mut moves) = (fastrand::Rng::with_seed(1), 0);
+    for role in Role::ALL[..5].iter().cycle().take(10_000) {
+        let mut board = Board::empty();
+        let men = [[role.of(Color::White); 7], [Color::Black.pawn(); 7]].concat();
+        for man in men.into_iter().chain(Color::ALL.map(Color::king)) {
+            board.set_piece_at(rng.choice(Square::ALL).unwrap(), man);
+        }
+        let fen = format!("{board} w");
+        let Ok(at) = notation::parse_fen(Variant::Chess, &fen, CastlingMode::Standard) else {
+            continue;
+        };
+        for mv in at.legal_moves() {
+            assert_eq!(notation::parse_move(&at, &notation::san(&at, mv)), Ok(mv), "{fen}");
+            moves += 1;
+        }
+    }
+    assert!(moves > 2000, "{moves}");
 }
 
 #[test]

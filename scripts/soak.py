@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Play many fast games in every variant, and fail on any forfeit or on growth in memory.
+"""Play many fast games in every variant, and check the engine and the referee.
 
+It fails on any forfeit, on growth in memory, or if the games do not read back from their PGN.
 Use a quiet machine with two cores. Example: scripts/soak.py target/release/tabiya
 """
 
@@ -8,8 +9,10 @@ import argparse
 import json
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 
 VARIANTS = ("randomopening", "equinox", "equinox-g1", "placement", "chess", "chess960")
 SAMPLE_SECONDS = 0.25
@@ -42,14 +45,14 @@ def resident_megabytes(referee: int) -> float:
     return sum(kilobytes for pid, parent, kilobytes in rows if referee in (pid, parent)) / 1024
 
 
-def soak(tabiya: str, variant: str, name: str, clock: list[str]) -> bool:
+def soak(tabiya: str, variant: str, name: str, clock: list[str], pgn: Path) -> bool:
     """Play one match, print how it went, and say whether it went well."""
     mode = MODES[name]
     command = [tabiya, "match", "--variant", variant, "--format", "json", "--seed", "1"]
     command += ["--games", str(mode.games), "--concurrency", str(mode.concurrency)]
     command += ["--engine", "cmd=self", "--engine", "cmd=self", "--each", mode.keys, *clock]
     samples = []
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as referee:
+    with subprocess.Popen([*command, "--pgnout", pgn], stdout=subprocess.PIPE) as referee:
         while True:
             try:
                 output, _ = referee.communicate(timeout=SAMPLE_SECONDS)
@@ -58,6 +61,8 @@ def soak(tabiya: str, variant: str, name: str, clock: list[str]) -> bool:
                 samples.append(resident_megabytes(referee.pid))
     if referee.returncode != 0:
         sys.exit(f"error: the {variant} match failed")
+    if subprocess.check_output([tabiya, "merge", pgn, "--format", "json"]) != output:
+        sys.exit(f"error: the PGN of the {variant} match gives another result")
     result = json.loads(output)
     forfeits = sum(count for player in result["forfeits"] for count in player.values())
     half = len(samples) // 2
@@ -77,8 +82,11 @@ def main() -> None:
     parser.add_argument("--modes", nargs="+", choices=MODES, default=list(MODES))
     parser.add_argument("--clock", nargs="+", default=["tc=0.2+0.002"], metavar="KEY=VALUE")
     arguments = parser.parse_args()
-    runs = product(arguments.modes, VARIANTS)
-    passed = [soak(arguments.tabiya, variant, mode, arguments.clock) for mode, variant in runs]
+    with tempfile.TemporaryDirectory() as folder:
+        passed = [
+            soak(arguments.tabiya, variant, mode, arguments.clock, Path(folder, mode + variant))
+            for mode, variant in product(arguments.modes, VARIANTS)
+        ]
     sys.exit(0 if all(passed) else 1)
 
 

@@ -77,9 +77,14 @@ pub fn parse_uci(position: &Position, token: &str) -> Result<Move, MoveError> {
 /// Reads a legal drop or move as a person might write it: `Nf3`, `N@f3`, `g1f3`, `0-0`, `e8=Q+!`.
 pub fn parse_move(position: &Position, token: &str) -> Result<Move, MoveError> {
     let token = token.trim_end_matches(['!', '?']);
-    match (parse_uci(position, token), position.chess()) {
-        (Err(MoveError::Syntax), Some(chess)) => parse_san(chess, token),
-        (parsed, _) => parsed,
+    let Some(chess) = position.chess().filter(|_| !token.contains('@')) else {
+        return parse_drop(position, token);
+    };
+    // UCI's notation may be in either case, but `B3b4` is a bishop's move, and not `b3b4`.
+    let names_a_bishop = token.starts_with('B') && token.parse::<SanPlus>().is_ok();
+    match parse_uci(position, token) {
+        parsed if !names_a_bishop && parsed != Err(MoveError::Syntax) => parsed,
+        _ => parse_san(chess, token),
     }
 }
 
