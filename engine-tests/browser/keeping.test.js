@@ -109,3 +109,34 @@ test("a full browser store is reported, and play goes on", async () => {
   await board.reaches(3);
   await board.sees("#status.refusal", "could not store this game");
 });
+
+test("with storage switched off a game is still played, and saved as PGN", async () => {
+  const board = await openBoard();
+  await board.page.addInitScript(() => {
+    const get = () => {
+      throw new DOMException("denied", "SecurityError");
+    };
+    for (const name of ["localStorage", "sessionStorage"]) {
+      Object.defineProperty(window, name, { get });
+    }
+  });
+  await board.visit();
+  await board.page.check("#new-game [name=opponent][value=friend]");
+  await board.page.click("#start");
+  await board.sees("#status.refusal", "could not store this game");
+  await board.type("d4");
+  await board.reaches(1);
+  await board.page.click("#open-save");
+  await board.sees("#download[href]");
+  assert.match(await board.page.inputValue("#pgn"), /1\. P@d4 \*/);
+});
+
+test("a game that the server will not export says why, and offers no file", async () => {
+  const { page } = await openGame();
+  const json = { error: { code: "limit", message: "too long" } };
+  await page.route("**/export", (route) => route.fulfill({ status: 422, json }));
+  await page.click("#open-save");
+  await page.waitForFunction(() => document.querySelector("#pgn").value);
+  assert.match(await page.inputValue("#pgn"), /cannot be saved as PGN: too long/i);
+  assert.equal(await page.getAttribute("#download", "href"), null);
+});
