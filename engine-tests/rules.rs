@@ -170,6 +170,13 @@ fn a_fen_that_drops_cannot_reach_is_refused_with_its_cause() {
 }
 
 #[test]
+fn one_line_of_epd_reads_as_its_fen() {
+    let line = "4k3/8/8/8/8/8/P7/4K3 b - - hmvc 3; fmvn 17; id \"a b\";\n";
+    assert_eq!(notation::fen(&position(Variant::Chess, line)), "4k3/8/8/8/8/8/P7/4K3 b - - 3 17");
+    assert!(notation::parse_fen(Variant::Chess, &line.repeat(2), CastlingMode::Standard).is_err());
+}
+
+#[test]
 fn drops_are_read_in_every_usual_spelling() {
     let start = Position::start(Variant::Equinox);
     for (token, drop) in [("e4", "P@e4"), ("@e4+", "P@e4"), ("Nf3", "N@f3"), ("b@C4", "B@c4")] {

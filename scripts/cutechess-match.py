@@ -79,13 +79,22 @@ def run(command: list[str], *, stdout: int | None) -> None:
         raise MatchError(f"{Path(command[0]).name} failed with status {status}")
 
 
+def named(keys: list[str]) -> list[str]:
+    """Names an engine and its placer both: `match` would know only the one that it runs."""
+    values = dict(key.split("=", 1) for key in keys if "=" in key)
+    if "name" in values or "placer" not in values:
+        return keys
+    names = (Path(values[key]).stem for key in ("placer", "cmd"))
+    return [*keys, "name=" + " + ".join("Tabiya" if name == "self" else name for name in names)]
+
+
 def place(args: argparse.Namespace, folder: Path) -> list[Game]:
     """Has the contestants place. A judge is what stops a game there, so it gets a token search."""
     command = [args.tabiya, "match", "--pgnout", str(folder / "drops.pgn")]
     for flag in ("variant", "games", "seed", "random_plies", "concurrency"):
         command += [f"--{flag.replace('_', '-')}", str(getattr(args, flag))]
     for keys in args.engine:
-        command += ["--engine", *args.each, *keys]
+        command += ["--engine", *named(args.each + keys)]
     run([*command, "--judge", "cmd=self", "depth=1"], stdout=subprocess.DEVNULL)
     return read_games(folder / "drops.pgn")
 

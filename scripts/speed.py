@@ -51,7 +51,10 @@ class Engine:
         """Nodes a second, by the program's own last report, from an empty hash table."""
         self.ask(f"ucinewgame\nposition {position}\nisready", "readyok")
         lines = self.ask(f"go movetime {milliseconds} {limits}", "bestmove")
-        words = [line for line in lines if " nps " in line][-1].split()
+        reports = [line for line in lines if " nps " in line]
+        if not reports:
+            sys.exit(f"error: {self.process.args!r} reported no speed: give a longer --movetime")
+        words = reports[-1].split()
         return float(words[words.index("nps") + 1])
 
     def peak_megabytes(self) -> float | None:

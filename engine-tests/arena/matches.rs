@@ -137,6 +137,16 @@ fn a_pgn_book_gives_its_lines_in_turn() {
 }
 
 #[test]
+fn a_book_of_finished_games_is_refused_unless_they_are_cut_short() {
+    let folder = Folder::new();
+    folder.write("book.pgn", "1. f3 e5 2. g4 Qh4# 0-1");
+    let line =
+        "match --engine @sound --engine @sound --depth 1 --maxmoves 1 --openings file=book.pgn";
+    folder.refuses(line, 1, "game 1: the game is already over (Black mates): cut it short");
+    assert_eq!(folder.json(&format!("{line} plies=2"))["plies"], 8);
+}
+
+#[test]
 fn merged_shards_equal_the_whole_match() {
     let folder = Folder::new();
     let contest = "match --variant randomopening --engine @sound --engine @sound placer=forward \

@@ -105,17 +105,20 @@ fn the_cutechess_script_joins_both_phases() {
     };
     let folder = Folder::new();
     let flags = "--variant equinox --games 2 --seed 1 --pgnout games.pgn --each cmd=self drop.nodes=200 \
-        --engine name=A depth=1 --engine name=B depth=2 placer=forward -- -maxmoves 3";
+        --engine name=A depth=1 --engine depth=2 placer=forward -- -maxmoves 3";
     let mut command = Command::new(python);
     command
         .arg(script("cutechess-match.py"))
         .args(["--tabiya", TABIYA])
         .args(flags.split_whitespace());
     let summary = succeeded(command.current_dir(folder.path("")).output().unwrap());
-    assert!(summary.starts_with("A vs B\nGames     2: "), "{summary}");
+    assert!(summary.starts_with("A vs forward + Tabiya\nGames     2: "), "{summary}");
 
     let pgn = folder.read("games.pgn");
-    assert_eq!((tags(&pgn, "White"), tags(&pgn, "PlyCount")), (vec!["A", "B"], vec!["38"; 2]));
+    assert_eq!(
+        (tags(&pgn, "White"), tags(&pgn, "PlyCount")),
+        (vec!["A", "forward + Tabiya"], vec!["38"; 2])
+    );
     // The depth in the comment on White's first move shows which engine made it.
     let text = unwrapped(&pgn);
     let depths = text.split(" 17. ").skip(1).map(|rest| &rest[rest.find('/').unwrap()..][..2]);

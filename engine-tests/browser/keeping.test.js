@@ -136,7 +136,9 @@ test("a game that the server will not export says why, and offers no file", asyn
   const json = { error: { code: "limit", message: "too long" } };
   await page.route("**/export", (route) => route.fulfill({ status: 422, json }));
   await page.click("#open-save");
-  await page.waitForFunction(() => document.querySelector("#pgn").value);
+  await page.waitForFunction(
+    () => /** @type {HTMLTextAreaElement} */ (document.querySelector("#pgn")).value,
+  );
   assert.match(await page.inputValue("#pgn"), /cannot be saved as PGN: too long/i);
   assert.equal(await page.getAttribute("#download", "href"), null);
 });

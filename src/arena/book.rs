@@ -10,7 +10,7 @@ use shakmaty::{CastlingMode, Move, Position as _};
 use super::Error;
 use super::run::{Stream, pick, rng, shuffle};
 use crate::notation::pgn::Reader;
-use crate::notation::{fen, parse_fen};
+use crate::notation::{epd_position, fen, parse_fen};
 use crate::rules::{Game, Position, Variant};
 
 const LONGEST_EPD_LINE: u64 = 16 * 1024;
@@ -127,6 +127,10 @@ impl Openings {
 
     fn add(&mut self, line: Line) -> Result<(), String> {
         let game = self.replay(&line)?;
+        if let Some(outcome) = game.outcome() {
+            let advice = if line.moves.is_empty() { "" } else { ": cut it short with plies=N" };
+            return Err(format!("the game is already over ({outcome}){advice}"));
+        }
         self.have_drops |= game.position().is_drop_phase();
         self.need_chess960 |=
             game.start().chess().is_some_and(|it| it.castles().mode().is_chess960());
@@ -181,22 +185,6 @@ impl Openings {
     }
 }
 
-/// The FEN in a line of EPD, whose move counters are fields, operations, or missing.
-fn epd_position(line: &str) -> String {
-    let words: Vec<&str> = line.split([' ', '\t', ';']).filter(|word| !word.is_empty()).collect();
-    let (fields, rest) = words.split_at(words.len().min(4));
-    if fields.len() < 4 {
-        return fields.join(" ");
-    }
-    let is_number = |word: &&str| word.parse::<u32>().is_ok();
-    let counter = |field: usize, opcode: &str, usual| {
-        let as_field = rest.iter().copied().take_while(is_number).nth(field);
-        let as_operation = rest.iter().copied().skip_while(|&word| word != opcode).nth(1);
-        as_field.or(as_operation.filter(is_number)).unwrap_or(usual)
-    };
-    format!("{} {} {}", fields.join(" "), counter(0, "hmvc", "0"), counter(1, "fmvn", "1"))
-}
-
 /// One of the 960 starts, each as likely as any other.
 fn chess960(rng: &mut Rng) -> Position {
     let mut rank = *b"rnbqkbnr";
@@ -219,18 +207,6 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-
-    #[test]
-    fn move_counters_are_found_wherever_they_stand() {
-        for (line, counters) in [
-            ("B w - - 3 17", "3 17"),
-            ("B w - - hmvc 3; fmvn 17; id \"x\";", "3 17"),
-            ("B w - - 3 17; c0 \"x\";", "3 17"),
-            ("B w - - ce 25;", "0 1"),
-        ] {
-            assert_eq!(epd_position(line), format!("B w - - {counters}"));
-        }
-    }
 
     #[test]
     fn there_are_960_starts() {

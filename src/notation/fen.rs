@@ -44,11 +44,15 @@ fn play_fen(chess: &Chess) -> String {
     fields.join(" ")
 }
 
-/// Reads a position of the variant. Fields after the side to move may be left out.
+/// Reads a position of the variant. Fields after the side to move may be left out, and EPD's
+/// operations may follow.
 ///
 /// `mode` says whether `KQkq` may name Chess960 rights; file letters always may.
 pub fn parse_fen(variant: Variant, text: &str, mode: CastlingMode) -> Result<Position, FenError> {
-    parse(variant, text, mode).map_err(|cause| FenError { fen: text.to_owned(), cause })
+    let is_epd = text.contains(';') && !text.trim().contains(['\r', '\n']);
+    let of_epd = is_epd.then(|| super::epd_position(text));
+    parse(variant, of_epd.as_deref().unwrap_or(text), mode)
+        .map_err(|cause| FenError { fen: text.to_owned(), cause })
 }
 
 fn parse(variant: Variant, text: &str, mode: CastlingMode) -> Result<Position, String> {

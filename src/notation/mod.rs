@@ -14,6 +14,7 @@
 //! ```
 
 mod diagram;
+mod epd;
 mod fen;
 mod illegal;
 mod moves;
@@ -24,6 +25,7 @@ mod refusal;
 mod score;
 
 pub(crate) use diagram::diagram;
+pub(crate) use epd::epd_position;
 pub use fen::{FenError, fen, parse_fen};
 pub(crate) use illegal::explain_error;
 pub use moves::{MoveError, parse_move, parse_uci, san, uci};

@@ -1,8 +1,9 @@
 //! The UCI options: one table, for announcing them and for setting them.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
 use shakmaty::CastlingMode;
@@ -111,22 +112,22 @@ impl Settings {
     pub(super) fn with(&self, name: &str, value: &str) -> Result<Self, String> {
         let mut changed = self.clone();
         #[cfg(feature = "tuning")]
-        if tuning::set(name, value) {
-            return Ok(changed);
+        if let Some(outcome) = tuning::set(name, value) {
+            return outcome.map(|()| changed);
         }
         let known = table().into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         let (name, kind) = known.ok_or_else(|| format!("unknown option {}", quoted(name)))?;
-        let refusal = |expected: &str| format!("{name} takes {expected}, not {}", quoted(value));
         match kind {
             Kind::Spin(_, range, store) => {
-                let number = value.parse().ok().filter(|number| range.contains(number));
-                let expected = format!("a whole number from {} to {}", range.start(), range.end());
-                store(&mut changed, number.ok_or_else(|| refusal(&expected))?);
+                store(&mut changed, spin(name, value, &range)?);
             }
             Kind::Check(_, store) => {
                 store(
                     &mut changed,
-                    value.to_lowercase().parse().map_err(|_| refusal("true or false"))?,
+                    value
+                        .to_lowercase()
+                        .parse()
+                        .map_err(|_| refusal(name, value, "true or false"))?,
                 );
             }
             Kind::Paths(store) => {
@@ -137,6 +138,20 @@ impl Settings {
         }
         Ok(changed)
     }
+}
+
+fn spin<T: FromStr + PartialOrd + Display>(
+    name: &str,
+    value: &str,
+    range: &RangeInclusive<T>,
+) -> Result<T, String> {
+    let expected = format!("a whole number from {} to {}", range.start(), range.end());
+    let number = value.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| refusal(name, value, &expected))
+}
+
+fn refusal(name: &str, value: &str, expected: &str) -> String {
+    format!("{name} takes {expected}, not {}", quoted(value))
 }
 
 #[cfg(feature = "tuning")]
@@ -157,10 +172,10 @@ mod tuning {
         ALL.iter().map(line).collect()
     }
 
-    /// Returns whether this is a tunable and a value in its range.
-    pub(super) fn set(name: &str, value: &str) -> bool {
-        let setting = ALL.iter().find(|tunable| tunable.name == name).zip(value.parse().ok());
-        let allowed = setting.filter(|(tunable, value)| tunable.range.contains(value));
-        allowed.inspect(|(tunable, value)| tunable.value.store(*value, Relaxed)).is_some()
+    /// Gives `None` if no tunable has this name.
+    pub(super) fn set(name: &str, value: &str) -> Option<Result<(), String>> {
+        let tunable = ALL.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))?;
+        let number = super::spin(tunable.name, value, &tunable.range);
+        Some(number.map(|number| tunable.value.store(number, Relaxed)))
     }
 }
