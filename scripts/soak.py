@@ -33,7 +33,7 @@ MODES = {
     "one-thread": Mode("option.Threads=1", games=168, concurrency=2),
     "two-threads": Mode("option.Threads=2", games=168, concurrency=1),
     "pondering": Mode("ponder", games=34, concurrency=1),
-    "many-threads": Mode("option.Threads=16", games=4, concurrency=1),
+    "many-threads": Mode("option.Threads=16", games=24, concurrency=1),
     "smallest-hash": Mode("option.Hash=1", games=8, concurrency=2),
 }
 

@@ -136,6 +136,9 @@ impl Engine {
         }
         self.options = options;
         if must_forget {
+            let Resources { memories, networks, .. } = &mut self.resources;
+            memories.clear();
+            memories.resize_with(self.options.threads, || Memory::new(networks));
             self.forget();
         }
         Ok(())
@@ -155,10 +158,8 @@ impl Engine {
     }
 
     fn forget(&mut self) {
-        let Resources { table, memories, networks, .. } = &mut self.resources;
-        table.clear();
-        memories.clear();
-        memories.resize_with(self.options.threads, || Memory::new(networks));
+        self.resources.table.clear();
+        self.resources.memories.iter_mut().for_each(Memory::clear);
         self.has_searched = false;
     }
 

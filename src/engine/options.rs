@@ -67,7 +67,7 @@ impl Default for Options {
             hash_mb: 16,
             threads: 1,
             multi_pv: 1,
-            move_overhead: Duration::from_millis(20),
+            move_overhead: Duration::from_millis(50),
             variety: 0,
             seed: 0,
             skill_level: Self::FULL_SKILL,

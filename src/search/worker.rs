@@ -51,6 +51,12 @@ impl Memory {
         }
     }
 
+    /// In place, since new tables for each game would fragment the heap.
+    pub(crate) fn clear(&mut self) {
+        bytemuck::write_zeroes(&mut *self.history);
+        bytemuck::write_zeroes(&mut *self.correction);
+    }
+
     /// The static value of a position outside any search.
     pub(crate) fn evaluate_afresh(
         &mut self,
