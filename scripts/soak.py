@@ -7,6 +7,7 @@ Use a quiet machine with two cores. Example: scripts/soak.py target/release/tabi
 
 import argparse
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -82,12 +83,14 @@ def main() -> None:
     parser.add_argument("--modes", nargs="+", choices=MODES, default=list(MODES))
     parser.add_argument("--clock", nargs="+", default=["tc=0.2+0.002"], metavar="KEY=VALUE")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        passed = [
-            soak(arguments.tabiya, variant, mode, arguments.clock, Path(folder, mode + variant))
-            for mode, variant in product(arguments.modes, VARIANTS)
-        ]
-    sys.exit(0 if all(passed) else 1)
+    folder = Path(tempfile.mkdtemp(prefix="tabiya-soak-"))
+    passed = [
+        soak(arguments.tabiya, variant, mode, arguments.clock, folder / f"{mode}-{variant}.pgn")
+        for mode, variant in product(arguments.modes, VARIANTS)
+    ]
+    if not all(passed):
+        sys.exit(f"error: a match went wrong; the games are in {folder}")
+    shutil.rmtree(folder)
 
 
 if __name__ == "__main__":
