@@ -136,10 +136,11 @@ impl Engine {
         }
         self.options = options;
         if must_forget {
-            let Resources { memories, networks, .. } = &mut self.resources;
+            let Resources { table, memories, networks, .. } = &mut self.resources;
+            table.clear();
             memories.clear();
             memories.resize_with(self.options.threads, || Memory::new(networks));
-            self.forget();
+            self.has_searched = false;
         }
         Ok(())
     }
@@ -153,14 +154,10 @@ impl Engine {
     /// Forgets all that earlier searches found.
     pub fn new_game(&mut self) {
         if self.has_searched {
-            self.forget();
+            self.resources.table.clear();
+            self.resources.memories.iter_mut().for_each(Memory::clear);
+            self.has_searched = false;
         }
-    }
-
-    fn forget(&mut self) {
-        self.resources.table.clear();
-        self.resources.memories.iter_mut().for_each(Memory::clear);
-        self.has_searched = false;
     }
 
     /// What the networks make of a position, without a search.

@@ -51,7 +51,7 @@ impl Memory {
         }
     }
 
-    /// In place, since new tables for each game would fragment the heap.
+    /// Forgets what earlier searches learned. The rest is scratch space.
     pub(crate) fn clear(&mut self) {
         bytemuck::write_zeroes(&mut *self.history);
         bytemuck::write_zeroes(&mut *self.correction);

@@ -21,7 +21,10 @@ pub(super) fn play(transcript: &Transcript, fallback: Option<Variant>) -> Result
 
 fn named_rules(transcript: &Transcript) -> Result<Option<(Variant, CastlingMode)>, Located> {
     let Some(tag) = transcript.tag("Variant") else { return Ok(None) };
-    if ["", "fromposition", "unknown"].contains(&names::letters(&tag.value).as_str()) {
+    let letters = names::letters(&tag.value);
+    if letters.is_empty()
+        || ["fromposition", "unknown"].contains(&&*letters.replacen("chess", "", 1))
+    {
         return Ok(None);
     }
     let rules = names::parse_rules(&tag.value);
