@@ -193,15 +193,18 @@ fn a_killed_match_resumes_to_the_same_result() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_reports_the_games_that_were_written() {
-    let folder = Folder::new();
-    let referee = spawn_long_match(&folder);
-    let interrupt = format!("kill -s INT {}", referee.id());
-    assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+fn a_signal_to_stop_reports_the_games_that_were_written() {
+    // `timeout` signals the program, and then its whole group.
+    for signals in ["kill -s INT $0", "kill -s TERM $0; sleep 0.005; kill -s TERM $0 || true"] {
+        let folder = Folder::new();
+        let referee = spawn_long_match(&folder);
+        let arguments = ["-c", signals, &referee.id().to_string()];
+        assert!(std::process::Command::new("sh").args(arguments).status().unwrap().success());
 
-    let output = referee.wait_with_output().unwrap();
-    let games = tags(&folder.read("games.pgn"), "Round").len();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stdout).contains(&format!("Games     {games}:")));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("--resume"));
+        let output = referee.wait_with_output().unwrap();
+        let games = tags(&folder.read("games.pgn"), "Round").len();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(String::from_utf8_lossy(&output.stdout).contains(&format!("Games     {games}:")));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("--resume"));
+    }
 }

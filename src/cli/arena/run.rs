@@ -46,9 +46,10 @@ impl RunArgs {
             return Err(usage("--resume needs the file that the run was writing"));
         }
         let stop = Stop::default();
+        // A second Ctrl-C ends the process at once. A second SIGTERM does not: `timeout` sends two.
+        let _ = signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&stop.0));
         for signal in [SIGINT, SIGTERM] {
             // Without a handler the signal ends the process at once, which loses nothing either.
-            let _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&stop.0));
             let _ = signal_hook::flag::register(signal, Arc::clone(&stop.0));
         }
         let groups: Vec<String> = settings.iter().map(|words| canonical(words)).collect();
