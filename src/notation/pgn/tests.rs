@@ -82,6 +82,10 @@ fn takes_scores_as_programs_and_people_write_them() {
 fn infers_a_variant_only_when_the_game_shows_it() {
     let variant = |text: &str| only(text, None).map(|record| record.game.variant());
     assert_eq!(variant("[Event \"x\"]\n1. e4 e5 *"), Ok(Variant::Chess));
+    for silent in ["", "?", "From Position", "Chess From Position", "unknown"] {
+        let game = format!("[Variant \"{silent}\"]\n1. N@e7 P@d5");
+        assert_eq!(variant(&game), Ok(Variant::RandomOpening), "{silent}");
+    }
     assert_eq!(variant("1. N@e7 P@d5"), Ok(Variant::RandomOpening));
     assert_eq!(variant("1. B@c3 P@d5 2. B@e3"), Ok(Variant::Equinox));
     let placed = "Ke1 Ke8 Qd1 Qd8 Ra1 Ra8 Rh1 Rh8 Bc1 Bc8 Bf1 Bf8 Nb1 Nb8 Ng1 Ng8 e4 e5 Nf3";
