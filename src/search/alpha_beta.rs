@@ -51,7 +51,7 @@ impl Worker<'_> {
         }
         let mut visit = self.appraise(node, query, entry, excluded);
         self.learn_from_static_value(&visit);
-        visit.reconsider_reduction(self.frames[query.ply].reduction);
+        visit.reconsider_reduction(self.memory.frames[query.ply].reduction);
         if let Some(value) = self.prune_node(&visit)? {
             return Ok(value);
         }
@@ -100,11 +100,11 @@ impl Worker<'_> {
         let was_principal = query.is_principal() || entry.is_some_and(|entry| entry.was_principal);
         let raw_value = self.raw_value(node, ply, entry, was_principal, excluded.is_none());
         let static_value = self.memory.correction.apply(node, self.last_moves(ply), raw_value);
-        self.frames[ply].static_value = (!node.is_check).then_some(static_value);
-        self.frames[ply + 1].killer = None;
-        self.frames[ply + 2].cutoffs = 0;
+        self.memory.frames[ply].static_value = (!node.is_check).then_some(static_value);
+        self.memory.frames[ply + 1].killer = None;
+        self.memory.frames[ply + 2].cutoffs = 0;
 
-        let earlier = |back: usize| self.frames[ply.checked_sub(back)?].static_value;
+        let earlier = |back: usize| self.memory.frames[ply.checked_sub(back)?].static_value;
         let is_improving = !node.is_check
             && earlier(2).or_else(|| earlier(4)).is_none_or(|then| static_value > then);
         let last_move_loss = earlier(1).zip(earlier(0)).map(|(theirs, ours)| theirs + ours);

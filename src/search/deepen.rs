@@ -119,8 +119,8 @@ fn first_order(workers: &mut [Worker], root: &Node, choices: &[Move]) -> Vec<Roo
     let value = workers[0].evaluate(root);
     let situation = workers[0].situation(root, 0, Worker::threats(root));
     for worker in &mut *workers {
-        worker.frames[0].static_value = (!root.is_check).then_some(value);
-        worker.frames[0].situation = situation;
+        worker.memory.frames[0].static_value = (!root.is_check).then_some(value);
+        worker.memory.frames[0].situation = situation;
     }
     let worker = &mut workers[0];
     let stored = worker

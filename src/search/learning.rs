@@ -16,7 +16,8 @@ impl Worker<'_> {
     /// A quiet move that the evaluation liked is likely to be good elsewhere too.
     #[inline]
     pub(super) fn learn_from_static_value(&mut self, visit: &Visit) {
-        let (parent, frame) = (&self.frames[visit.query.ply - 1], &self.frames[visit.query.ply]);
+        let (parent, frame) =
+            (&self.memory.frames[visit.query.ply - 1], &self.memory.frames[visit.query.ply]);
         if let (Some(mv), Some(loss), None) =
             (frame.quiet_move, visit.last_move_loss, visit.excluded)
         {
@@ -28,7 +29,7 @@ impl Worker<'_> {
 
     pub(super) fn learn_from_cutoff(&mut self, visit: &Visit, best: Move, failures: &[Move]) {
         let Query { depth, ply, window, .. } = visit.query;
-        let (frame, history) = (&mut self.frames[ply], &mut self.memory.history);
+        let (frame, history) = (&mut self.memory.frames[ply], &mut self.memory.history);
         frame.cutoffs += 1;
         if !is_noisy(best) {
             frame.killer = Some(best);
@@ -48,7 +49,7 @@ impl Worker<'_> {
     /// No move was good enough, so the one that led here was: the more so, the less it looked it.
     pub(super) fn learn_from_failure(&mut self, visit: &Visit, value: i32) {
         let Query { depth, ply, .. } = visit.query;
-        let Some(mv) = self.frames[ply].quiet_move else { return };
+        let Some(mv) = self.memory.frames[ply].quiet_move else { return };
         let is_surprise =
             !visit.node.is_check && value < visit.static_value - tuned::surprise_margin();
         let percent = if is_surprise {
@@ -57,7 +58,7 @@ impl Worker<'_> {
             tuned::refutation_bonus_percent()
         };
         let bonus = history_bonus(depth) * percent / 100;
-        self.memory.history.reward_quiet(&self.frames[ply - 1].situation, mv, bonus);
+        self.memory.history.reward_quiet(&self.memory.frames[ply - 1].situation, mv, bonus);
     }
 
     pub(super) fn learn_from_value(

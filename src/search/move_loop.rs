@@ -31,7 +31,7 @@ impl Worker<'_> {
     pub(super) fn search_moves(&mut self, visit: &Visit) -> Searched {
         let (node, Query { window, ply, depth, .. }) = (visit.node, visit.query);
         let situation = self.situation(node, ply, Self::threats(node));
-        self.frames[ply].situation = situation;
+        self.memory.frames[ply].situation = situation;
         let mut picker = Picker::new(visit.table_move, Scope::All);
         let mut progress = Progress {
             alpha: window.alpha,
@@ -155,9 +155,9 @@ impl Worker<'_> {
         let (window, ply) = (Window::above(progress.alpha), parent.ply + 1);
         let reduced = (depth - reduction).clamp(depth.min(1), depth);
         if reduced < depth {
-            self.frames[ply].reduction = depth - reduced;
+            self.memory.frames[ply].reduction = depth - reduced;
             let value = self.search_child(child, window, reduced, ply, Expect::Cutoff)?;
-            self.frames[ply].reduction = 0;
+            self.memory.frames[ply].reduction = 0;
             if value <= window.alpha {
                 return Ok((value, depth));
             }

@@ -81,7 +81,7 @@ impl Picker {
         {
             // The prior costs as much as several nodes, and the drop that refuted a sibling often
             // makes it needless.
-            let killer = worker.frames[ply].killer.filter(|_| self.table_move.is_none());
+            let killer = worker.memory.frames[ply].killer.filter(|_| self.table_move.is_none());
             if let Some(Move::Put { role, to }) = killer
                 && setup.targets(role).contains(to)
             {
@@ -129,7 +129,7 @@ impl Picker {
             }
             self.stage = Stage::Rest;
             if self.scope == Scope::All {
-                self.push_quiets(chess, history, situation, worker.frames[ply].killer);
+                self.push_quiets(chess, history, situation, worker.memory.frames[ply].killer);
             }
         }
         self.queue.pop_above(i32::MIN).map(|(mv, _)| mv)

@@ -114,6 +114,6 @@ impl Worker<'_> {
 
     /// After the first few captures, only recaptures and promotions are tried.
     fn is_forcing(&self, mv: Move, ply: usize) -> bool {
-        mv.is_promotion() || self.frames[ply].arrival.is_on(mv.to())
+        mv.is_promotion() || self.memory.frames[ply].arrival.is_on(mv.to())
     }
 }

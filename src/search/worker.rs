@@ -36,6 +36,7 @@ pub(crate) struct Memory {
     pub(super) correction: Box<Correction>,
     accumulators: Accumulators,
     pub setup_layer: SetupLayer,
+    pub(super) frames: [Frame; MAX_PLY + 3],
     /// For each ply, the best line found from there.
     lines: Vec<ArrayVec<Move, MAX_PLY>>,
 }
@@ -47,6 +48,7 @@ impl Memory {
             correction: bytemuck::zeroed_box(),
             accumulators: Accumulators::new(networks.get(Purpose::Play)),
             setup_layer: SetupLayer::default(),
+            frames: [Frame::default(); MAX_PLY + 3],
             lines: vec![ArrayVec::new(); MAX_PLY + 2],
         }
     }
@@ -88,7 +90,6 @@ impl Memory {
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub memory: &'a mut Memory,
-    pub frames: [Frame; MAX_PLY + 3],
     /// The game's positions that could recur, then those of the current line.
     keys: Vec<u64>,
     game_length: usize,
@@ -103,12 +104,12 @@ pub(super) struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub(super) fn new(shared: &'a Shared<'a>, memory: &'a mut Memory, game_keys: &[u64]) -> Self {
         memory.accumulators.reset();
+        memory.frames.fill(Frame::default());
         let mut keys = Vec::with_capacity(game_keys.len() + 2 * MAX_PLY);
         keys.extend_from_slice(game_keys);
         Self {
             shared,
             memory,
-            frames: [Frame::default(); MAX_PLY + 3],
             keys,
             game_length: game_keys.len(),
             root_move: 0,
@@ -130,7 +131,7 @@ impl<'a> Worker<'a> {
     pub(super) fn child(&self, node: &Node, mv: Move, ply: usize) -> Node {
         node.after_announcing(mv, |key, men| {
             self.shared.table.prefetch(key);
-            let last_moves = [Arrival::of(node.turn(), mv), self.frames[ply].arrival];
+            let last_moves = [Arrival::of(node.turn(), mv), self.memory.frames[ply].arrival];
             self.memory.correction.prefetch(men, last_moves);
         })
     }
@@ -150,7 +151,7 @@ impl<'a> Worker<'a> {
             self.poll()?;
         }
         let mover = !child.turn();
-        let frame = &mut self.frames[ply];
+        let frame = &mut self.memory.frames[ply];
         frame.arrival = mv.map_or(Arrival::NONE, |mv| Arrival::of(mover, mv));
         frame.quiet_move = mv.filter(|&mv| !mv.is_put() && !is_noisy(mv));
         frame.reduction = 0;
@@ -195,8 +196,9 @@ impl<'a> Worker<'a> {
     }
 
     pub(super) fn situation(&self, node: &Node, ply: usize, threats: Threats) -> Situation {
-        let arrival =
-            |back: usize| ply.checked_sub(back).map_or(Arrival::NONE, |at| self.frames[at].arrival);
+        let arrival = |back: usize| {
+            ply.checked_sub(back).map_or(Arrival::NONE, |at| self.memory.frames[at].arrival)
+        };
         Situation { mover: node.turn(), threats, earlier: [0, 1, 3].map(arrival) }
     }
 
@@ -208,7 +210,7 @@ impl<'a> Worker<'a> {
 
     /// The two moves that led to a ply below the root, the latest first.
     pub(super) fn last_moves(&self, ply: usize) -> [Arrival; 2] {
-        [self.frames[ply].arrival, self.frames[ply - 1].arrival]
+        [self.memory.frames[ply].arrival, self.memory.frames[ply - 1].arrival]
     }
 
     /// Whether the current line's last position is drawn by rule. One repetition inside the search

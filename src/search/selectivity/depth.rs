@@ -149,7 +149,7 @@ impl Worker<'_> {
                 visit.table_move.is_some_and(is_noisy),
                 tuned::reduction_when_table_move_noisy(),
             )
-            + when(self.frames[ply + 1].cutoffs > 3, tuned::reduction_when_refuted_often());
+            + when(self.memory.frames[ply + 1].cutoffs > 3, tuned::reduction_when_refuted_often());
         let less = when(visit.was_principal, tuned::reduction_when_once_principal())
             + when(expect == Expect::Principal, tuned::reduction_when_principal())
             + when(child.is_check, tuned::reduction_when_checking())

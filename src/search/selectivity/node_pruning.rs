@@ -75,7 +75,7 @@ impl Worker<'_> {
     fn try_null_move(&mut self, visit: &Visit, chess: &Chess, estimate: i32) -> Shortcut {
         let Query { window, depth, ply, .. } = visit.query;
         let has_pieces = (chess.us() & !chess.board().pawns()).more_than_one();
-        let follows_a_move = self.frames[ply].arrival != Arrival::NONE;
+        let follows_a_move = self.memory.frames[ply].arrival != Arrival::NONE;
         let is_promising = depth >= 3
             && estimate >= window.beta
             && visit.static_value + tuned::null_move_margin_slope() * depth
