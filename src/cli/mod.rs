@@ -77,10 +77,7 @@ fn run_and_report() -> ExitCode {
 
 fn run(cli: Cli) -> Outcome {
     match cli.command {
-        None => {
-            protocol::serve(Lines::new(BufReader::new(io::stdin())));
-            Ok(())
-        }
+        None => Ok(protocol::serve(Lines::new(BufReader::new(io::stdin())))?),
         Some(Command::Selfplay(args)) => args.run(),
         Some(Command::Analyse(args)) => args.run(),
         Some(Command::Review(args)) => args.run(),

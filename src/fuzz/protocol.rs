@@ -64,7 +64,7 @@ fn harmless_lines(input: &[u8]) -> Vec<String> {
 fn replies_to(first: &str, script: &[String]) -> Vec<String> {
     let texts = [&[first.to_owned()], script, &["quit".to_owned()]].concat();
     *tap() = Some(String::new());
-    serve(texts.into_iter().map(|text| Line { text, is_cut: false }));
+    serve(texts.into_iter().map(|text| Line { text, is_cut: false })).expect("a thread can start");
     let transcript = tap().take().unwrap_or_default();
     assert!(!transcript.contains(|c: char| c.is_control() && c != '\n'), "{transcript:?}");
     transcript.lines().map(str::to_owned).collect()

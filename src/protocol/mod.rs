@@ -2,17 +2,23 @@
 
 pub(crate) mod input;
 pub(crate) mod output;
+mod search_thread;
 mod uci;
 mod xboard;
 
+use std::io;
+
+use search_thread::SearchThread;
 pub(crate) use uci::genfens;
 
 /// Serves one client until it quits or its lines end.
-pub(crate) fn serve(lines: impl Iterator<Item = input::Line> + Send + 'static) {
+pub(crate) fn serve(lines: impl Iterator<Item = input::Line> + Send + 'static) -> io::Result<()> {
+    let search_thread = SearchThread::start()?;
     let mut lines = lines.peekable();
     if lines.next_if(|first| first.text == "xboard").is_some() {
-        xboard::serve(lines);
+        xboard::serve(lines, search_thread);
     } else {
-        uci::serve(lines);
+        uci::serve(lines, search_thread);
     }
+    Ok(())
 }

@@ -1,9 +1,9 @@
-//! Work that runs on its own thread, so that the client is still heard.
+//! Work for the search thread, and when its answer may be given.
 
 use std::sync::mpsc::{self, Receiver};
-use std::thread;
 
-use crate::engine::{Control, STACK_BYTES};
+use crate::engine::Control;
+use crate::protocol::search_thread::SearchThread;
 use crate::rules::Game;
 
 /// How a job ends. It exists from the moment the command is read, so that `stop` reaches a job
@@ -67,22 +67,19 @@ impl Job {
     }
 
     /// `on_done` is called once the answer can be collected.
-    pub(super) fn start(self, on_done: impl FnOnce() + Send + 'static) -> Running {
+    pub(super) fn start(
+        self,
+        thread: &SearchThread,
+        on_done: impl FnOnce() + Send + 'static,
+    ) -> Running {
         let (outbox, inbox) = mpsc::channel();
         let (control, work) = (self.ticket.control.clone(), self.work);
-        let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-            // A client can restart an engine that has died, but would wait for ever on a silent one.
-            let answer = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&control)));
-            if outbox.send(answer.unwrap_or_else(|_| std::process::abort())).is_ok() {
+        thread.run(move || {
+            if outbox.send(work(&control)).is_ok() {
                 on_done();
             }
         });
-        let answer = spawned.err().map(|error| {
-            Answer::from(format!(
-                "info string error: cannot start a thread: {error}\nbestmove (none)"
-            ))
-        });
-        Running { ticket: self.ticket, inbox, answer }
+        Running { ticket: self.ticket, inbox, answer: None }
     }
 }
 

@@ -18,6 +18,7 @@ use std::thread;
 
 use super::input::Line;
 use super::output::send;
+use super::search_thread::SearchThread;
 use command::Command;
 use job::Running;
 use session::Session;
@@ -33,7 +34,10 @@ enum Event {
     JobDone,
 }
 
-pub(super) fn serve(lines: impl Iterator<Item = Line> + Send + 'static) {
+pub(super) fn serve(
+    lines: impl Iterator<Item = Line> + Send + 'static,
+    search_thread: SearchThread,
+) {
     let (events, inbox) = mpsc::channel();
     let (read_on, may_read_on) = mpsc::channel();
     let from_reader = events.clone();
@@ -49,6 +53,7 @@ pub(super) fn serve(lines: impl Iterator<Item = Line> + Send + 'static) {
 
     let mut server = Server {
         session: Session::new(),
+        search_thread,
         events,
         running: None,
         backlog: VecDeque::new(),
@@ -79,6 +84,7 @@ pub(super) fn serve(lines: impl Iterator<Item = Line> + Send + 'static) {
 
 struct Server {
     session: Session,
+    search_thread: SearchThread,
     events: Sender<Event>,
     running: Option<Running>,
     /// Each waiting command, with its size.
@@ -161,7 +167,8 @@ impl Server {
             let events = self.events.clone();
             // The send fails only when the process is on its way out.
             let on_done = move || drop(events.send(Event::JobDone));
-            self.running = self.session.obey(command).map(|job| job.start(on_done));
+            self.running =
+                self.session.obey(command).map(|job| job.start(&self.search_thread, on_done));
         }
     }
 }

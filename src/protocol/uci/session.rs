@@ -1,30 +1,20 @@
 //! The game and settings of one client, and what each command does to them.
 
 use std::fmt::Display;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::command::{Command, HELP};
 use super::go::Go;
 use super::job::{Answer, Job, Ticket};
 use super::options::{self, CLEAR_HASH, Settings};
-use crate::engine::{Control, Engine, Limits, Report, bench};
+use crate::engine::{Control, Limits, Report, bench};
 use crate::eval::kernels::Kernel;
 use crate::notation;
 use crate::notation::names::{self, quoted};
 use crate::protocol::output::send;
+use crate::protocol::search_thread::SharedEngine;
 use crate::rules::{Game, Position, perft};
 
 const NO_MOVE: &str = "bestmove (none)";
-
-/// The engine, which a job borrows for as long as it runs.
-#[derive(Clone)]
-pub(super) struct SharedEngine(Arc<Mutex<Engine>>);
-
-impl SharedEngine {
-    pub(super) fn lock(&self) -> MutexGuard<'_, Engine> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 pub(super) struct Session {
     pub engine: SharedEngine,
@@ -42,9 +32,8 @@ fn complain(cause: impl Display) {
 impl Session {
     pub(super) fn new() -> Self {
         let settings = Settings::default();
-        let engine = SharedEngine(Arc::new(Mutex::new(Engine::new())));
         Self {
-            engine,
+            engine: SharedEngine::default(),
             game: Game::new(settings.variant),
             settings,
             is_stale: false,

@@ -15,7 +15,7 @@ const MOST_WAITING: usize = 1000;
 
 pub(super) struct Listener<'a> {
     task: &'a Task,
-    control: &'a Control,
+    control: Control,
     /// The task's, until pondering turns into thinking.
     pub purpose: Purpose,
     pub started: Instant,
@@ -27,15 +27,16 @@ pub(super) struct Listener<'a> {
 }
 
 impl<'a> Listener<'a> {
-    pub(super) fn new(task: &'a Task, control: &'a Control) -> Self {
+    pub(super) fn new(task: &'a Task, control: Control) -> Self {
         let (purpose, started, waiting) = (task.purpose, Instant::now(), VecDeque::new());
         Self { task, control, purpose, started, latest: None, waiting, called_off_by: None }
     }
 
-    pub(super) fn listen(&mut self, table: &mut Table, inbox: &mut Inbox) {
+    /// Returns the search's last report.
+    pub(super) fn listen(&mut self, table: &mut Table, inbox: &mut Inbox) -> Report {
         loop {
             match inbox.next() {
-                Event::SearchEnded => return,
+                Event::SearchEnded(report) => return report,
                 Event::Command(command) if self.control.is_stopped() => self.hold(command),
                 Event::Command(command) => self.react(table, command),
                 Event::Progress(_) if self.called_off_by.is_some() => {}

@@ -17,7 +17,8 @@ use std::thread;
 
 use super::input::Line;
 use super::output::send;
-use crate::engine::{Engine, Report, STACK_BYTES};
+use super::search_thread::{SearchThread, SharedEngine};
+use crate::engine::Report;
 use command::Command;
 use listener::Listener;
 use table::Table;
@@ -26,11 +27,14 @@ use task::Task;
 enum Event {
     Command(Command),
     Progress(Report),
-    SearchEnded,
+    SearchEnded(Report),
 }
 
 /// Serves one client until it quits or closes stdin.
-pub(super) fn serve(lines: impl Iterator<Item = Line> + Send + 'static) {
+pub(super) fn serve(
+    lines: impl Iterator<Item = Line> + Send + 'static,
+    search_thread: SearchThread,
+) {
     let (events, arrivals) = mpsc::sync_channel(0);
     let from_reader = events.clone();
     thread::spawn(move || {
@@ -38,7 +42,13 @@ pub(super) fn serve(lines: impl Iterator<Item = Line> + Send + 'static) {
         commands.map(Event::Command).try_for_each(|event| from_reader.send(event)).is_ok()
     });
     let inbox = Inbox { postponed: VecDeque::new(), arrivals };
-    let mut session = Session { engine: Engine::new(), table: Table::new(), inbox, events };
+    let mut session = Session {
+        engine: SharedEngine::default(),
+        search_thread,
+        table: Table::new(),
+        inbox,
+        events,
+    };
     while !session.table.has_quit {
         match session.table.next_task() {
             Some(task) => session.search(&task),
@@ -64,7 +74,8 @@ impl Inbox {
 }
 
 struct Session {
-    engine: Engine,
+    engine: SharedEngine,
+    search_thread: SearchThread,
     table: Table,
     inbox: Inbox,
     events: SyncSender<Event>,
@@ -73,7 +84,7 @@ struct Session {
 impl Session {
     fn obey(&mut self, command: Command) {
         match &command {
-            Command::New => self.engine.new_game(),
+            Command::New => self.engine.lock().new_game(),
             Command::Set { name, value } => {
                 if let Err(cause) = self.set_option(name, value) {
                     send(format!("tellusererror {cause}"));
@@ -86,30 +97,28 @@ impl Session {
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
         let options = features::with_option(&self.table.options, name, value)?;
-        self.engine.configure(options.clone()).map_err(|error| error.to_string())?;
+        let mut engine = self.engine.lock();
+        engine.configure(options.clone()).map_err(|error| error.to_string())?;
         self.table.options = options;
         // XBoard sends a default `egtpath` that seldom exists, which is not worth a dialog box.
-        self.engine.warnings().iter().for_each(|warning| log::info!("{warning}"));
+        engine.warnings().iter().for_each(|warning| log::info!("{warning}"));
         Ok(())
     }
 
     fn search(&mut self, task: &Task) {
-        self.engine.configure(task.options.clone()).expect("they were checked as they were set");
-        let Self { engine, table, inbox, events } = self;
+        let Task { game, limits, options, .. } = task.clone();
+        self.engine.lock().configure(options).expect("they were checked as they were set");
         let control = task.control();
-        let mut listener = Listener::new(task, &control);
-        let report = thread::scope(|scope| {
-            let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            let searcher = builder.spawn_scoped(scope, || {
-                let _ended = Ended(events);
-                let progress = |report: &Report| drop(events.send(Event::Progress(report.clone())));
-                engine.search(&task.game, &task.limits, &control, progress)
-            });
-            let searcher = searcher.expect("a search needs a thread");
-            listener.listen(table, inbox);
-            // A client can restart an engine that has died, but would wait for ever on a silent one.
-            searcher.join().unwrap_or_else(|_| std::process::abort())
+        let mut listener = Listener::new(task, control.clone());
+        let (engine, events) = (self.engine.clone(), self.events.clone());
+        self.search_thread.run(move || {
+            // The listener is there until it has heard of the end.
+            let tell = |event| drop(events.send(event));
+            let progress = |report: &Report| tell(Event::Progress(report.clone()));
+            let report = engine.lock().search(&game, &limits, &control, progress);
+            tell(Event::SearchEnded(report));
         });
+        let report = listener.listen(&mut self.table, &mut self.inbox);
 
         let Listener { purpose, started, mut waiting, called_off_by, latest, .. } = listener;
         if let Some(count) = called_off_by {
@@ -122,15 +131,5 @@ impl Session {
         }
         waiting.append(&mut self.inbox.postponed);
         self.inbox.postponed = waiting;
-    }
-}
-
-/// Tells of a search's end, even by a panic.
-struct Ended<'a>(&'a SyncSender<Event>);
-
-impl Drop for Ended<'_> {
-    fn drop(&mut self) {
-        // The listener is there until it has heard this.
-        let _ = self.0.send(Event::SearchEnded);
     }
 }

@@ -12,6 +12,7 @@ use crate::rules::{Game, Position};
 /// A mate in N is written as this plus N.
 const MATE: i32 = 100_000;
 
+#[derive(Clone)]
 pub(super) struct Task {
     pub purpose: Purpose,
     pub game: Game,
