@@ -22,7 +22,6 @@ mod options;
 use std::fmt;
 
 use fastrand::Rng;
-use rayon::ThreadPool;
 
 pub use crate::eval::{Score, Wdl};
 pub use crate::search::{Bound, Clock, Control, Limits, Line, Report};
@@ -41,13 +40,11 @@ const EVERY_LINE: usize = usize::MAX;
 
 /// A searcher with its hash table, threads and options. Searches block the calling thread.
 ///
-/// With one search thread they also use its stack: about 8 kB a ply, for up to 160 plies. Some
+/// They may also use its stack: about 8 kB a ply, for up to 160 plies. Some
 /// threads have only 1 or 2 MB, so give it 8 MB, as the engine gives its own.
 pub struct Engine {
     options: Options,
     resources: Resources,
-    /// `None` with one thread, which is then the caller's.
-    pool: Option<ThreadPool>,
     rng: Rng,
     warnings: Vec<String>,
     has_searched: bool,
@@ -79,15 +76,9 @@ impl Engine {
             networks,
             kernel: Kernel::fastest(),
             tablebases: None,
-        };
-        Self {
-            options,
-            resources,
             pool: None,
-            rng: Rng::new(),
-            warnings: Vec::new(),
-            has_searched: false,
-        }
+        };
+        Self { options, resources, rng: Rng::new(), warnings: Vec::new(), has_searched: false }
     }
 
     /// An engine with these options.
@@ -129,7 +120,7 @@ impl Engine {
             self.resources.table = table;
         }
         if let Some(pool) = pool {
-            self.pool = pool;
+            self.resources.pool = pool;
         }
         if let Some(networks) = networks {
             self.resources.networks = networks;
@@ -240,10 +231,29 @@ impl Engine {
             move_overhead: self.options.move_overhead,
             grace_nodes,
         };
-        let mut search = || self.resources.search(request, on_iteration);
-        match &self.pool {
-            Some(pool) => pool.install(search),
-            None => search(),
+        self.resources.search(request, on_iteration)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::rules::Variant;
+
+    #[test]
+    fn with_its_flag_about_to_fall_the_engine_waits_for_no_other_thread() {
+        let options = Options { threads: 2, ..Options::default() };
+        let mut engine = Engine::with_options(options).unwrap();
+        for (remaining, uses_the_pool) in [(60, false), (60_000, true)] {
+            let clock = Some(Clock::new(Duration::from_millis(remaining), Duration::ZERO));
+            let (game, limits) = (Game::new(Variant::Chess), Limits { clock, ..Limits::depth(1) });
+            let mut places = Vec::new();
+            engine.search(&game, &limits, &Control::new(), |_| {
+                places.push(rayon::current_thread_index().is_some());
+            });
+            assert_eq!(places, [uses_the_pool]);
         }
     }
 }

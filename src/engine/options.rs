@@ -14,7 +14,7 @@ pub struct Options {
     pub threads: usize,
     /// How many of the best lines a search reports, from 1 to 400.
     pub multi_pv: usize,
-    /// Time kept back from the clock for delays outside the engine.
+    /// The time that each drop or move is expected to lose to delays outside the engine.
     pub move_overhead: Duration,
     /// Choose at random among the drops within this many centipawns of the best, up to 1,000.
     pub variety: u32,
@@ -67,7 +67,7 @@ impl Default for Options {
             hash_mb: 16,
             threads: 1,
             multi_pv: 1,
-            move_overhead: Duration::from_millis(50),
+            move_overhead: Duration::from_millis(10),
             variety: 0,
             seed: 0,
             skill_level: Self::FULL_SKILL,

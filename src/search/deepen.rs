@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use rayon::ThreadPool;
 use shakmaty::Move;
 
 use super::budget::{Budget, Doubt};
@@ -27,8 +28,10 @@ pub(crate) struct Resources {
     pub networks: Networks,
     pub kernel: Kernel,
     pub tablebases: Option<Tablebases>,
-    /// One for each worker. Several need a rayon pool of as many threads around the search.
+    /// One for each worker.
     pub memories: Vec<Memory>,
+    /// A thread for each worker. `None` with one, which uses the caller's.
+    pub pool: Option<ThreadPool>,
 }
 
 /// What one search is to do.
@@ -48,7 +51,7 @@ impl Resources {
     pub(crate) fn search(
         &mut self,
         request: Request,
-        on_iteration: &mut dyn FnMut(Report),
+        on_iteration: &mut (dyn FnMut(Report) + Send),
     ) -> Report {
         let started = Instant::now();
         let Request { game, limits, control, .. } = request;
@@ -64,13 +67,16 @@ impl Resources {
         let wanted =
             Wanted { lines: request.wanted.lines.clamp(1, choices.len()), ..request.wanted };
 
+        let pool = self.pool.as_ref().filter(|_| !budget.is_desperate);
+        let memories = &mut self.memories[..pool.map_or(1, ThreadPool::current_num_threads)];
+
         self.table.start_search();
         let shared = Shared {
             table: &self.table,
             networks: &self.networks,
             kernel: self.kernel,
             tablebases: self.tablebases.as_ref().filter(|_| table_values.is_empty()),
-            crowd: (self.memories.len() > 1).then(Crowd::new),
+            crowd: pool.map(|_| Crowd::new()),
             control,
             started,
             deadline: budget.hard,
@@ -83,17 +89,21 @@ impl Resources {
         let keys = game.reversible_keys();
         let keys = &keys[keys.len().saturating_sub(101)..];
         let mut workers: Vec<Worker> =
-            self.memories.iter_mut().map(|memory| Worker::new(&shared, memory, keys)).collect();
+            memories.iter_mut().map(|memory| Worker::new(&shared, memory, keys)).collect();
         let root = Node::root(game.position().clone(), keys.len() - 1);
         let moves = first_order(&mut workers, &root, &choices);
-        Deepening {
+        let deepening = Deepening {
             request: Request { wanted, ..request },
             shared: &shared,
             root,
             moves,
             table_values,
+        };
+        let run = || deepening.run(&mut workers, budget, on_iteration);
+        match pool {
+            Some(pool) => pool.install(run),
+            None => run(),
         }
-        .run(&mut workers, budget, on_iteration)
     }
 
     /// The tables' value for each choice, if they have them. A lone best move is then sought only
