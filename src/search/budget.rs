@@ -84,7 +84,7 @@ mod tests {
     use crate::rules::Variant;
 
     #[test]
-    fn the_clock_outlasts_a_delay_on_every_move() {
+    fn a_long_game_leaves_a_reserve_on_the_clock() {
         let position = Position::start(Variant::Chess);
         for (start, increment, overhead) in [(200, 2, 10), (1000, 10, 10), (60_000, 0, 100)] {
             let [start, increment, overhead] =
