@@ -40,8 +40,8 @@ const EVERY_LINE: usize = usize::MAX;
 
 /// A searcher with its hash table, threads and options. Searches block the calling thread.
 ///
-/// They may also use its stack: about 8 kB a ply, for up to 160 plies. Some
-/// threads have only 1 or 2 MB, so give it 8 MB, as the engine gives its own.
+/// They may also use its stack: about 8 kB a ply, for up to 160 plies. Some threads have only
+/// 1 or 2 MB, so give it 8 MB, as the engine gives its own.
 pub struct Engine {
     options: Options,
     resources: Resources,

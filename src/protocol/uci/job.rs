@@ -1,7 +1,5 @@
 //! Work for the search thread, and when its answer may be given.
 
-use std::sync::mpsc::{self, Receiver};
-
 use crate::engine::Control;
 use crate::protocol::search_thread::SearchThread;
 use crate::rules::Game;
@@ -66,34 +64,23 @@ impl Job {
         Self { ticket, work: Box::new(work) }
     }
 
-    /// `on_done` is called once the answer can be collected.
     pub(super) fn start(
         self,
         thread: &SearchThread,
-        on_done: impl FnOnce() + Send + 'static,
+        on_done: impl FnOnce(Answer) + Send + 'static,
     ) -> Running {
-        let (outbox, inbox) = mpsc::channel();
         let (control, work) = (self.ticket.control.clone(), self.work);
-        thread.run(move || {
-            if outbox.send(work(&control)).is_ok() {
-                on_done();
-            }
-        });
-        Running { ticket: self.ticket, inbox, answer: None }
+        thread.run(move || on_done(work(&control)));
+        Running { ticket: self.ticket, answer: None }
     }
 }
 
 pub(super) struct Running {
     pub ticket: Ticket,
-    inbox: Receiver<Answer>,
-    answer: Option<Answer>,
+    pub answer: Option<Answer>,
 }
 
 impl Running {
-    pub(super) fn collect(&mut self) {
-        self.answer = self.inbox.try_recv().ok();
-    }
-
     /// The answer, once there is one and the client may have it.
     pub(super) fn take_answer(&mut self) -> Option<Answer> {
         self.answer.take_if(|_| !self.ticket.withholds_answer())

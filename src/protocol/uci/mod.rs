@@ -20,7 +20,7 @@ use super::input::Line;
 use super::output::send;
 use super::search_thread::SearchThread;
 use command::Command;
-use job::Running;
+use job::{Answer, Running};
 use session::Session;
 
 /// Past this many bytes of waiting commands, no more are read until some are done.
@@ -31,7 +31,7 @@ const BYTES_PER_COMMAND: usize = 256;
 enum Event {
     Line(Line),
     InputClosed,
-    JobDone,
+    JobDone(Box<Answer>),
 }
 
 pub(super) fn serve(
@@ -70,7 +70,11 @@ pub(super) fn serve(
                 is_closing = true;
                 server.tickets().filter(|ticket| ticket.is_endless()).for_each(job::Ticket::stop);
             }
-            Event::JobDone => server.running.iter_mut().for_each(Running::collect),
+            Event::JobDone(answer) => {
+                if let Some(running) = &mut server.running {
+                    running.answer = Some(*answer);
+                }
+            }
         }
         server.catch_up();
         if is_closing && server.running.is_none() {
@@ -166,7 +170,7 @@ impl Server {
             }
             let events = self.events.clone();
             // The send fails only when the process is on its way out.
-            let on_done = move || drop(events.send(Event::JobDone));
+            let on_done = move |answer| drop(events.send(Event::JobDone(Box::new(answer))));
             self.running =
                 self.session.obey(command).map(|job| job.start(&self.search_thread, on_done));
         }
