@@ -168,6 +168,12 @@ fn spawn_long_match(folder: &Folder) -> Child {
     referee
 }
 
+/// The system ends a killed program's write at the next page, which may be within a game.
+fn whole_games(pgn: &str) -> &str {
+    let mut to_blank_lines = pgn.rmatch_indices("\n\n").map(|(at, _)| &pgn[..at + 2]);
+    to_blank_lines.find(|text| !text.ends_with("]\n\n")).unwrap()
+}
+
 #[test]
 fn a_killed_match_resumes_to_the_same_result() {
     let folder = Folder::new();
@@ -175,9 +181,7 @@ fn a_killed_match_resumes_to_the_same_result() {
     referee.kill().unwrap();
     referee.wait().unwrap();
 
-    // As if the machine had gone down in the middle of a game's tags.
     let written = folder.read("games.pgn");
-    folder.write("games.pgn", &format!("{written}[Event \"?\"]\n[Si"));
     let rounds = tags(&written, "Round").into_iter().map(|round| round.parse::<usize>().unwrap());
     let games = rounds.max().unwrap() + 5;
     let resumed = folder.json(&format!("{LONG_MATCH} --games {games} --pgnout games.pgn --resume"));
@@ -185,10 +189,28 @@ fn a_killed_match_resumes_to_the_same_result() {
     let seed = &resumed["seed"];
     assert_eq!(resumed, folder.json(&format!("{LONG_MATCH} --games {games} --seed {seed}")));
     let pgn = folder.read("games.pgn");
-    assert!(pgn.starts_with(&written));
+    assert!(pgn.starts_with(whole_games(&written)), "{written}\nbecame\n{pgn}");
     assert_eq!(tags(&pgn, "Event").len(), games);
     let changed = format!("{LONG_MATCH} --nodes 9 --pgnout games.pgn --resume");
     folder.refuses(&changed, 1, "nothing in it was made with these settings");
+}
+
+#[test]
+fn a_game_that_was_cut_short_is_played_again() {
+    let folder = Folder::new();
+    let line = format!("{LONG_MATCH} --games 3 --seed 1 --pgnout games.pgn --resume");
+    let (result, pgn) = (folder.json(&line), folder.read("games.pgn"));
+    let earlier = &pgn[..pgn.rfind("[Event").unwrap()];
+
+    for first_lost in ["Event", "/3\"]", "[Termination", "1. ", "book}", "1/2-1/2", "-1/2"] {
+        let torn = &pgn[..pgn.rfind(first_lost).unwrap()];
+        assert_eq!(whole_games(torn), earlier);
+        folder.write("games.pgn", torn);
+        assert_eq!(folder.json(&line), result, "{torn}");
+        assert!(folder.read("games.pgn").starts_with(earlier), "{torn}");
+        // `merge` refuses a file with any part of a game left in it.
+        assert_eq!(folder.json("merge games.pgn"), result, "{torn}");
+    }
 }
 
 #[cfg(unix)]

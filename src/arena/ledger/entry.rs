@@ -31,7 +31,7 @@ impl Entry {
         self.tag("FEN").unwrap_or(&self.text).split(' ').next().unwrap_or_default()
     }
 
-    /// Whether it ends as a whole one does. A crash of the machine can leave the last one torn.
+    /// Whether it ends as a whole one does. A kill or a power cut can leave the last one torn.
     pub(in crate::arena) fn is_whole(&self) -> bool {
         let ending = self.text.trim_end();
         match self.format {

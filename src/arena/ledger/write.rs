@@ -1,4 +1,4 @@
-//! Adds games or setups to a file, each whole or not at all.
+//! Adds games or setups to a file, and cuts off one that was written only in part.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
