@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub const TABIYA: &str = env!("CARGO_BIN_EXE_tabiya");
 /// Only a hang takes this long.
@@ -41,12 +41,12 @@ impl Client {
     }
 
     /// Every line up to and including the first for which `is_last` holds.
-    fn read_while(&mut self, is_last: impl Fn(&str) -> bool) -> Vec<String> {
-        let mut lines = Vec::new();
+    pub fn read_while(&mut self, is_last: impl Fn(&str) -> bool) -> Vec<String> {
+        let (mut lines, start) = (Vec::new(), Instant::now());
         while !lines.last().is_some_and(|line: &String| is_last(line)) {
             lines.push(
                 self.output
-                    .recv_timeout(PATIENCE)
+                    .recv_timeout(PATIENCE.saturating_sub(start.elapsed()))
                     .unwrap_or_else(|error| panic!("{error}: {lines:?}")),
             );
         }

@@ -25,10 +25,12 @@ impl XBoard {
         lines
     }
 
-    /// The first move of the next line of thinking at this depth.
-    fn favourite(&mut self, depth: u32) -> String {
-        let line = self.0.read_until(&format!("{depth} ")).pop().unwrap();
-        line.split(' ').nth(4).unwrap().to_owned()
+    /// The first move of the next line of thinking. Its depth is open, since an analysis may get
+    /// some way before the `ping` of `ask` arrives.
+    fn favourite(&mut self) -> String {
+        let is_thinking = |line: &str| line.starts_with(|first: char| first.is_ascii_digit());
+        let line = self.0.read_while(is_thinking).pop().unwrap();
+        line.split([' ', '!', '?']).nth(4).unwrap().to_owned()
     }
 }
 
@@ -135,13 +137,13 @@ fn a_long_search_moves_at_once_when_told_and_not_at_all_when_forced() {
 fn analysis_follows_the_board_and_its_exclusions() {
     let mut xboard = XBoard::start("new; variant placement; force");
     xboard.send("analyze");
-    assert!(xboard.favourite(2).ends_with('1'));
+    assert!(xboard.favourite().ends_with('1'));
     xboard.send(".");
     assert!(xboard.0.read_until("stat01: ").pop().unwrap().ends_with(" 40"));
     xboard.ask("usermove K@e1");
-    assert!(xboard.favourite(2).ends_with('8'));
+    assert!(xboard.favourite().ends_with('8'));
     xboard.ask("exclude all; include Q@a8");
-    assert_eq!(xboard.favourite(2), "Q@a8");
+    assert_eq!(xboard.favourite(), "Q@a8");
     xboard.ask("exit");
     assert!(xboard.ask("undo").is_empty());
 }
