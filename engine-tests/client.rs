@@ -40,15 +40,16 @@ impl Client {
         assert_eq!(self.ask(&format!("setoption name {option} value {value}")), [""; 0]);
     }
 
+    /// The next line of a wait that began at `start`. Other lines do not prolong the wait.
+    fn next_line(&self, start: Instant) -> Result<String, RecvTimeoutError> {
+        self.output.recv_timeout(PATIENCE.saturating_sub(start.elapsed()))
+    }
+
     /// Every line up to and including the first for which `is_last` holds.
     pub fn read_while(&mut self, is_last: impl Fn(&str) -> bool) -> Vec<String> {
         let (mut lines, start) = (Vec::new(), Instant::now());
         while !lines.last().is_some_and(|line: &String| is_last(line)) {
-            lines.push(
-                self.output
-                    .recv_timeout(PATIENCE.saturating_sub(start.elapsed()))
-                    .unwrap_or_else(|error| panic!("{error}: {lines:?}")),
-            );
+            lines.push(self.next_line(start).unwrap_or_else(|error| panic!("{error}: {lines:?}")));
         }
         lines
     }
@@ -83,9 +84,9 @@ impl Client {
     /// Closes stdin, and returns what is said until the process ends well.
     pub fn finish(mut self) -> Vec<String> {
         self.input = None;
-        let mut lines = Vec::new();
+        let (mut lines, start) = (Vec::new(), Instant::now());
         loop {
-            match self.output.recv_timeout(PATIENCE) {
+            match self.next_line(start) {
                 Ok(line) => lines.push(line),
                 Err(RecvTimeoutError::Timeout) => panic!("it did not exit: {lines:?}"),
                 Err(RecvTimeoutError::Disconnected) => break,
