@@ -19,22 +19,32 @@
 //! # Ok::<(), notation::ScoreError>(())
 //! ```
 
+// Much of the private code serves only the front ends.
+#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
+
 pub mod engine;
 pub mod notation;
 pub mod rules;
 
+#[cfg(feature = "cli")]
 mod analysis;
+#[cfg(feature = "cli")]
 mod arena;
 mod eval;
+#[cfg(feature = "cli")]
 mod output;
+#[cfg(feature = "cli")]
 mod protocol;
 mod search;
+#[cfg(feature = "cli")]
 mod shard;
+#[cfg(feature = "server")]
 mod web;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(any(test, feature = "fuzzing"))]
+#[cfg(any(all(test, feature = "server"), feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzz;
 #[cfg(feature = "training")]

@@ -1,12 +1,12 @@
 //! The command line. It is public for the binary's sake alone, and is not part of the API.
 
-mod analyse;
+mod analysis;
 mod arena;
 mod args;
 mod bench;
 mod completions;
-mod review;
 mod selfplay;
+#[cfg(feature = "server")]
 mod serve;
 
 use std::io::{self, BufReader, Write};
@@ -35,12 +35,12 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Selfplay(selfplay::SelfplayArgs),
-    Analyse(analyse::AnalyseArgs),
-    Review(review::ReviewArgs),
+    #[command(flatten)]
+    Analysis(analysis::Command),
     Bench(bench::BenchArgs),
-    Match(Box<arena::MatchArgs>),
-    Setups(arena::SetupsArgs),
-    Merge(arena::MergeArgs),
+    #[command(flatten)]
+    Arena(Box<arena::Command>),
+    #[cfg(feature = "server")]
     Serve(serve::ServeArgs),
     Completions(completions::CompletionsArgs),
 }
@@ -79,12 +79,10 @@ fn run(cli: Cli) -> Outcome {
     match cli.command {
         None => Ok(protocol::serve(Lines::new(BufReader::new(io::stdin())))?),
         Some(Command::Selfplay(args)) => args.run(),
-        Some(Command::Analyse(args)) => args.run(),
-        Some(Command::Review(args)) => args.run(),
+        Some(Command::Analysis(command)) => command.run(),
         Some(Command::Bench(args)) => args.run(),
-        Some(Command::Match(args)) => args.run(),
-        Some(Command::Setups(args)) => args.run(),
-        Some(Command::Merge(args)) => args.run(),
+        Some(Command::Arena(command)) => command.run(),
+        #[cfg(feature = "server")]
         Some(Command::Serve(args)) => args.run(),
         Some(Command::Completions(args)) => args.run(),
     }

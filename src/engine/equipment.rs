@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use clap::ValueEnum;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{EngineError, STACK_BYTES};
@@ -79,11 +78,10 @@ pub(crate) fn build_summary() -> &'static str {
 
 fn summarise_build() -> String {
     let networks = Networks::embedded();
-    let described = Purpose::ALL.into_iter().filter_map(|purpose| {
-        let name = purpose.to_possible_value()?;
-        Some(format!("{}-{:08x}", name.get_name(), file::checksum(networks.get(purpose))))
-    });
-    let networks = described.collect::<Vec<_>>().join(" ");
+    let describe = |purpose: Purpose| {
+        format!("{}-{:08x}", purpose.name(), file::checksum(networks.get(purpose)))
+    };
+    let networks = Purpose::ALL.map(describe).join(" ");
     format!(
         "{}\nnetworks: {networks}\nvector path: {}",
         env!("CARGO_PKG_VERSION"),

@@ -26,9 +26,6 @@ pub(crate) struct Networks([Arc<Network>; Purpose::ALL.len()]);
 impl Networks {
     pub(crate) fn embedded() -> Self {
         const FILES: [&[u8]; Purpose::ALL.len()] = [
-            #[cfg(not(feature = "other-network"))]
-            include_bytes!("networks/play.tnn"),
-            #[cfg(feature = "other-network")]
             include_bytes!(env!("TABIYA_PLAY_NETWORK")),
             include_bytes!("networks/randomopening.tnn"),
             include_bytes!("networks/equinox.tnn"),

@@ -5,6 +5,7 @@
 //! each side, and its heads read the mover's layer first.
 
 use std::iter::zip;
+use std::str::FromStr;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
@@ -29,8 +30,7 @@ pub(crate) fn is_allowed_width(width: usize) -> bool {
 }
 
 /// What a network evaluates. The numbers are part of the file format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-#[value(rename_all = "lower")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Play = 0,
     RandomOpening = 1,
@@ -41,6 +41,10 @@ pub(crate) enum Purpose {
 impl Purpose {
     pub(crate) const ALL: [Self; 4] =
         [Self::Play, Self::RandomOpening, Self::Equinox, Self::Placement];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["play", "randomopening", "equinox", "placement"][self as usize]
+    }
 
     pub(crate) fn for_drops(variant: Variant) -> Self {
         match variant {
@@ -56,6 +60,15 @@ impl Purpose {
             Self::Play => Shape { inputs: play::INPUTS, width, views: 2, heads: play::HEADS },
             _ => Shape { inputs: setup_features::INPUTS, width, views: 1, heads: setup::HEADS },
         }
+    }
+}
+
+impl FromStr for Purpose {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let named = Self::ALL.into_iter().find(|purpose| purpose.name() == name);
+        named.ok_or_else(|| format!("choose from {}", Self::ALL.map(Self::name).join(", ")))
     }
 }
 

@@ -9,6 +9,19 @@ mod run;
 mod setups;
 mod words;
 
-pub(super) use matches::MatchArgs;
-pub(super) use merge::MergeArgs;
-pub(super) use setups::SetupsArgs;
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    Match(Box<matches::MatchArgs>),
+    Setups(setups::SetupsArgs),
+    Merge(merge::MergeArgs),
+}
+
+impl Command {
+    pub(super) fn run(self) -> super::Outcome {
+        match self {
+            Self::Match(args) => args.run(),
+            Self::Setups(args) => args.run(),
+            Self::Merge(args) => args.run(),
+        }
+    }
+}

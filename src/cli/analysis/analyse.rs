@@ -6,10 +6,10 @@ use clap::error::ErrorKind;
 use clap::{Args, value_parser};
 use shakmaty::{Move, Role};
 
-use super::args::{EngineArgs, LimitArgs, chosen_format};
-use super::{Failure, Outcome};
 use crate::analysis::report::{AnalysisFormat, write_analysis};
 use crate::analysis::{AnalysisError, analyse};
+use crate::cli::args::{EngineArgs, LimitArgs, chosen_format};
+use crate::cli::{Failure, Outcome};
 use crate::engine::{Control, Engine};
 use crate::notation::pgn::{Fault, Reader, tag};
 use crate::notation::{ScoreError, chosen_drops, names, parse_move, score_tokens};
@@ -29,7 +29,7 @@ Examples:
   tabiya analyse --variant equinox --moves \"1. d4 Nc6 2. e3\" --why Na8
   tabiya analyse --variant randomopening --piece knight --out knight.svg"
 )]
-pub(super) struct AnalyseArgs {
+pub(in crate::cli) struct AnalyseArgs {
     /// randomopening, equinox, equinox-g1 or placement; needed unless the position shows it
     #[arg(long, required_unless_present_any = ["fen", "moves"])]
     variant: Option<Variant>,

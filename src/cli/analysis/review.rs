@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Outcome;
-use super::args::{EngineArgs, LimitArgs, chosen_format};
 use crate::analysis::report::{Problem, ReviewFormat, ReviewWriter};
 use crate::analysis::{Review, review};
+use crate::cli::Outcome;
+use crate::cli::args::{EngineArgs, LimitArgs, chosen_format};
 use crate::engine::{Control, Engine};
 use crate::notation::pgn::{Fault, ReadError, Reader, Record};
 use crate::output;
@@ -28,7 +28,7 @@ const LARGEST_COUNTED_FILE: u64 = 10_000_000;
 Examples:
   tabiya review games.pgn --out review.html
   echo \"1. d4 Nc6 2. e3 Nf6\" | tabiya review - --variant equinox")]
-pub(super) struct ReviewArgs {
+pub(in crate::cli) struct ReviewArgs {
     /// PGN or bare scores; - is stdin
     #[arg(value_name = "GAME.pgn")]
     file: PathBuf,
