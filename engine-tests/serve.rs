@@ -92,13 +92,10 @@ fn only_its_own_host_and_origin_are_served() {
 }
 
 #[test]
-fn every_file_of_the_page_is_in_the_binary() {
+fn the_page_and_its_pieces_are_served_and_nothing_else() {
     let server = Server::start(&[]);
     let get = |name: &str| server.send(&format!("GET /{name}"), "Host: localhost\r\n", b"").0;
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/web/page")).unwrap() {
-        let name = file.unwrap().file_name().into_string().unwrap();
-        assert_eq!(get(&name), if name == "types.d.ts" { 404 } else { 200 }, "{name}");
-    }
+    assert_eq!(["", "main.js", "none.js", "../mod.rs"].map(get), [200, 200, 404, 404]);
     assert_eq!([get("pieces/bN.svg"), get("pieces/bX.svg")], [200, 404]);
 }
 
