@@ -7,7 +7,7 @@ use clap::value_parser;
 use super::Outcome;
 use super::args::{EngineArgs, LimitArgs};
 use crate::engine::Engine;
-use crate::web::{LONGEST_SEARCH, Searches, Server};
+use crate::web::{self, LONGEST_SEARCH, Searches, Server};
 
 /// Play and analyse on a board in your browser
 #[derive(clap::Args)]
@@ -54,6 +54,6 @@ impl ServeArgs {
             let advice = if is_opened { "The board is at" } else { "Point your browser at" };
             writeln!(io::stderr(), "{advice} that address. Press Ctrl+C to stop.")?;
         }
-        Ok(server.run(searches)?)
+        Ok(server.serve(web::routes(searches))?)
     }
 }

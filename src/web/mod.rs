@@ -5,6 +5,7 @@
 
 mod analysis;
 mod assets;
+mod engines;
 mod error;
 mod guard;
 mod opponent;
@@ -12,6 +13,8 @@ mod position;
 mod request;
 mod searches;
 mod transfer;
+#[cfg(test)]
+mod types;
 mod view;
 
 use std::io;
@@ -45,7 +48,7 @@ impl Server {
     }
 
     /// Serves until the process ends. One thread is plenty, since searches have their own.
-    pub(crate) fn run(self, searches: Searches) -> io::Result<()> {
+    pub(crate) fn serve(self, routes: Router) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .thread_stack_size(STACK_BYTES)
@@ -55,7 +58,7 @@ impl Server {
                 // Without it a streamed line may wait for the next. That is slower, but no error.
                 let _ = socket.set_nodelay(true);
             });
-            axum::serve(listener, routes(searches)).await
+            axum::serve(listener, routes).await
         })
     }
 }

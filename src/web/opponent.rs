@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use axum::extract::State;
 use axum::response::Response;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use super::error::ApiError;
 use super::request::{Body, Score};
@@ -49,6 +48,12 @@ struct Milliseconds {
     increment: u32,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Choice {
+    uci: String,
+}
+
 pub(super) async fn choose_move(
     State(searches): State<Searches>,
     Body(request): Body<MoveRequest>,
@@ -66,11 +71,12 @@ pub(super) async fn choose_move(
     let move_overhead = Duration::from_millis(100);
     let options = Options { move_overhead, variety, skill_level: skill, ..searches.options() };
 
+    let turn = game.clone();
     let work = move |Job { engine, control, listener }: &mut Job| {
         let best = engine.search(&game, &limits, control, |_| {}).best_move();
         let best = best.ok_or_else(|| ApiError::internal("the search found no move"))?;
-        listener.tell(json!({ "uci": view::uci(game.position(), best) }));
+        listener.tell(Choice { uci: view::uci(game.position(), best) });
         Ok(())
     };
-    searches.stream(options, work).await
+    searches.stream_in_game(options, Some(turn), work).await
 }

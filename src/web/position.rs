@@ -13,10 +13,12 @@ use crate::notation::{self, names};
 use crate::rules::{Position, Quotas};
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Position"))]
 pub(super) struct Description {
     variant: String,
     moves: Vec<Ply>,
     fen: String,
+    #[cfg_attr(test, ts(type = r#""white" | "black""#))]
     turn: &'static str,
     placing: bool,
     board: BTreeMap<String, String>,
@@ -26,10 +28,12 @@ pub(super) struct Description {
     last: Option<Gesture>,
     check: Option<String>,
     ending: Option<Ending>,
+    /// How the game would end if the mover's time ran out.
     flag_fall: Ending,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Legal {
     #[serde(flatten)]
     gesture: Gesture,
@@ -39,6 +43,7 @@ struct Legal {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Quota {
     label: String,
     left: u32,

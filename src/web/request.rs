@@ -56,6 +56,7 @@ pub(super) struct AboutGame {
 
 /// A game as the page writes it.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Score {
     variant: String,
     fen: Option<String>,

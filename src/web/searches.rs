@@ -6,11 +6,14 @@ use std::time::Duration;
 
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, json};
 use tokio::sync::{Semaphore, mpsc};
 
+use super::engines::Engines;
 use super::error::ApiError;
 use crate::engine::{Control, Engine, Limits, Options};
+use crate::rules::Game;
 
 pub(crate) const LONGEST_SEARCH: Duration = Duration::from_secs(30);
 /// Long enough for a search that has just been called off to make room for its successor.
@@ -21,6 +24,7 @@ pub(crate) struct Searches {
     options: Options,
     cap: Limits,
     room: Arc<Semaphore>,
+    engines: Engines,
 }
 
 /// What a search has to work with. The engine is its own, so no tab sways another's results.
@@ -33,9 +37,9 @@ pub(super) struct Job {
 pub(super) struct Listener(mpsc::UnboundedSender<Value>);
 
 impl Listener {
-    pub(super) fn tell(&self, event: Value) {
+    pub(super) fn tell(&self, event: impl Serialize) {
         // If the page has gone, the search is already being stopped.
-        let _ = self.0.send(event);
+        let _ = self.0.send(json!(event));
     }
 }
 
@@ -51,7 +55,7 @@ impl Drop for StopOnDrop {
 impl Searches {
     /// No search goes beyond `cap`, and no more than `at_once` run together.
     pub(crate) fn new(options: Options, cap: Limits, at_once: usize) -> Self {
-        Self { options, cap, room: Arc::new(Semaphore::new(at_once)) }
+        Self { options, cap, room: Arc::new(Semaphore::new(at_once)), engines: Engines::default() }
     }
 
     pub(super) fn options(&self) -> Options {
@@ -70,6 +74,16 @@ impl Searches {
         options: Options,
         work: impl FnOnce(&mut Job) -> Result<(), ApiError> + Send + 'static,
     ) -> Result<Response, ApiError> {
+        self.stream_in_game(options, None, work).await
+    }
+
+    /// As [`stream`](Self::stream), but the engine remembers its earlier turns in this game.
+    pub(super) async fn stream_in_game(
+        &self,
+        options: Options,
+        game: Option<Game>,
+        work: impl FnOnce(&mut Job) -> Result<(), ApiError> + Send + 'static,
+    ) -> Result<Response, ApiError> {
         let waiting = tokio::time::timeout(WAIT_FOR_ROOM, Arc::clone(&self.room).acquire_owned());
         let Ok(Ok(place)) = waiting.await else {
             let message = "Tabiya is busy with other searches. This one starts when one ends.";
@@ -78,12 +92,16 @@ impl Searches {
         let (sender, mut events) = mpsc::unbounded_channel();
         let control = Control::new();
         let stop = StopOnDrop(control.clone());
+        let engines = self.engines.clone();
         tokio::task::spawn_blocking(move || {
-            let listener = Listener(sender.clone());
-            let engine = Engine::with_options(options).map_err(ApiError::internal);
-            if let Err(error) =
-                engine.and_then(|engine| work(&mut Job { engine, control, listener }))
-            {
+            let engine = engines.take(options, game.as_ref()).map_err(ApiError::internal);
+            let done = engine.and_then(|engine| {
+                let mut job = Job { engine, control, listener: Listener(sender.clone()) };
+                let done = work(&mut job);
+                engines.put_back(job.engine, game);
+                done
+            });
+            if let Err(error) = done {
                 Listener(sender).tell(error.json());
             }
             drop(place);

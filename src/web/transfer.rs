@@ -15,6 +15,7 @@ use crate::rules::{Game, Position, Variant};
 const MOST_GAMES: usize = 200;
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Found {
     games: Vec<Imported>,
     /// One for each game that could not be read.
@@ -22,6 +23,7 @@ pub(super) struct Found {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Imported {
     variant: String,
     fen: Option<String>,

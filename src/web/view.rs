@@ -24,10 +24,12 @@ pub(super) fn uci(position: &Position, mv: Move) -> String {
 
 /// A move for the list of moves.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Ply {
     uci: String,
     san: String,
     number: u32,
+    #[cfg_attr(test, ts(type = r#""white" | "black""#))]
     side: &'static str,
 }
 
@@ -48,6 +50,7 @@ impl Ply {
 
 /// A move as a hand makes it: from a square or a piece in hand, to a square.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Gesture {
     from: String,
     to: String,
@@ -68,6 +71,7 @@ impl Gesture {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Ending {
     pub result: String,
     pub reason: String,

@@ -1,6 +1,6 @@
 // Everything that changes the game. Changes run one at a time, and the server vets each first.
 
-/** @import { Ending, Game, Gesture, Legal, Ply, Review, State } from "./types.js" */
+/** @import { Ending, Game, Gesture, Legal, Ply, Review, State } from "./model.js" */
 
 import * as api from "./api.js";
 import { capitalised, messageOf } from "./dom.js";

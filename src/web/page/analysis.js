@@ -1,6 +1,6 @@
 // The analysis panel: the score bar, the best lines, the heat map's title and "why".
 
-/** @import { Line } from "./types.js" */
+/** @import { Line } from "./model.js" */
 
 import { explore } from "./actions.js";
 import { find, html, onClick, redraw, styled } from "./dom.js";

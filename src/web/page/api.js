@@ -1,6 +1,6 @@
 // Questions to the server, which knows the rules and keeps no game.
 
-/** @import { Imported, Position, Score } from "./types.js" */
+/** @import { Imported, Position, Score } from "./model.js" */
 
 const RETRY_MS = 400;
 const UNREACHABLE = "Tabiya is not answering. Your game is safe: start tabiya serve again.";

@@ -1,6 +1,6 @@
 // Draws the board: squares, pieces, marks, the heat map and the best move's arrow.
 
-/** @import { Gesture, Piece } from "./types.js" */
+/** @import { Gesture, Piece } from "./model.js" */
 
 import { find, html, redraw, styled, svg } from "./dom.js";
 import { ROLES, isInHand, pieceName } from "./game.js";

@@ -1,6 +1,6 @@
 // The players' clocks. They stand still in analysis, and while the page is closed or cut off.
 
-/** @import { Side } from "./types.js" */
+/** @import { Side } from "./model.js" */
 
 import { end } from "./actions.js";
 import { find } from "./dom.js";

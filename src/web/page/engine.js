@@ -1,6 +1,6 @@
 // Keeps running just the searches that the state calls for.
 
-/** @import { Analysis, Review, Score, State } from "./types.js" */
+/** @import { Analysis, Review, Score, State } from "./model.js" */
 
 import { playForEngine, setReview } from "./actions.js";
 import { search, sleep } from "./api.js";

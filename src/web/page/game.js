@@ -1,6 +1,6 @@
 // A game as plain data. Every change makes a new one, and nothing here knows a rule.
 
-/** @import { Game, Imported, Piece, Ply, Score, Side, Verdict } from "./types.js" */
+/** @import { Game, Imported, Piece, Ply, Score, Side, Verdict } from "./model.js" */
 
 import { capitalised } from "./dom.js";
 

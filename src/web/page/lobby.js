@@ -1,6 +1,6 @@
 // The dialogs that start a game or take up an earlier one.
 
-/** @import { Game, Side } from "./types.js" */
+/** @import { Game, Side } from "./model.js" */
 
 import { open } from "./actions.js";
 import { find, html, onClick } from "./dom.js";

@@ -1,6 +1,6 @@
 // The list of moves, with the line being tried and the review's marks.
 
-/** @import { Game, Ply } from "./types.js" */
+/** @import { Game, Ply } from "./model.js" */
 
 import { goTo } from "./actions.js";
 import { find, html, redraw } from "./dom.js";

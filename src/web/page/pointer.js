@@ -1,6 +1,6 @@
 // Turns clicks, taps and drags on the board and the hands into moves.
 
-/** @import { Gesture, Legal, Origin, Piece } from "./types.js" */
+/** @import { Gesture, Legal, Origin, Piece } from "./model.js" */
 
 import { playIllegal, playLegal } from "./actions.js";
 import { cellOf, pieceImage, placeOf } from "./board.js";

@@ -1,6 +1,6 @@
 // The game review: a graph of the score over the drops, and the drops that cost the most.
 
-/** @import { Game, JudgedDrop, Review } from "./types.js" */
+/** @import { Game, JudgedDrop, Review } from "./model.js" */
 
 import { explore, goTo } from "./actions.js";
 import { capitalised, find, html, onClick, redraw, svg } from "./dom.js";

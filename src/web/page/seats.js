@@ -1,6 +1,6 @@
 // Each player's place at the table: name, hand, quotas and the material won.
 
-/** @import { Piece, Quota, Side } from "./types.js" */
+/** @import { Piece, Quota, Side } from "./model.js" */
 
 import { pieceImage } from "./board.js";
 import { find, html, redraw } from "./dom.js";

@@ -1,6 +1,6 @@
 // Games in and out: PGN, FEN and links.
 
-/** @import { Game } from "./types.js" */
+/** @import { Game } from "./model.js" */
 
 import { open } from "./actions.js";
 import * as api from "./api.js";

@@ -1,6 +1,6 @@
 // Everything that the page shows, and what follows from it.
 
-/** @import { Origin, Side, State } from "./types.js" */
+/** @import { Origin, Side, State } from "./model.js" */
 
 import { isAtEnd, people } from "./game.js";
 

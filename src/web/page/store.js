@@ -1,6 +1,6 @@
 // Keeps games in the browser. Each tab has its own current game, and all tabs share a shelf.
 
-/** @import { Game } from "./types.js" */
+/** @import { Game } from "./model.js" */
 
 const PREFIX = "tabiya:v1:";
 const TAB = `${PREFIX}tab`;
