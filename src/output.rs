@@ -6,13 +6,13 @@ use std::path::Path;
 
 /// Any error of a command, on its way to be printed.
 pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
-type Outcome<T> = Result<T, Failure>;
+pub(crate) type Fallible<T = ()> = Result<T, Failure>;
 
 /// Runs `produce` on the file, or on stdout. If anything fails, an existing file stays as it was.
 pub(crate) fn write_to<T>(
     path: Option<&Path>,
-    produce: impl FnOnce(&mut dyn Write) -> Outcome<T>,
-) -> Outcome<T> {
+    produce: impl FnOnce(&mut dyn Write) -> Fallible<T>,
+) -> Fallible<T> {
     let Some(path) = path else { return buffered(io::stdout().lock(), produce) };
     replace(path, produce).map_err(|error| match error.downcast::<io::Error>() {
         Ok(cause) => format!("cannot write {}: {cause}", path.display()).into(),
@@ -20,7 +20,7 @@ pub(crate) fn write_to<T>(
     })
 }
 
-fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Outcome<T>) -> Outcome<T> {
+fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Fallible<T>) -> Fallible<T> {
     let old = fs::metadata(path).ok();
     // A device or a pipe is written to, not replaced.
     if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -41,7 +41,10 @@ fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Outcome<T>) -
     Ok(product)
 }
 
-fn buffered<T>(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Outcome<T>) -> Outcome<T> {
+fn buffered<T>(
+    sink: impl Write,
+    produce: impl FnOnce(&mut dyn Write) -> Fallible<T>,
+) -> Fallible<T> {
     let mut out = BufWriter::new(sink);
     let product = produce(&mut out)?;
     out.flush()?;

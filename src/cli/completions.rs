@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
-use super::{Cli, Outcome};
+use super::{Cli, Fallible};
 
 /// Print a script that makes a shell complete Tabiya's subcommands and flags
 #[derive(Args)]
@@ -16,7 +16,7 @@ pub(super) struct CompletionsArgs {
 }
 
 impl CompletionsArgs {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> Fallible {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "tabiya", &mut script);

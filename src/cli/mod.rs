@@ -15,11 +15,10 @@ use std::thread;
 
 use clap::{Parser, Subcommand};
 
-use crate::output::Failure;
+use crate::output::{Failure, Fallible};
 use crate::protocol::input::Lines;
 use crate::{engine, protocol};
 
-/// A failure exits with 1, or with 2 if it is one of clap's.
 type Outcome = Result<(), Failure>;
 
 /// A chess engine for games that start on an empty board.
@@ -53,6 +52,7 @@ pub fn main() -> ExitCode {
     spawned.map_or_else(|_| run_and_report(), |work| work.join().unwrap_or(ExitCode::FAILURE))
 }
 
+/// A failure exits with 1, or with 2 if it is one of clap's.
 fn run_and_report() -> ExitCode {
     let first_argument = std::env::args_os().nth(1).unwrap_or_default();
     let outcome = match first_argument.to_str() {
@@ -75,7 +75,7 @@ fn run_and_report() -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn run(cli: Cli) -> Outcome {
+fn run(cli: Cli) -> Fallible {
     match cli.command {
         None => Ok(protocol::serve(Lines::new(BufReader::new(io::stdin())))?),
         Some(Command::Selfplay(args)) => args.run(),

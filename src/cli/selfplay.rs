@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::{Args, value_parser};
 
-use super::Outcome;
+use super::Fallible;
 use super::args::{EngineArgs, LimitArgs};
 use crate::arena::host::Evaluation;
 use crate::engine::{Control, Engine, Line, Options};
@@ -34,7 +34,7 @@ pub(super) struct SelfplayArgs {
 }
 
 impl SelfplayArgs {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> Fallible {
         let mut engine = Engine::with_options(Options {
             variety: self.variety,
             seed: self.seed,

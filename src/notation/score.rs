@@ -2,7 +2,7 @@
 
 use super::moves::Parse;
 use super::numbering::{DOTS, MoveNumber, Numbering};
-use super::{MoveError, names, parse_move};
+use super::{MoveError, move_label, names, parse_move};
 use crate::rules::{Game, Position};
 
 /// The first token of a score that could not be played.
@@ -63,9 +63,4 @@ fn numbered_tokens(score: &str) -> impl Iterator<Item = (Option<MoveNumber>, &st
         }
         (!token.is_empty()).then(|| (number.take(), token))
     })
-}
-
-/// The number that goes before the next move: `6.` for White, `6...` for Black.
-pub(crate) fn move_label(position: &Position) -> String {
-    format!("{}{}", position.move_number(), position.turn().fold_wb(".", "..."))
 }

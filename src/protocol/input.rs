@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, Read};
 
+use crate::notation::text;
+
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// One line, trimmed.
@@ -38,10 +40,7 @@ impl<R: BufRead> Iterator for Lines<R> {
         }
         let ending = bytes.iter().rev().take(2).take_while(|byte| b"\r\n".contains(byte)).count();
         let is_cut = bytes.len() - ending > MAX_LINE_BYTES;
-        // Cute Chess writes Latin-1.
-        let text = String::from_utf8(bytes)
-            .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect());
-        let text = text.trim_start_matches('\u{feff}').trim().to_owned();
+        let text = text::decode(&bytes).replace('\n', " ").trim().to_owned();
         log::trace!("> {text}");
         Some(Line { text, is_cut })
     }

@@ -86,11 +86,7 @@ pub(super) fn thinking(game: &Game, report: &Report, line: &Line) -> String {
     let mate =
         line.score.mate_in().map(|moves| if moves > 0 { MATE + moves } else { moves - MATE });
     let score = mate.or(line.score.centipawns()).unwrap_or_default();
-    let mut played = Game::from_position(game.variant(), game.position().clone());
-    // A line is worth showing as far as it is legal.
-    let _ = line.moves.iter().try_for_each(|&mv| played.play(mv));
-    let moves: Vec<String> =
-        played.plies().map(|(position, mv)| notation::san(&position, mv)).collect();
+    let moves = notation::spell_moves(game.position(), &line.moves);
     let bound = match line.bound {
         Bound::Exact => "",
         Bound::Lower => "!",
