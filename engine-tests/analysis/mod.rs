@@ -1,5 +1,7 @@
 //! `tabiya analyse` and `tabiya review`.
 
+mod release;
+
 use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
