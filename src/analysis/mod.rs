@@ -14,7 +14,6 @@ mod ranking;
 pub(crate) mod report;
 mod review;
 mod why;
-mod wrap;
 
 pub(crate) use evaluation::Evaluation;
 pub(crate) use ranking::{Analysis, analyse};

@@ -101,7 +101,7 @@ impl Analysis {
     }
 
     /// As in `White to drop, move 3`.
-    pub(super) fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         format!("{} to drop, move {}", names::side(self.turn), self.position.move_number())
     }
 

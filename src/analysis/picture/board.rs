@@ -1,8 +1,9 @@
 //! A board with its men, seen from White's side.
 
+use maud::{Markup, html};
 use shakmaty::{File, Move, Piece, Rank, Square};
 
-use super::{palette, text};
+use super::{moved, palette};
 use crate::analysis::continuation::drop_name;
 use crate::rules::Position;
 
@@ -16,23 +17,22 @@ pub(in crate::analysis) fn draw(
     position: &Position,
     best: Option<Move>,
     made: Option<Move>,
-) -> String {
+) -> Markup {
     let dropped = |drop: Move| drop.role().of(position.turn());
     let best = best.filter(|&best| Some(best) != made);
     grid(|square| {
         let [best, made] = [best, made].map(|drop| drop.filter(|drop| drop.to() == square));
-        let mut cell =
-            tile(if square.is_light() { palette::LIGHT_SQUARE } else { palette::DARK_SQUARE });
-        if made.is_some() {
-            cell += &frame();
-        }
-        if best.is_some() {
-            cell += &ring(palette::BETTER, palette::BETTER_TINT);
-        }
-        match (position.board().piece_at(square).or(made.map(dropped)), best) {
-            (Some(piece), _) => cell + &man(piece, SQUARE),
-            (None, Some(best)) => cell + &super::moved(5, 4, &man(dropped(best), SQUARE - 10)),
-            (None, None) => cell,
+        html! {
+            (tile(if square.is_light() { palette::LIGHT_SQUARE } else { palette::DARK_SQUARE }))
+            @if made.is_some() {
+                path d="M1.5 1.5h37v37h-37z" fill="none" stroke=(palette::WORSE) stroke-width="3" {}
+            }
+            @if best.is_some() { (ring(palette::BETTER, palette::BETTER_TINT)) }
+            @if let Some(piece) = position.board().piece_at(square).or(made.map(dropped)) {
+                (man(piece, SQUARE))
+            } @else if let Some(best) = best {
+                (moved(5, 4, &man(dropped(best), SQUARE - 10)))
+            }
         }
     })
 }
@@ -47,36 +47,33 @@ pub(in crate::analysis) fn marks_legend(best: Move, made: Option<Move>) -> Strin
 }
 
 /// Lays out what `cell` draws for each square, and adds the coordinates.
-pub(super) fn grid(cell: impl Fn(Square) -> String) -> String {
-    let left = |file: File| EDGE + SQUARE * file.to_usize();
-    let top = |rank: Rank| SQUARE * (7 - rank.to_usize());
-    let style = format!("font-size=\"11\" text-anchor=\"middle\" fill=\"{}\"", palette::FAINT_INK);
-    let squares = Square::ALL.map(|at| super::moved(left(at.file()), top(at.rank()), &cell(at)));
-    let files = File::ALL.map(|file| text(left(file) + SQUARE / 2, SIDE - 3, &style, file));
-    let ranks = Rank::ALL.map(|rank| text(EDGE / 2 - 1, top(rank) + 24, &style, rank));
-    squares.concat() + &files.concat() + &ranks.concat()
+pub(super) fn grid(cell: impl Fn(Square) -> Markup) -> Markup {
+    html! {
+        @for at in Square::ALL { (moved(left(at.file()), top(at.rank()), &cell(at))) }
+        g font-size="11" text-anchor="middle" fill=(palette::FAINT_INK) {
+            @for file in File::ALL { text x=(left(file) + SQUARE / 2) y=(SIDE - 3) { (file) } }
+            @for rank in Rank::ALL { text x=(EDGE / 2 - 1) y=(top(rank) + 24) { (rank) } }
+        }
+    }
 }
 
-pub(super) fn tile(colour: &str) -> String {
-    format!(
-        "<path d=\"M0 0h{SQUARE}v{SQUARE}H0z\" fill=\"{colour}\" shape-rendering=\"crispEdges\"/>"
-    )
+fn left(file: File) -> usize {
+    EDGE + SQUARE * file.to_usize()
 }
 
-fn frame() -> String {
-    let colour = palette::WORSE;
-    format!(
-        "<path d=\"M1.5 1.5h37v37h-37z\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"3\"/>"
-    )
+fn top(rank: Rank) -> usize {
+    SQUARE * (7 - rank.to_usize())
 }
 
-pub(super) fn ring(colour: &str, fill: &str) -> String {
-    format!(
-        "<circle cx=\"20\" cy=\"20\" r=\"18\" fill=\"{fill}\" stroke=\"{colour}\" stroke-width=\"3\"/>"
-    )
+pub(super) fn tile(colour: &str) -> Markup {
+    html! { rect width=(SQUARE) height=(SQUARE) fill=(colour) shape-rendering="crispEdges" {} }
 }
 
-pub(super) fn man(piece: Piece, size: usize) -> String {
-    let (color, role) = (piece.color.char(), piece.role.upper_char());
-    format!("<use href=\"#{color}{role}\" width=\"{size}\" height=\"{size}\"/>")
+pub(super) fn ring(colour: &str, fill: &str) -> Markup {
+    html! { circle cx="20" cy="20" r="18" fill=(fill) stroke=(colour) stroke-width="3" {} }
+}
+
+pub(super) fn man(piece: Piece, size: usize) -> Markup {
+    let symbol = format!("#{}{}", piece.color.char(), piece.role.upper_char());
+    html! { use href=(symbol) width=(size) height=(size) {} }
 }

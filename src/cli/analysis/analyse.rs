@@ -6,7 +6,8 @@ use clap::error::ErrorKind;
 use clap::{Args, value_parser};
 use shakmaty::{Move, Role};
 
-use crate::analysis::report::{AnalysisFormat, write_analysis};
+use crate::analysis::picture::poster;
+use crate::analysis::report;
 use crate::analysis::{AnalysisError, analyse};
 use crate::cli::args::{EngineArgs, LimitArgs, chosen_format};
 use crate::cli::{Failure, Outcome};
@@ -53,7 +54,7 @@ pub(in crate::cli) struct AnalyseArgs {
     top: u16,
     /// [default: what the ending of --out says, or else text]
     #[arg(long)]
-    format: Option<AnalysisFormat>,
+    format: Option<Format>,
     /// Write to this file, not to stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -61,6 +62,14 @@ pub(in crate::cli) struct AnalyseArgs {
     limits: LimitArgs,
     #[command(flatten)]
     engine: EngineArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Svg,
+    Html,
 }
 
 impl AnalyseArgs {
@@ -83,7 +92,7 @@ impl AnalyseArgs {
         let mut engine = Engine::with_options(self.engine.options())?;
 
         let path = self.out.as_deref();
-        let format = chosen_format(self.format, path).unwrap_or(AnalysisFormat::Text);
+        let format = chosen_format(self.format, path).unwrap_or(Format::Text);
         let is_coloured =
             path.is_none() && anstream::stdout().current_choice() != anstream::ColorChoice::Never;
         output::write_to(path, |out| {
@@ -92,7 +101,14 @@ impl AnalyseArgs {
             if let Some(drop) = chosen {
                 analysis.explain(&mut engine, &game, drop, &limits, &control)?;
             }
-            Ok(write_analysis(out, &analysis, format, self.top.into(), is_coloured)?)
+            let document = || report::analysis::document(&analysis, self.top.into(), is_coloured);
+            let report = match format {
+                Format::Text => document().text,
+                Format::Json => report::json(&analysis)?,
+                Format::Svg => poster::draw(&analysis, self.top.into()).0,
+                Format::Html => document().page(&analysis.title()),
+            };
+            Ok(out.write_all(report.as_bytes())?)
         })
     }
 

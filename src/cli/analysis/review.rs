@@ -4,10 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::analysis::report::{Problem, ReviewFormat, ReviewWriter};
+use crate::analysis::report::{Format, Problem, ReviewWriter};
 use crate::analysis::{Review, review};
 use crate::cli::Outcome;
 use crate::cli::args::{EngineArgs, LimitArgs, chosen_format};
@@ -37,7 +38,7 @@ pub(in crate::cli) struct ReviewArgs {
     variant: Option<Variant>,
     /// [default: what the ending of --out says, or else text]
     #[arg(long)]
-    format: Option<ReviewFormat>,
+    format: Option<Format>,
     /// Write to this file, not to stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -45,6 +46,16 @@ pub(in crate::cli) struct ReviewArgs {
     limits: LimitArgs,
     #[command(flatten)]
     engine: EngineArgs,
+}
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Text, Self::Pgn, Self::Json, Self::Html]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(["text", "pgn", "json", "html"][*self as usize].into())
+    }
 }
 
 impl ReviewArgs {
@@ -55,7 +66,7 @@ impl ReviewArgs {
         }
         let mut engine = Engine::with_options(self.engine.options())?;
         let of_total = self.count_games().map(|total| format!(" of {total}")).unwrap_or_default();
-        let format = chosen_format(self.format, self.out.as_deref()).unwrap_or(ReviewFormat::Text);
+        let format = chosen_format(self.format, self.out.as_deref()).unwrap_or(Format::Text);
 
         let (mut seen, mut failed) = (0, 0);
         output::write_to(self.out.as_deref(), |out| {
