@@ -3,9 +3,9 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer};
-use shakmaty::{CastlingMode, Color, Move};
+use shakmaty::{CastlingMode, Move};
 
-use crate::notation::{move_label, san, uci};
+use crate::notation::{san, spell_line, uci};
 use crate::rules::Game;
 
 /// Legal drops and moves from some position. It prints numbered, and serialises as a list.
@@ -38,16 +38,7 @@ impl Continuation {
 
 impl fmt::Display for Continuation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (ply, (position, mv)) in self.0.plies().enumerate() {
-            if ply > 0 {
-                f.write_str(" ")?;
-            }
-            if ply == 0 || position.turn() == Color::White {
-                write!(f, "{} ", move_label(&position))?;
-            }
-            f.write_str(&san(&position, mv))?;
-        }
-        Ok(())
+        f.write_str(&spell_line(self.0.start(), self.0.moves()))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::analysis::picture::poster;
 use crate::analysis::report;
 use crate::analysis::{AnalysisError, analyse};
 use crate::cli::args::{EngineArgs, LimitArgs, chosen_format};
-use crate::cli::{Failure, Outcome};
+use crate::cli::{Failure, Fallible};
 use crate::engine::{Control, Engine};
 use crate::notation::pgn::{Fault, Reader, tag};
 use crate::notation::{ScoreError, chosen_drops, names, parse_move, score_tokens};
@@ -73,7 +73,7 @@ enum Format {
 }
 
 impl AnalyseArgs {
-    pub(super) fn run(&self) -> Outcome {
+    pub(super) fn run(&self) -> Fallible {
         let game = self.game()?;
         if !game.position().is_drop_phase() {
             return Err(format!(

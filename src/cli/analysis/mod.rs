@@ -10,7 +10,7 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub(super) fn run(self) -> super::Outcome {
+    pub(super) fn run(self) -> super::Fallible {
         match self {
             Self::Analyse(args) => args.run(),
             Self::Review(args) => args.run(),

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::analysis::report::{Format, Problem, ReviewWriter};
 use crate::analysis::{Review, review};
-use crate::cli::Outcome;
+use crate::cli::Fallible;
 use crate::cli::args::{EngineArgs, LimitArgs, chosen_format};
 use crate::engine::{Control, Engine};
 use crate::notation::pgn::{Fault, ReadError, Reader, Record};
@@ -59,7 +59,7 @@ impl ValueEnum for Format {
 }
 
 impl ReviewArgs {
-    pub(super) fn run(&self) -> Outcome {
+    pub(super) fn run(&self) -> Fallible {
         let mut games = Reader::new(self.open()?, self.variant).peekable();
         if games.peek().is_none() {
             return Err(format!("{} holds no game", self.file.display()).into());
@@ -159,7 +159,7 @@ fn reviewable(game: Result<Record, ReadError>, number: usize) -> Result<Record, 
     Err(Problem { line: None, code, message })
 }
 
-fn shortfall(failed: usize, seen: usize) -> Outcome {
+fn shortfall(failed: usize, seen: usize) -> Fallible {
     match (failed, seen) {
         (0, _) => Ok(()),
         (_, 1) => Err("the game could not be reviewed".into()),
