@@ -15,6 +15,14 @@ pub struct FenError {
     cause: String,
 }
 
+impl FenError {
+    /// What is wrong, without the FEN.
+    #[allow(dead_code)]
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+}
+
 /// Writes a position. Castling rights of a Chess960 position are file letters.
 pub fn fen(position: &Position) -> String {
     match position {
@@ -89,10 +97,26 @@ fn parse(variant: Variant, text: &str, mode: CastlingMode) -> Result<Position, S
     }
 }
 
+/// Whether it is meant as a position of the drop phase.
+pub(super) fn has_hands(text: &str) -> bool {
+    let hands = text.split_whitespace().next().map(split_hands);
+    hands.is_some_and(|hands| !hands.is_ok_and(|(_, hands)| hands == ByColor::default()))
+}
+
+/// The hands stand in brackets, or as a ninth rank as Pychess writes them.
 fn split_hands(field: &str) -> Result<(&str, ByColor<Hand>), String> {
+    let (board, letters) = match (field.split_once('['), field.rsplit_once('/')) {
+        (Some((board, rest)), _) => {
+            (board, rest.strip_suffix(']').ok_or("the hands lack their closing bracket")?)
+        }
+        (None, Some((board, ninth)))
+            if board.split('/').count() == 8 && !ninth.contains(char::is_numeric) =>
+        {
+            (board, ninth)
+        }
+        _ => (field, ""),
+    };
     let mut hands = ByColor::<Hand>::default();
-    let Some((board, rest)) = field.split_once('[') else { return Ok((field, hands)) };
-    let letters = rest.strip_suffix(']').ok_or("the hands lack their closing bracket")?;
     for letter in letters.chars().filter(|_| letters != "-") {
         let piece = Piece::from_char(letter)
             .ok_or_else(|| format!("{letter:?} in the hands is not a piece"))?;

@@ -37,4 +37,5 @@ pub use moves::{MoveError, parse_move, parse_uci, san, uci};
 pub(crate) use moves::{chosen_drops, drop_parts, parse_drop, play_token};
 pub use names::UnknownVariant;
 pub use score::{ScoreError, play_score};
-pub(crate) use score::{play_score_with, score_tokens};
+#[allow(unused_imports)]
+pub(crate) use score::{play_score_with, score_tokens, score_words};

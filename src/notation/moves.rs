@@ -29,6 +29,12 @@ pub enum MoveError {
     /// In a score, the number before it shows that a move is missing or extra.
     #[error("{0}, so a move is missing or extra")]
     Misnumbered(String),
+    /// It passes the turn, as `--`, `Z0` and `0000` do.
+    #[error("this is a null move, and a side may not pass")]
+    Null,
+    /// A score is written in a way that cannot be read. The text says how.
+    #[error("{0}")]
+    Unreadable(String),
 }
 
 impl MoveError {
@@ -36,9 +42,9 @@ impl MoveError {
     /// `numbering`.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Syntax => "syntax",
+            Self::Syntax | Self::Unreadable(_) => "syntax",
             Self::Refused(rule, _) => rule.code(),
-            Self::Illegal => "illegal",
+            Self::Illegal | Self::Null => "illegal",
             Self::Ambiguous => "ambiguous",
             Self::Misnumbered(_) => "numbering",
         }
@@ -70,6 +76,7 @@ pub fn parse_uci(position: &Position, token: &str) -> Result<Move, MoveError> {
     let Some(chess) = position.chess().filter(|_| !token.contains('@')) else {
         return parse_drop(position, token);
     };
+    refuse_null(token)?;
     let uci: UciMove = token.to_ascii_lowercase().parse().map_err(|_| MoveError::Syntax)?;
     uci.to_move(chess).map_err(|_| MoveError::Illegal)
 }
@@ -104,6 +111,7 @@ fn parse_san(chess: &Chess, token: &str) -> Result<Move, MoveError> {
 }
 
 pub(crate) fn parse_drop(position: &Position, token: &str) -> Result<Move, MoveError> {
+    refuse_null(token)?;
     let out_of_phase = |sentence: &str| MoveError::Refused(Rule::Phase, sentence.to_owned());
     let Some((role, to)) = drop_parts(token) else {
         let is_move = token.parse::<UciMove>().is_ok() || token.parse::<SanPlus>().is_ok();
@@ -118,6 +126,10 @@ pub(crate) fn parse_drop(position: &Position, token: &str) -> Result<Move, MoveE
         MoveError::Refused(rule, refusal::explain(setup, role.of(setup.turn()), to, rule))
     })?;
     Ok(Move::Put { role, to })
+}
+
+fn refuse_null(token: &str) -> Result<(), MoveError> {
+    if ["--", "Z0", "0000", "@@@@"].contains(&token) { Err(MoveError::Null) } else { Ok(()) }
 }
 
 /// Those legal drops that are named, or are of a piece that is. Each such piece must be in hand.

@@ -1,22 +1,35 @@
 //! A bare score, as in `1. d4 Nc6 2.e3 N@f6`.
 
+use shakmaty::san::SanPlus;
+
 use super::moves::Parse;
-use super::numbering::{DOTS, MoveNumber, Numbering};
-use super::{MoveError, move_label, names, parse_move};
+use super::pgn::{Fault, Transcript};
+use super::{MoveError, drop_parts, move_label, names, numbering, parse_move};
 use crate::rules::{Game, Position};
 
 /// The first token of a score that could not be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{label} {token}: {cause}")]
+#[error("{place}{cause}")]
 pub struct ScoreError {
-    label: String,
-    token: String,
+    /// As in `2... c6: `, or empty if no one token is to blame.
+    place: String,
     cause: MoveError,
 }
 
 impl ScoreError {
     pub(crate) fn new(position: &Position, token: &str, cause: MoveError) -> Self {
-        Self { label: move_label(position), token: names::excerpt(token), cause }
+        let cause = match foreign_letter(token) {
+            Some(letter) if cause == MoveError::Syntax => MoveError::Unreadable(format!(
+                "{letter} is not an English piece letter: write K, Q, R, B and N for the king, \
+                 queen, rook, bishop and knight"
+            )),
+            _ => cause,
+        };
+        Self { place: format!("{} {}: ", move_label(position), names::excerpt(token)), cause }
+    }
+
+    fn of_text(fault: &Fault) -> Self {
+        Self { place: String::new(), cause: MoveError::Unreadable(fault.to_string()) }
     }
 
     /// What is wrong with the token.
@@ -25,8 +38,15 @@ impl ScoreError {
     }
 }
 
-/// Plays every drop and move of a score, or none of them. Move numbers may be left out, but those
-/// that are given must run on.
+/// The token's first letter, if only that keeps it from being a piece's drop or move.
+fn foreign_letter(token: &str) -> Option<char> {
+    let letter = token.chars().next().filter(|&c| c.is_uppercase() && !"KQRBNP".contains(c))?;
+    let english = token.replacen(letter, "N", 1);
+    (drop_parts(&english).is_some() || english.parse::<SanPlus>().is_ok()).then_some(letter)
+}
+
+/// Plays every drop and move of a score, or none of them. It may be PGN, or typed or pasted in any
+/// usual layout. Move numbers may be left out, but those that are given must run on.
 pub fn play_score(game: &mut Game, score: &str) -> Result<(), ScoreError> {
     play_score_with(game, score, parse_move)
 }
@@ -36,31 +56,22 @@ pub(crate) fn play_score_with(
     score: &str,
     parse: Parse,
 ) -> Result<(), ScoreError> {
-    let (mut played, mut numbering) = (game.clone(), Numbering::default());
-    for (number, token) in numbered_tokens(score) {
-        numbering.play(&mut played, number, token, parse)?;
-    }
+    let transcript = Transcript::only(score).map_err(|fault| ScoreError::of_text(&fault))?;
+    transcript.check_follows(game).map_err(|fault| ScoreError::of_text(&fault))?;
+    let mut played = game.clone();
+    numbering::play(&mut played, &transcript.main_line(), parse).map_err(|(_, error)| error)?;
     *game = played;
     Ok(())
 }
 
-/// The drops and moves of a score, without their numbers.
-pub(crate) fn score_tokens(score: &str) -> impl Iterator<Item = &str> {
-    numbered_tokens(score).map(|(_, token)| token)
+/// The drops and moves of a list in any layout, unchecked and without their numbers.
+#[allow(dead_code)]
+pub(crate) fn score_words(list: &str) -> Result<Vec<String>, ScoreError> {
+    let transcript = Transcript::only(list).map_err(|fault| ScoreError::of_text(&fault))?;
+    Ok(transcript.main_line().iter().map(|ply| ply.word.to_owned()).collect())
 }
 
-/// The drops and moves of a score, each with the number before it.
-fn numbered_tokens(score: &str) -> impl Iterator<Item = (Option<MoveNumber>, &str)> {
-    let mut number = None;
-    score.split(|c: char| c.is_whitespace() || c == ',').filter_map(move |word| {
-        let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
-        let mut token = word;
-        if rest.is_empty() || rest.starts_with(DOTS) {
-            token = rest.trim_start_matches(DOTS);
-            if let Ok(value) = word[..word.len() - rest.len()].parse() {
-                number = Some(MoveNumber::new(value, &rest[..rest.len() - token.len()]));
-            }
-        }
-        (!token.is_empty()).then(|| (number.take(), token))
-    })
+pub(crate) fn score_tokens(score: &str) -> impl Iterator<Item = &str> {
+    let words = score.split(|c: char| c.is_whitespace() || matches!(c, ',' | '.' | '…'));
+    words.filter(|word| !word.chars().all(|c| c.is_ascii_digit()))
 }

@@ -3,13 +3,12 @@
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs::WINDOWS_1252;
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 /// Streams the source as UTF-8 in which every line ends with `\n`.
-pub(crate) fn reader(source: impl Read) -> impl BufRead {
-    let mut unicode = DecodeReaderBytesBuilder::new();
-    let source = BufReader::new(unicode.utf8_passthru(true).build(source));
-    BufReader::new(Blocks { source, undecoded: Vec::new(), decoded: Cursor::default() })
+pub(crate) fn reader<R: Read>(source: R) -> Text<R> {
+    let source = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source));
+    Text { source, undecoded: Vec::new(), decoded: Cursor::default() }
 }
 
 /// All that [`reader`] gives for these bytes.
@@ -17,27 +16,49 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     io::read_to_string(reader(bytes)).expect("the reader gives UTF-8, and a slice cannot fail")
 }
 
-struct Blocks<R> {
-    source: R,
+pub(crate) struct Text<R> {
+    source: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     /// The end of a block, if the next one may complete it: part of a character, or a `\r`.
     undecoded: Vec<u8>,
     decoded: Cursor<String>,
 }
 
-impl<R: BufRead> Read for Blocks<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        while self.decoded.fill_buf()?.is_empty() {
-            let block = self.source.fill_buf()?;
+impl<R: Read> Text<R> {
+    /// Some more of the text. It is empty only at the end.
+    pub(super) fn next_block(&mut self) -> io::Result<String> {
+        loop {
+            let block = match self.source.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                block => block?,
+            };
             let length = block.len();
             self.undecoded.extend(block);
             self.source.consume(length);
-            if self.undecoded.is_empty() {
-                break;
-            }
             let held = if length == 0 { 0 } else { unfinished(&self.undecoded) };
-            let whole = self.undecoded.drain(..self.undecoded.len() - held);
-            self.decoded = Cursor::new(text(whole.as_slice()));
+            let text = text(self.undecoded.drain(..self.undecoded.len() - held).as_slice());
+            if length == 0 || !text.is_empty() {
+                return Ok(text);
+            }
         }
+    }
+}
+
+impl<R: Read> BufRead for Text<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.decoded.fill_buf()?.is_empty() {
+            self.decoded = Cursor::new(self.next_block()?);
+        }
+        self.decoded.fill_buf()
+    }
+
+    fn consume(&mut self, length: usize) {
+        self.decoded.consume(length);
+    }
+}
+
+impl<R: Read> Read for Text<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        self.fill_buf()?;
         self.decoded.read(out)
     }
 }

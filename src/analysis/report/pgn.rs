@@ -3,7 +3,7 @@
 use crate::analysis::Review;
 use crate::analysis::continuation::drop_name;
 use crate::analysis::review::JudgedDrop;
-use crate::notation::pgn::{Annotation, Record};
+use crate::notation::pgn::{Annotation, Record, Variation};
 
 const ANNOTATOR: &str = "Tabiya";
 /// What our words in a comment open and close with, so that a second review can replace them.
@@ -36,8 +36,8 @@ fn annotate(annotation: &mut Annotation, drop: &JudgedDrop) {
     if let Some(verdict) = drop.verdict {
         let (name, best) = (verdict.name(), drop_name(drop.best.drop));
         comment = format!("{comment} {SIGNATURE} {name}. {best}{CLOSING}");
-        annotation.glyph = Some(verdict.glyph());
-        annotation.variation = drop.best.line.moves().to_vec();
+        annotation.glyphs.insert(0, verdict.glyph());
+        annotation.variations.insert(0, Variation::of(drop.best.line.moves()));
     }
     annotation.comment = Some(comment);
 }
@@ -47,12 +47,11 @@ fn without_verdict(comment: &str, annotation: &mut Annotation) -> String {
     let Some((before, rest)) = comment.rsplit_once(SIGNATURE) else { return comment.to_owned() };
     let Some((verdict, after)) = rest.split_once(CLOSING) else { return comment.to_owned() };
     let best = verdict.rsplit(' ').next().unwrap_or_default();
-    // A variation's words are its bracket, a move number, and then its first drop.
-    let is_ours = |words: &Vec<String>| words.get(2).is_some_and(|first| first.starts_with(best));
-    if annotation.sidelines.first().is_some_and(is_ours) {
-        annotation.sidelines.remove(0);
+    let is_ours = |line: &Variation| line.moves.first().is_some_and(|&it| drop_name(it) == best);
+    if annotation.variations.first().is_some_and(is_ours) {
+        annotation.variations.remove(0);
     }
-    annotation.glyph = None;
+    annotation.glyphs.drain(..annotation.glyphs.len().min(1));
     format!("{before}{after}")
 }
 

@@ -28,6 +28,12 @@ pub(crate) enum Fault {
     BadTag,
     #[error("the game has two different {0} tags")]
     Clash(&'static str),
+    #[error("the {0} tag is about another game than this one")]
+    OtherGame(&'static str),
+    #[error("the text holds more than one game")]
+    SeveralGames,
+    #[error("Black's column stands before White's")]
+    SwappedColumns,
     #[error("the {0} that opens here is never closed")]
     Unclosed(&'static str),
     #[error("this '{0}' closes nothing")]
@@ -42,6 +48,8 @@ pub(crate) enum Fault {
     UnknownVariant(UnknownVariant),
     #[error("the game names no variant, and could be {}", either(.0))]
     MissingVariant(Vec<Variant>),
+    #[error("the game names no variant, and fits none: {}", each(.0))]
+    NoVariantFits(Vec<(Variant, Fault)>),
     #[error(transparent)]
     Fen(FenError),
     #[error(transparent)]
@@ -53,9 +61,15 @@ impl Fault {
     pub(crate) fn code(&self) -> &'static str {
         match self {
             Self::Unreadable(_) => "unreadable",
-            Self::BadTag | Self::Clash(_) | Self::Unclosed(_) | Self::Unopened(_) => "syntax",
+            Self::BadTag
+            | Self::Clash(_)
+            | Self::Unclosed(_)
+            | Self::Unopened(_)
+            | Self::OtherGame(_)
+            | Self::SeveralGames
+            | Self::SwappedColumns => "syntax",
             Self::TooLong | Self::TooManyTags | Self::TooDeep => "limit",
-            Self::UnknownVariant(_) | Self::MissingVariant(_) => "variant",
+            Self::UnknownVariant(_) | Self::MissingVariant(_) | Self::NoVariantFits(_) => "variant",
             Self::Fen(_) => "fen",
             Self::Move(error) => error.cause().code(),
         }
@@ -64,4 +78,9 @@ impl Fault {
 
 fn either(variants: &[Variant]) -> String {
     variants.iter().map(Variant::to_string).collect::<Vec<_>>().join(" or ")
+}
+
+fn each(faults: &[(Variant, Fault)]) -> String {
+    let tell = |(variant, fault): &(Variant, Fault)| format!("as {variant}, {fault}");
+    faults.iter().map(tell).collect::<Vec<_>>().join("; ")
 }

@@ -1,78 +1,127 @@
-//! Settles which variant a game is, and plays it.
+//! Settles which variant a game is, and plays it. This is the only place that guesses one.
 
-use shakmaty::CastlingMode;
+use shakmaty::{CastlingMode, Position as _};
 
 use super::Fault;
 use super::error::Located;
-use super::replay::{Failure, replay};
 use super::transcript::Transcript;
-use crate::notation::names;
-use crate::rules::{Game, Setup, Variant};
+use crate::notation::numbering::{self, Ply};
+use crate::notation::{FenError, drop_parts, fen, parse_fen, parse_move};
+use crate::rules::{Game, Position, Setup, Variant};
+
+/// How far a game got under some rules.
+struct Failure {
+    variant: Variant,
+    /// `None` if even the start was refused.
+    plies: Option<usize>,
+    fault: Located,
+}
 
 /// Plays the game as its `Variant` tag says, or else as the fallback, or else as its moves show.
 pub(super) fn play(transcript: &Transcript, fallback: Option<Variant>) -> Result<Game, Located> {
-    let named =
-        named_rules(transcript)?.or(fallback.map(|variant| (variant, CastlingMode::Standard)));
-    match named {
-        Some((variant, mode)) => replay(transcript, variant, mode).map_err(|failure| failure.fault),
-        None => infer(transcript),
-    }
-}
-
-fn named_rules(transcript: &Transcript) -> Result<Option<(Variant, CastlingMode)>, Located> {
-    let Some(tag) = transcript.tag("Variant") else { return Ok(None) };
-    let letters = names::letters(&tag.value);
-    if letters.is_empty()
-        || ["fromposition", "unknown"].contains(&&*letters.replacen("chess", "", 1))
-    {
-        return Ok(None);
-    }
-    let rules = names::parse_rules(&tag.value);
-    rules.map(Some).map_err(|unknown| (tag.line, Fault::UnknownVariant(unknown)))
-}
-
-/// Keeps the variants under which the game gets furthest, and answers only if they agree.
-fn infer(transcript: &Transcript) -> Result<Game, Located> {
-    let attempt = |&variant| (variant, replay(transcript, variant, CastlingMode::Standard));
-    let reach = |attempt: &Result<Game, Failure>| {
-        attempt.as_ref().map_or_else(|failure| failure.plies, |_| Some(usize::MAX))
+    let plies = transcript.main_line();
+    let (variant, mode) = match (transcript.named_rules()?, fallback) {
+        (Some((variant, mode)), _) => (variant, Some(mode)),
+        (None, Some(variant)) => (variant, None),
+        (None, None) => return infer(transcript, &plies),
     };
-    let mut attempts: Vec<_> = Variant::ALL.iter().map(attempt).collect();
-    let furthest = attempts.iter().map(|(_, attempt)| reach(attempt)).max().flatten();
-    attempts.retain(|(_, attempt)| reach(attempt) == furthest);
+    replay(transcript, &plies, variant, mode).map_err(|failure| failure.fault)
+}
 
-    let mut candidates: Vec<Variant> = attempts.iter().map(|&(variant, _)| variant).collect();
-    if candidates.contains(&Variant::Equinox) {
-        candidates.retain(|&variant| variant != Variant::EquinoxG1);
-    } else if candidates == [Variant::RandomOpening]
-        && attempts[0].1.as_ref().is_ok_and(keeps_to_equinox_zones)
-    {
+fn replay(
+    transcript: &Transcript,
+    plies: &[Ply],
+    variant: Variant,
+    mode: Option<CastlingMode>,
+) -> Result<Game, Failure> {
+    let fail = |plies, line, fault| Failure { variant, plies, fault: (line, fault) };
+    let start = match transcript.tag("FEN") {
+        Some(tag) => start(variant, &tag.value, mode)
+            .map_err(|error| fail(None, tag.line, Fault::Fen(error)))?,
+        None => Position::start(variant),
+    };
+    let mut game = Game::from_position(variant, start);
+    match numbering::play(&mut game, plies, parse_move) {
+        Ok(()) => Ok(game),
+        Err((index, error)) => Err(fail(Some(index), plies[index].line, Fault::Move(error))),
+    }
+}
+
+/// Where no tag names the rules, a game of chess is Chess960 if only that backs all its `KQkq`.
+fn start(variant: Variant, text: &str, mode: Option<CastlingMode>) -> Result<Position, FenError> {
+    let usual = parse_fen(variant, text, mode.unwrap_or(CastlingMode::Standard))?;
+    let claimed =
+        text.split_whitespace().nth(2).filter(|&rights| rights != "-").map_or(0, str::len);
+    let has_all = |position: &Position| {
+        position.chess().is_some_and(|chess| chess.castles().castling_rights().count() == claimed)
+    };
+    if mode.is_some() || variant != Variant::Chess || has_all(&usual) {
+        return Ok(usual);
+    }
+    Ok(parse_fen(variant, text, CastlingMode::Chess960).ok().filter(has_all).unwrap_or(usual))
+}
+
+/// Answers only if one variant fits. In PGN proper, though, no `Variant` tag means chess.
+fn infer(transcript: &Transcript, plies: &[Ply]) -> Result<Game, Located> {
+    let (mut games, mut failures) = (Vec::new(), Vec::new());
+    for &variant in Variant::ALL {
+        match replay(transcript, plies, variant, None) {
+            Ok(game) if variant == Variant::Chess && !transcript.tags.is_empty() => {
+                return Ok(game);
+            }
+            Ok(game) => games.push(game),
+            Err(failure) => failures.push(failure),
+        }
+    }
+    let mut fitting: Vec<Variant> = games.iter().map(Game::variant).collect();
+    if fitting.contains(&Variant::Equinox) {
+        fitting.retain(|&variant| variant != Variant::EquinoxG1);
+    } else if fitting == [Variant::RandomOpening] && keeps_to_equinox_zones(&games[0]) {
         // An Equinox game with one drop over a quota is usually legal Random Opening.
-        return Err((
-            transcript.first_line,
-            Fault::MissingVariant(vec![Variant::RandomOpening, Variant::Equinox]),
-        ));
+        fitting.push(Variant::Equinox);
     }
-    // In PGN proper, no `Variant` tag means chess.
-    let is_chess =
-        candidates[0] == Variant::Chess && !transcript.tags.is_empty() && furthest.is_some();
-    let complaint = |attempt: &Result<Game, Failure>| {
-        attempt.as_ref().err().map(|failure| failure.fault.1.code())
-    };
-    let (_, first) = attempts.swap_remove(0);
-    let fail_alike =
-        first.is_err() && attempts.iter().all(|(_, other)| complaint(other) == complaint(&first));
-    if candidates.len() == 1 || is_chess || fail_alike {
-        first.map_err(|failure| failure.fault)
-    } else {
-        Err((transcript.first_line, Fault::MissingVariant(candidates)))
+    match fitting.len() {
+        0 => Err(blame(transcript, plies, failures)),
+        1 => Ok(games.swap_remove(0)),
+        _ => Err((transcript.first_line, Fault::MissingVariant(fitting))),
     }
 }
 
 fn keeps_to_equinox_zones(game: &Game) -> bool {
     let mut finished = game.clone();
     finished.truncate(game.start().setup().map_or(0, Setup::drops_left));
-    Setup::start(Variant::Equinox).is_some_and(|equinox| {
+    let keeps_to = |equinox: Setup| {
         finished.position().board().iter().all(|(square, man)| equinox.zone(man).contains(square))
-    })
+    };
+    !game.moves().is_empty() && Setup::start(Variant::Equinox).is_some_and(keeps_to)
+}
+
+/// How the game fails in each variant that it could have been meant as.
+fn blame(transcript: &Transcript, plies: &[Ply], mut failures: Vec<Failure>) -> Located {
+    let reach = |variant| failures.iter().find(|it| it.variant == variant).and_then(|it| it.plies);
+    let furthest = failures.iter().filter_map(|failure| failure.plies).max();
+    let has_hands = transcript.tag("FEN").is_some_and(|tag| fen::has_hands(&tag.value));
+    let is_chess = reach(Variant::Chess) == furthest && !has_hands;
+    let drops = Setup::start(Variant::RandomOpening).map_or(0, |setup| setup.drops_left());
+    let moves_early = plies.iter().take(drops).any(|ply| drop_parts(ply.word).is_none());
+    let may_be_chess = moves_early && plies.iter().all(|ply| !ply.word.contains('@'));
+    let g1_differs = reach(Variant::EquinoxG1) > reach(Variant::Equinox);
+    failures.retain(|&Failure { variant, plies, .. }| match variant {
+        Variant::Chess => is_chess || may_be_chess && plies > Some(0),
+        Variant::EquinoxG1 if !g1_differs => false,
+        _ if is_chess && !transcript.tags.is_empty() => false,
+        _ if is_chess || furthest.is_none() => plies == furthest,
+        _ => plies.map(|plies| 2 * plies) >= furthest,
+    });
+
+    // The first is the one that got furthest, or the one with the loosest rules for a FEN.
+    failures.sort_by_key(|failure| std::cmp::Reverse(failure.plies));
+    let Failure { plies, fault: (line, ref first), .. } = failures[0];
+    let fails_alike =
+        |other: &Failure| other.plies == plies && other.fault.1.code() == first.code();
+    if failures.iter().all(fails_alike) {
+        return failures.swap_remove(0).fault;
+    }
+    let faults = failures.into_iter().map(|failure| (failure.variant, failure.fault.1));
+    (line, Fault::NoVariantFits(faults.collect()))
 }

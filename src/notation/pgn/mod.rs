@@ -1,24 +1,33 @@
-//! Portable Game Notation, with drops.
+//! Portable Game Notation with drops, and scores as people type them.
 //!
-//! Reading goes from bytes to characters (`text`), to tokens (`token`), to one game's unchecked
-//! `transcript`, which `replay` plays under the rules of the variant that `infer` settles on.
+//! A `cursor` over the text is cut into tokens (`token`), by their `spelling` and by the `layout`
+//! of their lines. One game's tokens are an unchecked `transcript`. Its main line is played under
+//! the rules that `infer` settles on, and `notes` hangs the comments and variations on it.
 
+mod cursor;
+mod ending;
 mod error;
 mod infer;
+mod layout;
+mod notes;
+mod progress;
 mod read;
 mod record;
-mod replay;
+mod semicolon;
+mod shape;
+mod spelling;
 pub(crate) mod tag;
 #[cfg(test)]
 mod tests;
-mod text;
 mod token;
 mod transcript;
 mod write;
 
 pub(crate) use error::{Fault, ReadError};
-pub(crate) use read::Reader;
-pub(crate) use record::{Annotation, Record};
+#[allow(unused_imports)]
+pub(crate) use read::{Reader, read_one};
+pub(crate) use record::{Annotation, Record, Variation};
+pub(super) use transcript::Transcript;
 
 /// The most characters in one game, tags and comments included.
 const LONGEST_GAME: usize = 1_000_000;

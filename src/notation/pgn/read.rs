@@ -1,17 +1,17 @@
 //! Reads games one at a time.
 
 use std::io::Read;
-use std::iter::Peekable;
 
+use super::ending::stated_result;
 use super::error::Located;
-use super::token::{Tokens, parse_result};
-use super::transcript::{Ply, Transcript};
-use super::{Annotation, ReadError, Record, infer, tag};
+use super::token::{Kind, Token, Tokens};
+use super::transcript::{Tag, Transcript};
+use super::{Fault, ReadError, Record, infer, notes, tag};
 use crate::rules::Variant;
 
 /// The games of a PGN file or of bare scores, in order. A bad game gives an error in its place.
 pub(crate) struct Reader<R: Read> {
-    tokens: Peekable<Tokens<R>>,
+    tokens: Tokens<R>,
     fallback: Option<Variant>,
     games: usize,
 }
@@ -19,7 +19,25 @@ pub(crate) struct Reader<R: Read> {
 impl<R: Read> Reader<R> {
     /// `fallback` is the variant of games that name none. Without it, their moves must show it.
     pub(crate) fn new(source: R, fallback: Option<Variant>) -> Self {
-        Self { tokens: Tokens::new(source).peekable(), fallback, games: 0 }
+        Self { tokens: Tokens::new(source), fallback, games: 0 }
+    }
+
+    /// Each game's tags, with its `Result` wherever that is written. No move is played.
+    #[allow(dead_code)]
+    pub(crate) fn headers(
+        mut self,
+    ) -> impl Iterator<Item = Result<Vec<(String, String)>, ReadError>> {
+        std::iter::from_fn(move || self.next_as(|transcript| Ok(header(transcript))))
+    }
+
+    fn next_as<T>(
+        &mut self,
+        read: impl FnOnce(Transcript) -> Result<T, Located>,
+    ) -> Option<Result<T, ReadError>> {
+        let mut transcript = Transcript::next(&mut self.tokens)?;
+        self.games += 1;
+        let game = transcript.fault.take().map_or_else(|| read(transcript), Err);
+        Some(game.map_err(|(line, fault)| ReadError { game: self.games, line, fault }))
     }
 }
 
@@ -27,41 +45,50 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let transcript = Transcript::read(&mut self.tokens)?;
-        self.games += 1;
-        let record = record(transcript, self.fallback);
-        Some(record.map_err(|(line, fault)| ReadError { game: self.games, line, fault }))
+        let fallback = self.fallback;
+        self.next_as(|transcript| record(transcript, fallback))
     }
+}
+
+/// The game that a start position and a text describe together, or `None` if both are missing.
+#[allow(dead_code)]
+pub(crate) fn read_one(
+    fen: Option<&str>,
+    text: &str,
+    fallback: Option<Variant>,
+) -> Result<Option<Record>, Fault> {
+    let mut transcript = Transcript::only(text)?;
+    match fen {
+        Some(fen) => transcript.add_tag(Tag { name: "FEN".into(), value: fen.into(), line: 1 })?,
+        None if transcript.is_blank() => return Ok(None),
+        None => {}
+    }
+    record(transcript, fallback).map(Some).map_err(|(_, fault)| fault)
+}
+
+fn header(transcript: Transcript) -> Vec<(String, String)> {
+    let result = transcript.written_result().map_or("*", |result| result.as_str());
+    let others = transcript.tags.into_iter().filter(|tag| tag.name != "Result");
+    others.map(|tag| (tag.name, tag.value)).chain([("Result".into(), result.into())]).collect()
 }
 
 fn record(mut transcript: Transcript, fallback: Option<Variant>) -> Result<Record, Located> {
-    if let Some(fault) = transcript.fault.take() {
-        return Err(fault);
+    let mut record = Record::new(infer::play(&transcript, fallback)?);
+    record.result = transcript.written_result().or(record.result);
+
+    // The last comment is about the game, and not its last move, if it says how the game ended.
+    let by_rule = record.ending.take();
+    if let Some(Token { kind: Kind::Comment(text), .. }) = transcript.movetext.last() {
+        let stated = stated_result(text).filter(|_| !text.contains("[%"));
+        record.result = record.result.or(stated.filter(|_| !transcript.is_terminated));
+        if stated.and(record.result).is_some() || by_rule.as_deref() == Some(text.trim()) {
+            notes::append(&mut record.ending, text);
+            transcript.movetext.pop();
+        }
     }
-    let by_rule = Record::new(infer::play(&transcript, fallback)?);
-    let tagged_result = transcript.tag("Result").and_then(|tag| parse_result(tag.value.trim()));
-    let ending =
-        transcript.plies.last_mut().and_then(|ply| take_ending(ply, by_rule.ending.as_deref()));
+
+    let line = notes::main_line(&transcript.movetext, &record.game);
     let tags = transcript.tags.into_iter().filter(|tag| !tag::DERIVED.contains(&tag.name.as_str()));
-    let annotation = |ply: Ply| Annotation { comment: joined(&ply.comments), ..ply.annotation };
-    Ok(Record {
-        tags: tags.map(|tag| (tag.name, tag.value)).collect(),
-        preface: joined(&transcript.preface),
-        annotations: transcript.plies.into_iter().map(annotation).collect(),
-        result: transcript.result.or(tagged_result).or(by_rule.result),
-        ending,
-        game: by_rule.game,
-    })
-}
-
-/// The last comment is about the game, not its last move, if the move has another or if it says
-/// what the rules say.
-fn take_ending(last: &mut Ply, by_rule: Option<&str>) -> Option<String> {
-    let has_several = last.comments.len() > 1;
-    joined(&[last.comments.pop_if(|text| has_several || Some(text.trim()) == by_rule)?])
-}
-
-fn joined(comments: &[String]) -> Option<String> {
-    let words: Vec<&str> = comments.iter().flat_map(|text| text.split_whitespace()).collect();
-    (!words.is_empty()).then(|| words.join(" "))
+    let tags = tags.map(|tag| (tag.name, tag.value)).collect();
+    Ok(Record { tags, preface: line.preface, annotations: line.annotations, ..record })
 }

@@ -4,6 +4,7 @@ use std::time::SystemTime;
 
 use shakmaty::{KnownOutcome, Move};
 
+use super::notes::append;
 use super::tag;
 use crate::rules::{Game, Outcome};
 
@@ -25,13 +26,87 @@ pub(crate) struct Record {
 /// What follows one move.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Annotation {
-    /// A numeric annotation glyph, such as 4 for a blunder.
-    pub glyph: Option<u8>,
+    /// Numeric annotation glyphs, such as 4 for a blunder. Marks like `?!` are read as these.
+    pub glyphs: Vec<u8>,
+    /// It holds any commands too, such as `[%clk 0:04:58]`.
     pub comment: Option<String>,
-    /// A legal line that could have been played in this move's place.
-    pub variation: Vec<Move>,
-    /// The words of each variation that was read, brackets included. They are kept, not played.
-    pub sidelines: Vec<Vec<String>>,
+    /// What could have been played in this move's place.
+    pub variations: Vec<Variation>,
+}
+
+/// A line in brackets.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Variation {
+    /// The comment before its first move.
+    pub preface: Option<String>,
+    pub moves: Vec<Move>,
+    /// By ply. It may be shorter than the line.
+    pub annotations: Vec<Annotation>,
+    /// The rest of it as text, from the first word that is no legal move.
+    pub unplayed: Option<String>,
+}
+
+#[allow(dead_code)]
+impl Annotation {
+    pub(crate) fn commented(text: impl Into<String>) -> Self {
+        Self { comment: Some(text.into()), ..Self::default() }
+    }
+
+    /// The value of a command: `0:04:58` for `clk`.
+    pub(crate) fn command(&self, name: &str) -> Option<&str> {
+        let mut pieces = pieces(self.comment.as_deref()?);
+        pieces
+            .find_map(|piece| as_command(piece).filter(|&(known, _)| known == name))
+            .map(|it| it.1)
+    }
+
+    /// Puts the command first in the comment, in place of any of its name. `None` only removes.
+    pub(crate) fn set_command(&mut self, name: &str, value: Option<&str>) {
+        let others = self.comment_without(|known| known == name);
+        self.comment = value.map(|value| format!("[%{name} {value}]"));
+        append(&mut self.comment, &others.unwrap_or_default());
+    }
+
+    /// The comment without its commands.
+    pub(crate) fn prose(&self) -> Option<String> {
+        self.comment_without(|_| true)
+    }
+
+    fn comment_without(&self, is_unwanted: impl Fn(&str) -> bool) -> Option<String> {
+        let is_kept = |piece: &&str| as_command(piece).is_none_or(|(name, _)| !is_unwanted(name));
+        let mut kept = None;
+        pieces(self.comment.as_deref()?).filter(is_kept).for_each(|it| append(&mut kept, it));
+        kept
+    }
+}
+
+/// A comment, cut before and after each command.
+fn pieces(mut comment: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = match comment.find("[%") {
+            Some(0) => comment.find(']').map(|bracket| bracket + 1),
+            start => start,
+        };
+        let piece;
+        (piece, comment) = comment.split_at(end.unwrap_or(comment.len()));
+        Some(piece).filter(|piece| !piece.is_empty())
+    })
+}
+
+/// The name and value in `[%name value]`.
+fn as_command(piece: &str) -> Option<(&str, &str)> {
+    let inside = piece.strip_prefix("[%")?.strip_suffix(']')?;
+    Some(inside.split_once(' ').map_or((inside, ""), |(name, value)| (name, value.trim())))
+}
+
+impl Variation {
+    pub(crate) fn of(moves: impl Into<Vec<Move>>) -> Self {
+        Self { moves: moves.into(), ..Self::default() }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl Record {

@@ -1,39 +1,24 @@
-//! Splits PGN into tokens.
+//! The one tokeniser, for PGN and for typed scores.
 
 use std::io::Read;
 
-use shakmaty::{Color, KnownOutcome};
+use shakmaty::KnownOutcome;
 
-use super::tag::is_name_character;
-use super::text::Text;
-use super::{Fault, LONGEST_GAME};
-use crate::notation::numbering::{DOTS, MoveNumber};
-
-const QUOTES: [char; 4] = ['"', '“', '”', '„'];
-const LONGEST_TAG_NAME: usize = 255;
-/// Judgements of a move, in the order of their glyphs from `$1`.
-const SUFFIXES: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
-/// Judgements of a position, with their glyphs.
-const VERDICTS: [(&str, u8); 14] = [
-    ("=", 10),
-    ("∞", 13),
-    ("+=", 14),
-    ("+/=", 14),
-    ("⩲", 14),
-    ("=+", 15),
-    ("=/+", 15),
-    ("⩱", 15),
-    ("+/-", 16),
-    ("±", 16),
-    ("-/+", 17),
-    ("∓", 17),
-    ("+-", 18),
-    ("-+", 19),
-];
+use super::cursor::{Cursor, LONGEST_TOKEN};
+use super::ending::split_result;
+use super::layout::{self, split_gap, split_line};
+use super::progress::Progress;
+use super::semicolon::{Lead, parts_moves};
+use super::spelling::{QUOTES, is_separator, split_token};
+use super::write::braced;
+use super::{Fault, tag};
+use crate::notation::numbering::MoveNumber;
 
 #[derive(Debug)]
 pub(super) enum Kind {
     Tag(String, String),
+    /// A line of prose above a score.
+    Title(String),
     Number(MoveNumber),
     /// Anything that should be a drop or a move.
     Word(String),
@@ -51,226 +36,217 @@ pub(super) struct Token {
     pub line: usize,
     /// How many line breaks lie between the token before and this one.
     pub breaks: usize,
+    /// Within brackets, which may hold prose: the token as it stands, with the punctuation before it.
+    pub written: String,
 }
 
 pub(super) struct Tokens<R> {
-    text: Text<R>,
-    has_begun: bool,
-    /// A result that waits until the comments after it have been given.
-    result: Option<Token>,
-}
-
-impl<R: Read> Iterator for Tokens<R> {
-    type Item = Token;
-
-    /// A comment on the line of a result belongs to that game, so it is put before the result.
-    fn next(&mut self) -> Option<Token> {
-        let token = self.result.take().or_else(|| self.read())?;
-        if matches!(token.kind, Kind::End(_)) && self.is_before_comment() {
-            self.result = Some(token);
-            return self.read();
-        }
-        Some(token)
-    }
+    text: Cursor<R>,
+    lead: Lead,
+    /// Whether moves are numbered as in `(1) d4`.
+    has_bracketed_numbers: bool,
+    written: String,
+    /// A token that was read, and turned out to be the next game's.
+    pub unread: Option<Token>,
 }
 
 impl<R: Read> Tokens<R> {
     pub(super) fn new(source: R) -> Self {
-        Self { text: Text::new(source), has_begun: false, result: None }
+        Self {
+            text: Cursor::new(source),
+            lead: Lead::LineStart,
+            has_bracketed_numbers: false,
+            written: String::new(),
+            unread: None,
+        }
     }
 
-    fn read(&mut self) -> Option<Token> {
+    pub(super) fn next(&mut self, progress: &mut Progress) -> Option<Token> {
+        if self.unread.is_some() {
+            return self.unread.take();
+        }
         let earlier_line = self.text.line;
         loop {
-            let line = self.text.line;
-            let starts_line = line > earlier_line || !self.has_begun;
-            let kind = match self.text.next() {
-                Some(first) => self.kind(first, starts_line),
+            let (line, breaks) = (self.text.line, self.text.line - earlier_line);
+            let kind = match self.text.ahead().chars().next() {
+                Some(first) => self.read(first, breaks, progress),
                 None => Some(Kind::Bad(Fault::Unreadable(self.text.failure.take()?))),
             };
             if let Some(kind) = kind {
-                self.has_begun = true;
-                return Some(Token { kind, line, breaks: line - earlier_line });
+                return Some(Token { kind, line, breaks, written: self.written.split_off(0) });
             }
         }
     }
 
-    fn is_before_comment(&mut self) -> bool {
-        let next = self.span(0, is_space);
-        matches!(self.text.peek(next), Some('{' | ';'))
-    }
-
-    /// The token that starts with this character, if one does.
-    fn kind(&mut self, first: char, starts_line: bool) -> Option<Kind> {
-        Some(match first {
-            '[' => self.tag().unwrap_or_else(|| {
-                self.take_while(|c| c != '\n');
-                Kind::Bad(Fault::BadTag)
-            }),
-            '{' => self.comment(),
-            ';' => Kind::Comment(self.take_while(|c| c != '\n')),
-            '%' if starts_line => {
-                self.take_while(|c| c != '\n');
-                return None;
-            }
-            '(' => Kind::Open,
-            ')' => Kind::Close,
-            '}' => Kind::Bad(Fault::Unopened('}')),
-            '*' => Kind::End(None),
-            _ if is_separator(first) || DOTS.contains(&first) => return None,
-            _ => return self.word(first),
+    /// After a result, the next comment if it is still about that game.
+    pub(super) fn remark(&mut self) -> Option<Token> {
+        let ahead = self.text.ahead();
+        let (breaks, next) = split_gap(ahead);
+        let starts_comment = next.starts_with('{')
+            || next.strip_prefix(';').is_some_and(|after| {
+                breaks > 0 || !parts_moves(after, Lead::Space, &Progress::default())
+            });
+        let is_remark = if starts_comment {
+            layout::looks_back(next, breaks)
+        } else {
+            breaks == 0 && layout::is_remark(split_line(next).0)
+        };
+        let (gap, is_braced) = (ahead.len() - next.len(), next.starts_with('{'));
+        is_remark.then(|| {
+            self.text.take(gap);
+            let line = self.text.line;
+            let kind = if is_braced { self.comment() } else { self.line_comment() };
+            Token { kind, line, breaks, written: String::new() }
         })
     }
 
-    /// Keeps just enough of an endless token for its game to be refused as too long.
-    fn take_while(&mut self, is_wanted: impl Fn(char) -> bool) -> String {
-        let mut wanted = std::iter::from_fn(|| self.text.next_if(&is_wanted)).fuse();
-        let taken = wanted.by_ref().take(LONGEST_GAME + 1).collect();
-        wanted.for_each(drop);
-        taken
+    /// Moves on by at least this character, and gives the token that it starts, if it starts one.
+    fn read(&mut self, first: char, breaks: usize, progress: &mut Progress) -> Option<Kind> {
+        let lead = self.lead;
+        self.lead = match first {
+            '\n' => Lead::LineStart,
+            _ if !first.is_whitespace() => Lead::Token,
+            _ if lead == Lead::LineStart => lead,
+            _ => Lead::Space,
+        };
+        if lead == Lead::LineStart && !first.is_whitespace() {
+            let kind = self.whole_line(first, breaks, progress);
+            if kind.is_some() || !self.text.ahead().starts_with(first) {
+                return kind;
+            }
+        }
+        let ahead = self.text.ahead();
+        let kind = match first {
+            '[' => self.tag().unwrap_or_else(|| {
+                self.rest_of_line();
+                Kind::Bad(Fault::BadTag)
+            }),
+            '{' => self.comment(),
+            ';' if parts_moves(&ahead[1..], lead, progress) => {
+                progress.semicolons += 1;
+                return self.spelled(progress);
+            }
+            ';' => self.line_comment(),
+            _ => return self.spelled(progress),
+        };
+        if let (Kind::Comment(text), 1..) = (&kind, progress.depth) {
+            self.written.extend([" ", &braced(text), " "]);
+        }
+        Some(kind)
+    }
+
+    /// Takes the line if it holds no moves, and gives it if it is worth keeping.
+    fn whole_line(&mut self, first: char, breaks: usize, progress: &Progress) -> Option<Kind> {
+        let ahead = self.text.ahead();
+        let follows_moves = progress.plies > 0;
+        let is_skipped = match layout::is_frame(split_line(ahead).0) {
+            _ if progress.depth > 0 && first != '%' => return None,
+            Ok(is_frame) => is_frame || first == '%',
+            Err(fault) => {
+                self.rest_of_line();
+                return Some(Kind::Bad(fault));
+            }
+        };
+        if is_skipped {
+            self.rest_of_line();
+            None
+        } else if (!follows_moves || breaks > 1) && layout::is_title(ahead, follows_moves) {
+            Some(Kind::Title(self.rest_of_line().trim_matches(is_separator).to_owned()))
+        } else if first == '#' && !ahead[1..].starts_with(|c: char| c.is_ascii_digit()) {
+            Some(self.line_comment())
+        } else {
+            None
+        }
+    }
+
+    fn spelled(&mut self, progress: &Progress) -> Option<Kind> {
+        let ahead = self.text.ahead();
+        let (mut kind, mut rest) = split_token(ahead);
+        if matches!(kind, Some(Kind::Open)) && !progress.has_tags && progress.depth == 0 {
+            // In a typed score, `(1)` and `(1-0)` are not variations.
+            let (inner, after) = split_token(rest);
+            let is_number = matches!(inner, Some(Kind::Number(_)));
+            let counts = matches!(inner, Some(Kind::End(Some(_))))
+                || is_number && (self.has_bracketed_numbers || progress.plies == 0);
+            if counts && let Some(after) = after.strip_prefix(')') {
+                self.has_bracketed_numbers |= is_number;
+                (kind, rest) = (inner, after);
+            }
+        }
+        let length = ahead.len() - rest.len();
+        let written = self.text.take(length);
+        if progress.depth > 0 && self.written.len() < LONGEST_TOKEN {
+            self.written += written;
+        }
+        // The bracket of `1)` closes nothing.
+        kind.filter(|kind| {
+            !(matches!(kind, Kind::Close) && progress.depth == 0 && progress.follows_number)
+        })
+    }
+
+    fn rest_of_line(&mut self) -> String {
+        self.text.take_until(|c| c == '\n')
+    }
+
+    /// The empty cells of a spreadsheet's row are no part of it.
+    fn line_comment(&mut self) -> Kind {
+        let line = self.rest_of_line();
+        let is_blank = line.chars().all(is_separator);
+        Kind::Comment(if is_blank { "" } else { line.trim_matches([';', '#']) }.to_owned())
     }
 
     fn tag(&mut self) -> Option<Kind> {
-        self.take_while(is_space);
-        let name = self.take_while(is_name_character);
-        self.take_while(is_space);
-        self.text.next_if(|c| QUOTES.contains(&c) && !name.is_empty())?;
+        let ahead = self.text.ahead();
+        let (name, rest) = tag::split_opening(ahead)?;
+        let (name, length) = (name.to_owned(), ahead.len() - rest.len());
+        self.text.take(length);
         let mut value = String::new();
-        for _ in 0..LONGEST_GAME {
-            let c = self.text.next_if(|c| c != '\n')?;
-            // Few writers escape a quotation mark, so only one before the bracket ends the value.
-            if QUOTES.contains(&c) && self.closes_tag(c) {
-                self.take_while(is_space);
-                self.text.next();
-                return Some(Kind::Tag(name, value));
-            }
-            let is_escape = c == '\\' && !self.is_at(&['"', ']', '\n']);
-            let escaped = self.text.next_if(|next| is_escape && matches!(next, '"' | '\\'));
-            value.push(escaped.unwrap_or(c));
+        while value.len() < LONGEST_TOKEN {
+            value += &self.text.take_until(|c| matches!(c, '\n' | '\\') || QUOTES.contains(&c));
+            let ahead = self.text.ahead();
+            let (character, rest) = tag::split_character(ahead)?;
+            let length = ahead.len() - rest.len();
+            self.text.take(length);
+            let Some(character) = character else { return Some(Kind::Tag(name, value)) };
+            value.push(character);
         }
-        self.take_while(|c| c != '\n');
+        self.rest_of_line();
         Some(Kind::Bad(Fault::TooLong))
     }
 
-    /// A curly quotation mark is never escaped, so it must end the line as well.
-    fn closes_tag(&mut self, quote: char) -> bool {
-        let bracket = self.span(0, is_space);
-        let end = self.span(bracket + 1, is_space);
-        self.text.peek(bracket) == Some(']')
-            && (quote == '"' || self.text.peek(end).is_none_or(|c| c == '\n'))
-    }
-
-    /// Stops at the next game, so that one lost brace does not swallow that too. A bare score looks
-    /// like a numbered list, so it takes a result before it, or a brace in it, to tell them apart.
+    /// Stops at the next game, so that one lost brace does not swallow that too. What only looks
+    /// like a game is followed by the closing brace before any other.
     fn comment(&mut self) -> Kind {
-        let (mut comment, mut may_be_in_score, mut is_in_score) = (String::new(), false, false);
+        self.text.take(1);
+        let (mut comment, mut is_lost) = (String::new(), false);
         loop {
-            let line = self.take_while(|c| c != '}' && c != '\n');
-            if comment.len() <= 4 * LONGEST_GAME {
-                comment += &line;
-                comment.push(' ');
+            let line = self.text.take_until(|c| c == '}' || c == '\n');
+            if comment.len() < LONGEST_TOKEN {
+                comment.extend([&line, " "]);
             }
-            is_in_score |= may_be_in_score && line.contains('{');
-            let is_at_score = self.is_at(&['\n', '\n', '1', '.']);
-            may_be_in_score |= is_at_score;
-            let is_result = |word| word == "*" || parse_result(word).is_some();
-            let ends_game = line.split_whitespace().next_back().is_some_and(is_result);
-            if self.is_at_next_tags() || is_at_score && ends_game {
+            let ahead = self.text.ahead();
+            if ahead.is_empty() {
                 break;
             }
-            match self.text.next() {
-                Some('}') if is_in_score => break,
-                Some('}') => return Kind::Comment(comment),
-                Some(_) => {}
-                None => break,
+            let is_closed = ahead.starts_with('}');
+            // A bare score looks like a numbered list, unless a result stands before it.
+            let is_at_tags = tag::split_opening(ahead[1..].trim_start_matches('\n')).is_some();
+            if !is_closed && (is_at_tags || ahead.starts_with("\n\n1.")) {
+                let brace = ahead.matches(['{', '}']).next();
+                let is_result = |word| word == "*" || split_result(word).is_some();
+                let ends_game = line.split_whitespace().next_back().is_some_and(is_result);
+                if brace != Some("}") && (is_at_tags || ends_game) {
+                    break;
+                }
+                is_lost |= brace == Some("{");
+            }
+            self.text.take(1);
+            match (is_closed, is_lost) {
+                (true, true) => break,
+                (true, false) => return Kind::Comment(comment),
+                (false, _) => {}
             }
         }
         Kind::Bad(Fault::Unclosed("comment"))
     }
-
-    fn is_at_next_tags(&mut self) -> bool {
-        if !self.is_at(&['\n', '\n', '[']) {
-            return false;
-        }
-        let name_end = self.span(3, is_name_character);
-        let quote = self.span(name_end, is_space);
-        name_end > 3 && self.text.peek(quote) == Some('"')
-    }
-
-    fn is_at(&mut self, expected: &[char]) -> bool {
-        expected.iter().enumerate().all(|(index, &c)| self.text.peek(index) == Some(c))
-    }
-
-    /// Where, looking ahead, a short run of such characters ends.
-    fn span(&mut self, start: usize, belongs: fn(char) -> bool) -> usize {
-        let limit = start + LONGEST_TAG_NAME;
-        (start..limit).find(|&index| !self.text.peek(index).is_some_and(belongs)).unwrap_or(limit)
-    }
-
-    fn word(&mut self, first: char) -> Option<Kind> {
-        let is_judgement = |c| matches!(c, '!' | '?');
-        let mut word = String::from(first);
-        if is_judgement(first) {
-            word += &self.take_while(is_judgement);
-            return SUFFIXES
-                .iter()
-                .position(|&known| known == word)
-                .map(|at| Kind::Glyph(at as u8 + 1));
-        }
-        if first.is_ascii_digit() {
-            word += &self.take_while(|c| c.is_ascii_digit());
-            let is_whole = self.text.peek(0).is_none_or(|c| is_separator(c) || DOTS.contains(&c));
-            if is_whole && let Ok(number) = word.parse() {
-                let dots = self.take_while(|c| DOTS.contains(&c) || is_space(c));
-                return Some(Kind::Number(MoveNumber::new(number, &dots)));
-            }
-        }
-        word += &self.take_while(|c| !is_separator(c) && !"[{}();*$!?".contains(c));
-        classify(&word.chars().filter_map(plain).collect::<String>())
-    }
-}
-
-fn classify(word: &str) -> Option<Kind> {
-    let verdict = VERDICTS.iter().find(|&&(symbol, _)| symbol == word).map(|&(_, glyph)| glyph);
-    if let Some(glyph) = verdict.or_else(|| word.strip_prefix('$')?.parse().ok()) {
-        return Some(Kind::Glyph(glyph));
-    }
-    if let Some(result) = parse_result(word) {
-        return Some(Kind::End(Some(result)));
-    }
-    let word = word.strip_suffix("e.p.").unwrap_or(word);
-    (!word.is_empty()).then(|| Kind::Word(word.to_owned()))
-}
-
-pub(super) fn parse_result(text: &str) -> Option<KnownOutcome> {
-    match text {
-        "1-0" => Some(KnownOutcome::Decisive { winner: Color::White }),
-        "0-1" => Some(KnownOutcome::Decisive { winner: Color::Black }),
-        "1/2-1/2" | "½-½" | "1/2" => Some(KnownOutcome::Draw),
-        _ => None,
-    }
-}
-
-/// Undoes a typesetter's work on a move.
-fn plain(c: char) -> Option<char> {
-    Some(match c {
-        '‐' | '‑' | '–' | '—' | '−' => '-',
-        '×' => 'x',
-        '♔' | '♚' => 'K',
-        '♕' | '♛' => 'Q',
-        '♖' | '♜' => 'R',
-        '♗' | '♝' => 'B',
-        '♘' | '♞' => 'N',
-        '♙' | '♟' => return None,
-        _ => c,
-    })
-}
-
-/// Joined files have a byte order mark in the middle, and files from DOS end with Control-Z.
-fn is_separator(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | '\u{feff}' | '\u{200b}' | '\u{1a}')
-}
-
-fn is_space(c: char) -> bool {
-    c.is_whitespace() && c != '\n'
 }

@@ -1,36 +1,38 @@
 //! One game as it is written, before any rule of chess is applied.
 
-use std::iter::Peekable;
+use std::io::Read;
 
-use shakmaty::KnownOutcome;
+use shakmaty::{CastlingMode, KnownOutcome};
 
+use super::ending::split_result;
 use super::error::Located;
+use super::progress::Progress;
 use super::tag::{are_too_many, standard_name};
-use super::token::{Kind, Token};
-use super::write::comment_words;
-use super::{Annotation, DEEPEST_VARIATION, Fault, LONGEST_GAME};
-use crate::notation::numbering::MoveNumber;
+use super::token::{Kind, Token, Tokens};
+use super::{DEEPEST_VARIATION, Fault, LONGEST_GAME};
+use crate::notation::numbering::{MoveNumber, Ply};
+use crate::notation::{names, parse_fen};
+use crate::rules::{Game, Variant};
 
 const FIRST_MOVE: MoveNumber = MoveNumber { value: 1, marks_black: false };
 
 #[derive(Default)]
-pub(super) struct Transcript {
-    pub first_line: usize,
-    pub tags: Vec<Tag>,
-    pub preface: Vec<String>,
-    pub plies: Vec<Ply>,
-    pub result: Option<KnownOutcome>,
+pub(in crate::notation) struct Transcript {
+    pub(super) first_line: usize,
+    pub(super) tags: Vec<Tag>,
+    /// All that stands between the tags and the result. Its brackets are balanced.
+    pub(super) movetext: Vec<Token>,
+    pub(super) result: Option<KnownOutcome>,
+    /// Whether it ends with a result, if only `*`.
+    pub(super) is_terminated: bool,
     /// The first one. What follows it is only scanned for the game's end.
-    pub fault: Option<Located>,
+    pub(super) fault: Option<Located>,
+    /// Whether the text is known to be one game, so that numbers may start again within it.
+    is_alone: bool,
+    progress: Progress,
     length: usize,
-    words: usize,
-    has_movetext: bool,
-    has_numbers: bool,
-    number: Option<MoveNumber>,
-    /// How many variations are open, the line where the outermost began, and its words so far.
-    depth: usize,
-    sideline_line: usize,
-    sideline: Vec<String>,
+    /// Where the outermost open variation began.
+    variation_line: usize,
 }
 
 pub(super) struct Tag {
@@ -39,109 +41,83 @@ pub(super) struct Tag {
     pub line: usize,
 }
 
-/// A move of the main line.
-pub(super) struct Ply {
-    pub number: Option<MoveNumber>,
-    pub word: String,
-    pub line: usize,
-    pub comments: Vec<String>,
-    /// All but the comments.
-    pub annotation: Annotation,
-}
-
 impl Transcript {
     /// Takes one game's tokens, or gives `None` if only comments are left.
-    pub(super) fn read(tokens: &mut Peekable<impl Iterator<Item = Token>>) -> Option<Self> {
-        let mut game = Self::default();
-        while let Some(token) = tokens.next_if(|token| !game.is_ended_by(token)) {
-            if game.is_blank() {
-                game.first_line = token.line;
-            }
-            if let (Kind::End(result), 0) = (&token.kind, game.depth) {
-                game.result = *result;
-                return Some(game);
-            }
-            game.add(token);
+    pub(super) fn next(tokens: &mut Tokens<impl Read>) -> Option<Self> {
+        Some(Self::default().read(tokens)).filter(|game| !game.is_blank())
+    }
+
+    /// Reads a text that must hold one game at most.
+    pub(in crate::notation) fn only(text: &str) -> Result<Self, Fault> {
+        let mut tokens = Tokens::new(text.as_bytes());
+        let mut game = Self { is_alone: true, ..Self::default() }.read(&mut tokens);
+        match game.fault.take() {
+            Some((_, fault)) => Err(fault),
+            None if Self::next(&mut tokens).is_some() => Err(Fault::SeveralGames),
+            None => Ok(game),
         }
-        if game.depth > 0 {
-            game.fault.get_or_insert((game.sideline_line, Fault::Unclosed("variation")));
-        }
-        (!game.is_blank()).then_some(game)
     }
 
     pub(super) fn tag(&self, name: &str) -> Option<&Tag> {
-        self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
+        self.tags.iter().find(|tag| tag.name == name && !tag.value.trim().is_empty())
     }
 
-    fn is_blank(&self) -> bool {
-        self.tags.is_empty() && !self.has_movetext && self.fault.is_none()
+    /// The result after the moves, or else in the tags.
+    pub(super) fn written_result(&self) -> Option<KnownOutcome> {
+        self.result.or_else(|| Some(split_result(self.tag("Result")?.value.trim())?.0))
     }
 
-    /// Whether the token belongs to the next game, though this one has had no result.
-    fn is_ended_by(&self, token: &Token) -> bool {
-        match &token.kind {
-            Kind::Tag(name, _) => self.has_movetext || token.breaks > 1 && self.tag(name).is_some(),
-            Kind::Bad(Fault::BadTag) => self.has_movetext && token.breaks > 0,
-            // One lost bracket must not swallow every later score.
-            Kind::Number(FIRST_MOVE)
-                if token.breaks > 1 && (self.depth > 0 || self.fault.is_some()) =>
-            {
-                self.tags.is_empty()
-            }
-            Kind::Number(FIRST_MOVE) => {
-                // Black's first move may be numbered like White's.
-                let is_past_first_move = self.words > usize::from(self.has_numbers);
-                self.tags.is_empty() && self.depth == 0 && token.breaks > 0 && is_past_first_move
-            }
-            _ => false,
+    /// The rules that the `Variant` tag names, if it names any.
+    pub(super) fn named_rules(&self) -> Result<Option<(Variant, CastlingMode)>, Located> {
+        let Some(tag) = self.tag("Variant") else { return Ok(None) };
+        let letters = names::letters(&tag.value);
+        if letters.is_empty()
+            || ["fromposition", "unknown"].contains(&&*letters.replacen("chess", "", 1))
+        {
+            return Ok(None);
+        }
+        let rules = names::parse_rules(&tag.value);
+        rules.map(Some).map_err(|unknown| (tag.line, Fault::UnknownVariant(unknown)))
+    }
+
+    /// Checks that any tags are about this game, as it stands now.
+    pub(in crate::notation) fn check_follows(&self, game: &Game) -> Result<(), Fault> {
+        let rules = self.named_rules().map_err(|(_, fault)| fault)?;
+        let (variant, mode) = rules.unwrap_or((game.variant(), CastlingMode::Standard));
+        let start = self.tag("FEN").map(|tag| parse_fen(variant, &tag.value, mode));
+        match start.transpose().map_err(Fault::Fen)? {
+            _ if variant != game.variant() => Err(Fault::OtherGame("Variant")),
+            Some(start) if start.board() != game.position().board() => Err(Fault::OtherGame("FEN")),
+            _ => Ok(()),
         }
     }
 
-    fn add(&mut self, Token { kind, line, .. }: Token) {
-        self.follow(&kind, line);
-        let fault = match kind {
-            // Whatever else looks wrong may be the doing of the failure.
-            Kind::Bad(fault @ Fault::Unreadable(_)) => return self.fault = Some((line, fault)),
-            _ if self.fault.is_some() => return,
-            _ if self.length > LONGEST_GAME => Err(Fault::TooLong),
-            _ if self.depth > DEEPEST_VARIATION => Err(Fault::TooDeep),
-            Kind::Bad(fault) => Err(fault),
-            Kind::Tag(name, value) => self.add_tag(Tag { name, value, line }),
-            _ if self.depth > 0 || !self.sideline.is_empty() => return self.add_to_sideline(kind),
-            _ => self.add_to_main_line(kind, line),
-        };
-        self.fault = fault.err().map(|fault| (line, fault));
-    }
-
-    /// Keeps the counts that find the game's end, even after a fault.
-    fn follow(&mut self, kind: &Kind, line: usize) {
-        self.has_movetext |= matches!(kind, Kind::Number(..) | Kind::Word(_) | Kind::Open);
-        self.length += 1;
-        match kind {
-            Kind::Tag(name, value) => self.length += name.len() + value.chars().count(),
-            Kind::Comment(text) => self.length += text.chars().count(),
-            Kind::Word(word) => {
-                self.length += word.chars().count();
-                self.words += usize::from(self.depth == 0);
-            }
-            Kind::Number(..) => self.has_numbers = true,
-            Kind::Open => {
-                if self.depth == 0 {
-                    self.sideline_line = line;
+    pub(in crate::notation) fn main_line(&self) -> Vec<Ply<'_>> {
+        let (mut plies, mut depth, mut number) = (Vec::new(), 0, None);
+        for &Token { ref kind, line, .. } in &self.movetext {
+            match kind {
+                Kind::Open => depth += 1,
+                Kind::Close => depth -= 1,
+                Kind::Number(written) if depth == 0 => number = Some(*written),
+                Kind::Word(word) if depth == 0 => {
+                    plies.push(Ply { number: number.take(), word, line });
                 }
-                self.depth += 1;
+                _ => {}
             }
-            Kind::Close => self.depth = self.depth.saturating_sub(1),
-            _ => {}
         }
+        plies
     }
 
-    fn add_tag(&mut self, mut tag: Tag) -> Result<(), Fault> {
+    pub(super) fn is_blank(&self) -> bool {
+        let is_begun = self.progress.has_tags || self.progress.has_movetext;
+        !is_begun && !self.is_terminated && self.fault.is_none()
+    }
+
+    pub(super) fn add_tag(&mut self, mut tag: Tag) -> Result<(), Fault> {
         if let Some(name) = standard_name(&tag.name) {
             name.clone_into(&mut tag.name);
             // Of other tags the later one counts, but a guess here would read another game.
-            let earlier = self.tag(name).map_or("", |known| known.value.trim());
-            let differs = !earlier.is_empty() && earlier != tag.value.trim();
+            let differs = self.tag(name).is_some_and(|old| old.value.trim() != tag.value.trim());
             if differs && ["FEN", "Variant"].contains(&name) {
                 return Err(Fault::Clash(name));
             }
@@ -149,49 +125,79 @@ impl Transcript {
         self.tags.retain(|known| known.name != tag.name);
         self.tags.push(tag);
         if are_too_many(self.tags.iter().map(|tag| tag.name.as_str())) {
-            Err(Fault::TooManyTags)
-        } else {
-            Ok(())
-        }
-    }
-
-    fn add_to_main_line(&mut self, kind: Kind, line: usize) -> Result<(), Fault> {
-        match (kind, self.plies.last_mut()) {
-            (Kind::Number(number), _) => self.number = Some(number),
-            (Kind::Word(word), _) => self.plies.push(Ply {
-                number: self.number.take(),
-                word,
-                line,
-                comments: Vec::new(),
-                annotation: Annotation::default(),
-            }),
-            (Kind::Comment(text), Some(ply)) => ply.comments.push(text),
-            (Kind::Comment(text), None) => self.preface.push(text),
-            (Kind::Glyph(glyph), Some(ply)) => _ = ply.annotation.glyph.get_or_insert(glyph),
-            (Kind::Close, _) => return Err(Fault::Unopened(')')),
-            _ => {}
+            return Err(Fault::TooManyTags);
         }
         Ok(())
     }
 
-    fn add_to_sideline(&mut self, kind: Kind) {
-        let words = &mut self.sideline;
-        match kind {
-            Kind::Open => words.push("(".to_owned()),
-            Kind::Close => words.push(")".to_owned()),
-            Kind::Number(MoveNumber { value, marks_black }) => {
-                words.push(format!("{value}{}", if marks_black { "..." } else { "." }));
+    fn read(mut self, tokens: &mut Tokens<impl Read>) -> Self {
+        while let Some(token) = tokens.next(&mut self.progress) {
+            if self.is_ended_by(&token) {
+                tokens.unread = Some(token);
+                break;
             }
-            Kind::Word(word) => words.push(word.replace(char::is_control, "\u{fffd}")),
-            Kind::Glyph(glyph) => words.push(format!("${glyph}")),
-            Kind::Comment(text) => words.extend(comment_words(&text)),
-            _ => {}
-        }
-        if self.depth == 0 {
-            let words = std::mem::take(words);
-            if let Some(ply) = self.plies.last_mut() {
-                ply.annotation.sidelines.push(words);
+            if self.is_blank() {
+                self.first_line = token.line;
             }
+            if let (Kind::End(result), 0) = (&token.kind, self.progress.depth) {
+                (self.result, self.is_terminated) = (*result, true);
+                while let Some(remark) = tokens.remark() {
+                    self.add(remark);
+                }
+                break;
+            }
+            self.add(token);
         }
+        if self.progress.depth > 0 {
+            self.fault.get_or_insert((self.variation_line, Fault::Unclosed("variation")));
+        }
+        self
+    }
+
+    /// Whether the token belongs to the next game, though this one has had no result.
+    fn is_ended_by(&self, token: &Token) -> bool {
+        let Progress { has_tags, has_movetext, depth, plies, due, .. } = self.progress;
+        let is_known = |name| self.tags.iter().any(|tag| tag.name.eq_ignore_ascii_case(name));
+        match &token.kind {
+            Kind::Tag(name, _) => has_movetext || token.breaks > 1 && is_known(name),
+            Kind::Bad(Fault::BadTag) => has_movetext && token.breaks > 0,
+            _ if has_tags || self.is_alone && due.is_some() => false,
+            Kind::Title(_) => plies > 0,
+            // One lost bracket must not swallow every later score.
+            Kind::Number(FIRST_MOVE) if token.breaks > 1 && (depth > 0 || self.fault.is_some()) => {
+                has_movetext
+            }
+            // Black's first move may be numbered like White's.
+            Kind::Number(FIRST_MOVE) => {
+                depth == 0 && token.breaks > 0 && plies > usize::from(due.is_some())
+            }
+            _ => false,
+        }
+    }
+
+    fn add(&mut self, token: Token) {
+        let (line, was_in_variation) = (token.line, self.progress.depth > 0);
+        if !was_in_variation {
+            self.variation_line = line;
+        }
+        self.progress.follow(&token.kind);
+        self.length += 1 + match &token.kind {
+            Kind::Tag(name, value) => name.len() + value.chars().count(),
+            _ if was_in_variation => token.written.chars().count(),
+            Kind::Title(text) | Kind::Comment(text) | Kind::Word(text) => text.chars().count(),
+            _ => 0,
+        };
+        let added = match token.kind {
+            // Whatever else looks wrong may be the doing of the failure.
+            Kind::Bad(fault @ Fault::Unreadable(_)) => Err(fault),
+            _ if self.fault.is_some() => return,
+            _ if self.length > LONGEST_GAME => Err(Fault::TooLong),
+            _ if self.progress.depth > DEEPEST_VARIATION => Err(Fault::TooDeep),
+            Kind::Bad(fault) => Err(fault),
+            Kind::Close if !was_in_variation => Err(Fault::Unopened(')')),
+            Kind::Tag(name, value) => self.add_tag(Tag { name, value, line }),
+            _ => return self.movetext.push(token),
+        };
+        self.fault = added.err().map(|fault| (line, fault));
     }
 }

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use shakmaty::{Color, KnownOutcome, Move, Position as _};
+use shakmaty::{KnownOutcome, Move, Position as _};
 
-use super::{Annotation, Record, tag};
-use crate::notation::{fen, move_label, san};
+use super::{Annotation, Record, Variation, tag};
+use crate::notation::fen;
+use crate::notation::line::{legal_plies, numbered};
 use crate::rules::{Position, Variant};
 
 const LINE_WIDTH: usize = 79;
@@ -46,7 +47,8 @@ impl Record {
         if variant != Variant::Chess {
             write("Variant", &variant.to_string())?;
         } else if is_960 {
-            write("Variant", "chess960")?;
+            // Cute Chess knows no other name for it.
+            write("Variant", "fischerandom")?;
         }
         if is_960 || *start != Position::start(Variant::Chess) || variant != Variant::Chess {
             write("SetUp", "1")?;
@@ -59,36 +61,40 @@ impl Record {
 
     /// The words of the movetext, between any two of which a line may break.
     fn movetext(&self) -> Vec<String> {
-        let mut words = self.preface.as_deref().map(comment_words).unwrap_or_default();
-        let mut was_interrupted = true;
-        for (ply, (position, mv)) in self.game.plies().enumerate() {
-            words.push(numbered(&position, mv, was_interrupted));
-            let plain_length = words.len();
-            if let Some(annotation) = self.annotations.get(ply) {
-                words.extend(annotation.glyph.map(|glyph| format!("${glyph}")));
-                words.extend(annotation.comment.iter().flat_map(|text| comment_words(text)));
-                words.extend(variations(position, annotation));
-            }
-            was_interrupted = words.len() > plain_length;
-        }
-        words.extend(self.ending.iter().flat_map(|text| comment_words(text)));
+        let mut words = comment_words(self.preface.as_deref());
+        push_moves(&mut words, self.game.start(), self.game.moves(), &self.annotations);
+        words.extend(comment_words(self.ending.as_deref()));
         words
     }
 }
 
-fn numbered(position: &Position, mv: Move, was_interrupted: bool) -> String {
-    if was_interrupted || position.turn() == Color::White {
-        format!("{} {}", move_label(position), san(position, mv))
-    } else {
-        san(position, mv)
+fn push_moves(words: &mut Vec<String>, start: &Position, moves: &[Move], notes: &[Annotation]) {
+    let mut stands_apart = true;
+    for (ply, (position, mv)) in legal_plies(start, moves).enumerate() {
+        words.push(numbered(&position, mv, stands_apart));
+        let plain_length = words.len();
+        if let Some(Annotation { glyphs, comment, variations }) = notes.get(ply) {
+            words.extend(glyphs.iter().map(|glyph| format!("${glyph}")));
+            words.extend(comment_words(comment.as_deref()));
+            words.extend(variations.iter().flat_map(|line| variation_words(&position, line)));
+        }
+        stands_apart = words.len() > plain_length;
     }
 }
 
-pub(super) fn comment_words(text: &str) -> Vec<String> {
+fn variation_words(start: &Position, line: &Variation) -> Vec<String> {
+    let mut words = comment_words(line.preface.as_deref());
+    push_moves(&mut words, start, &line.moves, &line.annotations);
+    let unplayed = line.unplayed.iter().flat_map(|text| text.split_whitespace());
+    words.extend(unplayed.map(|word| word.replace(char::is_control, "\u{fffd}")));
+    enclosed(words, '(', ')')
+}
+
+fn comment_words(text: Option<&str>) -> Vec<String> {
     // PGN has no way to escape a brace.
-    let text = text.replace('{', "(").replace('}', ")").replace(char::is_control, " ");
+    let text = text.unwrap_or_default().replace('{', "(").replace('}', ")");
     let mut words: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
+    for word in text.replace(char::is_control, " ").split_whitespace() {
         match words.last_mut() {
             // Programs look for a command such as `[%eval 0.31]` within one line.
             Some(last) if last.starts_with("[%") && !last.contains([']', ' ']) => {
@@ -100,25 +106,9 @@ pub(super) fn comment_words(text: &str) -> Vec<String> {
     enclosed(words, '{', '}')
 }
 
-/// A line that was read back from an earlier writing is not repeated.
-fn variations(position: Position, annotation: &Annotation) -> Vec<String> {
-    let mut words = variation(position, &annotation.variation);
-    let unspaced = |words: &[String]| words.concat().replace(' ', "");
-    let written = unspaced(&words);
-    words.extend(
-        annotation.sidelines.iter().filter(|line| unspaced(line) != written).flatten().cloned(),
-    );
-    words
-}
-
-fn variation(mut position: Position, line: &[Move]) -> Vec<String> {
-    let mut words = Vec::new();
-    for &mv in line {
-        let Some(next) = position.play(mv) else { break };
-        words.push(numbered(&position, mv, words.is_empty()));
-        position = next;
-    }
-    enclosed(words, '(', ')')
+/// A comment on one line.
+pub(super) fn braced(text: &str) -> String {
+    comment_words(Some(text)).join(" ")
 }
 
 fn enclosed(mut words: Vec<String>, open: char, close: char) -> Vec<String> {

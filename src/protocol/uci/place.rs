@@ -184,14 +184,18 @@ impl Session {
     }
 
     fn place_drops(&mut self, score: &str) -> Result<(), Refusal> {
-        if notation::score_tokens(score).next().is_none() {
+        let plies = self.game.moves().len();
+        notation::play_score_with(&mut self.game, score, notation::parse_drop).map_err(
+            |error| {
+                // The `place` commands have no codes of their own for how a score is written.
+                let breaks_rule = matches!(error.cause(), MoveError::Refused(..));
+                Refusal::new(if breaks_rule { error.cause().code() } else { "syntax" }, error)
+            },
+        )?;
+        if self.game.moves().len() == plies {
             return Err(Refusal::new("syntax", format_args!("{} names no drop", quoted(score))));
         }
-        notation::play_score_with(&mut self.game, score, notation::parse_drop).map_err(|error| {
-            // The `place` commands have no code of their own for move numbers.
-            let is_misnumbered = matches!(error.cause(), MoveError::Misnumbered(_));
-            Refusal::new(if is_misnumbered { "syntax" } else { error.cause().code() }, error)
-        })
+        Ok(())
     }
 
     fn place_undo(&mut self, count: usize) -> Result<(), Refusal> {

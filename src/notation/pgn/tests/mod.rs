@@ -1,8 +1,12 @@
+mod annotated;
+mod mixtures;
+mod typed;
+
 use std::io::{self, Read};
 
-use super::{DEEPEST_VARIATION, LONGEST_GAME, ReadError, Reader, Record};
+use super::{DEEPEST_VARIATION, LONGEST_GAME, ReadError, Reader, Record, read_one};
 use crate::notation::{fen, san};
-use crate::rules::Variant;
+use crate::rules::{Game, Variant};
 
 /// The published Equinox sample, with its two illegal drops mended.
 const SAMPLE: &str =
@@ -49,18 +53,19 @@ fn every_encoding_and_line_ending_gives_the_same_game() {
         '”' => 0x94,
         _ => c as u8,
     };
-    let files: [Vec<u8>; 7] = [
+    let files: [Vec<u8>; 6] = [
         marked.clone().into(),
         text.replace('\n', "\r\n").into(),
         text.replace('\n', "\r").into(),
         text.chars().map(windows).collect(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ];
     for file in files {
         assert_eq!(only(file, None).unwrap(), expected);
     }
+    let unmarked: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(only(unmarked, None).unwrap_err().contains("UTF-16 with no byte order mark"));
 }
 
 #[test]
@@ -145,31 +150,58 @@ fn a_lost_bracket_in_a_bare_score_is_reported_and_the_next_score_read() {
 }
 
 #[test]
-fn what_is_written_reads_back() {
-    let text = "[White \"A \"B\" \\\"]\\\" C:\\\"]\n[Variant \"random opening\"]\n\
-                {first} 1. d4?? {bad} (1. e4 {good} e5 (1... d5)) 1... Nc6 {fine} {Black resigns} 1-0";
-    let record = only(text, None).unwrap();
-    assert_eq!(record.tag("White"), Some("A \"B\" \"]\" C:\\"));
-    assert_eq!(record.ending.as_deref(), Some("Black resigns"));
-    let written = record.to_string();
-    assert!(written.contains("{first} 1. P@d4 $4 {bad} ( 1. e4 {good} e5 ( 1... d5 ) )"));
-    assert_eq!(only(&written, None).unwrap().to_string(), written);
+fn a_game_that_fits_no_variant_is_told_how_it_fails_in_each() {
+    for tags in ["", "[Event \"x\"]"] {
+        let error = only(format!("{tags}1. e4 e5 2. Ke3 d5 3. exd5"), None).unwrap_err();
+        for part in ["as chess, 2. Ke3: not a legal", "as randomopening, 3. exd5: nothing moves"] {
+            assert!(error.contains(part), "{error}");
+        }
+        assert!(error.contains("as equinox, 2. Ke3") && !error.contains("placement"), "{error}");
+    }
+    assert_eq!(
+        only("1. e4 d5 2. exd5 Qxd5 3. Nc3 Qh8", None).unwrap_err(),
+        "game 1, line 1: 3... Qh8: not a legal move in this position (illegal)"
+    );
 }
 
 #[test]
-fn a_comment_on_the_line_of_a_result_stays_with_its_game() {
-    let games = read("1. d4 1-0 {late}\n{early} 1. e4 *", Some(Variant::Equinox));
-    let [first, second] = games.try_into().map(|pair: [_; 2]| pair.map(Result::unwrap)).unwrap();
-    assert_eq!(first.annotations[0].comment.as_deref(), Some("late"));
-    assert!(first.result.is_some());
-    assert_eq!(second.preface.as_deref(), Some("early"));
+fn a_fen_alone_shows_its_variant_or_its_fault() {
+    let guess = |fen| {
+        let record = read_one(Some(fen), "", None).map_err(|fault| fault.to_string())?;
+        Ok::<_, String>(record.unwrap().game.variant())
+    };
+    assert_eq!(guess("4k3/8/8/8/8/8/8/4K2R w K -"), Ok(Variant::Chess));
+    let pychess = "8/pppppppp/8/8/8/8/PPPPPPPP/8/nnbbrrqkNNBBRRQK w - - 0 1";
+    let record = read_one(Some(pychess), "", Some(Variant::Placement)).unwrap().unwrap();
+    assert_eq!(record.game, Game::new(Variant::Placement));
+    assert!(guess(pychess).unwrap_err().contains("could be randomopening or equinox or placement"));
+    let far = "4N3/8/8/8/8/8/8/8[KQRRBBNPPPPPPPPkqrrbbnnpppppppp] b";
+    assert_eq!(guess(far), Ok(Variant::RandomOpening));
+    assert!(guess("8/8/8/8/8/8/8/8[Kk] w").unwrap_err().contains("board and hand together"));
+    assert!(guess("8/8/8/8/8/8/8/8 w").unwrap_err().contains("a king is missing"));
 }
 
 #[test]
-fn no_line_breaks_inside_a_command() {
-    let score = SAMPLE.replace("  ", " {[%eval 0.31]} ");
-    let written = only(&score, Some(Variant::Equinox)).unwrap().to_string();
-    assert_eq!(written.matches("[%eval 0.31]").count(), score.matches("[%eval").count());
+fn chess960_keeps_its_castling_rights_with_no_variant_tag() {
+    let game = "[FEN \"bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1\"]\n1. e4 *";
+    for fallback in [None, Some(Variant::Chess)] {
+        let written = only(game, fallback).unwrap().to_string();
+        assert!(written.contains("[Variant \"fischerandom\"]"), "{written}");
+        assert!(fen(only(written, None).unwrap().game.start()).contains(" w HFhf "));
+    }
+    let stale = only("[FEN \"r3k3/8/8/8/8/8/8/4K1R1 w KQq - 0 1\"] *", None).unwrap();
+    assert!(fen(stale.game.start()).contains(" w q "));
+}
+
+#[test]
+fn headers_are_read_without_playing_the_moves() {
+    let file = "[White \"A\"]\n[Variant \"atomic\"]\n1. Ke5 0-1\n\n[Result \"1-0\"]\n1. e4";
+    let headers = Reader::new(file.as_bytes(), None).headers();
+    let spell = |tags: Vec<(String, String)>| format!("{tags:?}").replace('"', "");
+    assert_eq!(
+        headers.map(|tags| spell(tags.unwrap())).collect::<Vec<_>>(),
+        ["[(White, A), (Variant, atomic), (Result, 0-1)]", "[(Result, 1-0)]"]
+    );
 }
 
 #[test]
