@@ -31,8 +31,7 @@ pub(crate) fn run(
     control: &Control,
     mut print: impl FnMut(&str),
 ) -> String {
-    let mut engine = Engine::new();
-    engine.resources.kernel = kernel;
+    let mut engine = Engine::with_kernel(kernel);
     let mut total = Report::default();
     for (variant, score, stops) in POSITIONS {
         let mut whole = Game::new(variant);

@@ -7,8 +7,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{EngineError, STACK_BYTES};
 use crate::eval::kernels::Kernel;
-use crate::eval::network::Purpose;
-use crate::eval::{Networks, file};
+use crate::eval::{Networks, Purpose, file};
 use crate::notation::names::quoted;
 use crate::search::{Table, Tablebases};
 
@@ -48,11 +47,9 @@ fn named(paths: &[PathBuf]) -> impl Iterator<Item = (&PathBuf, String)> {
 pub(super) fn networks(files: &[PathBuf]) -> Result<Networks, EngineError> {
     let mut networks = Networks::embedded();
     for (path, name) in named(files) {
-        let loaded = file::load(path);
-        networks
-            .replace(loaded.map_err(|cause| {
-                EngineError(format!("cannot load the network {name}: {cause}"))
-            })?);
+        let (purpose, network) = file::load(path)
+            .map_err(|cause| EngineError(format!("cannot load the network {name}: {cause}")))?;
+        networks.replace(purpose, network);
     }
     Ok(networks)
 }
@@ -77,9 +74,8 @@ pub(crate) fn build_summary() -> &'static str {
 }
 
 fn summarise_build() -> String {
-    let networks = Networks::embedded();
     let describe = |purpose: Purpose| {
-        format!("{}-{:08x}", purpose.name(), file::checksum(networks.get(purpose)))
+        format!("{}-{:08x}", purpose.name(), Networks::embedded_checksum(purpose))
     };
     let networks = Purpose::ALL.map(describe).join(" ");
     format!(

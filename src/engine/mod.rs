@@ -28,8 +28,8 @@ pub use crate::search::{Bound, Clock, Control, Limits, Line, Report};
 pub(crate) use equipment::build_summary;
 pub use options::{EngineError, Options};
 
-use crate::eval::Networks;
 use crate::eval::kernels::Kernel;
+use crate::eval::{Evaluator, Networks};
 use crate::rules::{Game, Position};
 use crate::search::{Memory, Request, Resources, Wanted};
 use choice::Style;
@@ -44,6 +44,8 @@ const EVERY_LINE: usize = usize::MAX;
 /// 1 or 2 MB, so give it 8 MB, as the engine gives its own.
 pub struct Engine {
     options: Options,
+    networks: Networks,
+    kernel: Kernel,
     resources: Resources,
     rng: Rng,
     warnings: Vec<String>,
@@ -68,17 +70,27 @@ impl Engine {
     /// # Panics
     /// If not even the default hash table of 16 MB can be allocated.
     pub fn new() -> Self {
+        Self::with_kernel(Kernel::fastest())
+    }
+
+    fn with_kernel(kernel: Kernel) -> Self {
         let options = Options::default();
         let networks = Networks::embedded();
         let resources = Resources {
             table: equipment::table(options.hash_mb, 0).expect("out of memory"),
-            memories: vec![Memory::new(&networks)],
-            networks,
-            kernel: Kernel::fastest(),
+            memories: vec![Memory::new(Evaluator::new(&networks, kernel))],
             tablebases: None,
             pool: None,
         };
-        Self { options, resources, rng: Rng::new(), warnings: Vec::new(), has_searched: false }
+        Self {
+            options,
+            networks,
+            kernel,
+            resources,
+            rng: Rng::new(),
+            warnings: Vec::new(),
+            has_searched: false,
+        }
     }
 
     /// An engine with these options.
@@ -123,14 +135,16 @@ impl Engine {
             self.resources.pool = pool;
         }
         if let Some(networks) = networks {
-            self.resources.networks = networks;
+            self.networks = networks;
         }
         self.options = options;
         if must_forget {
-            let Resources { table, memories, networks, .. } = &mut self.resources;
+            let Resources { table, memories, .. } = &mut self.resources;
             table.clear();
             memories.clear();
-            memories.resize_with(self.options.threads, || Memory::new(networks));
+            memories.resize_with(self.options.threads, || {
+                Memory::new(Evaluator::new(&self.networks, self.kernel))
+            });
             self.has_searched = false;
         }
         Ok(())
@@ -153,26 +167,11 @@ impl Engine {
 
     /// What the networks make of a position, without a search.
     pub fn evaluate(&mut self, position: &Position) -> Score {
-        let Resources { memories, networks, kernel, .. } = &mut self.resources;
-        Score(memories[0].evaluate_afresh(networks, *kernel, position))
+        Score(self.evaluator().evaluate_afresh(position))
     }
 
-    /// Calls `visit` with each legal drop and its prior.
-    #[cfg(feature = "training")]
-    pub(crate) fn rate_drops(
-        &mut self,
-        position: &Position,
-        visit: impl FnMut(shakmaty::Move, i32),
-    ) {
-        let Resources { memories, networks, kernel, .. } = &mut self.resources;
-        if let Some(setup) = position.setup() {
-            memories[0].setup_layer.rate_drops(
-                networks.for_setups(setup.variant()),
-                *kernel,
-                setup,
-                visit,
-            );
-        }
+    pub(crate) fn evaluator(&mut self) -> &mut Evaluator {
+        &mut self.resources.memories[0].evaluator
     }
 
     /// Finds the drop or move to play, calling `on_report` after each iteration.

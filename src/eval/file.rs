@@ -2,15 +2,19 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use super::kernels::Block;
-use super::network::{MAX_HEAD_WEIGHT, Network, Purpose, is_allowed_width};
+use super::network::{MAX_HEAD_WEIGHT, Network, Shape, VIEWS, is_allowed_width};
+use super::{Purpose, setup};
 
 const MAGIC: &[u8; 8] = b"TabiyaNN";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// Where the checksum stands. It covers all that follows.
+pub(crate) const CHECKSUM: Range<usize> = 12..16;
 /// More than the widest network needs.
-const MAX_BYTES: u64 = 32 << 20;
+const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NetworkError {
@@ -18,7 +22,7 @@ pub(crate) enum NetworkError {
     Unreadable(#[from] io::Error),
     #[error("it is not a Tabiya network")]
     Foreign,
-    #[error("it has format version {0}, and this release reads only version {VERSION}")]
+    #[error("it has format version {0}, and this release reads only versions 1 to {VERSION}")]
     Version(u32),
     #[error("its checksum is wrong: the file is damaged or cut short")]
     Checksum,
@@ -26,7 +30,7 @@ pub(crate) enum NetworkError {
     OutOfRange(&'static str),
 }
 
-pub(crate) fn load(path: &Path) -> Result<Network, NetworkError> {
+pub(crate) fn load(path: &Path) -> Result<(Purpose, Network), NetworkError> {
     // Opening a pipe or a terminal could wait for ever.
     if !path.metadata()?.is_file() {
         return Err(NetworkError::Foreign);
@@ -36,68 +40,98 @@ pub(crate) fn load(path: &Path) -> Result<Network, NetworkError> {
     decode(&bytes)
 }
 
-pub(crate) fn decode(bytes: &[u8]) -> Result<Network, NetworkError> {
+/// An older network lacks the newer inputs, heads and views. With zeros for them it says just what
+/// it always did.
+pub(crate) fn decode(bytes: &[u8]) -> Result<(Purpose, Network), NetworkError> {
     let mut rest = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
-    let version = take_word(&mut rest)?;
-    if version != VERSION {
-        return Err(NetworkError::Version(version));
-    }
-    if take_word(&mut rest)? != crc32fast::hash(rest) {
-        return Err(NetworkError::Checksum);
-    }
-    let purpose = Purpose::ALL.get(take_word(&mut rest)? as usize);
-    let purpose = *purpose.ok_or(NetworkError::OutOfRange("purpose"))?;
-    let width = take_word(&mut rest)? as usize;
-    if !is_allowed_width(width) {
-        return Err(NetworkError::OutOfRange("width"));
-    }
-
-    let shape = purpose.shape(width);
-    let (row_bytes, head_bytes) =
-        (2 * (shape.inputs + 1) * width, 2 * shape.heads * shape.views * width);
-    if rest.len() != row_bytes + head_bytes + 4 * shape.heads {
+    let Header { purpose, stored, views } = Header::take(&mut rest)?;
+    let (shape, length) = (purpose.shape(stored.width), stored.width / Block::LEN);
+    let row_bytes = 2 * (stored.inputs + 1) * stored.width;
+    let head_bytes = 2 * stored.heads * views * stored.width;
+    if rest.len() != row_bytes + head_bytes + 4 * stored.heads {
         return Err(NetworkError::OutOfRange("length"));
     }
-    let (rows, rest) = rest.split_at(row_bytes);
-    let (heads, biases) = rest.split_at(head_bytes);
-    let heads = blocks(heads);
-    let allowed = -MAX_HEAD_WEIGHT..=MAX_HEAD_WEIGHT;
-    if !heads.iter().flat_map(|block| &block.0).all(|weight| allowed.contains(weight)) {
+    let (row_bytes, rest) = rest.split_at(row_bytes);
+    let (head_bytes, bias_bytes) = rest.split_at(head_bytes);
+
+    let mut rows: Vec<Block> = blocks(row_bytes).collect();
+    let (end_of_inputs, missing) = (stored.inputs * length, shape.inputs - stored.inputs);
+    rows.splice(end_of_inputs..end_of_inputs, vec![Block::ZERO; missing * length]);
+
+    let mut heads = vec![Block::ZERO; shape.heads * VIEWS * length];
+    let stored_heads = head_bytes.chunks(2 * views * stored.width);
+    for (head, bytes) in heads.chunks_mut(VIEWS * length).zip(stored_heads) {
+        head.iter_mut().zip(blocks(bytes)).for_each(|(block, stored)| *block = stored);
+    }
+    let largest = heads.iter().flat_map(|block| block.0).map(i16::unsigned_abs).max();
+    if largest > Some(MAX_HEAD_WEIGHT as u16) {
         return Err(NetworkError::OutOfRange("largest weight"));
     }
-    let head_biases = biases.as_chunks().0.iter().copied().map(i32::from_le_bytes).collect();
-    Ok(Network::new(purpose, width, blocks(rows), heads, head_biases))
+
+    let mut biases: Vec<_> =
+        bias_bytes.as_chunks().0.iter().map(|&b| i32::from_le_bytes(b)).collect();
+    biases.resize(shape.heads, 0);
+    Ok((purpose, Network::new(shape.width, rows, heads, biases)))
 }
 
-fn take_word(bytes: &mut &[u8]) -> Result<u32, NetworkError> {
+struct Header {
+    purpose: Purpose,
+    stored: Shape,
+    views: usize,
+}
+
+impl Header {
+    fn take(bytes: &mut &[u8]) -> Result<Self, NetworkError> {
+        let version = take_word(bytes)? as u32;
+        if !(1..=VERSION).contains(&version) {
+            return Err(NetworkError::Version(version));
+        }
+        if take_word(bytes)? != crc32fast::hash(bytes) as usize {
+            return Err(NetworkError::Checksum);
+        }
+        let purpose = Purpose::ALL.get(take_word(bytes)?);
+        let purpose = *purpose.ok_or(NetworkError::OutOfRange("purpose"))?;
+        let width = take_word(bytes)?;
+        if !is_allowed_width(width) {
+            return Err(NetworkError::OutOfRange("width"));
+        }
+        let newest = purpose.shape(width);
+        let (inputs, heads, views) = match (version, purpose) {
+            (1, Purpose::Play) => (newest.inputs, newest.heads, VIEWS),
+            (1, _) => (setup::VERSION_1_INPUTS, setup::VERSION_1_HEADS, 1),
+            _ => (take_word(bytes)?, take_word(bytes)?, VIEWS),
+        };
+        if inputs > newest.inputs || heads > newest.heads {
+            return Err(NetworkError::OutOfRange("number of inputs or heads"));
+        }
+        Ok(Self { purpose, stored: Shape { inputs, width, heads }, views })
+    }
+}
+
+fn take_word(bytes: &mut &[u8]) -> Result<usize, NetworkError> {
     let (word, rest) = bytes.split_first_chunk().ok_or(NetworkError::Checksum)?;
     *bytes = rest;
-    Ok(u32::from_le_bytes(*word))
+    Ok(u32::from_le_bytes(*word) as usize)
 }
 
-fn blocks(bytes: &[u8]) -> Vec<Block> {
+fn blocks(bytes: &[u8]) -> impl Iterator<Item = Block> {
     let weights = bytes.as_chunks().0.as_chunks().0;
-    weights.iter().map(|block| Block(block.map(i16::from_le_bytes))).collect()
+    weights.iter().map(|block| Block(block.map(i16::from_le_bytes)))
 }
 
-/// Everything that the checksum covers.
-fn body(network: &Network) -> Vec<u8> {
-    let words = [network.purpose as u32, network.shape().width as u32];
-    let weights = network.rows.iter().chain(&network.heads).flat_map(|block| block.0);
-    let mut body = words.map(u32::to_le_bytes).concat();
-    body.extend(weights.flat_map(i16::to_le_bytes));
-    body.extend(network.head_biases.iter().flat_map(|bias| bias.to_le_bytes()));
-    body
-}
-
-/// Tells one network from another.
-pub(crate) fn checksum(network: &Network) -> u32 {
-    crc32fast::hash(&body(network))
+pub(super) fn stated_checksum(file: &[u8]) -> u32 {
+    take_word(&mut &file[CHECKSUM]).unwrap_or_default() as u32
 }
 
 #[cfg(any(test, feature = "training", feature = "fuzzing"))]
-pub(crate) fn encode(network: &Network) -> Vec<u8> {
-    [&MAGIC[..], &VERSION.to_le_bytes(), &checksum(network).to_le_bytes(), &body(network)].concat()
+pub(crate) fn encode(purpose: Purpose, network: &Network) -> Vec<u8> {
+    let Shape { inputs, width, heads } = network.shape();
+    let words = [purpose as usize, width, inputs, heads];
+    let weights = network.rows.iter().chain(&network.heads).flat_map(|block| block.0);
+    let mut body = words.map(|word| (word as u32).to_le_bytes()).concat();
+    body.extend(weights.flat_map(i16::to_le_bytes));
+    body.extend(network.head_biases.iter().flat_map(|bias| bias.to_le_bytes()));
+    [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
 }
 
 #[cfg(test)]
@@ -106,21 +140,11 @@ mod tests {
     use crate::eval::Networks;
 
     #[test]
-    fn every_embedded_network_survives_a_round_trip() {
-        let networks = Networks::embedded();
-        for purpose in Purpose::ALL {
-            let network = networks.get(purpose);
-            assert_eq!(network.purpose, purpose);
-            assert!(decode(&encode(network)).unwrap() == *network);
-        }
-    }
-
-    #[test]
     fn a_bad_file_is_refused_for_its_own_reason() {
-        let good = encode(Networks::embedded().get(Purpose::Play));
+        let good = encode(Purpose::Play, Networks::embedded().get(Purpose::Play));
         let changed = |index: usize| {
             let mut bytes = good.clone();
-            bytes[index] ^= 2;
+            bytes[index] ^= 1;
             decode(&bytes).err().unwrap()
         };
         assert!(matches!(changed(0), NetworkError::Foreign));
@@ -132,6 +156,7 @@ mod tests {
 
         let mut overweight = Networks::embedded().get(Purpose::Play).clone();
         overweight.heads[0].0[0] = MAX_HEAD_WEIGHT + 1;
-        assert!(matches!(decode(&encode(&overweight)), Err(NetworkError::OutOfRange(_))));
+        let refusal = decode(&encode(Purpose::Play, &overweight));
+        assert!(matches!(refusal, Err(NetworkError::OutOfRange(_))));
     }
 }

@@ -73,14 +73,14 @@ impl Step {
     }
 }
 
-/// The hidden layers of each position along a line. They are computed only when asked for.
-pub(crate) struct Accumulators {
+/// The accumulators of each position along a line. They are computed only when asked for.
+pub(crate) struct AccumulatorStack {
     steps: ArrayVec<Step, { MAX_PLY + 2 }>,
     /// For each step, a layer for each side.
     layers: Vec<Block>,
 }
 
-impl Accumulators {
+impl AccumulatorStack {
     pub(crate) fn new(network: &Network) -> Self {
         let layers = vec![Block::ZERO; (MAX_PLY + 2) * 2 * network.blocks];
         Self { steps: ArrayVec::from_iter([Step::FRESH]), layers }
@@ -136,7 +136,8 @@ impl Accumulators {
     fn refresh(&mut self, network: &Network, kernel: Kernel, board: &Board, side: Color) {
         let last = self.steps.len() - 1;
         let layer = &mut self.layers[layer_start(network, last, side)..][..network.blocks];
-        network.fill(kernel, layer, &inputs(side, board));
+        layer.copy_from_slice(network.bias());
+        kernel.add_rows(layer, &network.rows, &inputs(side, board), &[]);
         self.steps[last].is_computed[side] = true;
     }
 
@@ -189,15 +190,15 @@ fn layer_start(network: &Network, step: usize, side: Color) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::Networks;
-    use crate::eval::network::Purpose;
+    use crate::eval::{Networks, Purpose};
     use crate::rules::{Position, Variant};
 
     #[test]
     fn updates_equal_a_fresh_evaluation() {
         let networks = Networks::embedded();
         let (network, kernel) = (networks.get(Purpose::Play), Kernel::fastest());
-        let (mut updated, mut fresh) = (Accumulators::new(network), Accumulators::new(network));
+        let (mut updated, mut fresh) =
+            (AccumulatorStack::new(network), AccumulatorStack::new(network));
         let mut rng = fastrand::Rng::with_seed(1);
         let (mut castlings, mut en_passants) = (0, 0);
         for &variant in Variant::ALL.iter().cycle().take(200) {

@@ -2,28 +2,27 @@
 
 use super::notation::search_briefly;
 use crate::engine::{Engine, Options};
-use crate::eval::Networks;
-use crate::eval::file::{decode, encode};
-use crate::eval::kernels::{Block, Kernel};
-use crate::eval::network::{Network, Purpose, WIDTH_STEP};
-use crate::rules::{Game, Variant};
-use crate::search::Memory;
-
-/// Where the checksum stands. It covers all that follows.
-const CHECKSUM: std::ops::Range<usize> = 12..16;
+use crate::eval::file::{CHECKSUM, decode, encode};
+use crate::eval::kernels::{Block, Kernel, WIDTH_STEP};
+use crate::eval::network::{Network, VIEWS};
+use crate::eval::{Evaluator, Networks, Purpose};
+use crate::rules::Game;
 
 /// An input that starts with a purpose's digit is a pattern of weights. Any other is a file.
 pub(super) fn file(input: &[u8]) {
     match input {
         [digit @ b'0'..=b'3', pattern @ ..] if !pattern.is_empty() => {
-            let bytes = encode(&patterned(Purpose::ALL[usize::from(digit - b'0')], pattern));
-            if let Ok(network) = decode(&bytes) {
-                play_with(network, &bytes);
+            let purpose = Purpose::ALL[usize::from(digit - b'0')];
+            let bytes = encode(purpose, &patterned(purpose, pattern));
+            if let Ok((purpose, network)) = decode(&bytes) {
+                play_with(purpose, network, &bytes);
             }
         }
         _ => {
-            for bytes in [input.to_vec(), resealed(input)] {
-                assert!(decode(&bytes).ok().is_none_or(|network| encode(&network) == bytes));
+            for (purpose, network) in
+                [decode(input), decode(&resealed(input))].into_iter().flatten()
+            {
+                assert!(decode(&encode(purpose, &network)).ok() == Some((purpose, network)));
             }
         }
     }
@@ -46,19 +45,17 @@ fn patterned(purpose: Purpose, pattern: &[u8]) -> Network {
     let row = [(); 7].map(|()| Block([(); _].map(|()| i16::from_le_bytes([byte(), byte()]))));
     let head = [(); 5].map(|()| Block([(); _].map(|()| (byte() as i8).into())));
     let rows = row.into_iter().cycle().take((shape.inputs + 1) * BLOCKS).collect();
-    let heads = head.into_iter().cycle().take(shape.heads * shape.views * BLOCKS).collect();
-    Network::new(purpose, WIDTH_STEP, rows, heads, biases)
+    let heads = head.into_iter().cycle().take(shape.heads * VIEWS * BLOCKS).collect();
+    Network::new(WIDTH_STEP, rows, heads, biases)
 }
 
 /// However wild the weights, the kernels agree and the search finds a legal line.
-fn play_with(network: Network, bytes: &[u8]) {
-    let uses_it = |variant: &Variant| Purpose::for_drops(*variant) == network.purpose;
-    let game = Game::new(Variant::ALL.iter().copied().find(uses_it).unwrap_or_default());
+fn play_with(purpose: Purpose, network: Network, bytes: &[u8]) {
+    let game = Game::new(purpose.variant());
     let mut networks = Networks::embedded();
-    networks.replace(network);
-    let mut memory = Memory::new(&networks);
+    networks.replace(purpose, network);
     let values = Kernel::supported()
-        .map(|kernel| memory.evaluate_afresh(&networks, kernel, game.position()))
+        .map(|kernel| Evaluator::new(&networks, kernel).evaluate_afresh(game.position()))
         .collect::<Vec<_>>();
     assert!(values.iter().all(|&value| value == values[0]), "{values:?}");
 

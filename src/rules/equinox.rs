@@ -5,9 +5,13 @@ use shakmaty::{Bitboard, Color, Piece, Role, Square, attacks};
 use super::bans::{Bans, Rule, Zone};
 use super::{Setup, attacked_by};
 
-const PAWN_ZONE: Zone = Zone::ranks(2, 4);
-const ROYAL_ZONE: Zone = Zone::ranks(1, 1);
-const PIECE_ZONE: Zone = Zone::ranks(1, 4);
+pub(super) fn zone(role: Role) -> Zone {
+    match role {
+        Role::Pawn => Zone::ranks(2, 4),
+        Role::King | Role::Queen => Zone::ranks(1, 1),
+        Role::Knight | Role::Bishop | Role::Rook => Zone::ranks(1, 4),
+    }
+}
 
 /// How many more men each of Equinox's limited areas takes. "Piece" means a non-pawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,13 +49,10 @@ pub(super) fn ban(setup: &Setup, piece: Piece, bans: &mut Bans) {
         |quota: u32, zone: Zone| if quota == 0 { zone.of(color) } else { Bitboard::EMPTY };
 
     if role == Role::Pawn {
-        bans.ban(Rule::Zone, !PAWN_ZONE.of(color));
         bans.ban(Rule::DoubledPawn, whole_files(army.pawn_files()));
         bans.ban(Rule::PawnQuota, if_spent(left.third_rank_pawns, Zone::ranks(3, 3)));
         bans.ban(Rule::PawnQuota, if_spent(left.fourth_rank_pawns, Zone::ranks(4, 4)));
     } else {
-        let zone = if matches!(role, Role::King | Role::Queen) { ROYAL_ZONE } else { PIECE_ZONE };
-        bans.ban(Rule::Zone, !zone.of(color));
         bans.ban(Rule::PieceQuota, if_spent(left.fourth_rank_pieces, Zone::ranks(4, 4)));
         bans.ban(Rule::FirstRank, if_spent(left.advanced_pieces, Zone::ranks(2, 4)));
     }

@@ -5,12 +5,13 @@ use shakmaty::{Bitboard, Piece, Role, attacks};
 use super::bans::{Bans, Rule, Zone, colours_with_bishop};
 use super::{Setup, attacked_by};
 
-const PAWN_ZONE: Zone = Zone::ranks(2, 4);
+pub(super) fn zone(role: Role) -> Zone {
+    if role == Role::Pawn { Zone::ranks(2, 4) } else { Zone::ranks(1, 8) }
+}
 
 pub(super) fn ban(setup: &Setup, Piece { color, role }: Piece, bans: &mut Bans) {
     let board = setup.board();
     match role {
-        Role::Pawn => bans.ban(Rule::Zone, !PAWN_ZONE.of(color)),
         Role::Bishop => bans.ban(Rule::BishopColour, colours_with_bishop(board, color)),
         Role::King => bans.ban(Rule::KingAttacked, attacked_by(board, !color)),
         _ => {}

@@ -31,7 +31,7 @@ impl Setup {
         let mut setup = Self::empty(variant);
         if variant == Variant::Placement {
             for color in Color::ALL {
-                for square in placement::PAWN_ZONE.of(color) {
+                for square in setup.zone(color.pawn()) {
                     setup.put(color.pawn(), square);
                 }
             }
@@ -102,8 +102,14 @@ impl Setup {
     }
 
     /// Where a piece could go if the board were empty.
+    #[inline]
     pub(crate) fn zone(&self, piece: Piece) -> Bitboard {
-        Self::empty(self.variant).bans(piece).allowed()
+        let zone = match self.variant {
+            Variant::RandomOpening | Variant::Chess => random_opening::zone(piece.role),
+            Variant::Equinox | Variant::EquinoxG1 => equinox::zone(piece.role),
+            Variant::Placement => placement::zone(piece.role),
+        };
+        zone.of(piece.color)
     }
 
     /// The rules in force.
@@ -171,6 +177,32 @@ impl Setup {
         rooks
     }
 
+    /// The corners from which a rook could castle now, or after further drops.
+    pub(crate) fn possible_castling_rooks(&self) -> Bitboard {
+        let mut corners = Bitboard::EMPTY;
+        for color in Color::ALL.into_iter().filter(|_| self.earns_castling) {
+            let home = |file| Square::from_coords(file, color.backrank());
+            let now_or_later = |role: Role| {
+                let is_held = self.hands[color].holds(role);
+                let later = if is_held { !self.board.occupied() } else { Bitboard::EMPTY };
+                self.board.by_piece(role.of(color)) | later
+            };
+            if now_or_later(Role::King).contains(home(File::E)) {
+                let homes = Bitboard::from_iter(self.variant.castling_files().map(home));
+                corners |= homes & now_or_later(Role::Rook);
+            }
+        }
+        corners
+    }
+
+    /// The same setup with left and right changing places.
+    #[cfg(test)]
+    pub(crate) fn mirrored(&self) -> Self {
+        let mut image = self.clone();
+        image.board.flip_horizontal();
+        image
+    }
+
     pub(crate) fn earns_castling(&self) -> bool {
         self.earns_castling
     }
@@ -199,6 +231,7 @@ impl Setup {
             return bans;
         }
         bans.ban(Rule::Occupied, self.board.occupied());
+        bans.ban(Rule::Zone, !self.zone(piece));
         match self.variant {
             Variant::RandomOpening => random_opening::ban(self, piece, &mut bans),
             Variant::Equinox | Variant::EquinoxG1 => equinox::ban(self, piece, &mut bans),

@@ -15,9 +15,8 @@ use super::root::{Finding, Iteration, RootMove};
 use super::shared::{Counter, Shared};
 use super::worker::Worker;
 use super::{Bound, Control, Limits, Line, Memory, Report, Table, Tablebases, Wanted};
-use crate::eval::kernels::Kernel;
 use crate::eval::value::{MAX_PLY, is_mate};
-use crate::eval::{Networks, Score, Wdl};
+use crate::eval::{Score, Wdl};
 use crate::rules::Game;
 
 const MAX_DEPTH: u32 = MAX_PLY as u32 - 32;
@@ -25,8 +24,6 @@ const MAX_DEPTH: u32 = MAX_PLY as u32 - 32;
 /// What searches use, and what outlives them.
 pub(crate) struct Resources {
     pub table: Table,
-    pub networks: Networks,
-    pub kernel: Kernel,
     pub tablebases: Option<Tablebases>,
     /// One for each worker.
     pub memories: Vec<Memory>,
@@ -73,8 +70,6 @@ impl Resources {
         self.table.start_search();
         let shared = Shared {
             table: &self.table,
-            networks: &self.networks,
-            kernel: self.kernel,
             tablebases: self.tablebases.as_ref().filter(|_| table_values.is_empty()),
             crowd: pool.map(|_| Crowd::new()),
             control,

@@ -6,8 +6,6 @@ use std::time::{Duration, Instant};
 
 use super::crowd::Crowd;
 use super::{Control, Table, Tablebases};
-use crate::eval::Networks;
-use crate::eval::kernels::Kernel;
 use crate::rules::MAX_MOVES;
 
 /// A count that all workers add to, on a cache line apart from what they only read.
@@ -31,8 +29,6 @@ impl Counter {
 
 pub(super) struct Shared<'a> {
     pub table: &'a Table,
-    pub networks: &'a Networks,
-    pub kernel: Kernel,
     /// `None` also where the root is in the tables already, and probes would hide the way to mate.
     pub tablebases: Option<&'a Tablebases>,
     /// `None` with one worker.

@@ -11,11 +11,7 @@ use super::history::{Arrival, History, Situation};
 use super::moves::is_noisy;
 use super::node::Node;
 use super::shared::Shared;
-use crate::eval::Networks;
-use crate::eval::kernels::Kernel;
-use crate::eval::network::Purpose;
-use crate::eval::play::Accumulators;
-use crate::eval::setup::SetupLayer;
+use crate::eval::Evaluator;
 use crate::eval::value::MAX_PLY;
 use crate::rules::{Position, Setup, Threats};
 
@@ -34,20 +30,18 @@ pub(super) type Searched = Result<i32, CalledOff>;
 pub(crate) struct Memory {
     pub(super) history: Box<History>,
     pub(super) correction: Box<Correction>,
-    accumulators: Accumulators,
-    pub setup_layer: SetupLayer,
+    pub evaluator: Evaluator,
     pub(super) frames: [Frame; MAX_PLY + 3],
     /// For each ply, the best line found from there.
     lines: Vec<ArrayVec<Move, MAX_PLY>>,
 }
 
 impl Memory {
-    pub(crate) fn new(networks: &Networks) -> Self {
+    pub(crate) fn new(evaluator: Evaluator) -> Self {
         Self {
             history: bytemuck::zeroed_box(),
             correction: bytemuck::zeroed_box(),
-            accumulators: Accumulators::new(networks.get(Purpose::Play)),
-            setup_layer: SetupLayer::default(),
+            evaluator,
             frames: [Frame::default(); MAX_PLY + 3],
             lines: vec![ArrayVec::new(); MAX_PLY + 2],
         }
@@ -57,32 +51,6 @@ impl Memory {
     pub(crate) fn clear(&mut self) {
         bytemuck::write_zeroes(&mut *self.history);
         bytemuck::write_zeroes(&mut *self.correction);
-    }
-
-    /// The static value of a position outside any search.
-    pub(crate) fn evaluate_afresh(
-        &mut self,
-        networks: &Networks,
-        kernel: Kernel,
-        position: &Position,
-    ) -> i32 {
-        self.accumulators.reset();
-        self.evaluate(networks, kernel, position)
-    }
-
-    #[inline]
-    fn evaluate(&mut self, networks: &Networks, kernel: Kernel, position: &Position) -> i32 {
-        match position {
-            Position::Drops(setup) => {
-                self.setup_layer.evaluate(networks.for_setups(setup.variant()), kernel, setup)
-            }
-            Position::Play(chess) => self.accumulators.evaluate(
-                networks.get(Purpose::Play),
-                kernel,
-                chess.board(),
-                chess.turn(),
-            ),
-        }
     }
 }
 
@@ -103,7 +71,7 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub(super) fn new(shared: &'a Shared<'a>, memory: &'a mut Memory, game_keys: &[u64]) -> Self {
-        memory.accumulators.reset();
+        memory.evaluator.play.reset();
         memory.frames.fill(Frame::default());
         let mut keys = Vec::with_capacity(game_keys.len() + 2 * MAX_PLY);
         keys.extend_from_slice(game_keys);
@@ -156,9 +124,9 @@ impl<'a> Worker<'a> {
         frame.quiet_move = mv.filter(|&mv| !mv.is_put() && !is_noisy(mv));
         frame.reduction = 0;
         self.keys.push(child.key);
-        mv.inspect(|&mv| self.memory.accumulators.push(mover, mv));
+        mv.inspect(|&mv| self.memory.evaluator.play.push(mover, mv));
         let value = search(self);
-        mv.inspect(|_| self.memory.accumulators.pop());
+        mv.inspect(|_| self.memory.evaluator.play.pop());
         self.keys.pop();
         value
     }
@@ -184,15 +152,12 @@ impl<'a> Worker<'a> {
     /// The network's value for the current line's last position, which this must be.
     #[inline]
     pub(super) fn evaluate(&mut self, node: &Node) -> i32 {
-        self.memory.evaluate(self.shared.networks, self.shared.kernel, &node.position)
+        self.memory.evaluator.evaluate(&node.position)
     }
 
     pub(super) fn rate_drops(&mut self, setup: &Setup, mut visit: impl FnMut(&History, Move, i32)) {
-        let Memory { setup_layer, history, .. } = &mut *self.memory;
-        let network = self.shared.networks.for_setups(setup.variant());
-        setup_layer.rate_drops(network, self.shared.kernel, setup, |drop, prior| {
-            visit(history, drop, prior);
-        });
+        let Memory { evaluator, history, .. } = &mut *self.memory;
+        evaluator.rate_drops(setup, |drop, prior| visit(history, drop, prior));
     }
 
     pub(super) fn situation(&self, node: &Node, ply: usize, threats: Threats) -> Situation {

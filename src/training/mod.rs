@@ -1,44 +1,73 @@
 //! Makes training data and networks. It is public for `tabiya-train` alone.
 
-mod backprop;
-mod chunks;
-mod example;
-mod floats;
-mod model;
-mod openings;
-mod play_data;
-mod sample;
-mod setup_data;
-mod teacher;
+mod data;
+mod fit;
+mod gate;
+mod improve;
 mod train;
 
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand, value_parser};
 
-type Result<T> = std::result::Result<T, crate::output::Failure>;
+use crate::engine::{Engine, Options, STACK_BYTES};
+use crate::output;
+
+type Result<T> = std::result::Result<T, output::Failure>;
 
 /// Makes Tabiya's training data and networks. docs/training.md has the recipe.
 #[derive(Parser)]
 #[command(name = "tabiya-train", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Games to play at once. No result depends on it
+    #[arg(long, global = true, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
+    threads: u16,
+}
+
+#[derive(Subcommand)]
 enum Command {
-    PlayData(play_data::Args),
-    SetupData(setup_data::Args),
+    PlayData(data::play::Args),
+    SetupData(data::setups::Args),
     Train(train::Args),
+    Improve(Box<improve::Args>),
 }
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
-    let outcome = match Command::parse() {
-        Command::PlayData(args) => play_data::run(&args),
-        Command::SetupData(args) => setup_data::run(&args),
-        Command::Train(args) => train::run(&args),
-    };
-    outcome.map_or_else(
+    run(&Cli::parse()).map_or_else(
         |error| {
             eprintln!("error: {error}");
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+fn run(cli: &Cli) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.into());
+    pool.stack_size(STACK_BYTES).build()?.install(|| match &cli.command {
+        Command::PlayData(args) => data::play::run(args),
+        Command::SetupData(args) => data::setups::run(args),
+        Command::Train(args) => train::run(args),
+        Command::Improve(args) => improve::run(args),
+    })
+}
+
+/// An engine for very short searches, with these networks in place of the built-in ones.
+fn small_engine(network_files: &[PathBuf]) -> Result<Engine> {
+    let network_files = network_files.to_vec();
+    Ok(Engine::with_options(Options { hash_mb: 1, network_files, ..Options::default() })?)
+}
+
+/// Replaces a file in one step, so that a kill or a full disk leaves the old one.
+fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    output::write_to(Some(path), |file| Ok(file.write_all(bytes)?))
+}
+
+fn at(path: &Path, cause: &dyn Display) -> String {
+    format!("{}: {cause}", path.display())
 }

@@ -1,28 +1,22 @@
-//! Fits a network to samples.
+//! `train`: fits a network to folders of chunks.
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 use fastrand::Rng;
 
-use super::backprop::{Backprop, Loss};
-use super::example::Example;
-use super::model::{Model, Optimiser};
-use super::sample::Sample;
-use super::{Result, chunks};
-use crate::eval::file;
-use crate::eval::network::{MAX_WIDTH, Purpose, WIDTH_STEP, is_allowed_width};
-
-/// The training is reported and saved this many times.
-const STAGES: usize = 10;
-/// The share of the samples that is never trained on, to show overfitting: one in so many.
-const HELD_OUT: usize = 100;
+use super::Result;
+use super::data::chunks;
+use super::fit::{Dataset, Model, STAGES, Schedule, Stage, fit};
+use crate::eval::Purpose;
+use crate::eval::kernels::WIDTH_STEP;
+use crate::eval::network::{MAX_WIDTH, is_allowed_width};
 
 /// Trains a network
 #[derive(clap::Args)]
 #[command(after_help = "Example: tabiya-train train play data/play --samples 400 --out play.tnn")]
 pub(super) struct Args {
-    /// What the network evaluates
+    /// What the network evaluates: play, randomopening, equinox or placement
     purpose: Purpose,
     /// Folders of chunks
     data: Vec<PathBuf>,
@@ -32,7 +26,7 @@ pub(super) struct Args {
     /// Go on from this network
     #[arg(long, value_name = "FILE", conflicts_with = "width")]
     from: Option<PathBuf>,
-    /// Hidden units
+    /// Hidden units for each view
     #[arg(long, default_value_t = 256)]
     width: usize,
     /// Millions of samples to learn from, repeats included. With 0 the network stays untrained
@@ -55,108 +49,27 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
+    let &Args { purpose, rate, decay, batch, run, .. } = args;
     let mut rng = Rng::with_seed(args.seed);
-    let mut model = first_model(args, &mut rng)?;
-    let save = |model: &Model| {
-        chunks::write_whole(&args.out, &file::encode(&model.quantised(args.purpose)))
-    };
-    if args.samples <= 0.0 {
-        return save(&model);
-    }
-    let samples = chunks::load(&args.data)?;
-    // Only the samples of the drop phase name a best drop.
-    if samples.iter().any(|sample| sample.best_drop().is_some() == (args.purpose == Purpose::Play))
-    {
-        return Err("the data folders hold samples of the other phase".into());
-    }
-    let mut runs: Vec<&[Sample]> = samples.chunks_exact(args.run.into()).collect();
-    let held_out = runs.split_off(runs.len() - (runs.len() / HELD_OUT).min(50_000));
-    if held_out.is_empty() {
-        return Err("the data folders hold too few samples".into());
-    }
-    eprintln!("{} samples", samples.len());
-
-    let mut examples: Vec<Example> = (0..args.run).map(|_| Example::default()).collect();
-    let (mut backprop, mut optimiser) = (Backprop::new(model.shape), Optimiser::new(model.shape));
-    let mut gradient = Model::zeros(model.shape);
-    let mut order = Shuffled { runs, next: 0, rng: rng.fork() };
-    let mut learn =
-        |backprop: &mut Backprop, model: &Model, run: &[Sample], gradient: &mut Model| {
-            std::iter::zip(&mut examples, run)
-                .for_each(|(example, sample)| example.set(args.purpose, sample, &mut rng));
-            backprop.run(model, &examples, gradient);
-        };
-
-    let steps_per_stage = (args.samples * 1e6 / f64::from(args.batch)) as usize / STAGES + 1;
-    let started = Instant::now();
-    for stage in 0..STAGES {
-        for step in stage * steps_per_stage..(stage + 1) * steps_per_stage {
-            for _ in 0..args.batch / u32::from(args.run) {
-                learn(&mut backprop, &model, order.draw(), &mut gradient);
-            }
-            let rate = args.rate * rate_share(step, STAGES * steps_per_stage);
-            optimiser.step(&mut model, &mut gradient, rate, args.decay);
-        }
-        let trained = describe(std::mem::take(&mut backprop.loss));
-        let mut unused = Model::zeros(model.shape);
-        for run in &held_out {
-            learn(&mut backprop, &model, run, &mut unused);
-        }
-        let tested = describe(std::mem::take(&mut backprop.loss));
-        eprintln!(
-            "{}/{STAGES} after {:.0?}: loss {trained}, held out {tested}",
-            stage + 1,
-            started.elapsed()
-        );
-        save(&model)?;
-    }
-    Ok(())
-}
-
-fn first_model(args: &Args, rng: &mut Rng) -> Result<Model> {
-    let Some(path) = &args.from else {
-        if !is_allowed_width(args.width) {
+    let mut model = match &args.from {
+        Some(path) => Model::load(path, purpose)?,
+        None if is_allowed_width(args.width) => Model::random(purpose.shape(args.width), &mut rng),
+        None => {
             return Err(
                 format!("the width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}").into()
             );
         }
-        return Ok(Model::random(args.purpose.shape(args.width), rng));
     };
-    let network = file::load(path).map_err(|error| chunks::at(path, &error))?;
-    if network.purpose != args.purpose {
-        return Err(chunks::at(path, &"this network has another purpose").into());
+    if args.samples <= 0.0 {
+        return model.save(&args.out, purpose);
     }
-    Ok(Model::from_network(&network))
-}
-
-/// A short warm-up spares a trained network the optimiser's blind first steps.
-fn rate_share(step: usize, steps: usize) -> f32 {
-    const WARM_UP_STEPS: f32 = 30.0;
-    (1.0 - step as f32 / steps as f32) * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0)
-}
-
-fn describe(loss: Loss) -> String {
-    let value = format!("{:.6}", loss.value / loss.values as f64);
-    match loss.priors {
-        0 => value,
-        priors => format!("{value} (prior {:.3})", loss.prior / priors as f64),
-    }
-}
-
-/// Deals every run once, in a random order, before it deals any again.
-struct Shuffled<'a> {
-    runs: Vec<&'a [Sample]>,
-    next: usize,
-    rng: Rng,
-}
-
-impl<'a> Shuffled<'a> {
-    fn draw(&mut self) -> &'a [Sample] {
-        if self.next == 0 {
-            self.rng.shuffle(&mut self.runs);
-        }
-        let run = self.runs[self.next];
-        self.next = (self.next + 1) % self.runs.len();
-        run
-    }
+    let dataset = Dataset::new(purpose, chunks::load(&args.data)?, None)?;
+    let schedule = Schedule { samples: args.samples * 1e6, rate, decay, batch, run };
+    let started = Instant::now();
+    let report = |model: &Model, Stage { number, trained, held_out }| {
+        let elapsed = started.elapsed();
+        eprintln!("{number}/{STAGES} after {elapsed:.0?}: loss {trained}, held out {held_out}");
+        model.save(&args.out, purpose)
+    };
+    fit(&mut model, &dataset, &schedule, &mut rng, report).map(drop)
 }

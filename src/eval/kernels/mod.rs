@@ -8,6 +8,11 @@ mod x86;
 
 use bytemuck::{Pod, Zeroable};
 
+/// What 1.0 is in an accumulator.
+pub(crate) const HIDDEN_ONE: i32 = 255;
+/// The width of an accumulator is a multiple of this.
+pub(crate) const WIDTH_STEP: usize = 128;
+
 /// A cache line of weights or hidden values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -72,10 +77,16 @@ impl Kernel {
         }
     }
 
-    /// Sets `layer` to the table's last row plus the chosen rows. Rows are as long as `layer`.
+    /// Adds some of the table's rows to `layer`, and takes others away. Rows are as long as `layer`.
     #[inline]
-    pub(crate) fn sum_rows(self, layer: &mut [Block], table: &[Block], chosen: &[u16]) {
-        dispatch!(self.sum_rows(layer, table, chosen));
+    pub(crate) fn add_rows(
+        self,
+        layer: &mut [Block],
+        table: &[Block],
+        added: &[u16],
+        removed: &[u16],
+    ) {
+        dispatch!(self.add_rows(layer, table, added, removed));
     }
 
     /// Sets `layer` to `parent` plus some rows and minus others.
@@ -161,8 +172,8 @@ mod tests {
             let weighed = products.fold(0, i32::wrapping_add);
 
             for kernel in Kernel::supported() {
-                let (mut parent, mut child) = ([Block::ZERO; BLOCKS], [Block::ZERO; BLOCKS]);
-                kernel.sum_rows(&mut parent, &table, &[0, 2, 2]);
+                let (mut parent, mut child) = (row(5).to_vec(), [Block::ZERO; BLOCKS]);
+                kernel.add_rows(&mut parent, &table, &[0, 1, 2, 2], &[1]);
                 kernel.update(&mut child, &parent, [row(4)], [row(0), row(2)]);
                 assert_eq!((&flat(&parent), &flat(&child)), (&first, &second), "{kernel:?}");
                 assert_eq!(kernel.weigh([&parent, &child], &weights), weighed, "{kernel:?}");

@@ -4,8 +4,7 @@ use std::iter::zip;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::Block;
-use crate::eval::network::HIDDEN_ONE;
+use super::{Block, HIDDEN_ONE};
 
 fn apply(layer: &mut [Block], row: &[Block], operation: impl Fn(i16, i16) -> i16) {
     for (value, &weight) in zip(cast_slice_mut::<_, i16>(layer), cast_slice::<_, i16>(row)) {
@@ -13,11 +12,13 @@ fn apply(layer: &mut [Block], row: &[Block], operation: impl Fn(i16, i16) -> i16
     }
 }
 
-pub(super) fn sum_rows(layer: &mut [Block], table: &[Block], chosen: &[u16]) {
+pub(super) fn add_rows(layer: &mut [Block], table: &[Block], added: &[u16], removed: &[u16]) {
     let blocks = layer.len();
-    layer.copy_from_slice(&table[table.len() - blocks..]);
-    for &row in chosen {
+    for &row in added {
         apply(layer, &table[usize::from(row) * blocks..], i16::wrapping_add);
+    }
+    for &row in removed {
+        apply(layer, &table[usize::from(row) * blocks..], i16::wrapping_sub);
     }
 }
 

@@ -11,8 +11,7 @@ macro_rules! kernels {
 
             use bytemuck::{cast, cast_slice, cast_slice_mut};
 
-            use crate::eval::kernels::Block;
-            use crate::eval::network::{HIDDEN_ONE, WIDTH_STEP};
+            use crate::eval::kernels::{Block, HIDDEN_ONE, WIDTH_STEP};
 
             const LANES: usize = size_of::<Vector>() / size_of::<i16>();
             /// A stretch of a layer that stays in registers.
@@ -23,14 +22,22 @@ macro_rules! kernels {
             }
 
             #[target_feature(enable = $feature)]
-            pub(in super::super) fn sum_rows(layer: &mut [Block], table: &[Block], chosen: &[u16]) {
+            pub(in super::super) fn add_rows(
+                layer: &mut [Block],
+                table: &[Block],
+                added: &[u16],
+                removed: &[u16],
+            ) {
                 let (layer, table): (&mut [Tile], _) = (cast_slice_mut(layer), tiles(table));
                 let stride = layer.len();
                 for (column, tile) in layer.iter_mut().enumerate() {
-                    let mut sums = table[table.len() - stride + column];
-                    for &row in chosen {
-                        let weights = &table[usize::from(row) * stride + column];
+                    let weights = |&row: &u16| &table[usize::from(row) * stride + column];
+                    let mut sums = *tile;
+                    for weights in added.iter().map(weights) {
                         zip(&mut sums, weights).for_each(|(sum, &row)| *sum = $add(*sum, row));
+                    }
+                    for weights in removed.iter().map(weights) {
+                        zip(&mut sums, weights).for_each(|(sum, &row)| *sum = $sub(*sum, row));
                     }
                     *tile = sums;
                 }

@@ -5,9 +5,9 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use shakmaty::Move;
 
-use super::Result;
 use crate::notation;
 use crate::rules::Position;
+use crate::training::Result;
 
 pub(super) struct Teacher {
     process: Child,
@@ -36,11 +36,6 @@ impl Teacher {
             writeln!(teacher.input, "setoption name {name} value {value}")?;
         }
         Ok(teacher)
-    }
-
-    /// Makes what follows independent of what went before.
-    pub(super) fn forget(&mut self) -> Result<()> {
-        Ok(self.input.write_all(b"ucinewgame\n")?)
     }
 
     /// The best lines at this depth, best first.

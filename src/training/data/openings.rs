@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use fastrand::Rng;
 use shakmaty::{Board, CastlingMode, Role};
 
-use super::sample::Sample;
-use super::{Result, chunks};
+use super::{Sample, chunks};
 use crate::rules::{Position, Setup, Variant};
+use crate::training::Result;
 
 /// Random setups of every variant, Chess960 and ordinary chess, or else setups from self-play.
 pub(super) struct Openings {
@@ -17,7 +17,7 @@ pub(super) struct Openings {
 
 impl Openings {
     pub(super) fn new(setup_data: &[PathBuf]) -> Result<Self> {
-        let mut setups = chunks::load(setup_data)?;
+        let mut setups = chunks::load(setup_data)?.concat();
         setups.retain(|sample| {
             sample.board().occupied().count() == 31 && sample.best_drop().is_some()
         });

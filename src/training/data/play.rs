@@ -8,10 +8,10 @@ use std::path::PathBuf;
 use fastrand::Rng;
 
 use super::openings::Openings;
-use super::sample::Sample;
 use super::teacher::{Lesson, Teacher};
-use super::{Result, chunks};
+use super::{Sample, chunks};
 use crate::rules::{Game, Variant};
+use crate::training::Result;
 
 const SAMPLES_PER_CHUNK: usize = 100_000;
 /// The evaluation's units in one of the teacher's centipawns.
@@ -26,7 +26,7 @@ const BARREN_GAMES: u32 = 100;
 /// Plays quick games with Stockfish and keeps its scores as labels
 #[derive(clap::Args)]
 #[command(after_help = "Example: tabiya-train play-data --out data/play --chunks 1000")]
-pub(super) struct Args {
+pub(in crate::training) struct Args {
     #[command(flatten)]
     plan: chunks::Plan,
     /// The UCI engine that plays and labels
@@ -46,11 +46,10 @@ pub(super) struct Args {
     plies: u16,
 }
 
-pub(super) fn run(args: &Args) -> Result<()> {
+pub(in crate::training) fn run(args: &Args) -> Result<()> {
     let openings = Openings::new(&args.setups)?;
-    let mut teacher = Teacher::start(&args.teacher, args.lines)?;
     args.plan.fill(|rng| {
-        teacher.forget()?;
+        let mut teacher = Teacher::start(&args.teacher, args.lines)?;
         let (mut samples, mut games) = (Vec::new(), 0);
         while samples.len() < SAMPLES_PER_CHUNK {
             if samples.is_empty() && games == BARREN_GAMES {

@@ -1,0 +1,153 @@
+//! A setup network's accumulators, updated from one setup to the next.
+//!
+//! Nearly every drop changes who attacks whom, so the inputs are listed afresh. Setups that follow
+//! each other in a search share most of them, and only the rest are added or taken away.
+
+use arrayvec::ArrayVec;
+use shakmaty::Move;
+
+use super::attack_map::AttackMap;
+use super::drops::{PriorHeads, for_each_drop};
+use super::inputs::{Inputs, inputs};
+use super::layout::{HEADS, INPUTS, MIRRORED_INPUT, VALUE};
+use crate::eval::kernels::{Block, Kernel};
+use crate::eval::network::{Network, VIEWS};
+use crate::eval::value::MAX_EVAL;
+use crate::rules::{MAX_MOVES, Setup};
+
+/// The head that gives White's value.
+pub(crate) fn value_head(setup: &Setup) -> usize {
+    VALUE.at([setup.drops_left() - 1]).into()
+}
+
+/// The same inputs in the second view.
+pub(crate) fn mirrored(inputs: &[u16]) -> Inputs {
+    inputs.iter().map(|&input| MIRRORED_INPUT[usize::from(input)]).collect()
+}
+
+/// It must always be used with the same network.
+#[derive(Default)]
+pub(crate) struct SetupAccumulator {
+    /// What the rest stands for.
+    setup: Option<Setup>,
+    inputs: Inputs,
+    /// How often each input is among those.
+    counts: Vec<i8>,
+    /// Both, end to end.
+    views: Vec<Block>,
+}
+
+impl SetupAccumulator {
+    /// The value for the side to drop.
+    pub(crate) fn evaluate(&mut self, network: &Network, kernel: Kernel, setup: &Setup) -> i32 {
+        self.update(network, kernel, &AttackMap::of(setup));
+        let views = self.views.split_at(network.blocks).into();
+        let for_white = network.output(kernel, value_head(setup), views);
+        setup.turn().fold_wb(for_white, -for_white).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    pub(crate) fn rate_drops(
+        &mut self,
+        network: &Network,
+        kernel: Kernel,
+        setup: &Setup,
+        mut visit: impl FnMut(Move, i32),
+    ) {
+        const MOST_HEADS: usize = size_of::<PriorHeads>() / size_of::<u16>() * MAX_MOVES;
+        let map = AttackMap::of(setup);
+        self.update(network, kernel, &map);
+        // Many drops share a head, which is computed once.
+        let mut heads = ArrayVec::<u16, MOST_HEADS>::new();
+        let mut places = [u16::MAX; HEADS];
+        let mut drops = ArrayVec::<(Move, PriorHeads), MAX_MOVES>::new();
+        for_each_drop(&map, |drop, its_heads| {
+            let place_of = |head: u16| {
+                let place = &mut places[usize::from(head)];
+                if *place == u16::MAX {
+                    *place = heads.len() as u16;
+                    heads.push(head);
+                }
+                *place
+            };
+            drops.push((drop, its_heads.map(place_of)));
+        });
+        let mut outputs = [0; MOST_HEADS];
+        network.rough_outputs(kernel, &self.views, &heads, &mut outputs);
+        for &(drop, places) in &drops {
+            visit(drop, places.iter().map(|&place| outputs[usize::from(place)]).sum());
+        }
+    }
+
+    fn update(&mut self, network: &Network, kernel: Kernel, map: &AttackMap) {
+        match self.setup.replace(map.setup.clone()) {
+            Some(last) if last == *map.setup => return,
+            Some(_) => {}
+            None => (self.counts, self.views) = (vec![0; INPUTS], network.bias().repeat(VIEWS)),
+        }
+        let new = inputs(map);
+        // The first pass leaves each count at the old number less the new.
+        let added = sift(&new, &mut self.counts, |count| {
+            *count -= 1;
+            *count < 0
+        });
+        let removed = sift(&self.inputs, &mut self.counts, |count| {
+            let is_gone = *count > 0;
+            *count -= i8::from(is_gone);
+            is_gone
+        });
+        new.iter().for_each(|&input| self.counts[usize::from(input)] = 0);
+        new.iter().for_each(|&input| self.counts[usize::from(input)] += 1);
+        self.inputs = new;
+
+        let (plain, image) = self.views.split_at_mut(network.blocks);
+        kernel.add_rows(plain, &network.rows, &added, &removed);
+        kernel.add_rows(image, &network.rows, &mirrored(&added), &mirrored(&removed));
+    }
+}
+
+/// The inputs whose counts pass the test. Which do is hard to predict, so it does not branch.
+#[inline]
+fn sift(inputs: &Inputs, counts: &mut [i8], mut passes: impl FnMut(&mut i8) -> bool) -> Inputs {
+    let (mut kept, mut length) = (inputs.clone(), 0);
+    for &input in inputs {
+        kept[length] = input;
+        length += usize::from(passes(&mut counts[usize::from(input)]));
+    }
+    kept.truncate(length);
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::{Networks, Purpose};
+    use crate::rules::random_positions;
+
+    #[test]
+    fn updates_equal_a_fresh_evaluation() {
+        let (networks, kernel) = (Networks::embedded(), Kernel::fastest());
+        let network = networks.get(Purpose::RandomOpening);
+        let mut updated = SetupAccumulator::default();
+        let setups = random_positions(5).filter_map(|position| position.setup().cloned());
+        for setup in setups.take(2000) {
+            let mut fresh = SetupAccumulator::default();
+            let value = fresh.evaluate(network, kernel, &setup);
+            assert_eq!(updated.evaluate(network, kernel, &setup), value);
+            assert!(updated.views == fresh.views);
+        }
+    }
+
+    #[test]
+    fn the_second_view_sees_the_mirror_image() {
+        let sorted = |mut inputs: Inputs| {
+            inputs.sort_unstable();
+            inputs
+        };
+        let setups = random_positions(6).filter_map(|position| position.setup().cloned());
+        for mut setup in setups.take(2000) {
+            setup.set_earns_castling(false);
+            let seen = mirrored(&inputs(&AttackMap::of(&setup)));
+            assert_eq!(sorted(seen), sorted(inputs(&AttackMap::of(&setup.mirrored()))));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Training data on disk: a folder of numbered chunks.
+//!
+//! A chunk depends only on the seed and its number, and appears whole or not at all. So a killed
+//! run resumes by skipping what is there, and shards merge by being copied into one folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use fastrand::Rng;
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use super::Sample;
+use crate::shard::Shard;
+use crate::training::{Result, at, write_whole};
+
+/// Names the format and its version. A CRC-32 of the samples follows it, then the samples.
+const HEADER: &[u8; 12] = b"TabiyaData\x01\x00";
+const EXTENSION: &str = "chunk";
+
+/// The samples of some whole games, in the order of each game.
+pub(in crate::training) type Chunk = Vec<Sample>;
+
+/// Which chunks to make, and where.
+#[derive(clap::Args)]
+pub(in crate::training) struct Plan {
+    /// The folder to fill
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// How many chunks the whole run has
+    #[arg(long, value_name = "N")]
+    pub chunks: u32,
+    /// Runs with different seeds can share a folder
+    #[arg(long, default_value_t = 1)]
+    pub seed: u32,
+    /// Make only the Kth of N interleaved parts
+    #[arg(long, value_name = "K/N", default_value = "1/1")]
+    pub shard: Shard,
+}
+
+impl Plan {
+    /// Makes each chunk of this shard that is still missing.
+    pub(in crate::training) fn fill(
+        &self,
+        make: impl Fn(&mut Rng) -> Result<Chunk> + Sync,
+    ) -> Result<()> {
+        fs::create_dir_all(&self.out).map_err(|error| at(&self.out, &error))?;
+        let numbers: Vec<u64> = self.missing().filter(|&number| self.shard.holds(number)).collect();
+        let progress = ProgressBar::new(numbers.len() as u64);
+        numbers.into_iter().par_bridge().try_for_each(|number| {
+            let samples = make(&mut Rng::with_seed(u64::from(self.seed) << 32 | number))?;
+            let bytes: &[u8] = bytemuck::cast_slice(&samples);
+            let checksum = crc32fast::hash(bytes).to_le_bytes();
+            progress.inc(1);
+            write_whole(&self.path(number), &[HEADER, &checksum[..], bytes].concat())
+        })
+    }
+
+    /// The numbers of the chunks that no shard has made yet.
+    pub(in crate::training) fn missing(&self) -> impl Iterator<Item = u64> {
+        (0..self.chunks.into()).filter(|&number| !self.path(number).exists())
+    }
+
+    fn path(&self, number: u64) -> PathBuf {
+        self.out.join(format!("{}-{number:06}.{EXTENSION}", self.seed))
+    }
+}
+
+/// Every chunk in these folders, in a fixed order.
+pub(in crate::training) fn load(folders: &[PathBuf]) -> Result<Vec<Chunk>> {
+    let mut chunks = Vec::new();
+    for folder in folders {
+        let entries = fs::read_dir(folder).map_err(|error| at(folder, &error))?;
+        let mut paths: Vec<PathBuf> =
+            entries.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
+        paths.sort();
+        for path in paths {
+            chunks.push(read(&path)?);
+        }
+    }
+    Ok(chunks)
+}
+
+fn read(path: &Path) -> Result<Chunk> {
+    let file = fs::read(path).map_err(|error| at(path, &error))?;
+    Ok(parse(&file).ok_or_else(|| at(path, &"damaged, or not a chunk"))?.to_vec())
+}
+
+fn parse(file: &[u8]) -> Option<&[Sample]> {
+    let (checksum, bytes) = file.strip_prefix(HEADER)?.split_first_chunk()?;
+    (crc32fast::hash(bytes).to_le_bytes() == *checksum).then_some(())?;
+    bytemuck::try_cast_slice(bytes).ok()
+}

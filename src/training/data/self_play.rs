@@ -1,0 +1,221 @@
+//! Games of the drop phase, and the labels that they give.
+//!
+//! Most turns are quick, and only the searched ones teach the prior (KataGo's playout cap
+//! randomisation). A search of the play phase values the finished setup. Each earlier label blends
+//! its own turn's value with the next label (TD(λ)), so that knowledge flows back from the end.
+
+use std::path::PathBuf;
+
+use clap::value_parser;
+use fastrand::Rng;
+use shakmaty::{ByColor, Color, Move};
+
+use super::Sample;
+use super::chunks::Chunk;
+use crate::engine::{Control, Engine, Limits};
+use crate::eval::network::OUTPUT_SCALE;
+use crate::eval::value::{DRAW, MATE};
+use crate::rules::{Game, MAX_MOVES, Outcome, Position, Setup, Variant};
+use crate::training::fit::{expected_score, value_of};
+use crate::training::{Result, small_engine};
+
+/// How often, in hundredths, a side strays from its best drop. Each game draws one for each side,
+/// so that the network meets sound opponents and wild ones.
+const STRAYING: [u8; 12] = [0, 0, 0, 2, 2, 4, 4, 8, 8, 15, 30, 80];
+
+/// How the games are played.
+#[derive(clap::Args)]
+pub(in crate::training) struct Recipe {
+    /// Games in a chunk
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
+    pub games: u32,
+    /// Drops to compare in a quick turn, drawn by the prior
+    #[arg(long, default_value_t = 14, value_parser = value_parser!(u16).range(1..))]
+    candidates: u16,
+    /// Above 1, unlikely drops are candidates more often than the prior says
+    #[arg(long, default_value_t = 1.3)]
+    temperature: f32,
+    /// Plies to search them
+    #[arg(long, default_value_t = 1)]
+    depth: u32,
+    /// Turns in a hundred that search every drop instead
+    #[arg(long, value_name = "N", default_value_t = 15, value_parser = value_parser!(u8).range(..=100))]
+    searched: u8,
+    /// Nodes for such a turn
+    #[arg(long, value_name = "N", default_value_t = 400)]
+    turn_nodes: u64,
+    /// So many drops at the end are all searched
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..))]
+    last_drops: u8,
+    /// Nodes for each of those
+    #[arg(long, value_name = "N", default_value_t = 800)]
+    last_nodes: u64,
+    /// Nodes to search the finished setup
+    #[arg(long, default_value_t = 1000)]
+    nodes: u64,
+    /// The share of a label that comes from the next one
+    #[arg(long, default_value_t = 0.75)]
+    lookahead: f32,
+}
+
+/// What a side made of a position.
+struct Choice {
+    best: Move,
+    value: i32,
+    /// Whether all drops were compared.
+    is_searched: bool,
+}
+
+struct Turn {
+    position: Position,
+    choice: Choice,
+    /// The share of its label that comes from the next one.
+    lookahead: f32,
+}
+
+impl Recipe {
+    /// Self-play, or games against a frozen opponent. The labels are then what a position is worth
+    /// against that opponent, blind spots and all.
+    pub(in crate::training) fn chunk(
+        &self,
+        variant: Variant,
+        networks: &[PathBuf],
+        opponent: Option<&[PathBuf]>,
+        rng: &mut Rng,
+    ) -> Result<Chunk> {
+        let mut learner = small_engine(networks)?;
+        let mut frozen = opponent.map(small_engine).transpose()?;
+        let mut samples = Vec::new();
+        for number in 0..self.games {
+            let frozen = frozen.as_mut().map(|engine| (Color::from_white(number % 2 == 0), engine));
+            let (game, turns) = self.play(variant, &mut learner, frozen, rng)?;
+            samples.extend(label(&turns, judge(&mut learner, &game, self.nodes)));
+        }
+        Ok(samples)
+    }
+
+    fn play(
+        &self,
+        variant: Variant,
+        learner: &mut Engine,
+        mut frozen: Option<(Color, &mut Engine)>,
+        rng: &mut Rng,
+    ) -> Result<(Game, Vec<Turn>)> {
+        let straying = ByColor::new_with(|_| STRAYING[rng.usize(..STRAYING.len())]);
+        let (mut game, mut turns) = (Game::new(variant), Vec::new());
+        while let Position::Drops(setup) = game.position().clone() {
+            let is_last = setup.drops_left() <= self.last_drops.into();
+            let limits = Limits::nodes(if is_last { self.last_nodes } else { self.turn_nodes });
+            let opponent = frozen.as_mut().filter(|(side, _)| *side == setup.turn());
+            let is_frozen = opponent.is_some();
+            let choice = match opponent {
+                Some((_, engine)) => search(engine, &game, &limits),
+                None if is_last || rng.u8(..100) < self.searched => search(learner, &game, &limits),
+                None => self.glance(learner, &game, &setup, rng),
+            };
+            let Some(choice) = choice else { break };
+            let strays = !is_frozen && rng.u8(..100) < straying[setup.turn()];
+            let stray = strays.then(|| self.stray(learner, &game, &setup, rng)).flatten();
+            let played = stray.unwrap_or(choice.best);
+            let lookahead = match played == choice.best {
+                // What follows a stray drop says nothing about the position before it.
+                false => 0.0,
+                true if is_frozen || setup.drops_left() == 1 => 1.0,
+                true => self.lookahead,
+            };
+            turns.push(Turn { position: Position::Drops(setup), choice, lookahead });
+            game.play(played)?;
+        }
+        Ok((game, turns))
+    }
+
+    /// A quick turn.
+    fn glance(
+        &self,
+        engine: &mut Engine,
+        game: &Game,
+        setup: &Setup,
+        rng: &mut Rng,
+    ) -> Option<Choice> {
+        let search_moves = self.draw_candidates(engine, setup, rng);
+        let (best, value) = if self.depth == 1 {
+            // The same as a search of one ply, without the cost of starting one.
+            let value_after = |drop| -engine.evaluate(&game.position().after(drop)).0;
+            let values = search_moves.iter().copied().map(value_after);
+            search_moves.iter().copied().zip(values).max_by_key(|&(_, value)| value)?
+        } else {
+            let choice =
+                search(engine, game, &Limits { search_moves, ..Limits::depth(self.depth) })?;
+            (choice.best, choice.value)
+        };
+        Some(Choice { best, value, is_searched: false })
+    }
+
+    /// Half of the strays are plausible, and half are any drop at all.
+    fn stray(
+        &self,
+        engine: &mut Engine,
+        game: &Game,
+        setup: &Setup,
+        rng: &mut Rng,
+    ) -> Option<Move> {
+        let drops = if rng.bool() {
+            self.draw_candidates(engine, setup, rng)
+        } else {
+            game.position().legal_moves().to_vec()
+        };
+        rng.choice(drops)
+    }
+
+    /// Adding Gumbel noise to log-odds and taking the highest draws without replacement.
+    fn draw_candidates(&self, engine: &mut Engine, setup: &Setup, rng: &mut Rng) -> Vec<Move> {
+        let scale = OUTPUT_SCALE as f32 * self.temperature;
+        let mut drops = Vec::with_capacity(MAX_MOVES);
+        engine.evaluator().rate_drops(setup, |drop, prior| {
+            drops.push((drop, (-rng.f32().max(1e-9).ln()).ln() - prior as f32 / scale));
+        });
+        if drops.len() > self.candidates.into() {
+            drops.select_nth_unstable_by(self.candidates.into(), |a, b| a.1.total_cmp(&b.1));
+        }
+        drops.iter().take(self.candidates.into()).map(|&(drop, _)| drop).collect()
+    }
+}
+
+fn search(engine: &mut Engine, game: &Game, limits: &Limits) -> Option<Choice> {
+    let report = engine.search(game, limits, &Control::new(), |_| {});
+    Some(Choice { best: report.best_move()?, value: report.lines[0].score.0, is_searched: true })
+}
+
+/// What the side to move can expect of a finished setup, or of one that it cannot finish.
+pub(in crate::training) fn judge(engine: &mut Engine, game: &Game, nodes: u64) -> f32 {
+    let ended = || if game.outcome().and_then(Outcome::winner).is_some() { -MATE } else { DRAW };
+    expected_score(search(engine, game, &Limits::nodes(nodes)).map_or_else(ended, |it| it.value))
+}
+
+/// Blends expected scores and not values, so that a rare mate counts for what it costs.
+fn label(turns: &[Turn], final_score: f32) -> impl Iterator<Item = Sample> {
+    turns.iter().rev().scan(final_score, |score, Turn { position, choice, lookahead }| {
+        *score = lookahead * (1.0 - *score) + (1.0 - lookahead) * expected_score(choice.value);
+        Some(Sample::new(position, value_of(*score), choice.is_searched.then_some(choice.best)))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_flows_back_as_far_as_the_last_stray() {
+        let mut position = Position::start(Variant::Equinox);
+        let turns = [(0, 0.5), (-400, 0.0), (0, 0.5), (0, 1.0)].map(|(value, lookahead)| {
+            let best = position.legal_moves()[0];
+            let next = position.after(best);
+            let choice = Choice { best, value, is_searched: value == 0 };
+            Turn { position: std::mem::replace(&mut position, next), choice, lookahead }
+        });
+        let samples: Vec<Sample> = label(&turns, 0.9).collect();
+        let scores = samples.iter().map(|sample| (100.0 * expected_score(sample.score())).round());
+        assert!(scores.eq([10.0, 70.0, 27.0, 62.0]));
+        assert!(samples.iter().map(|it| it.best_drop().is_some()).eq([true, true, false, true]));
+    }
+}

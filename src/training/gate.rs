@@ -1,0 +1,95 @@
+//! Judged matches between two setup networks.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use clap::value_parser;
+use fastrand::Rng;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use shakmaty::Color;
+
+use super::data::self_play::judge;
+use super::{Result, small_engine};
+use crate::engine::{Control, Engine, Limits};
+use crate::rules::{Game, Variant};
+
+/// So that the games differ.
+const RANDOM_PLIES: usize = 2;
+/// Pairs that share their engines. A fixed number keeps the result from depending on the threads.
+const BATCH: u32 = 25;
+
+#[derive(clap::Args)]
+pub(super) struct Gate {
+    /// Colour-swapped pairs of games in each test of a new network
+    #[arg(long = "gate-pairs", value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(2..))]
+    pairs: u32,
+    /// Nodes for each drop of those games
+    #[arg(long = "gate-nodes", value_name = "N", default_value_t = 400)]
+    drop_nodes: u64,
+    /// Nodes to judge their finished setups
+    #[arg(long, value_name = "N", default_value_t = 4000)]
+    judge_nodes: u64,
+}
+
+/// A share of the points, with half of its 95% interval.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Share {
+    pub mean: f32,
+    pub margin: f32,
+}
+
+impl Gate {
+    /// What the challenger scores. Each side is given by its network files.
+    pub(super) fn play(
+        &self,
+        variant: Variant,
+        [challenger, holder]: [&[PathBuf]; 2],
+        seed: u64,
+    ) -> Result<Share> {
+        let batches = (0..self.pairs).into_par_iter().chunks(BATCH as usize).map(|pairs| {
+            let mut engines = [small_engine(challenger)?, small_engine(holder)?];
+            let pair_seeds = pairs.into_iter().map(|pair| seed << 32 | u64::from(pair));
+            pair_seeds.map(|seed| self.pair(variant, &mut engines, seed)).collect()
+        });
+        Ok(Share::of(&batches.collect::<Result<Vec<Vec<f32>>>>()?.concat()))
+    }
+
+    fn pair(&self, variant: Variant, engines: &mut [Engine; 2], seed: u64) -> Result<f32> {
+        let (mut opening, mut rng) = (Game::new(variant), Rng::with_seed(seed));
+        for _ in 0..RANDOM_PLIES {
+            rng.choice(opening.position().legal_moves())
+                .map_or(Ok(()), |drop| opening.play(drop))?;
+        }
+        let mut points = 0.0;
+        for challenger in Color::ALL {
+            let (mut game, limits) = (opening.clone(), Limits::nodes(self.drop_nodes));
+            while game.position().is_drop_phase() {
+                let engine = &mut engines[usize::from(game.position().turn() != challenger)];
+                let report = engine.search(&game, &limits, &Control::new(), |_| {});
+                let Some(drop) = report.best_move() else { break };
+                game.play(drop)?;
+            }
+            // The judge must not recall what one side searched.
+            engines.iter_mut().for_each(Engine::new_game);
+            let score = judge(&mut engines[1], &game, self.judge_nodes);
+            points += if game.position().turn() == challenger { score } else { 1.0 - score };
+        }
+        Ok(points / 2.0)
+    }
+}
+
+impl Share {
+    fn of(pairs: &[f32]) -> Self {
+        let count = pairs.len() as f32;
+        let mean = pairs.iter().sum::<f32>() / count;
+        let variance = pairs.iter().map(|pair| (pair - mean).powi(2)).sum::<f32>() / (count - 1.0);
+        Self { mean, margin: 1.96 * (variance / count).sqrt() }
+    }
+}
+
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.1}% ± {:.1}", 100.0 * self.mean, 100.0 * self.margin)
+    }
+}

@@ -1,0 +1,168 @@
+//! The folder of a run. docs/training.md lists its files.
+//!
+//! A generation counts once it stands in the curve, which is written after all that it needs.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::eval::Purpose;
+use crate::training::fit::Model;
+use crate::training::gate::Share;
+use crate::training::{Result, at, write_whole};
+
+/// One point of the learning curve.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Generation {
+    pub games: u64,
+    /// On games that it has not learned from.
+    pub value_loss: f64,
+    pub prior_loss: f64,
+    /// Against the first network or, for an exploiter, the frozen one.
+    pub against_anchor: Share,
+    /// An exploiter has no such match: it always plays with its latest weights.
+    pub against_champion: Option<Share>,
+}
+
+impl Generation {
+    fn is_promoted(&self) -> bool {
+        self.against_champion.is_none_or(|share| share.mean >= 0.5)
+    }
+}
+
+pub(super) struct Folder {
+    path: PathBuf,
+    purpose: Purpose,
+    /// From generation 1 on.
+    pub curve: Vec<Generation>,
+}
+
+impl Folder {
+    pub(super) fn open(path: &Path, purpose: Purpose) -> Result<Self> {
+        fs::create_dir_all(path).map_err(|error| at(path, &error))?;
+        let mut folder = Self { path: path.to_owned(), purpose, curve: Vec::new() };
+        if folder.has_begun() {
+            // A run of another game must be refused before any games are added to it.
+            Model::load(&folder.network(0), purpose)?;
+        }
+        folder.catch_up()?;
+        Ok(folder)
+    }
+
+    /// Reads the curve again, and says whether it has grown.
+    pub(super) fn catch_up(&mut self) -> Result<bool> {
+        let (path, known) = (self.curve_file(), self.curve.len());
+        self.curve = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+            Err(error) => return Err(at(&path, &error).into()),
+            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| at(&path, &error))?,
+        };
+        Ok(self.curve.len() > known)
+    }
+
+    pub(super) fn has_begun(&self) -> bool {
+        self.network(0).exists()
+    }
+
+    pub(super) fn begin(&self, mut first: Model) -> Result<()> {
+        first.symmetrise();
+        self.save(0, &first).map(drop)
+    }
+
+    pub(super) fn next_number(&self) -> usize {
+        self.curve.len() + 1
+    }
+
+    pub(super) fn champion(&self) -> PathBuf {
+        self.network(self.curve.iter().rposition(Generation::is_promoted).map_or(0, |at| at + 1))
+    }
+
+    /// Whether none of the last so many generations has done better than all before them.
+    pub(super) fn is_flat(&self, generations: usize) -> bool {
+        let best = |part: &[Generation]| {
+            part.iter().map(|generation| generation.against_anchor.mean).fold(0.0, f32::max)
+        };
+        let (before, lately) = self.curve.split_at(self.curve.len().saturating_sub(generations));
+        !before.is_empty() && best(lately) <= best(before)
+    }
+
+    /// The last generation's weights, unrounded: most of a generation's changes are smaller than a
+    /// step of a network file.
+    pub(super) fn learner(&self) -> Result<Model> {
+        let mut model = Model::load(&self.network(self.curve.len()), self.purpose)?;
+        let path = self.floats(self.curve.len());
+        let bytes = fs::read(&path).map_err(|error| at(&path, &error))?;
+        model.set_floats(&bytes).ok_or_else(|| at(&path, &"it does not fit its network"))?;
+        Ok(model)
+    }
+
+    /// Returns the path of the next generation's network.
+    pub(super) fn save_learner(&self, model: &Model) -> Result<PathBuf> {
+        self.save(self.next_number(), model)
+    }
+
+    fn save(&self, number: usize, model: &Model) -> Result<PathBuf> {
+        write_whole(&self.floats(number), &model.floats())?;
+        model.save(&self.network(number), self.purpose)?;
+        Ok(self.network(number))
+    }
+
+    pub(super) fn record(&mut self, generation: Generation) -> Result<()> {
+        let verdict = if generation.is_promoted() { "promoted" } else { "not promoted" };
+        let gate = generation
+            .against_champion
+            .map(|share| format!(", {share} against the champion: {verdict}"));
+        eprintln!(
+            "generation {}: held-out loss {:.5} (prior {:.3}), {} against the anchor{}",
+            self.next_number(),
+            generation.value_loss,
+            generation.prior_loss,
+            generation.against_anchor,
+            gate.unwrap_or_default()
+        );
+        self.curve.push(generation);
+        write_whole(&self.curve_file(), &serde_json::to_vec_pretty(&self.curve)?)
+    }
+
+    pub(super) fn games(&self, number: usize) -> PathBuf {
+        self.path.join(number.to_string())
+    }
+
+    pub(super) fn network(&self, number: usize) -> PathBuf {
+        self.path.join(format!("{number}.tnn"))
+    }
+
+    /// Two files take turns, so that a kill leaves the last recorded generation's.
+    fn floats(&self, number: usize) -> PathBuf {
+        self.path.join(format!("learner-{}.f32", number % 2))
+    }
+
+    fn curve_file(&self) -> PathBuf {
+        self.path.join("curve.json")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_champion_is_the_last_to_win_its_gate_and_a_curve_is_flat_without_a_new_best() {
+        let share = |mean| Share { mean, margin: 0.0 };
+        let curve = [(0.55, 0.55), (0.6, 0.52), (0.58, 0.49), (0.6, 0.48)].map(|(anchor, gate)| {
+            let (against_anchor, against_champion) = (share(anchor), Some(share(gate)));
+            Generation {
+                games: 1,
+                value_loss: 0.0,
+                prior_loss: 0.0,
+                against_anchor,
+                against_champion,
+            }
+        });
+        let folder = Folder { path: "run".into(), purpose: Purpose::Equinox, curve: curve.into() };
+        assert_eq!(folder.champion(), Path::new("run/2.tnn"));
+        assert_eq!([1, 2, 3, 4].map(|last| folder.is_flat(last)), [true, true, false, false]);
+    }
+}
