@@ -16,8 +16,8 @@
 
 pub(crate) mod bench;
 mod choice;
-mod equipment;
 mod options;
+mod resources;
 
 use std::fmt;
 
@@ -25,13 +25,13 @@ use fastrand::Rng;
 
 pub use crate::eval::{Score, Wdl};
 pub use crate::search::{Bound, Clock, Control, Limits, Line, Report};
-pub(crate) use equipment::build_summary;
 pub use options::{EngineError, Options};
+pub(crate) use resources::build_summary;
 
 use crate::eval::kernels::Kernel;
 use crate::eval::{Evaluator, Networks};
 use crate::rules::{Game, Position};
-use crate::search::{Memory, Request, Resources, Wanted};
+use crate::search::{Request, Searcher, ThreadData, Wanted};
 use choice::Style;
 
 /// For any thread that searches.
@@ -46,7 +46,7 @@ pub struct Engine {
     options: Options,
     networks: Networks,
     kernel: Kernel,
-    resources: Resources,
+    searcher: Searcher,
     rng: Rng,
     warnings: Vec<String>,
     has_searched: bool,
@@ -76,9 +76,9 @@ impl Engine {
     fn with_kernel(kernel: Kernel) -> Self {
         let options = Options::default();
         let networks = Networks::embedded();
-        let resources = Resources {
-            table: equipment::table(options.hash_mb, 0).expect("out of memory"),
-            memories: vec![Memory::new(Evaluator::new(&networks, kernel))],
+        let searcher = Searcher {
+            table: resources::table(options.hash_mb, 0).expect("out of memory"),
+            threads: vec![ThreadData::new(Evaluator::new(&networks, kernel))],
             tablebases: None,
             pool: None,
         };
@@ -86,7 +86,7 @@ impl Engine {
             options,
             networks,
             kernel,
-            resources,
+            searcher,
             rng: Rng::new(),
             warnings: Vec::new(),
             has_searched: false,
@@ -110,40 +110,40 @@ impl Engine {
         options.validate()?;
         let old = &self.options;
         let table = (options.hash_mb != old.hash_mb)
-            .then(|| equipment::table(options.hash_mb, old.hash_mb))
+            .then(|| resources::table(options.hash_mb, old.hash_mb))
             .transpose()?;
         let pool = (options.threads != old.threads)
-            .then(|| equipment::pool(options.threads))
+            .then(|| resources::pool(options.threads))
             .transpose()?;
         let networks = (options.network_files != old.network_files)
-            .then(|| equipment::networks(&options.network_files))
+            .then(|| resources::networks(&options.network_files))
             .transpose()?;
 
         self.warnings.clear();
         if options.syzygy_folders != old.syzygy_folders {
-            self.resources.tablebases =
-                equipment::tablebases(&options.syzygy_folders, &mut self.warnings);
+            self.searcher.tablebases =
+                resources::tablebases(&options.syzygy_folders, &mut self.warnings);
         }
         if options.seed != old.seed {
             self.rng = if options.seed == 0 { Rng::new() } else { Rng::with_seed(options.seed) };
         }
         let must_forget = table.is_some() || pool.is_some() || networks.is_some();
         if let Some(table) = table {
-            self.resources.table = table;
+            self.searcher.table = table;
         }
         if let Some(pool) = pool {
-            self.resources.pool = pool;
+            self.searcher.pool = pool;
         }
         if let Some(networks) = networks {
             self.networks = networks;
         }
         self.options = options;
         if must_forget {
-            let Resources { table, memories, .. } = &mut self.resources;
+            let Searcher { table, threads, .. } = &mut self.searcher;
             table.clear();
-            memories.clear();
-            memories.resize_with(self.options.threads, || {
-                Memory::new(Evaluator::new(&self.networks, self.kernel))
+            threads.clear();
+            threads.resize_with(self.options.threads, || {
+                ThreadData::new(Evaluator::new(&self.networks, self.kernel))
             });
             self.has_searched = false;
         }
@@ -159,8 +159,8 @@ impl Engine {
     /// Forgets all that earlier searches found.
     pub fn new_game(&mut self) {
         if self.has_searched {
-            self.resources.table.clear();
-            self.resources.memories.iter_mut().for_each(Memory::clear);
+            self.searcher.table.clear();
+            self.searcher.threads.iter_mut().for_each(ThreadData::clear);
             self.has_searched = false;
         }
     }
@@ -171,7 +171,7 @@ impl Engine {
     }
 
     pub(crate) fn evaluator(&mut self) -> &mut Evaluator {
-        &mut self.resources.memories[0].evaluator
+        &mut self.searcher.threads[0].evaluator
     }
 
     /// Finds the drop or move to play, calling `on_report` after each iteration.
@@ -230,7 +230,7 @@ impl Engine {
             move_overhead: self.options.move_overhead,
             grace_nodes,
         };
-        self.resources.search(request, on_iteration)
+        self.searcher.search(request, on_iteration)
     }
 }
 

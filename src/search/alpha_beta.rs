@@ -1,166 +1,261 @@
-//! The principal variation search, for drops and moves alike.
+//! A node of the principal variation search, for drops and moves alike.
 
+use arrayvec::ArrayVec;
 use shakmaty::Move;
 
 use super::moves::PackedMove;
-use super::node::Node;
-use super::query::{Expect, Query, Visit, Window};
-use super::table::Entry;
-use super::worker::{Searched, Worker};
-use crate::eval::value::{DRAW, MAX_PLY, mate_in, mated_in};
-use crate::rules::Setup;
+use super::node::{Candidate, Node, NodeType, Pruned, Query, Visit, Window};
+use super::ordering::{MovePicker, Scope};
+use super::play::{self, Extension};
+use super::tables::Entry;
+use super::threads::{CalledOff, Searched, Worker};
+use super::{Bound, drops, tunables as tuned};
+use crate::eval::value::{DRAW, INFINITY, MAX_PLY, is_loss, mated_in};
+use crate::rules::Position;
 
-/// With more drops left than this, it is too rare for a side to be stuck to pay for asking.
-const CROWDED_DROPS: usize = 4;
-
-impl Worker<'_> {
-    /// The value of a child for its parent, in the parent's window.
-    #[inline]
-    pub(super) fn search_child(
-        &mut self,
-        child: &Node,
-        window: Window,
-        depth: i32,
-        ply: usize,
-        expect: Expect,
-    ) -> Searched {
-        let query = Query { window: window.flipped(), depth, ply, expect };
-        let value = if depth > 0 {
-            self.search(child, query, None)
-        } else {
-            self.search_horizon(child, query)
-        };
-        Ok(-value?)
-    }
-
-    pub(super) fn search(
-        &mut self,
-        node: &Node,
-        mut query: Query,
-        excluded: Option<Move>,
-    ) -> Searched {
-        if let Some(value) = self.settle_by_rule(node, &mut query) {
+/// Returns a step's value from the node, if the step settles it.
+macro_rules! step {
+    ($value:expr) => {
+        if let Some(value) = $value {
             return Ok(value);
         }
-        let entry = self.shared.table.probe(node.key, query.ply).filter(|_| excluded.is_none());
-        if let Some(value) = entry.and_then(|entry| table_cutoff(node, query, &entry)) {
-            return Ok(value);
-        }
-        if let Some(value) = self.probe_tablebases(node, query).filter(|_| excluded.is_none()) {
-            return Ok(value);
-        }
-        let mut visit = self.appraise(node, query, entry, excluded);
-        self.learn_from_static_value(&visit);
-        visit.reconsider_reduction(self.memory.frames[query.ply].reduction);
-        if let Some(value) = self.prune_node(&visit)? {
-            return Ok(value);
-        }
-        visit.reduce_if_unexplored();
-        self.search_moves(&visit)
-    }
-
-    /// Ends the line where the game does, at the deepest ply, or where no mate could beat one
-    /// already found.
-    #[inline]
-    pub(super) fn settle_by_rule(&mut self, node: &Node, query: &mut Query) -> Option<i32> {
-        if query.is_principal() {
-            self.clear_line(query.ply);
-            self.deepest_ply = self.deepest_ply.max(query.ply);
-        }
-        if self.is_draw(node) {
-            return Some(DRAW);
-        }
-        // Pruning and the horizon trust the network, which cannot see that no drop is left.
-        let is_lost = |setup: &Setup| setup.drops_left() <= CROWDED_DROPS && setup.is_stuck();
-        if node.position.setup().is_some_and(is_lost) {
-            return Some(mated_in(query.ply));
-        }
-        if query.ply >= MAX_PLY - 1 {
-            return Some(self.evaluate(node));
-        }
-        let Window { alpha, beta } = &mut query.window;
-        (*alpha, *beta) = ((*alpha).max(mated_in(query.ply)), (*beta).min(mate_in(query.ply + 1)));
-        (alpha >= beta).then_some(*alpha)
-    }
-
-    fn probe_tablebases(&mut self, node: &Node, query: Query) -> Option<i32> {
-        let value = self.shared.tablebases?.value(node.position.chess()?, query.ply)?;
-        self.shared.tablebase_hits.add(1);
-        Some(value)
-    }
-
-    fn appraise<'n>(
-        &mut self,
-        node: &'n Node,
-        query: Query,
-        entry: Option<Entry>,
-        excluded: Option<Move>,
-    ) -> Visit<'n> {
-        let ply = query.ply;
-        let was_principal = query.is_principal() || entry.is_some_and(|entry| entry.was_principal);
-        let raw_value = self.raw_value(node, ply, entry, was_principal, excluded.is_none());
-        let static_value = self.memory.correction.apply(node, self.last_moves(ply), raw_value);
-        self.memory.frames[ply].static_value = (!node.is_check).then_some(static_value);
-        self.memory.frames[ply + 1].killer = None;
-        self.memory.frames[ply + 2].cutoffs = 0;
-
-        let earlier = |back: usize| self.memory.frames[ply.checked_sub(back)?].static_value;
-        let is_improving = !node.is_check
-            && earlier(2).or_else(|| earlier(4)).is_none_or(|then| static_value > then);
-        let last_move_loss = earlier(1).zip(earlier(0)).map(|(theirs, ours)| theirs + ours);
-        let table_move = entry.and_then(|entry| entry.best_move.unpack(&node.position));
-        Visit {
-            node,
-            query,
-            entry,
-            table_move,
-            excluded,
-            raw_value,
-            static_value,
-            last_move_loss,
-            is_improving,
-            was_principal,
-        }
-    }
-
-    /// The network's value, from the hash table if it is there. A node in check has none.
-    #[inline]
-    pub(super) fn raw_value(
-        &mut self,
-        node: &Node,
-        ply: usize,
-        entry: Option<Entry>,
-        was_principal: bool,
-        may_store: bool,
-    ) -> i32 {
-        if node.is_check {
-            return DRAW;
-        }
-        if let Some(entry) = entry {
-            return entry.static_value;
-        }
-        let static_value = self.evaluate(node);
-        if may_store {
-            let best_move = PackedMove::NONE;
-            let entry = Entry {
-                best_move,
-                value: DRAW,
-                bound: None,
-                static_value,
-                depth: -1,
-                was_principal,
-            };
-            self.shared.table.store(node.key, ply, entry);
-        }
-        static_value
-    }
+    };
 }
 
-/// The stored value, if it answers the query. Principal nodes are always searched, for their line.
+/// The value of a child for its parent, in the parent's window.
 #[inline]
-pub(super) fn table_cutoff(node: &Node, query: Query, entry: &Entry) -> Option<i32> {
-    // The key knows nothing of the fifty-move count.
-    let is_usable =
-        !query.is_principal() && entry.depth >= query.depth && node.position.halfmove_clock() < 90;
-    entry.verdict(query.window.beta).filter(|_| is_usable)
+pub(super) fn search_child(
+    worker: &mut Worker,
+    child: &Node,
+    window: Window,
+    depth: i32,
+    ply: usize,
+    node_type: NodeType,
+) -> Searched {
+    let query = Query { window: window.flipped(), depth, ply, node_type };
+    let value = match &child.position {
+        _ if depth > 0 => search(worker, child, query, None),
+        Position::Drops(_) => Ok(drops::horizon(worker, child, query)),
+        Position::Play(chess) => play::quiescence(worker, child, chess, query),
+    };
+    Ok(-value?)
+}
+
+/// The value of a node for its mover, leaving out the `excluded` move.
+pub(super) fn search(
+    worker: &mut Worker,
+    node: &Node,
+    mut query: Query,
+    excluded: Option<Move>,
+) -> Searched {
+    // Step 1. The end of the game, and mate distance pruning.
+    step!(worker.enter(node, &mut query));
+
+    // Step 2. The transposition table and the endgame tablebases.
+    let entry = worker.shared.table.probe(node.key, query.ply).filter(|_| excluded.is_none());
+    step!(entry.and_then(|entry| query.table_cutoff(node, &entry)));
+    step!(worker.shared.probe_tablebases(node, query.ply).filter(|_| excluded.is_none()));
+
+    // Step 3. The static evaluation.
+    let mut visit = worker.appraise(node, query, entry, excluded);
+
+    // Step 4. Pruning and reducing the node as a whole.
+    match &node.position {
+        Position::Drops(_) if visit.may_be_pruned() => step!(drops::futility(&visit)),
+        Position::Drops(_) => {}
+        Position::Play(chess) => {
+            play::learn_from_static_value(worker, &visit);
+            visit.query.depth += play::hindsight_adjustment(worker, &visit);
+            if visit.may_be_pruned() {
+                step!(play::reverse_futility(&visit));
+                step!(play::razoring(worker, &visit, chess)?);
+                step!(play::null_move(worker, &visit, chess)?);
+                step!(play::probcut(worker, &visit, chess)?);
+            }
+            visit.query.depth -= play::internal_iterative_reduction(&visit);
+        }
+    }
+    search_moves(worker, &visit)
+}
+
+/// The state of the loop over a node's moves.
+struct Progress {
+    alpha: i32,
+    best_value: i32,
+    best_move: Option<Move>,
+    /// Moves that were searched and were not the best.
+    failures: ArrayVec<Move, 32>,
+}
+
+fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
+    let (node, Query { window, ply, depth, .. }) = (visit.node, visit.query);
+    let situation = worker.situation(node, ply, node.threats());
+    worker.data.frames[ply].situation = situation;
+    let mut picker = MovePicker::new(visit.table_move, Scope::All);
+    let (alpha, failures) = (window.alpha, ArrayVec::new());
+    let mut progress = Progress { alpha, best_value: -INFINITY, best_move: None, failures };
+    let abdada = worker.shared.abdada.as_ref().filter(|_| depth >= tuned::abdada_depth());
+    let mut deferred = ArrayVec::<Candidate, 8>::new();
+
+    let mut order = 0;
+    while progress.alpha < window.beta
+        && let Some(mv) = picker.next(worker.data, node, &situation, ply)
+    {
+        if Some(mv) == visit.excluded {
+            continue;
+        }
+        let candidate = Candidate { mv, order, history: worker.data.history.of(&situation, mv) };
+        order += 1;
+
+        // Step 5. Pruning the move, once another is known not to lose.
+        let pruned = match &node.position {
+            _ if is_loss(progress.best_value) => Pruned::No,
+            Position::Drops(_) => drops::late_drop_pruning(visit, candidate),
+            Position::Play(chess) => {
+                play::prune_move(visit, chess, candidate, &situation.threats, progress.alpha)
+            }
+        };
+        if pruned == Pruned::AllQuiets {
+            picker.skip_quiets();
+        }
+        if pruned != Pruned::No {
+            continue;
+        }
+
+        // Step 6. Extensions.
+        let extension = match &node.position {
+            Position::Drops(_) => drops::last_drop_extension(node),
+            Position::Play(_) => match play::singular_extension(worker, visit, mv)? {
+                Extension::Plies(plies) => plies,
+                Extension::MultiCut(value) => return Ok(value),
+            },
+        };
+
+        // Step 7. ABDADA: a move that another thread is searching waits until the end.
+        let child = worker.child(node, mv, ply);
+        let abdada = abdada.filter(|_| candidate.order > 0);
+        if abdada.is_some_and(|it| it.is_claimed(child.key)) && deferred.try_push(candidate).is_ok()
+        {
+            continue;
+        }
+        let _claim = abdada.and_then(|abdada| abdada.claim(child.key));
+        search_move(worker, visit, &child, candidate, extension, &mut progress)?;
+    }
+    for candidate in deferred {
+        if progress.alpha < window.beta {
+            let (child, extension) = (node.after(candidate.mv), drops::last_drop_extension(node));
+            search_move(worker, visit, &child, candidate, extension, &mut progress)?;
+        }
+    }
+    Ok(conclude(worker, visit, &progress))
+}
+
+#[inline]
+fn search_move(
+    worker: &mut Worker,
+    visit: &Visit,
+    child: &Node,
+    candidate: Candidate,
+    extension: i32,
+    progress: &mut Progress,
+) -> Result<(), CalledOff> {
+    let (mv, query) = (candidate.mv, visit.query);
+    let window = Window { alpha: progress.alpha, beta: query.window.beta };
+    let (depth, ply) = ((query.depth - 1 + extension).min(MAX_PLY as i32), query.ply + 1);
+    let value = worker.within(child, Some(mv), ply, |worker| {
+        if candidate.order == 0 {
+            return search_child(worker, child, window, depth, ply, query.node_type.first_child());
+        }
+        // Step 8. A later move gets a null window and a late move reduction.
+        let reduction = match visit.node.position {
+            Position::Drops(_) => drops::late_drop_reduction(visit, candidate),
+            Position::Play(_) => play::late_move_reduction(worker, visit, child, candidate),
+        };
+        let (value, depth) = scout(worker, child, query, depth, reduction, progress)?;
+        if query.is_pv() && value > window.alpha {
+            return search_child(worker, child, window, depth, ply, NodeType::Pv);
+        }
+        Ok(value)
+    })?;
+
+    progress.best_value = progress.best_value.max(value);
+    let mut failure = Some(mv);
+    if value > progress.alpha {
+        progress.alpha = value;
+        failure = progress.best_move.replace(mv);
+        if query.is_pv() {
+            worker.data.pv.extend(query.ply, mv);
+        }
+    }
+    progress.failures.extend(failure.filter(|_| !progress.failures.is_full()));
+    Ok(())
+}
+
+/// Asks whether a later move beats alpha: cheaply at first, and in full only if it seems to.
+/// Returns the value and the depth that the move has earned.
+#[inline]
+fn scout(
+    worker: &mut Worker,
+    child: &Node,
+    parent: Query,
+    mut depth: i32,
+    reduction: i32,
+    progress: &Progress,
+) -> Result<(i32, i32), CalledOff> {
+    let (window, ply) = (Window::above(progress.alpha), parent.ply + 1);
+    let reduced = (depth - reduction).clamp(depth.min(1), depth);
+    if reduced < depth {
+        worker.data.frames[ply].reduction = depth - reduced;
+        let value = search_child(worker, child, window, reduced, ply, NodeType::Cut)?;
+        worker.data.frames[ply].reduction = 0;
+        if value <= window.alpha {
+            return Ok((value, depth));
+        }
+        // A move far ahead of the rest earns a ply, and one barely ahead loses one.
+        let lead = value - progress.best_value;
+        depth += i32::from(lead > tuned::deeper_margin() + tuned::deeper_margin_slope() * depth)
+            - i32::from(lead < depth);
+        if depth <= reduced {
+            return Ok((value, depth));
+        }
+    }
+    let node_type = if parent.node_type == NodeType::Cut { NodeType::All } else { NodeType::Cut };
+    Ok((search_child(worker, child, window, depth, ply, node_type)?, depth))
+}
+
+fn conclude(worker: &mut Worker, visit: &Visit, progress: &Progress) -> i32 {
+    let (node, Query { window, depth, ply, .. }) = (visit.node, visit.query);
+    // Step 9. Mate, stalemate, or no legal drop.
+    let mut value = progress.best_value;
+    if value == -INFINITY {
+        return match visit.excluded {
+            Some(_) => window.alpha,
+            None if node.is_check || node.is_drop_phase() => mated_in(ply),
+            None => DRAW,
+        };
+    }
+
+    // Step 10. The histories, the correction history and the transposition table learn the result.
+    let bound = match progress.best_move {
+        None => Bound::Upper,
+        Some(_) if value < window.beta => Bound::Exact,
+        Some(best) => {
+            worker.learn_from_cutoff(visit, best, &progress.failures);
+            if !node.is_drop_phase() {
+                value = play::damped_cutoff(value, visit.query);
+            }
+            Bound::Lower
+        }
+    };
+    if visit.excluded.is_some() {
+        return value;
+    }
+    if !node.is_drop_phase() {
+        play::learn_from_value(worker, visit, progress.best_move, value, bound);
+    }
+    let best_move = progress.best_move.map_or(PackedMove::NONE, PackedMove::of);
+    let Visit { raw_value: static_value, was_pv, .. } = *visit;
+    let entry = Entry { best_move, value, bound: Some(bound), static_value, depth, was_pv };
+    worker.shared.table.store(node.key, ply, entry);
+    value
 }

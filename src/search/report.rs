@@ -72,7 +72,7 @@ pub enum Bound {
 
 impl Bound {
     /// Whether a value with this bound settles which side of `threshold` the true one is on.
-    pub(super) fn decides(self, value: i32, threshold: i32) -> bool {
+    pub(crate) fn decides(self, value: i32, threshold: i32) -> bool {
         self != if value >= threshold { Self::Upper } else { Self::Lower }
     }
 }

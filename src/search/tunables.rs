@@ -41,8 +41,13 @@ pub(crate) struct Tunable {
 tunables! {
     aspiration_depth = 4, 2..=8, 1;
     aspiration_window = 16, 4..=60, 4;
+    aspiration_value_divisor = 12_000, 4000..=40_000, 1500;
+    aspiration_growth_percent = 50, 25..=150, 8;
+    aspiration_reduction_limit = 3, 0..=6, 1;
+    abdada_depth = 4, 2..=10, 1;
     reverse_futility_depth = 9, 0..=16, 1;
     reverse_futility_margin = 75, 20..=200, 12;
+    reverse_futility_least_margin = 20, 0..=80, 6;
     reverse_futility_when_improving = 75, 0..=200, 12;
     reverse_futility_uncertainty = 40, 0..=200, 20;
     futility_doubt_percent = 50, 0..=100, 10;
@@ -50,28 +55,39 @@ tunables! {
     cutoff_doubt = 10, 0..=48, 5;
     razor_depth = 4, 0..=8, 1;
     razor_margin = 280, 100..=800, 50;
+    null_move_depth = 3, 1..=6, 1;
     null_move_margin = 120, 0..=400, 35;
     null_move_margin_slope = 20, 0..=60, 3;
     null_move_reduction = 4, 2..=6, 1;
     null_move_depth_divisor = 3, 2..=8, 1;
     null_move_value_divisor = 200, 50..=500, 20;
+    null_move_value_limit = 3, 1..=8, 1;
     probcut_margin = 220, 80..=500, 35;
+    probcut_reduction = 4, 2..=6, 1;
+    iir_depth = 3, 2..=8, 1;
     late_move_base = 3, 1..=10, 1;
     late_moves = 50, 20..=150, 8;
     late_moves_when_improving = 100, 40..=250, 14;
     noisy_futility_margin = 200, 40..=600, 35;
+    noisy_futility_history_divisor = 32, 8..=128, 5;
+    material_percent = 250, 100..=400, 25;
     futility_depth = 8, 0..=16, 1;
     futility_base = 130, 0..=400, 30;
     futility_margin = 100, 20..=300, 16;
+    futility_history_divisor = 8, 3..=24, 1;
     history_pruning_margin = 3000, 500..=10000, 600;
     quiet_exchange_margin = 25, 5..=100, 6;
     noisy_exchange_margin = 95, 20..=250, 18;
+    noisy_exchange_history_divisor = 64, 16..=200, 9;
+    good_noisy_history_divisor = 64, 16..=200, 9;
     quiescence_free_captures = 3, 1..=8, 1;
     quiescence_futility_margin = 180, 50..=500, 35;
     singular_depth = 6, 4..=12, 1;
+    singular_entry_slack = 3, 1..=6, 1;
     singular_margin = 16, 4..=64, 3;
     double_extension_margin = 14, 0..=100, 4;
     triple_extension_margin = 90, 20..=300, 10;
+    negative_extension = 2, 0..=3, 1;
     reduction_base = 850, 0..=2048, 170;
     reduction_slope = 420, 150..=900, 50;
     reduction_when_noisy = 1100, 0..=3072, 250;
@@ -81,12 +97,16 @@ tunables! {
     reduction_when_checking = 900, 0..=2048, 220;
     reduction_when_table_move_noisy = 800, 0..=2048, 220;
     reduction_when_refuted_often = 768, 0..=2048, 220;
+    many_cutoffs = 3, 1..=8, 1;
     reduction_when_principal = 512, 0..=2048, 200;
     reduction_when_uncertain = 6, 0..=30, 3;
+    uncertainty_limit = 2048, 512..=4096, 250;
     reduction_for_history = 100, 20..=300, 18;
+    hindsight_extension_reduction = 3, 1..=6, 1;
     hindsight_extension_loss = 0, -300..=150, 30;
     hindsight_reduction_loss = 130, 20..=500, 30;
     deeper_margin = 45, 10..=150, 12;
+    deeper_margin_slope = 2, 0..=8, 1;
     history_bonus_slope = 260, 50..=600, 55;
     history_bonus_limit = 2000, 500..=4000, 350;
     history_penalty_percent = 100, 20..=250, 18;
@@ -94,6 +114,7 @@ tunables! {
     surprise_bonus_percent = 80, 0..=300, 25;
     surprise_margin = 80, 0..=300, 20;
     static_gain_bonus = 10, 0..=50, 5;
+    static_gain_limit = 100, 30..=300, 15;
     tempo_swing = 50, 0..=150, 15;
     killer_bonus = 16000, 0..=60000, 5000;
     escape_bonus = 8000, 0..=40000, 3000;
@@ -104,6 +125,8 @@ tunables! {
     piece_correction_weight = 40, 0..=160, 12;
     move_correction_weight = 30, 0..=160, 12;
     correction_rate = 32, 4..=128, 8;
+    correction_step_limit = 4096, 1024..=8192, 450;
+    fifty_move_fading = 200, 120..=500, 20;
 
     drop_width_base = 4, 1..=40, 1;
     drop_width_slope = 2, 0..=20, 1;
@@ -117,4 +140,9 @@ tunables! {
     moves_to_plan_for = 20, 10..=50, 2;
     drop_time_percent = 35, 5..=500, 8;
     hard_time_percent = 400, 150..=800, 40;
+    time_effort_base = 155, 110..=220, 6;
+    time_effort_scale = 135, 80..=200, 8;
+    time_stability_base = 125, 100..=180, 6;
+    time_stability_step = 6, 0..=12, 1;
+    time_value_divisor = 150, 40..=500, 20;
 }

@@ -1,15 +1,15 @@
 //! What the search needs to know about moves, faster than a full legal list could tell it.
 
-mod exchange;
 mod noisy;
 mod packed;
 mod pins;
 mod quiet;
+mod see;
 
-pub(super) use exchange::{exchange_reaches, material_gain};
 pub(super) use noisy::{for_each_noisy, is_noisy};
 pub(super) use packed::PackedMove;
 pub(super) use quiet::for_each_quiet;
+pub(super) use see::{material_gain, see_reaches};
 
 #[cfg(test)]
 mod tests {

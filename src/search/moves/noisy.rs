@@ -5,17 +5,13 @@ use shakmaty::{Bitboard, Chess, Move, Position, Role, Square, attacks};
 use super::pins::{Pins, keeps_king_safe};
 
 /// Underpromotions count as quiet even when they capture: they are hardly ever best.
-pub(in crate::search) fn is_noisy(mv: Move) -> bool {
+pub(crate) fn is_noisy(mv: Move) -> bool {
     mv.promotion().map_or(mv.is_capture(), |role| role == Role::Queen)
 }
 
 /// Calls `visit` with each legal noisy move.
 #[inline]
-pub(in crate::search) fn for_each_noisy(
-    chess: &Chess,
-    is_check: bool,
-    mut visit: impl FnMut(Move),
-) {
+pub(crate) fn for_each_noisy(chess: &Chess, is_check: bool, mut visit: impl FnMut(Move)) {
     let (board, us) = (chess.board(), chess.turn());
     let (occupied, theirs) = (board.occupied(), chess.them());
     let pins = Pins::of(chess);

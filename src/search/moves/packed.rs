@@ -10,13 +10,13 @@ use crate::rules::{Position, pawn_pushes};
 /// castling and en passant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub(in crate::search) struct PackedMove(u16);
+pub(crate) struct PackedMove(u16);
 
 impl PackedMove {
-    pub(in crate::search) const NONE: Self = Self(0);
+    pub(crate) const NONE: Self = Self(0);
     const SPECIAL: u16 = 1 << 15;
 
-    pub(in crate::search) fn of(mv: Move) -> Self {
+    pub(crate) fn of(mv: Move) -> Self {
         let role = if mv.is_put() { Some(mv.role()) } else { mv.promotion() };
         let squares = mv.to() as u16 | mv.from().map_or(0, |from| (from as u16) << 6);
         let special = if mv.is_castle() || mv.is_en_passant() { Self::SPECIAL } else { 0 };
@@ -24,7 +24,7 @@ impl PackedMove {
     }
 
     /// The move, if it is legal here. After a hash collision the bits may be anything.
-    pub(in crate::search) fn unpack(self, position: &Position) -> Option<Move> {
+    pub(crate) fn unpack(self, position: &Position) -> Option<Move> {
         let square = |bits: u16| Square::new(u32::from(bits & 63));
         let (from, to, role) =
             (square(self.0 >> 6), square(self.0), Role::try_from(self.0 >> 12 & 7).ok());

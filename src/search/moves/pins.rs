@@ -3,14 +3,14 @@
 use shakmaty::{Bitboard, Chess, Position, Role, Square, attacks};
 
 /// The mover's men that stand alone between their king and an enemy slider.
-pub(super) struct Pins {
+pub(crate) struct Pins {
     king: Square,
     pinned: Bitboard,
 }
 
 impl Pins {
     #[inline]
-    pub(super) fn of(chess: &Chess) -> Self {
+    pub(crate) fn of(chess: &Chess) -> Self {
         let board = chess.board();
         let king = board.king_of(chess.turn()).expect("legal chess has both kings");
         let straight = attacks::rook_attacks(king, Bitboard::EMPTY) & board.rooks_and_queens();
@@ -25,14 +25,14 @@ impl Pins {
 
     /// Where a man other than the king may go, unless the mover is in check.
     #[inline]
-    pub(super) fn leeway(&self, from: Square) -> Bitboard {
+    pub(crate) fn leeway(&self, from: Square) -> Bitboard {
         if self.pinned.contains(from) { attacks::ray(self.king, from) } else { Bitboard::FULL }
     }
 }
 
 /// For any move but castling and en passant, in check or not.
 #[inline]
-pub(super) fn keeps_king_safe(chess: &Chess, role: Role, from: Square, to: Square) -> bool {
+pub(crate) fn keeps_king_safe(chess: &Chess, role: Role, from: Square, to: Square) -> bool {
     let board = chess.board();
     let king = if role == Role::King { Some(to) } else { board.king_of(chess.turn()) };
     let occupied = board.occupied().without(from).with(to);

@@ -10,11 +10,7 @@ use crate::rules::pawn_pushes;
 ///
 /// Unlike shakmaty's generator it fills no list, and the caller's work for each man is done once.
 #[inline]
-pub(in crate::search) fn for_each_quiet(
-    chess: &Chess,
-    attacked: Bitboard,
-    mut visit: impl FnMut(Move),
-) {
+pub(crate) fn for_each_quiet(chess: &Chess, attacked: Bitboard, mut visit: impl FnMut(Move)) {
     let (board, us) = (chess.board(), chess.turn());
     let empty = !board.occupied();
     let may_promote = chess.our(Role::Pawn).intersects(us.relative_rank(Rank::Seventh));

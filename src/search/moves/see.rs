@@ -14,12 +14,12 @@ fn worth(role: Role) -> i32 {
 }
 
 /// What a move wins before any recapture.
-pub(in crate::search) fn material_gain(mv: Move) -> i32 {
+pub(crate) fn material_gain(mv: Move) -> i32 {
     mv.capture().map_or(0, worth) + mv.promotion().map_or(0, |role| worth(role) - worth(Role::Pawn))
 }
 
 /// Whether the exchange that a move starts wins at least `threshold`. Pins are ignored.
-pub(in crate::search) fn exchange_reaches(chess: &Chess, mv: Move, threshold: i32) -> bool {
+pub(crate) fn see_reaches(chess: &Chess, mv: Move, threshold: i32) -> bool {
     let Some(from) = mv.from().filter(|_| !mv.is_castle()) else { return threshold <= 0 };
     // By how much the side that captured last is ahead of its goal, if its man is taken in turn.
     let mut surplus = material_gain(mv) - threshold;
@@ -96,8 +96,8 @@ mod tests {
         ] {
             let position = parse_fen(Variant::Chess, fen, CastlingMode::Standard).unwrap();
             let (chess, mv) = (position.chess().unwrap(), parse_move(&position, token).unwrap());
-            assert!(exchange_reaches(chess, mv, value), "{fen} {token}");
-            assert!(!exchange_reaches(chess, mv, value + 1), "{fen} {token}");
+            assert!(see_reaches(chess, mv, value), "{fen} {token}");
+            assert!(!see_reaches(chess, mv, value + 1), "{fen} {token}");
         }
     }
 }

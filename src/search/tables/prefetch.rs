@@ -2,7 +2,7 @@
 
 /// Starts fetching a value that will soon be read.
 #[inline]
-pub(super) fn prefetch<T>(value: &T) {
+pub(crate) fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch is only a hint, and every x86-64 processor has the instruction.
     unsafe {

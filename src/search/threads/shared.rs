@@ -4,35 +4,36 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
-use super::crowd::Crowd;
-use super::{Control, Table, Tablebases};
+use super::Abdada;
 use crate::rules::MAX_MOVES;
+use crate::search::node::Node;
+use crate::search::{Control, Tablebases, TranspositionTable};
 
 /// A count that all workers add to, on a cache line apart from what they only read.
 #[repr(align(128))]
-pub(super) struct Counter(AtomicU64);
+pub(crate) struct Counter(AtomicU64);
 
 impl Counter {
-    pub(super) fn new(count: u64) -> Self {
+    pub(crate) fn new(count: u64) -> Self {
         Self(count.into())
     }
 
-    pub(super) fn get(&self) -> u64 {
+    pub(crate) fn get(&self) -> u64 {
         self.0.load(Relaxed)
     }
 
     /// Returns the new total.
-    pub(super) fn add(&self, count: u64) -> u64 {
+    pub(crate) fn add(&self, count: u64) -> u64 {
         self.0.fetch_add(count, Relaxed) + count
     }
 }
 
-pub(super) struct Shared<'a> {
-    pub table: &'a Table,
+pub(crate) struct Shared<'a> {
+    pub table: &'a TranspositionTable,
     /// `None` also where the root is in the tables already, and probes would hide the way to mate.
     pub tablebases: Option<&'a Tablebases>,
     /// `None` with one worker.
-    pub crowd: Option<Crowd>,
+    pub abdada: Option<Abdada>,
     pub control: &'a Control,
     pub started: Instant,
     pub deadline: Option<Duration>,
@@ -46,7 +47,14 @@ pub(super) struct Shared<'a> {
 }
 
 impl Shared<'_> {
-    pub(super) fn must_stop(&self) -> bool {
+    #[inline]
+    pub(crate) fn probe_tablebases(&self, node: &Node, ply: usize) -> Option<i32> {
+        let value = self.tablebases?.value(node.position.chess()?, ply)?;
+        self.tablebase_hits.add(1);
+        Some(value)
+    }
+
+    pub(crate) fn must_stop(&self) -> bool {
         let nodes = self.nodes.get();
         let is_late = || self.deadline.is_some_and(|deadline| self.started.elapsed() >= deadline);
         let is_over_limit = !self.control.is_pondering() && (nodes >= self.node_limit || is_late());

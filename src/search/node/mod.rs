@@ -1,11 +1,17 @@
 //! A position with what the search keeps beside it.
 
-use shakmaty::{ByColor, CastlingSide, Color, Move, Piece, Role, Square};
+mod query;
+mod visit;
 
-use crate::rules::{Position, key, play};
+use shakmaty::{ByColor, CastlingSide, Color, Move, Piece, Position as _, Role, Square};
+
+pub(super) use query::{NodeType, PLY, Query, Window, log_product};
+pub(super) use visit::{Candidate, Pruned, Visit};
+
+use crate::rules::{Position, Threats, key, play};
 
 #[derive(Clone)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub position: Position,
     pub key: u64,
     pub men: MenKeys,
@@ -16,7 +22,7 @@ pub(super) struct Node {
 
 /// The keys of the men, in the groups whose evaluation errors are learned apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct MenKeys {
+pub(crate) struct MenKeys {
     pub pawns: u64,
     pub pieces: ByColor<u64>,
 }
@@ -63,7 +69,7 @@ impl MenKeys {
 
 impl Node {
     /// A root that has this many earlier positions to repeat.
-    pub(super) fn root(position: Position, reversible_plies: usize) -> Self {
+    pub(crate) fn root(position: Position, reversible_plies: usize) -> Self {
         let mut men = MenKeys::default();
         position.board().iter().for_each(|(square, piece)| men.toggle(piece, square));
         Self::new(position, men, reversible_plies)
@@ -76,14 +82,14 @@ impl Node {
     }
 
     #[inline]
-    pub(super) fn after(&self, mv: Move) -> Self {
+    pub(crate) fn after(&self, mv: Move) -> Self {
         self.after_announcing(mv, |_, _| {})
     }
 
     /// First calls `announce` with what is known long before the child itself: its key if the move
     /// changes no rights, and its men's keys.
     #[inline]
-    pub(super) fn after_announcing(&self, mv: Move, announce: impl FnOnce(u64, &MenKeys)) -> Self {
+    pub(crate) fn after_announcing(&self, mv: Move, announce: impl FnOnce(u64, &MenKeys)) -> Self {
         let men = self.men.after(self.turn(), mv);
         let turn = if self.is_drop_phase() { 0 } else { key::WHITE_TO_MOVE };
         announce(self.key ^ self.men.all() ^ men.all() ^ turn, &men);
@@ -93,16 +99,22 @@ impl Node {
     }
 
     /// The position after a null move.
-    pub(super) fn passed(&self) -> Option<Self> {
+    pub(crate) fn passed(&self) -> Option<Self> {
         let passed = play::pass(self.position.chess()?)?;
         Some(Self::new(Position::Play(passed), self.men, 0))
     }
 
-    pub(super) fn turn(&self) -> Color {
+    /// The opponent's, as far as the order of moves cares.
+    pub(crate) fn threats(&self) -> Threats {
+        let chess = self.position.chess();
+        chess.map_or_else(Threats::default, |chess| Threats::of(chess.board(), !chess.turn()))
+    }
+
+    pub(crate) fn turn(&self) -> Color {
         self.position.turn()
     }
 
-    pub(super) fn is_drop_phase(&self) -> bool {
+    pub(crate) fn is_drop_phase(&self) -> bool {
         self.position.is_drop_phase()
     }
 }

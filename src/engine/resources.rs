@@ -9,17 +9,17 @@ use super::{EngineError, STACK_BYTES};
 use crate::eval::kernels::Kernel;
 use crate::eval::{Networks, Purpose, file};
 use crate::notation::names::quoted;
-use crate::search::{Table, Tablebases};
+use crate::search::{Tablebases, TranspositionTable};
 
 /// A table that will replace one of `old_mb`.
-pub(super) fn table(megabytes: usize, old_mb: usize) -> Result<Table, EngineError> {
+pub(super) fn table(megabytes: usize, old_mb: usize) -> Result<TranspositionTable, EngineError> {
     let refuse =
         |cause: String| EngineError(format!("cannot allocate {megabytes} MB of hash: {cause}"));
     if let Some(free) = free_megabytes().map(|free| free + old_mb).filter(|&free| free < megabytes)
     {
         return Err(refuse(format!("only {free} MB are free")));
     }
-    Table::new(megabytes).map_err(|error| refuse(error.to_string()))
+    TranspositionTable::new(megabytes).map_err(|error| refuse(error.to_string()))
 }
 
 /// A system may grant memory that it does not have, or that a container may not use, and then kill

@@ -1,4 +1,4 @@
-//! How much of the clock one search may use.
+//! Time management: how much of the clock one search may use.
 
 use std::time::Duration;
 
@@ -26,7 +26,7 @@ pub(super) struct Budget {
 
 /// What the last iterations say about the need to think on.
 #[derive(Clone, Copy)]
-pub(super) struct Doubt {
+pub(super) struct Stability {
     /// The share of the nodes that went into the best move.
     pub best_move_effort: f64,
     /// For how many iterations the best move has stood.
@@ -43,10 +43,14 @@ impl Budget {
         Self { soft: planned.map(|(soft, _)| soft), hard, is_desperate }
     }
 
-    pub(super) fn is_spent(self, elapsed: Duration, doubt: Doubt) -> bool {
-        let for_effort = (1.55 - doubt.best_move_effort) * 1.35;
-        let for_stability = 1.25 - 0.06 * f64::from(doubt.stable_iterations.min(7));
-        let for_value = (1.0 + f64::from(doubt.value_lost) / 150.0).clamp(0.9, 1.5);
+    pub(super) fn is_spent(self, elapsed: Duration, stability: Stability) -> bool {
+        let percent = |tunable: i32| f64::from(tunable) / 100.0;
+        let for_effort = (percent(tuned::time_effort_base()) - stability.best_move_effort)
+            * percent(tuned::time_effort_scale());
+        let for_stability = percent(tuned::time_stability_base())
+            - percent(tuned::time_stability_step()) * f64::from(stability.stable_iterations.min(7));
+        let loss = f64::from(stability.value_lost) / f64::from(tuned::time_value_divisor());
+        let for_value = (1.0 + loss).clamp(0.9, 1.5);
         self.soft
             .is_some_and(|soft| elapsed >= soft.mul_f64(for_effort * for_stability * for_value))
     }

@@ -1,4 +1,4 @@
-//! Which positions other workers are searching right now.
+//! ABDADA: which positions other workers are searching right now.
 //!
 //! Workers that share a root move would otherwise walk the same tree in step. One that meets a
 //! position in use puts that move off, and by its return the result is usually in the hash table.
@@ -8,21 +8,21 @@ use std::sync::atomic::Ordering::Relaxed;
 
 const SLOTS: usize = 1 << 10;
 
-pub(super) struct Crowd(Box<[AtomicU64; SLOTS]>);
+pub(crate) struct Abdada(Box<[AtomicU64; SLOTS]>);
 
 /// Marks a position as in use until it is dropped.
-pub(super) struct Claim<'a>(&'a AtomicU64);
+pub(crate) struct Claim<'a>(&'a AtomicU64);
 
-impl Crowd {
-    pub(super) fn new() -> Self {
+impl Abdada {
+    pub(crate) fn new() -> Self {
         Self(bytemuck::zeroed_box())
     }
 
-    pub(super) fn is_claimed(&self, key: u64) -> bool {
+    pub(crate) fn is_claimed(&self, key: u64) -> bool {
         self.slot(key).load(Relaxed) == key
     }
 
-    pub(super) fn claim(&self, key: u64) -> Option<Claim<'_>> {
+    pub(crate) fn claim(&self, key: u64) -> Option<Claim<'_>> {
         let slot = self.slot(key);
         slot.compare_exchange(0, key, Relaxed, Relaxed).ok().map(|_| Claim(slot))
     }

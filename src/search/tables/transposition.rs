@@ -1,4 +1,4 @@
-//! The hash table that all workers share, without locks.
+//! The transposition table that all workers share, without locks.
 //!
 //! An entry's check is its key mixed with its data, so a read that races a write finds nothing.
 
@@ -9,10 +9,10 @@ use std::sync::atomic::{AtomicU16, AtomicU64};
 use bytemuck::{Pod, Zeroable};
 use memmap2::{MmapMut, MmapRaw};
 
-use super::Bound;
-use super::moves::PackedMove;
 use super::prefetch::prefetch;
 use crate::eval::value::is_proven;
+use crate::search::Bound;
+use crate::search::moves::PackedMove;
 
 const WAYS: usize = 3;
 const GENERATIONS: u8 = 32;
@@ -21,19 +21,19 @@ const DEPTH_OFFSET: i32 = 2;
 
 /// What an earlier search of a position found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub best_move: PackedMove,
     pub value: i32,
     /// `None` if only the static value is known.
     pub bound: Option<Bound>,
     pub static_value: i32,
     pub depth: i32,
-    pub was_principal: bool,
+    pub was_pv: bool,
 }
 
 impl Entry {
     /// The value, if it settles which side of `threshold` the true one is on.
-    pub(super) fn verdict(&self, threshold: i32) -> Option<i32> {
+    pub(crate) fn verdict(&self, threshold: i32) -> Option<i32> {
         self.bound.is_some_and(|bound| bound.decides(self.value, threshold)).then_some(self.value)
     }
 }
@@ -74,13 +74,13 @@ fn check(key: u64, bits: u64) -> u16 {
     (key ^ folded ^ folded >> 16) as u16
 }
 
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     /// Raw, so that no reference to its bytes can exist while workers write to them.
     memory: MmapRaw,
     generation: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     /// Reserves the memory. Its pages are not touched until [`clear`](Self::clear) or a search.
     pub(crate) fn new(megabytes: usize) -> io::Result<Self> {
         let bytes = megabytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
@@ -99,7 +99,7 @@ impl Table {
     }
 
     /// Makes what is stored so far the first to be replaced.
-    pub(super) fn start_search(&mut self) {
+    pub(crate) fn start_search(&mut self) {
         self.generation = (self.generation + 1) % GENERATIONS;
     }
 
@@ -116,11 +116,11 @@ impl Table {
     }
 
     /// Starts fetching a position's bucket from memory.
-    pub(super) fn prefetch(&self, key: u64) {
+    pub(crate) fn prefetch(&self, key: u64) {
         prefetch(self.bucket(key));
     }
 
-    pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+    pub(crate) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         let bucket = self.bucket(key);
         let (slot, _) = (0..WAYS).map(|way| bucket.read(way, key)).find(|&(_, is_ours)| is_ours)?;
         Some(Entry {
@@ -130,18 +130,18 @@ impl Table {
                 [usize::from(slot.flags & 3)],
             static_value: slot.static_value.into(),
             depth: i32::from(slot.depth) - DEPTH_OFFSET,
-            was_principal: slot.flags & 4 != 0,
+            was_pv: slot.flags & 4 != 0,
         })
     }
 
-    pub(super) fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+    pub(crate) fn store(&self, key: u64, ply: usize, mut entry: Entry) {
         let bucket = self.bucket(key);
         let (mut victim, mut least_worth) = (0, i32::MAX);
         for way in 0..WAYS {
             let (old, is_ours) = bucket.read(way, key);
             let age = old.age(self.generation);
             if is_ours {
-                let slack = 3 + 2 * i32::from(entry.was_principal);
+                let slack = 3 + 2 * i32::from(entry.was_pv);
                 let is_much_shallower = entry.depth + DEPTH_OFFSET + slack < old.depth.into();
                 if is_much_shallower && age == 0 && entry.bound != Some(Bound::Exact) {
                     return;
@@ -163,14 +163,14 @@ impl Table {
             value: shift_proven(entry.value, ply as i32) as i16,
             static_value: entry.static_value as i16,
             depth: (entry.depth + DEPTH_OFFSET) as u8,
-            flags: self.generation << 3 | u8::from(entry.was_principal) << 2 | bound,
+            flags: self.generation << 3 | u8::from(entry.was_pv) << 2 | bound,
         });
         bucket.slots[victim].store(bits, Relaxed);
         bucket.checks[victim].store(check(key, bits), Relaxed);
     }
 
     /// An estimate of the thousandths that this search has written.
-    pub(super) fn hashfull(&self) -> u32 {
+    pub(crate) fn hashfull(&self) -> u32 {
         let slots = self.buckets().iter().flat_map(|bucket| &bucket.slots).take(1000);
         let slots = slots.map(|bits| bytemuck::cast::<_, Slot>(bits.load(Relaxed)));
         slots.filter(|slot| slot.depth != 0 && slot.age(self.generation) == 0).count() as u32
@@ -189,12 +189,12 @@ mod tests {
 
     fn entry(value: i32, depth: i32) -> Entry {
         let (best_move, bound) = (PackedMove::NONE, Some(Bound::Lower));
-        Entry { best_move, value, bound, static_value: -7, depth, was_principal: true }
+        Entry { best_move, value, bound, static_value: -7, depth, was_pv: true }
     }
 
     #[test]
     fn a_mate_keeps_its_distance_from_the_position() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         table.store(99, 4, entry(mate_in(7), 5));
         assert_eq!(table.probe(99, 2), Some(entry(mate_in(5), 5)));
         assert_eq!(table.probe(98, 2), None);
@@ -202,7 +202,7 @@ mod tests {
 
     #[test]
     fn a_full_bucket_gives_up_its_shallowest_entry() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         for (key, depth) in [(1, 9), (2, 3), (3, 8), (4, 1)] {
             table.store(key, 0, entry(0, depth));
         }

@@ -12,12 +12,12 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use shakmaty::Move;
 
-use super::node::Node;
-use super::query::{Expect, Window};
-use super::selectivity::{handover_extension, root_reduction};
-use super::worker::{CalledOff, Searched, Worker};
-use super::{Bound, tunables as tuned};
+use super::aspiration::Aspiration;
 use crate::eval::value::{INFINITY, is_proven};
+use crate::search::alpha_beta::search_child;
+use crate::search::node::{Node, NodeType, PLY, Window};
+use crate::search::threads::{CalledOff, Searched, Worker};
+use crate::search::{Bound, drops, play, tunables as tuned};
 
 /// Which root moves need exact values.
 #[derive(Clone, Copy, Debug)]
@@ -114,7 +114,7 @@ impl<'a> Iteration<'a> {
     fn settle(&self, worker: &mut Worker, index: usize) -> Searched {
         let mv = self.moves[index].mv;
         let child = self.root.after(mv);
-        let depth = self.depth - 1 + handover_extension(&self.root.position);
+        let depth = self.depth - 1 + drops::last_drop_extension(self.root);
         worker.begin_root_move(index, self.depth);
         worker.within(&child, Some(mv), 1, |worker| {
             let floor = self.floor.load(Relaxed);
@@ -124,26 +124,26 @@ impl<'a> Iteration<'a> {
                     (depth - root_reduction(mv, self.depth, index)).clamp(depth.min(1), depth);
                 for depth in [reduced, depth].into_iter().skip(usize::from(reduced == depth)) {
                     if value > floor {
-                        value = worker.search_child(
+                        value = search_child(
+                            worker,
                             &child,
                             Window::above(floor),
                             depth,
                             1,
-                            Expect::Cutoff,
+                            NodeType::Cut,
                         )?;
                     }
                 }
             }
             let finding =
-                if value > floor { self.pin_down(worker, &child, index, depth)? } else { None };
+                if value > floor { self.exact_value(worker, &child, index, depth)? } else { None };
             self.record(worker, index, finding, true);
             Ok(value)
         })
     }
 
-    /// The move's exact value, unless it is not wanted after all. A narrow window around the
-    /// expected value is much cheaper than a wide one, and is widened as often as it misses.
-    fn pin_down(
+    /// The move's exact value, unless it is not wanted after all.
+    fn exact_value(
         &self,
         worker: &mut Worker,
         child: &Node,
@@ -153,21 +153,14 @@ impl<'a> Iteration<'a> {
         let RootMove { mv, finding: last, .. } = &self.moves[index];
         let floor = if index < self.wanted.lines { -INFINITY } else { self.floor.load(Relaxed) };
         let expected = last.as_ref().map_or(floor, |last| last.value.max(floor));
-        // At low depths values swing too much for a narrow window to pay.
-        let is_blind = self.depth < tuned::aspiration_depth() || is_proven(expected);
-        let mut reach = if is_blind {
-            2 * INFINITY
-        } else {
-            tuned::aspiration_window() + expected * expected / 12_000
-        };
-        let mut window =
-            Window { alpha: (expected - reach).max(floor), beta: (expected + reach).min(INFINITY) };
+        let mut aspiration = Aspiration::around(expected, floor, self.depth);
         let mut shortcut = 0;
         loop {
+            let window = aspiration.window;
             let depth = (depth - shortcut).max(depth.min(1));
-            let value = worker.search_child(child, window, depth, 1, Expect::Principal)?;
+            let value = search_child(worker, child, window, depth, 1, NodeType::Pv)?;
             let finding = |bound| {
-                let mut line = [&[*mv], worker.line(1)].concat();
+                let mut line = [&[*mv], worker.data.pv.line(1)].concat();
                 // A cutoff leaves no line, but the client still needs a reply to ponder on.
                 if let (Bound::Lower, [_], Some(last)) = (bound, &line[..], last) {
                     line.extend(last.line.get(1));
@@ -183,25 +176,20 @@ impl<'a> Iteration<'a> {
             if value <= floor {
                 return Ok(None);
             } else if value <= window.alpha {
-                window = Window {
-                    alpha: (value - reach).max(floor),
-                    beta: i32::midpoint(window.alpha, window.beta).max(window.alpha + 1),
-                };
                 shortcut = 0;
             } else if value >= window.beta {
                 // If time runs out now, the move is still known to be this good.
                 self.record(worker, index, finding(Bound::Lower), false);
-                window.beta = (value + reach).min(INFINITY);
                 // That a lone best move is even better than thought is not worth a full search.
                 shortcut = if self.wanted.lines == 1 && !is_proven(value) {
-                    (shortcut + 1).min(3)
+                    (shortcut + 1).min(tuned::aspiration_reduction_limit())
                 } else {
                     0
                 };
             } else {
                 return Ok(finding(Bound::Exact));
             }
-            reach = (reach + reach / 2).min(2 * INFINITY);
+            aspiration.widen(value);
         }
     }
 
@@ -225,4 +213,13 @@ impl<'a> Iteration<'a> {
         // The floor must be seen before the flag, or a worker could start the next batch without one.
         is_settled.store(settles, Release);
     }
+}
+
+/// In plies, for a root move that is not among the best so far.
+fn root_reduction(mv: Move, depth: i32, order: usize) -> i32 {
+    let reduction = match mv {
+        Move::Put { .. } => drops::base_reduction(depth, order),
+        _ => play::base_reduction(mv, depth, order) - tuned::reduction_when_once_principal(),
+    };
+    (reduction / PLY).max(0)
 }

@@ -22,7 +22,7 @@ impl Tablebases {
     }
 
     /// The value of a position that a capture or pawn move has just reached.
-    pub(super) fn value(&self, chess: &Chess, ply: usize) -> Option<i32> {
+    pub(crate) fn value(&self, chess: &Chess, ply: usize) -> Option<i32> {
         if chess.halfmoves() != 0 || !self.covers(chess) {
             return None;
         }
@@ -35,7 +35,7 @@ impl Tablebases {
 
     /// For each move its value and its merit, if the tables know them all. Among winning moves those
     /// that make the fastest progress have the most merit, and among losing ones the slowest.
-    pub(super) fn judge_root(&self, chess: &Chess, moves: &[Move]) -> Option<Vec<(i32, i32)>> {
+    pub(crate) fn judge_root(&self, chess: &Chess, moves: &[Move]) -> Option<Vec<(i32, i32)>> {
         let judge = |&mv: &Move| {
             let mut child = chess.clone();
             child.play_unchecked(mv);

@@ -1,0 +1,150 @@
+//! Which drops and moves have caused cutoffs so far, to try them early elsewhere.
+
+use bytemuck::Zeroable;
+use shakmaty::{Color, Move, Square};
+
+use crate::rules::Threats;
+use crate::search::moves::is_noisy;
+use crate::search::tunables as tuned;
+
+/// No score leaves this range, in either direction.
+const LIMIT: i32 = 16_384;
+
+/// A man and the square that it goes to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct PieceTo(u16);
+
+impl PieceTo {
+    /// One of them stands for no move.
+    pub(crate) const COUNT: usize = 12 * 64 + 1;
+    pub(crate) const NONE: Self = Self(Self::COUNT as u16 - 1);
+
+    pub(crate) fn of(mover: Color, mv: Move) -> Self {
+        Self((6 * mover as u16 + mv.role() as u16 - 1) * 64 + mv.to() as u16)
+    }
+
+    pub(crate) fn is_on(self, square: Square) -> bool {
+        self != Self::NONE && self.0 % 64 == square as u16
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// What a move's record depends on besides the move.
+#[derive(Clone, Copy)]
+pub(crate) struct Situation {
+    pub mover: Color,
+    /// The opponent's.
+    pub threats: Threats,
+    /// The moves one, two and four plies ago.
+    pub earlier: [PieceTo; 3],
+}
+
+#[derive(Zeroable)]
+pub(crate) struct History {
+    /// Butterfly history: by mover, origin, whether origin and target are attacked, and target.
+    quiets: [[[[i16; 64]; 4]; 64]; 2],
+    /// Continuation history: by an earlier move and this one.
+    continuations: [[i16; PieceTo::COUNT]; PieceTo::COUNT],
+    /// Capture history: by man, target and victim.
+    noisy: [[i16; 7]; PieceTo::COUNT],
+    drops: [i16; PieceTo::COUNT],
+}
+
+impl History {
+    /// The record by which a move is pruned and reduced. A drop goes by its place in the order.
+    #[inline]
+    pub(crate) fn of(&self, situation: &Situation, mv: Move) -> i32 {
+        match mv {
+            Move::Put { .. } => 0,
+            _ if is_noisy(mv) => self.noisy(situation.mover, mv),
+            _ => self.quiet(situation, mv),
+        }
+    }
+
+    /// Rewards the move that caused a cutoff, at the cost of those that were tried before it.
+    pub(crate) fn learn(
+        &mut self,
+        situation: &Situation,
+        best: Move,
+        failures: &[Move],
+        depth: i32,
+    ) {
+        let bonus = history_bonus(depth);
+        let penalty = -bonus * tuned::history_penalty_percent() / 100;
+        for (mv, bonus) in failures.iter().map(|&mv| (mv, penalty)).chain([(best, bonus)]) {
+            if is_noisy(mv) {
+                nudge(&mut self.noisy[PieceTo::of(situation.mover, mv).index()][victim(mv)], bonus);
+            } else if !is_noisy(best) {
+                self.reward_quiet(situation, mv, bonus);
+            }
+        }
+    }
+
+    #[inline(always)]
+    #[expect(
+        clippy::inline_always,
+        reason = "each man's rows are then found once for all its moves"
+    )]
+    pub(crate) fn quiet(&self, situation: &Situation, mv: Move) -> i32 {
+        let (mover, from, to, danger) = quiet_index(situation, mv);
+        let piece_to = PieceTo::of(situation.mover, mv).index();
+        let after =
+            |back: usize| i32::from(self.continuations[situation.earlier[back].index()][piece_to]);
+        i32::from(self.quiets[mover][from][danger][to]) + after(0) + after(1) + after(2) / 2
+    }
+
+    pub(crate) fn noisy(&self, mover: Color, mv: Move) -> i32 {
+        self.noisy[PieceTo::of(mover, mv).index()][victim(mv)].into()
+    }
+
+    pub(crate) fn of_drop(&self, mover: Color, mv: Move) -> i32 {
+        self.drops[PieceTo::of(mover, mv).index()].into()
+    }
+
+    /// For a quiet move or a drop. A negative bonus is a penalty.
+    pub(crate) fn reward_quiet(&mut self, situation: &Situation, mv: Move, bonus: i32) {
+        let piece_to = PieceTo::of(situation.mover, mv).index();
+        if mv.is_put() {
+            return nudge(&mut self.drops[piece_to], bonus);
+        }
+        self.reward_quiet_alone(situation, mv, bonus);
+        for earlier in situation.earlier.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
+            nudge(&mut self.continuations[earlier.index()][piece_to], bonus);
+        }
+    }
+
+    /// For evidence too slight to say anything about the moves before.
+    pub(crate) fn reward_quiet_alone(&mut self, situation: &Situation, mv: Move, bonus: i32) {
+        let (mover, from, to, danger) = quiet_index(situation, mv);
+        nudge(&mut self.quiets[mover][from][danger][to], bonus);
+    }
+}
+
+pub(crate) fn history_bonus(depth: i32) -> i32 {
+    (tuned::history_bonus_slope() * (2 * depth - 1) / 2).min(tuned::history_bonus_limit())
+}
+
+#[inline]
+fn quiet_index(situation: &Situation, mv: Move) -> (usize, usize, usize, usize) {
+    let (from, to) = (mv.from().unwrap_or(mv.to()), mv.to());
+    let is_attacked = |square| usize::from(situation.threats.all.contains(square));
+    (
+        situation.mover as usize,
+        from.to_usize(),
+        to.to_usize(),
+        2 * is_attacked(from) + is_attacked(to),
+    )
+}
+
+fn victim(mv: Move) -> usize {
+    mv.capture().map_or(0, |role| role as usize)
+}
+
+/// The nearer a score is to its limit the less it gains, so that old evidence fades.
+pub(crate) fn nudge(score: &mut i16, bonus: i32) {
+    let bonus = bonus.clamp(-LIMIT, LIMIT);
+    *score += (bonus - i32::from(*score) * bonus.abs() / LIMIT) as i16;
+}

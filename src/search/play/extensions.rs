@@ -1,0 +1,55 @@
+//! The moves that are searched deeper.
+
+use shakmaty::Move;
+
+use crate::eval::value::is_proven;
+use crate::search::alpha_beta::search;
+use crate::search::moves::is_noisy;
+use crate::search::node::{NodeType, Query, Visit, Window};
+use crate::search::tables::Entry;
+use crate::search::threads::{CalledOff, Worker};
+use crate::search::{Bound, tunables as tuned};
+
+pub(crate) enum Extension {
+    Plies(i32),
+    /// Several moves reach beta, so the node needs no more search.
+    MultiCut(i32),
+}
+
+/// The table's move is searched deeper if no other comes near it, as all then hangs on it.
+#[inline]
+pub(crate) fn singular_extension(
+    worker: &mut Worker,
+    visit: &Visit,
+    mv: Move,
+) -> Result<Extension, CalledOff> {
+    let Query { window, depth, ply, node_type } = visit.query;
+    let may_be_singular = |entry: &Entry| {
+        depth >= tuned::singular_depth()
+            && Some(mv) == visit.table_move
+            && entry.depth >= depth - tuned::singular_entry_slack()
+            && matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
+            && !is_proven(entry.value)
+            && (ply as i32) < 2 * worker.root_depth
+    };
+    let Some(entry) = visit.entry.filter(may_be_singular) else { return Ok(Extension::Plies(0)) };
+    let bar = entry.value - tuned::singular_margin() * depth / 16;
+    let others = Query {
+        window: Window::above(bar - 1),
+        depth: (depth - 1) / 2,
+        ply,
+        node_type: if node_type == NodeType::Cut { node_type } else { NodeType::All },
+    };
+    let (value, is_pv) = (search(worker, visit.node, others, Some(mv))?, visit.query.is_pv());
+    Ok(if value < bar {
+        let is_clear = |margin| i32::from(!is_pv && value < bar - margin);
+        let third = if is_noisy(mv) { 0 } else { is_clear(tuned::triple_extension_margin()) };
+        Extension::Plies(1 + is_clear(tuned::double_extension_margin()) + third)
+    } else if value >= window.beta && !is_proven(value) && !is_pv {
+        Extension::MultiCut(value)
+    } else if entry.value >= window.beta || node_type == NodeType::Cut {
+        Extension::Plies(-tuned::negative_extension())
+    } else {
+        Extension::Plies(0)
+    })
+}

@@ -1,0 +1,109 @@
+//! The nodes that are settled without a search of their moves.
+
+use shakmaty::{Chess, Position as _};
+
+use super::quiescence;
+use crate::eval::value::is_proven;
+use crate::rules::Threats;
+use crate::search::alpha_beta::search_child;
+use crate::search::moves::{PackedMove, is_noisy, see_reaches};
+use crate::search::node::{NodeType, Query, Visit, Window};
+use crate::search::ordering::{MovePicker, PieceTo, Scope};
+use crate::search::tables::Entry;
+use crate::search::threads::{CalledOff, Worker};
+use crate::search::{Bound, tunables as tuned};
+
+/// A node's value, if it needs no search of its moves.
+type Shortcut = Result<Option<i32>, CalledOff>;
+
+/// So far ahead that the plies left will not change it.
+#[inline]
+pub(crate) fn reverse_futility(visit: &Visit) -> Option<i32> {
+    let (Query { window, depth, .. }, estimate) = (visit.query, visit.estimate());
+    let margin = tuned::reverse_futility_margin() * depth
+        - tuned::reverse_futility_when_improving() * i32::from(visit.is_improving)
+        + tuned::reverse_futility_uncertainty() * visit.uncertainty() / 100;
+    let is_safe = estimate - margin.max(tuned::reverse_futility_least_margin()) >= window.beta;
+    (is_safe && depth <= tuned::reverse_futility_depth())
+        .then(|| window.damped(estimate, tuned::futility_doubt_percent()))
+}
+
+/// So far behind that only a capture could help.
+#[inline]
+pub(crate) fn razoring(worker: &mut Worker, visit: &Visit, chess: &Chess) -> Shortcut {
+    let Query { window, depth, .. } = visit.query;
+    if depth > tuned::razor_depth()
+        || visit.estimate() + tuned::razor_margin() * depth > window.alpha
+    {
+        return Ok(None);
+    }
+    let value = quiescence(worker, visit.node, chess, visit.query)?;
+    Ok((value <= window.alpha).then_some(value))
+}
+
+/// If passing still reaches beta, a real move will too. With only pawns that is often false.
+pub(crate) fn null_move(worker: &mut Worker, visit: &Visit, chess: &Chess) -> Shortcut {
+    let (Query { window, depth, ply, .. }, estimate) = (visit.query, visit.estimate());
+    let is_worth_trying = depth >= tuned::null_move_depth()
+        && estimate >= window.beta
+        && visit.static_value + tuned::null_move_margin_slope() * depth
+            >= window.beta + tuned::null_move_margin()
+        && (chess.us() & !chess.board().pawns()).more_than_one()
+        && worker.data.frames[ply].piece_to != PieceTo::NONE;
+    let Some(child) = is_worth_trying.then(|| visit.node.passed()).flatten() else {
+        return Ok(None);
+    };
+    let for_lead = (estimate - window.beta) / tuned::null_move_value_divisor();
+    let reduction = tuned::null_move_reduction()
+        + depth / tuned::null_move_depth_divisor()
+        + for_lead.min(tuned::null_move_value_limit());
+    let value = worker.within(&child, None, ply + 1, |worker| {
+        search_child(worker, &child, window, depth - reduction, ply + 1, NodeType::All)
+    })?;
+    Ok((value >= window.beta).then_some(if is_proven(value) { window.beta } else { value }))
+}
+
+/// A capture that is far above beta in a shallow search will reach beta in a deep one.
+pub(crate) fn probcut(worker: &mut Worker, visit: &Visit, chess: &Chess) -> Shortcut {
+    let (node, Query { window, depth, ply, node_type }) = (visit.node, visit.query);
+    let (target, depth) =
+        (window.beta + tuned::probcut_margin(), depth - tuned::probcut_reduction());
+    let is_refuted = visit.entry.is_some_and(|entry| entry.depth > depth && entry.value < target);
+    if depth <= 0 || is_refuted || is_proven(target) {
+        return Ok(None);
+    }
+    let situation = worker.situation(node, ply, Threats::default());
+    let mut picker = MovePicker::new(visit.table_move.filter(|&mv| is_noisy(mv)), Scope::Noisy);
+    while let Some(mv) = picker.next(worker.data, node, &situation, ply) {
+        if !see_reaches(chess, mv, (target - visit.static_value) / 2) {
+            continue;
+        }
+        let (child, window) = (worker.child(node, mv, ply), Window::above(target - 1));
+        let value = worker.within(&child, Some(mv), ply + 1, |worker| {
+            let mut search = |depth| {
+                search_child(worker, &child, window, depth, ply + 1, node_type.first_child())
+            };
+            search(0).and_then(|value| if value < target { Ok(value) } else { search(depth) })
+        })?;
+        if value >= target {
+            let entry = Entry {
+                best_move: PackedMove::of(mv),
+                value,
+                bound: Some(Bound::Lower),
+                static_value: visit.raw_value,
+                depth: depth + 1,
+                was_pv: visit.was_pv,
+            };
+            worker.shared.table.store(node.key, ply, entry);
+            return Ok(Some(value));
+        }
+    }
+    Ok(None)
+}
+
+/// The best of several shallow values is likely to be too high.
+#[inline]
+pub(crate) fn damped_cutoff(value: i32, query: Query) -> i32 {
+    let doubt = tuned::cutoff_doubt();
+    query.window.damped(value, 100 * doubt / (16 * query.depth + doubt))
+}

@@ -1,0 +1,11 @@
+//! What the search looks up about a position.
+
+mod correction;
+mod prefetch;
+mod syzygy;
+mod transposition;
+
+pub(super) use correction::CorrectionHistory;
+pub(crate) use syzygy::Tablebases;
+pub(super) use transposition::Entry;
+pub(crate) use transposition::TranspositionTable;
