@@ -32,4 +32,4 @@ pub(super) use transcript::Transcript;
 /// The most characters in one game, tags and comments included.
 const LONGEST_GAME: usize = 1_000_000;
 const MOST_TAGS: usize = 1000;
-const DEEPEST_VARIATION: usize = 100;
+pub(crate) const DEEPEST_VARIATION: usize = 100;
