@@ -268,3 +268,22 @@ fn random_command_sequences_get_exactly_one_bestmove_for_each_go() {
         assert_eq!(endings, count_starting(&script, "place"), "seed {seed}");
     }
 }
+
+#[test]
+fn nothing_is_counted_or_scored_for_a_refused_position() {
+    let mut client = Client::start();
+    let refusal = client.ask("position startpos moves e2e4 0000");
+    assert!(refusal[0].contains("a null move"), "{refusal:?}");
+    for command in ["go perft 1", "eval"] {
+        let expected = "info string error: the last position was refused: send another";
+        assert_eq!(client.ask(command), [expected]);
+    }
+}
+
+#[test]
+fn unknown_words_before_a_command_are_skipped() {
+    let mut client = Client::start();
+    assert_eq!(client.ask("joho debug on"), [""; 0]);
+    assert!(client.search("a b go depth 1").0[0].starts_with("info string searching"));
+    assert_eq!(client.ask("joho on"), ["info string error: unknown command 'joho': try help"]);
+}

@@ -9,6 +9,8 @@ mod folder;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod games;
+#[cfg(unix)]
+mod interrupt;
 mod outside;
 mod place;
 mod rules;

@@ -120,9 +120,36 @@ fn a_look_waits_for_the_commands_before_it() {
 fn after_a_refused_position_the_old_game_is_not_played_on() {
     let mut client = Client::playing("equinox");
     client.ask("position startpos moves P@d4 zz");
-    for command in ["e4", "auto depth 1", "rank depth 1"] {
+    for command in ["e4", "list", "auto depth 1", "rank depth 1"] {
         assert_eq!(code(&client.place(command)), "history");
     }
     assert_eq!(client.place("new"), OK);
     assert_eq!(client.place("e4"), OK);
+}
+
+#[test]
+fn a_look_during_an_endless_search_sees_the_commands_that_wait() {
+    let mut client = Client::start();
+    client.send("go infinite\nucinewgame\nsetoption name UCI_Variant value equinox");
+    client.send("position startpos moves P@d4\ngo depth 1\nposition startpos moves P@e4");
+    assert!(client.fen().starts_with("8/8/8/8/4P3/8/8/8["));
+    client.send("d");
+    assert!(client.read_until("Fen: ").last().unwrap().contains("/4P3/"));
+    assert_eq!(code(&client.place("e5")), "busy");
+
+    assert!(!client.search("stop").best_move().contains('@'));
+    assert!(client.read_until("bestmove").last().unwrap().contains('@'));
+    assert_eq!(client.place("e5"), OK);
+}
+
+#[test]
+fn it_takes_a_score_as_a_file_may_spell_it() {
+    let mut client = Client::playing("equinox");
+    assert_eq!(client.place("1. d4 Nc6 2. e3"), OK);
+    let clean = client.fen();
+    for score in ["1) d4 ! N-c6; 2) e3! {fine} (2. e4) 1:0", "\"d4\";\"Nc6\";\"e3\" ; a note"] {
+        client.place("new");
+        assert_eq!((client.place(score), client.fen()), (vec![OK[0].to_owned()], clean.clone()));
+    }
+    assert!(client.place("--")[0].starts_with("placeerror syntax 2... --: this is a null move"));
 }

@@ -1,7 +1,7 @@
 //! Where a result goes: stdout, or a file that appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
 /// Any error of a command, on its way to be printed.
@@ -28,11 +28,15 @@ fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Fallible<T>) 
     }
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = target.parent().unwrap_or(&target);
+    // The long work goes to a file with no name, which no signal or crash can leave behind.
+    let mut nameless = tempfile::tempfile_in(folder)?;
+    let product = buffered(&mut nameless, produce)?;
+    nameless.rewind()?;
     let mut draft = tempfile::Builder::new()
         .prefix("tabiya-")
         .suffix(".part")
         .make_in(folder, |name| File::create_new(name))?;
-    let product = buffered(draft.as_file_mut(), produce)?;
+    io::copy(&mut nameless, draft.as_file_mut())?;
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions())?;
     }

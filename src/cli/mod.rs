@@ -16,7 +16,6 @@ use std::thread;
 use clap::{Parser, Subcommand};
 
 use crate::output::{Failure, Fallible};
-use crate::protocol::input::Lines;
 use crate::{engine, protocol};
 
 type Outcome = Result<(), Failure>;
@@ -77,7 +76,7 @@ fn run_and_report() -> ExitCode {
 
 fn run(cli: Cli) -> Fallible {
     match cli.command {
-        None => Ok(protocol::serve(Lines::new(BufReader::new(io::stdin())))?),
+        None => Ok(protocol::serve(protocol::input::lines(BufReader::new(io::stdin())))?),
         Some(Command::Selfplay(args)) => args.run(),
         Some(Command::Analysis(command)) => command.run(),
         Some(Command::Bench(args)) => args.run(),

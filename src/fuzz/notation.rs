@@ -57,11 +57,36 @@ pub(super) fn pgn(input: &[u8]) {
     }
 }
 
+/// A score is played whole or not at all, and as a file's reader plays it.
+pub(super) fn score(input: &[u8]) {
+    let text = notation::text::decode(input);
+    for variant in [Variant::RandomOpening, Variant::Chess] {
+        let mut game = Game::new(variant);
+        let played = notation::play_score(&mut game, &text);
+        if let Err(error) = &played {
+            assert!(!error.to_string().contains(char::is_control), "{error:?}");
+            assert_eq!(game, Game::new(variant));
+        }
+        let records: Vec<_> = Reader::new(text.as_bytes(), Some(variant)).take(2).collect();
+        if let [Ok(record)] = &records[..]
+            && record.game.variant() == variant
+            && record.game.start() == game.start()
+        {
+            assert_eq!((played, &game), (Ok(()), &record.game));
+            assert_reads_back(record);
+        }
+    }
+}
+
 fn assert_reads_back(record: &Record) {
     let again = only_game(&record.to_string());
     assert_eq!((again.game.variant(), again.result), (record.game.variant(), record.result));
     assert_eq!(again.game.moves(), record.game.moves());
     assert_eq!(notation::fen(again.game.start()), notation::fen(record.game.start()));
+    let glyphs = |record: &Record| -> Vec<Vec<u8>> {
+        record.annotations.iter().map(|annotation| annotation.glyphs.clone()).collect()
+    };
+    assert_eq!(glyphs(&again), glyphs(record));
     for (name, value) in &record.tags {
         assert_eq!(again.tag(name), Some(value.replace(char::is_control, " ").as_str()));
     }

@@ -2,7 +2,7 @@
 
 use std::sync::{MutexGuard, PoisonError};
 
-use crate::protocol::input::{Line, Lines};
+use crate::protocol::input::{Line, lines};
 use crate::protocol::output::TAP;
 use crate::protocol::serve;
 
@@ -13,12 +13,24 @@ const SMALL_HASH: &str = "setoption name Hash value 1";
 pub(super) fn uci(input: &[u8]) {
     let script = harmless_lines(input);
     let replies = replies_to(SMALL_HASH, &script);
+    let script: Vec<String> = script.iter().map(|line| from_verb(line)).collect();
     let asked = |verb: &str| count(&script, &[verb]);
     let told = |word: &str| count(&replies, &[word]);
     let searches = asked("go") - count(&script, &["go", "perft"]);
     assert!(told("bestmove") >= searches);
     assert_eq!(told("bestmove") + told("placeok") + told("placeerror"), searches + asked("place"));
     assert_eq!(told("readyok"), asked("isready"));
+}
+
+/// The line without the unknown words that UCI has an engine skip.
+fn from_verb(line: &str) -> String {
+    let is_in = |verbs: &str, word: &str| verbs.split(' ').any(|verb| verb == word);
+    let first = line.split_whitespace().next().unwrap_or_default();
+    if first.starts_with('#') || is_in("register place d eval help", first) {
+        return line.to_owned();
+    }
+    let standard = "uci debug isready setoption ucinewgame position go stop ponderhit";
+    line.split_whitespace().skip_while(|word| !is_in(standard, word)).collect::<Vec<_>>().join(" ")
 }
 
 /// Each line is a `place` command. One that is refused changes nothing.
@@ -57,7 +69,7 @@ fn harmless_lines(input: &[u8]) -> Vec<String> {
         let is_costly = is_large && mentions(&["hash", "threads", "memory", "cores"]);
         !is_costly && !mentions(&["quit", "bench", "path", "evalfile"])
     };
-    Lines::new(input).map(|line| line.text).filter(is_harmless).take(MOST_LINES).collect()
+    lines(input).map(|line| line.text).filter(is_harmless).take(MOST_LINES).collect()
 }
 
 /// No reply may hold a control character, by which a client's text could pass for a line of ours.

@@ -15,35 +15,24 @@ pub(crate) struct Line {
 }
 
 /// Ends when the input does, or fails.
-pub(crate) struct Lines<R>(R);
-
-impl<R: BufRead> Lines<R> {
-    pub(crate) fn new(reader: R) -> Self {
-        Self(reader)
-    }
+pub(crate) fn lines(mut reader: impl BufRead) -> impl Iterator<Item = Line> {
+    std::iter::from_fn(move || read_lines(&mut reader)).flatten()
 }
 
-impl<R: BufRead> Iterator for Lines<R> {
-    type Item = Line;
-
-    fn next(&mut self) -> Option<Line> {
-        let mut bytes = Vec::new();
-        let longest = (MAX_LINE_BYTES + "\r\n".len()) as u64;
-        self.0
-            .by_ref()
-            .take(longest)
-            .read_until(b'\n', &mut bytes)
-            .ok()
-            .filter(|&read| read > 0)?;
-        if bytes.len() as u64 == longest && bytes.pop_if(|last| *last == b'\n').is_none() {
-            self.0.skip_until(b'\n').ok()?;
-        }
-        let ending = bytes.iter().rev().take(2).take_while(|byte| b"\r\n".contains(byte)).count();
-        let is_cut = bytes.len() - ending > MAX_LINE_BYTES;
-        let text = text::decode(&bytes).replace('\n', " ").trim().to_owned();
-        log::trace!("> {text}");
-        Some(Line { text, is_cut })
+/// The lines up to the next line feed. The text is decoded only then, as a client waits for its answer.
+fn read_lines(reader: &mut impl BufRead) -> Option<Vec<Line>> {
+    let mut bytes = Vec::new();
+    let longest = (MAX_LINE_BYTES + "\r\n".len()) as u64;
+    reader.take(longest).read_until(b'\n', &mut bytes).ok().filter(|&read| read > 0)?;
+    if bytes.len() as u64 == longest && bytes.pop_if(|last| *last == b'\n').is_none() {
+        reader.skip_until(b'\n').ok()?;
     }
+    let ending = bytes.iter().rev().take(2).take_while(|byte| b"\r\n".contains(byte)).count();
+    let is_cut = bytes.len() - ending > MAX_LINE_BYTES;
+    let text = text::decode(&bytes);
+    log::trace!("> {}", text.trim_end());
+    let line = |text: &str| Line { text: text.trim().to_owned(), is_cut };
+    Some(text.lines().take(if is_cut { 1 } else { usize::MAX }).map(line).collect())
 }
 
 #[cfg(test)]
@@ -56,14 +45,14 @@ mod tests {
             [(0, "\n"), (0, "\r\n"), (1, "\n"), (1, "\r\n"), (2, "\n"), (5000, "\n")]
         {
             let input = format!("{}{ending}next", "x".repeat(MAX_LINE_BYTES + excess));
-            let lines: Vec<Line> = Lines::new(input.as_bytes()).collect();
+            let lines: Vec<Line> = lines(input.as_bytes()).collect();
             assert_eq!(lines[0].is_cut, excess > 0);
             assert_eq!(lines[1..], [Line { text: "next".into(), is_cut: false }]);
         }
     }
 
     #[test]
-    fn latin_1_is_read_as_text() {
-        assert_eq!(Lines::new(&b"Jos\xe9\r\n"[..]).next().unwrap().text, "José");
+    fn latin_1_is_text_and_a_carriage_return_ends_a_line() {
+        assert!(lines(&b"Jos\xe9\r\nuci\rd\r"[..]).map(|line| line.text).eq(["José", "uci", "d"]));
     }
 }

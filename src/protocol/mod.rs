@@ -1,6 +1,7 @@
 //! The text protocols on stdin and stdout.
 
 pub(crate) mod input;
+mod options;
 pub(crate) mod output;
 mod search_thread;
 mod uci;

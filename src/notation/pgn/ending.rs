@@ -2,7 +2,7 @@
 
 use shakmaty::{Color, KnownOutcome};
 
-use super::spelling::is_dash;
+use super::punctuation::is_dash;
 use crate::notation::names;
 
 /// One side's share, in half points.

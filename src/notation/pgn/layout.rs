@@ -2,8 +2,8 @@
 //! comment is about.
 
 use super::Fault;
+use super::punctuation::is_separator;
 use super::shape::{Shape, shapes};
-use super::spelling::is_separator;
 use super::tag::split_opening;
 
 /// How many lines may lie between a title and its score.

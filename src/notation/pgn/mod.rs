@@ -1,7 +1,7 @@
 //! Portable Game Notation with drops, and scores as people type them.
 //!
-//! A `cursor` over the text is cut into tokens (`token`), by their `spelling` and by the `layout`
-//! of their lines. One game's tokens are an unchecked `transcript`. Its main line is played under
+//! A `cursor` over the text is cut up by the `tokeniser`, which knows each token's `spelling` and
+//! the `layout` of its lines. One game's tokens are an unchecked `transcript`. Its main line is played under
 //! the rules that `infer` settles on, and `notes` hangs the comments and variations on it.
 
 mod cursor;
@@ -11,6 +11,7 @@ mod infer;
 mod layout;
 mod notes;
 mod progress;
+mod punctuation;
 mod read;
 mod record;
 mod semicolon;
@@ -20,6 +21,7 @@ pub(crate) mod tag;
 #[cfg(test)]
 mod tests;
 mod token;
+mod tokeniser;
 mod transcript;
 mod write;
 

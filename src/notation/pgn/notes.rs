@@ -2,6 +2,7 @@
 
 use shakmaty::Move;
 
+use super::record::append;
 use super::token::{Kind, Token};
 use super::{Annotation, Variation};
 use crate::notation::numbering::Numbering;
@@ -83,14 +84,4 @@ fn split_variation(tokens: &[Token]) -> (&[Token], &[Token]) {
 
 fn written(tokens: &[Token]) -> String {
     tokens.iter().map(|token| token.written.as_str()).collect()
-}
-
-/// Line breaks in a comment are only where its writer's lines were full.
-pub(super) fn append(comment: &mut Option<String>, text: &str) {
-    for word in text.split_whitespace() {
-        match comment {
-            Some(comment) => comment.extend([" ", word]),
-            None => *comment = Some(word.to_owned()),
-        }
-    }
 }

@@ -4,7 +4,9 @@ use std::io::Read;
 
 use super::ending::stated_result;
 use super::error::Located;
-use super::token::{Kind, Token, Tokens};
+use super::record::append;
+use super::token::{Kind, Token};
+use super::tokeniser::Tokens;
 use super::transcript::{Tag, Transcript};
 use super::{Fault, ReadError, Record, infer, notes, tag};
 use crate::rules::Variant;
@@ -82,7 +84,7 @@ fn record(mut transcript: Transcript, fallback: Option<Variant>) -> Result<Recor
         let stated = stated_result(text).filter(|_| !text.contains("[%"));
         record.result = record.result.or(stated.filter(|_| !transcript.is_terminated));
         if stated.and(record.result).is_some() || by_rule.as_deref() == Some(text.trim()) {
-            notes::append(&mut record.ending, text);
+            append(&mut record.ending, text);
             transcript.movetext.pop();
         }
     }

@@ -4,7 +4,6 @@ use std::time::SystemTime;
 
 use shakmaty::{KnownOutcome, Move};
 
-use super::notes::append;
 use super::tag;
 use crate::rules::{Game, Outcome};
 
@@ -137,6 +136,16 @@ impl Record {
         match self.tags.iter_mut().find(|(known, _)| known == name) {
             Some((_, old)) => *old = value.into(),
             None => self.tags.push((name.to_owned(), value.into())),
+        }
+    }
+}
+
+/// Line breaks in a comment are only where its writer's lines were full.
+pub(super) fn append(comment: &mut Option<String>, text: &str) {
+    for word in text.split_whitespace() {
+        match comment {
+            Some(comment) => comment.extend([" ", word]),
+            None => *comment = Some(word.to_owned()),
         }
     }
 }

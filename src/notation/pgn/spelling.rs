@@ -2,11 +2,10 @@
 
 use super::Fault;
 use super::ending::{split_result, stated_result};
+use super::punctuation::{DOTS, is_dash, is_separator};
 use super::token::Kind;
 use crate::notation::numbering::MoveNumber;
 
-pub(super) const QUOTES: [char; 4] = ['"', '“', '”', '„'];
-const DOTS: [char; 2] = ['.', '…'];
 /// Judgements of a move and of a position, with their glyphs.
 const MARKS: [(&str, u8); 20] = [
     ("!", 1),
@@ -160,18 +159,6 @@ pub(super) fn resembles_move(word: &str) -> bool {
 
 fn split_while(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {
     text.split_at(text.find(|c| !belongs(c)).unwrap_or(text.len()))
-}
-
-/// What spreadsheets, tables and typists put between moves. Files from DOS end with Control-Z.
-pub(super) fn is_separator(c: char) -> bool {
-    c.is_whitespace()
-        || matches!(c, ',' | ';' | '|' | '\'' | '•' | '\u{200b}' | '\u{1a}')
-        || DOTS.contains(&c)
-        || QUOTES.contains(&c)
-}
-
-pub(super) fn is_dash(c: char) -> bool {
-    matches!(c, '-' | '‐' | '‑' | '–' | '—' | '−')
 }
 
 fn is_symbol(c: char) -> bool {

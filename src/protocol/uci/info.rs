@@ -7,16 +7,21 @@ use shakmaty::{CastlingMode, Move};
 use crate::engine::{Bound, Line, Report, Score, Wdl};
 use crate::eval::value::{DRAW, mated_in};
 use crate::notation;
+use crate::protocol::options::Settings;
 use crate::rules::{Outcome, Position};
 
 /// How the client has asked to be told.
 #[derive(Clone, Copy)]
 pub(super) struct Dialect {
-    pub castling: CastlingMode,
-    pub shows_wdl: bool,
+    castling: CastlingMode,
+    shows_wdl: bool,
 }
 
 impl Dialect {
+    pub(super) fn of(&Settings { castling, shows_wdl, .. }: &Settings) -> Self {
+        Self { castling, shows_wdl }
+    }
+
     pub(super) fn moves(self, moves: &[Move]) -> String {
         moves.iter().map(|&mv| notation::uci(mv, self.castling)).collect::<Vec<_>>().join(" ")
     }

@@ -1,15 +1,13 @@
 //! UCI, and the `place` commands that share its game.
 //!
 //! Commands take effect in the order given. While a search runs they wait their turn, except for
-//! those that must not: `stop`, `ponderhit`, `quit` and `isready`.
+//! those that must not: `stop`, `ponderhit`, `quit` and `isready`. A search with no limit also lets
+//! through those that only look, and they see the game as the commands before them will leave it.
 
 mod command;
 pub(crate) mod genfens;
-mod go;
 mod info;
 mod job;
-mod options;
-mod place;
 mod session;
 
 use std::collections::VecDeque;
@@ -58,6 +56,7 @@ pub(super) fn serve(
         running: None,
         backlog: VecDeque::new(),
         backlog_bytes: 0,
+        foreseen: None,
     };
     let (mut is_closing, mut reader_waits) = (false, false);
     for event in inbox {
@@ -94,6 +93,8 @@ struct Server {
     /// Each waiting command, with its size.
     backlog: VecDeque<(Command, usize)>,
     backlog_bytes: usize,
+    /// During a search with no limit, the session as it will be after so many waiting commands.
+    foreseen: Option<(Session, usize)>,
 }
 
 impl Server {
@@ -113,7 +114,7 @@ impl Server {
                 send("readyok");
             }
             Some(command) if self.is_stuck() && !self.has_room() => {
-                self.answer_during_search(command);
+                self.session.answer_during_search(command);
             }
             Some(command) => {
                 let size = line.text.len() + BYTES_PER_COMMAND;
@@ -139,40 +140,44 @@ impl Server {
         self.tickets().any(job::Ticket::is_endless)
     }
 
-    fn answer_during_search(&mut self, command: Command) {
-        const BUSY: &str = "a search with no limit is running: send stop first";
-        if command.only_looks() {
-            self.session.obey(command);
-        } else if command.is_place() {
-            send(place::Refusal::new("busy", BUSY));
-        } else {
-            self.session.obey(command.refused(BUSY.to_owned()));
-        }
-    }
-
     fn catch_up(&mut self) {
         loop {
             if let Some(answer) = self.running.as_mut().and_then(Running::take_answer) {
-                self.running = None;
+                (self.running, self.foreseen) = (None, None);
                 self.session.conclude(answer);
             }
-            let running = self.running.as_ref().map(|running| &running.ticket);
-            let is_due = |(command, _): &mut (Command, usize)| {
-                running.is_none_or(|ticket| {
-                    ticket.is_endless() && (command.is_place() || command.only_looks())
-                })
-            };
-            let Some((command, size)) = self.backlog.pop_front_if(is_due) else { return };
-            self.backlog_bytes -= size;
-            if self.running.is_some() {
-                self.answer_during_search(command);
-                continue;
+            match &self.running {
+                Some(running) if running.ticket.is_endless() => return self.look_ahead(),
+                Some(_) => return,
+                None => {}
             }
+            let Some(command) = self.dequeue(0) else { return };
             let events = self.events.clone();
             // The send fails only when the process is on its way out.
             let on_done = move |answer| drop(events.send(Event::JobDone(Box::new(answer))));
             self.running =
                 self.session.obey(command).map(|job| job.start(&self.search_thread, on_done));
         }
+    }
+
+    /// Answers the waiting commands that must not wait for a `stop`.
+    fn look_ahead(&mut self) {
+        let (mut session, mut seen) =
+            self.foreseen.take().unwrap_or_else(|| (self.session.clone(), 0));
+        while let Some((command, _)) = self.backlog.get(seen) {
+            if !command.is_prompt() {
+                session.foresee(command);
+                seen += 1;
+            } else if let Some(command) = self.dequeue(seen) {
+                session.answer_during_search(command);
+            }
+        }
+        self.foreseen = Some((session, seen));
+    }
+
+    fn dequeue(&mut self, index: usize) -> Option<Command> {
+        let (command, size) = self.backlog.remove(index)?;
+        self.backlog_bytes -= size;
+        Some(command)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use super::command::Command;
-use super::table::Table;
+use super::state::GameState;
 use super::task::{self, Purpose, Reaction, Task};
 use super::{Event, Inbox};
 use crate::engine::{Control, Report};
@@ -33,15 +33,15 @@ impl<'a> Listener<'a> {
     }
 
     /// Returns the search's last report.
-    pub(super) fn listen(&mut self, table: &mut Table, inbox: &mut Inbox) -> Report {
+    pub(super) fn listen(&mut self, state: &mut GameState, inbox: &mut Inbox) -> Report {
         loop {
             match inbox.next() {
                 Event::SearchEnded(report) => return report,
                 Event::Command(command) if self.control.is_stopped() => self.hold(command),
-                Event::Command(command) => self.react(table, command),
+                Event::Command(command) => self.react(state, command),
                 Event::Progress(_) if self.called_off_by.is_some() => {}
                 Event::Progress(report) => {
-                    table.show_thinking(&self.task.game, &report);
+                    state.show_thinking(&self.task.game, &report);
                     self.latest = Some(report);
                 }
             }
@@ -55,16 +55,16 @@ impl<'a> Listener<'a> {
         }
     }
 
-    fn react(&mut self, table: &mut Table, command: Command) {
-        match self.purpose.reaction(&command, table.position()) {
-            Reaction::Obey => table.obey(command),
+    fn react(&mut self, state: &mut GameState, command: Command) {
+        match self.purpose.reaction(&command, state.position()) {
+            Reaction::Obey => state.obey(command),
             Reaction::Wait => self.hold(command),
             Reaction::MoveNow => self.control.stop(),
             Reaction::Status => {
                 send(task::status(&self.task.game, self.latest.as_ref(), self.started));
             }
             Reaction::PonderHit => {
-                table.obey(command);
+                state.obey(command);
                 self.control.ponder_hit();
                 (self.purpose, self.started) = (Purpose::Move, Instant::now());
             }

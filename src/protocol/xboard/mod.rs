@@ -1,6 +1,6 @@
 //! The protocol of XBoard and WinBoard.
 //!
-//! The `table` holds the game and obeys commands. Whenever it wants a search, one runs on another
+//! The `state` holds the game and obeys commands. Whenever it wants a search, one runs on another
 //! thread while this one goes on listening.
 
 mod clock;
@@ -8,7 +8,7 @@ mod command;
 mod features;
 mod highlight;
 mod listener;
-mod table;
+mod state;
 mod task;
 
 use std::collections::VecDeque;
@@ -16,12 +16,13 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 
 use super::input::Line;
+use super::options;
 use super::output::send;
 use super::search_thread::{SearchThread, SharedEngine};
 use crate::engine::Report;
 use command::Command;
 use listener::Listener;
-use table::Table;
+use state::GameState;
 use task::Task;
 
 enum Event {
@@ -45,12 +46,12 @@ pub(super) fn serve(
     let mut session = Session {
         engine: SharedEngine::default(),
         search_thread,
-        table: Table::new(),
+        state: GameState::new(),
         inbox,
         events,
     };
-    while !session.table.has_quit {
-        match session.table.next_task() {
+    while !session.state.has_quit {
+        match session.state.next_task() {
             Some(task) => session.search(&task),
             None => {
                 if let Event::Command(command) = session.inbox.next() {
@@ -76,7 +77,7 @@ impl Inbox {
 struct Session {
     engine: SharedEngine,
     search_thread: SearchThread,
-    table: Table,
+    state: GameState,
     inbox: Inbox,
     events: SyncSender<Event>,
 }
@@ -92,14 +93,14 @@ impl Session {
             }
             _ => {}
         }
-        self.table.obey(command);
+        self.state.obey(command);
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let options = features::with_option(&self.table.options, name, value)?;
+        let options = options::with_xboard(&self.state.options, name, value)?;
         let mut engine = self.engine.lock();
         engine.configure(options.clone()).map_err(|error| error.to_string())?;
-        self.table.options = options;
+        self.state.options = options;
         // XBoard sends a default `egtpath` that seldom exists, which is not worth a dialog box.
         engine.warnings().iter().for_each(|warning| log::info!("{warning}"));
         Ok(())
@@ -118,16 +119,16 @@ impl Session {
             let report = engine.lock().search(&game, &limits, &control, progress);
             tell(Event::SearchEnded(report));
         });
-        let report = listener.listen(&mut self.table, &mut self.inbox);
+        let report = listener.listen(&mut self.state, &mut self.inbox);
 
         let Listener { purpose, started, mut waiting, called_off_by, latest, .. } = listener;
         if let Some(count) = called_off_by {
             waiting.drain(..count).for_each(|command| self.obey(command));
         } else {
             if latest.is_none_or(|shown| shown.lines != report.lines) {
-                self.table.show_thinking(&task.game, &report);
+                self.state.show_thinking(&task.game, &report);
             }
-            self.table.conclude(purpose, &report, started.elapsed());
+            self.state.conclude(purpose, &report, started.elapsed());
         }
         waiting.append(&mut self.inbox.postponed);
         self.inbox.postponed = waiting;

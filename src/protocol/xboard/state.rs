@@ -30,7 +30,7 @@ enum Mode {
 }
 
 #[allow(clippy::struct_excessive_bools, reason = "the protocol has this many switches")]
-pub(super) struct Table {
+pub(super) struct GameState {
     /// As the client has set them.
     pub options: Options,
     pub has_quit: bool,
@@ -58,7 +58,7 @@ struct Here {
     is_exhausted: bool,
 }
 
-impl Table {
+impl GameState {
     pub(super) fn new() -> Self {
         Self {
             options: Options::default(),

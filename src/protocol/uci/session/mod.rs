@@ -1,27 +1,33 @@
 //! The game and settings of one client, and what each command does to them.
 
+mod place;
+
 use std::fmt::Display;
 
+use super::command::go::Go;
+use super::command::place::Refusal;
 use super::command::{Command, HELP};
-use super::go::Go;
+use super::info::Dialect;
 use super::job::{Answer, Job, Ticket};
-use super::options::{self, CLEAR_HASH, Settings};
 use crate::engine::{Control, Limits, Report, bench};
 use crate::eval::kernels::Kernel;
 use crate::notation;
 use crate::notation::names::{self, quoted};
+use crate::protocol::options::{self, CLEAR_HASH, Settings};
 use crate::protocol::output::send;
 use crate::protocol::search_thread::SharedEngine;
 use crate::rules::{Game, Position, perft};
 
 const NO_MOVE: &str = "bestmove (none)";
+const STALE: &str = "the last position was refused";
 
+#[derive(Clone)]
 pub(super) struct Session {
-    pub engine: SharedEngine,
-    pub settings: Settings,
-    pub game: Game,
+    engine: SharedEngine,
+    settings: Settings,
+    game: Game,
     /// The last `position` was refused, so the client believes in another game than ours.
-    pub is_stale: bool,
+    is_stale: bool,
     is_debugging: bool,
 }
 
@@ -47,7 +53,7 @@ impl Session {
             Command::Uci => send(format_args!(
                 "id name Tabiya {}\nid author the Tabiya developers\n{}uciok",
                 env!("CARGO_PKG_VERSION"),
-                options::announcement()
+                options::uci_announcement()
             )),
             Command::Debug(is_on) => self.is_debugging = is_on,
             Command::IsReady => send("readyok"),
@@ -55,9 +61,9 @@ impl Session {
                 self.set_option(&name, &value).unwrap_or_else(complain);
             }
             Command::NewGame => self.engine.lock().new_game(),
-            Command::Position(parsed) => {
-                let game = parsed.and_then(|(fen, moves)| self.replay(fen.as_deref(), &moves));
-                self.is_stale = game.map(|game| self.game = game).map_err(complain).is_err();
+            Command::Position(parsed) => self.set_position(&parsed).unwrap_or_else(complain),
+            Command::Perft(..) | Command::Eval if self.is_stale => {
+                complain(format_args!("{STALE}: send another"));
             }
             Command::Go(parsed) => return self.go(parsed),
             Command::Perft(depth, ticket) => return Some(self.perft(depth, ticket)),
@@ -91,6 +97,27 @@ impl Session {
         None
     }
 
+    /// Answers without the engine, which a search with no limit holds.
+    pub(super) fn answer_during_search(&mut self, command: Command) {
+        const BUSY: &str = "a search with no limit is running: send stop first";
+        self.obey(match command {
+            _ if command.only_looks() => command,
+            Command::Place(_) => Command::Place(Err(Refusal::new("busy", BUSY))),
+            _ => command.refused(BUSY.to_owned()),
+        });
+    }
+
+    /// Changes the game as a waiting command will. Any refusal is told when its turn comes.
+    pub(super) fn foresee(&mut self, command: &Command) {
+        let _ = match command {
+            Command::Position(parsed) => self.set_position(parsed),
+            Command::SetOption { name, value } => {
+                self.with_option(name, value).map(|it| *self = it)
+            }
+            _ => Ok(()),
+        };
+    }
+
     pub(super) fn conclude(&mut self, answer: Answer) {
         if let Some(game) = answer.game {
             self.game = game;
@@ -98,35 +125,49 @@ impl Session {
         send(answer.last_line);
     }
 
-    fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let settings = self.settings.with(name, value)?;
-        if settings.castling_after_drops != self.settings.castling_after_drops {
-            let changed = self.game.set_castling_after_drops(settings.castling_after_drops);
-            changed.map_err(
-                |_| "Castling After Drops must stay on: a side has castled in this game",
-            )?;
-        }
-        let mut engine = self.engine.lock();
-        engine.configure(settings.engine.clone()).map_err(|error| error.to_string())?;
-        engine
-            .warnings()
-            .iter()
-            .for_each(|warning| send(format_args!("info string warning: {warning}")));
-        if name.eq_ignore_ascii_case(CLEAR_HASH) {
-            engine.new_game();
-        }
-        drop(engine);
-        if std::mem::replace(&mut self.settings, settings).variant != self.settings.variant {
-            self.start_afresh();
-        }
+    fn set_position(
+        &mut self,
+        parsed: &Result<(Option<String>, String), String>,
+    ) -> Result<(), String> {
+        self.is_stale = true;
+        let (fen, moves) = parsed.as_ref()?;
+        (self.game, self.is_stale) = (self.replay(fen.as_deref(), moves)?, false);
         Ok(())
     }
 
-    /// Puts the variant's start on the board, with nothing remembered.
-    pub(super) fn start_afresh(&mut self) {
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
+        let changed = self.with_option(name, value)?;
+        let mut engine = changed.engine.lock();
+        engine.configure(changed.settings.engine.clone()).map_err(|error| error.to_string())?;
+        for warning in engine.warnings() {
+            send(format_args!("info string warning: {warning}"));
+        }
+        if name.eq_ignore_ascii_case(CLEAR_HASH)
+            || changed.settings.variant != self.settings.variant
+        {
+            engine.new_game();
+        }
+        drop(engine);
+        *self = changed;
+        Ok(())
+    }
+
+    /// The session with one option changed, of which the engine has yet to be told.
+    fn with_option(&self, name: &str, value: &str) -> Result<Self, String> {
+        let mut changed = Self { settings: self.settings.with_uci(name, value)?, ..self.clone() };
+        let Settings { variant, castling_after_drops, .. } = changed.settings;
+        if variant != self.settings.variant {
+            changed.start_afresh();
+        } else if castling_after_drops != self.settings.castling_after_drops {
+            let castled = "Castling After Drops must stay on: a side has castled in this game";
+            changed.game.set_castling_after_drops(castling_after_drops).or(Err(castled))?;
+        }
+        Ok(changed)
+    }
+
+    fn start_afresh(&mut self) {
         self.game = self.game_from(Position::start(self.settings.variant));
         self.is_stale = false;
-        self.engine.lock().new_game();
     }
 
     fn game_from(&self, mut start: Position) -> Game {
@@ -137,8 +178,8 @@ impl Session {
     }
 
     fn replay(&self, fen: Option<&str>, moves: &str) -> Result<Game, String> {
-        let Settings { variant, dialect, .. } = self.settings;
-        let start = fen.map(|fen| notation::parse_fen(variant, fen, dialect.castling)).transpose();
+        let Settings { variant, castling, .. } = self.settings;
+        let start = fen.map(|fen| notation::parse_fen(variant, fen, castling)).transpose();
         let mut game = self.game_from(
             start.map_err(|error| error.to_string())?.unwrap_or_else(|| Position::start(variant)),
         );
@@ -171,15 +212,12 @@ impl Session {
         })
     }
 
-    pub(super) fn search(&self, ticket: Ticket, limits: Limits) -> Job {
+    fn search(&self, ticket: Ticket, limits: Limits) -> Job {
         if self.is_stale {
-            return refuse_search(
-                ticket,
-                "the last position was refused, so there is none to search",
-            );
+            return refuse_search(ticket, format_args!("{STALE}, so there is none to search"));
         }
         let (engine, game, dialect) =
-            (self.engine.clone(), self.game.clone(), self.settings.dialect);
+            (self.engine.clone(), self.game.clone(), Dialect::of(&self.settings));
         if self.is_debugging {
             send(format_args!(
                 "info string searching {} with {limits:?}",
@@ -197,7 +235,7 @@ impl Session {
     }
 
     fn perft(&self, depth: u32, ticket: Ticket) -> Job {
-        let (position, dialect) = (self.game.position().clone(), self.settings.dialect);
+        let (position, dialect) = (self.game.position().clone(), Dialect::of(&self.settings));
         Job::new(ticket, move |control| {
             let mut total = u64::from(depth == 0);
             for mv in position.legal_moves().into_iter().filter(|_| depth > 0) {

@@ -1,112 +1,17 @@
-//! The `place` commands.
+//! What the `place` commands do.
 
-use std::fmt;
-
-use shakmaty::Role;
-
-use super::command::split_word;
-use super::go::{self, Go};
-use super::job::{Answer, Job, Ticket};
-use super::session::Session;
+use super::Session;
 use crate::engine::{Limits, Line};
 use crate::notation::names::{self, quoted};
 use crate::notation::{self, MoveError};
 use crate::protocol::output::send;
+use crate::protocol::uci::command::go::Go;
+use crate::protocol::uci::command::place::{Command, Refusal};
+use crate::protocol::uci::info::Dialect;
+use crate::protocol::uci::job::{Answer, Job};
 use crate::rules::{Rule, Variant};
 
 const OK: &str = "placeok";
-const AUTO_MILLISECONDS: u64 = 100;
-const RANK_MILLISECONDS: u64 = 500;
-
-pub(super) enum Command {
-    New(Option<Variant>),
-    Drops(String),
-    Undo(usize),
-    List(Option<Role>),
-    Fen,
-    Show,
-    Go(Box<Go>),
-    Auto(Box<Go>),
-    /// The pieces and drops to rank, or none for all.
-    Rank(Vec<String>, Box<Go>),
-}
-
-/// It prints as the `placeerror` line.
-pub(super) struct Refusal {
-    code: &'static str,
-    sentence: String,
-}
-
-impl Refusal {
-    pub(super) fn new(code: &'static str, sentence: impl fmt::Display) -> Self {
-        Self { code, sentence: sentence.to_string() }
-    }
-
-    fn of_token((token, cause): (String, MoveError)) -> Self {
-        Self::new(cause.code(), format_args!("{token}: {cause}"))
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "placeerror {} {}", self.code, self.sentence)
-    }
-}
-
-impl Command {
-    pub(super) fn parse(text: &str) -> Result<Self, Refusal> {
-        let (verb, rest) = split_word(text);
-        let expected = |what: &str| {
-            Refusal::new("syntax", format_args!("place {verb} takes {what}, not {}", quoted(rest)))
-        };
-        let limits = |text| Go::parse(text).map_err(|cause| Refusal::new("syntax", cause));
-        Ok(match (verb, rest) {
-            ("", _) => {
-                return Err(Refusal::new("syntax", "place needs a drop or a subcommand: try help"));
-            }
-            ("new", "") => Self::New(None),
-            ("new", name) => {
-                Self::New(Some(name.parse().map_err(|error| Refusal::new("variant", error))?))
-            }
-            ("undo", "") => Self::Undo(1),
-            ("undo", count) => {
-                Self::Undo(count.parse().map_err(|_| expected("a number of drops"))?)
-            }
-            ("list", "") => Self::List(None),
-            ("list", piece) => Self::List(Some(
-                names::parse_role(piece).ok_or_else(|| expected("a piece such as N"))?,
-            )),
-            ("fen", "") => Self::Fen,
-            ("show", "") => Self::Show,
-            ("fen" | "show", _) => return Err(expected("nothing more")),
-            ("go", _) => Self::Go(limits(rest)?.into()),
-            ("auto", _) => Self::Auto(limits(rest)?.or_movetime(AUTO_MILLISECONDS).into()),
-            ("rank", mut rest) => {
-                let mut subjects = Vec::new();
-                while let (word, after) = split_word(rest)
-                    && !word.is_empty()
-                    && !go::is_keyword(word)
-                {
-                    subjects.push(word.to_owned());
-                    rest = after;
-                }
-                Self::Rank(subjects, limits(rest)?.or_movetime(RANK_MILLISECONDS).into())
-            }
-            _ => Self::Drops(text.to_owned()),
-        })
-    }
-
-    pub(super) fn ticket(&self) -> Option<&Ticket> {
-        match self {
-            Self::Go(go) | Self::Auto(go) | Self::Rank(_, go) => Some(&go.ticket),
-            _ => None,
-        }
-    }
-
-    pub(super) fn only_looks(&self) -> bool {
-        matches!(self, Self::List(_) | Self::Fen | Self::Show)
-    }
-}
 
 impl Session {
     pub(super) fn place(&mut self, parsed: Result<Command, Refusal>) -> Option<Job> {
@@ -118,12 +23,10 @@ impl Session {
     }
 
     fn try_place(&mut self, command: Command) -> Result<Option<Job>, Refusal> {
-        if self.is_stale
-            && matches!(
-                command,
-                Command::Drops(_) | Command::Undo(_) | Command::Auto(_) | Command::Rank(..)
-            )
-        {
+        // `place go` is refused as `go` is, with a `bestmove`.
+        let may_be_stale =
+            matches!(command, Command::New(_) | Command::Fen | Command::Show | Command::Go(_));
+        if self.is_stale && !may_be_stale {
             return Err(Refusal::new(
                 "history",
                 "the last position was refused: send another, or place new",
@@ -180,6 +83,7 @@ impl Session {
         }
         self.settings.variant = variant;
         self.start_afresh();
+        self.engine.lock().new_game();
         Ok(())
     }
 
@@ -257,7 +161,7 @@ impl Session {
         let has_nothing_to_rank = limits.search_moves.is_empty() && !subjects.is_empty();
 
         let (engine, game, dialect) =
-            (self.engine.clone(), self.game.clone(), self.settings.dialect);
+            (self.engine.clone(), self.game.clone(), Dialect::of(&self.settings));
         Ok(Job::new(go.ticket, move |control| {
             if has_nothing_to_rank {
                 return OK.to_owned().into();

@@ -1,13 +1,32 @@
 //! A line from the client as a typed command.
 
-use super::go::Go;
+pub(super) mod go;
+pub(super) mod place;
+mod words;
+
 use super::job::Ticket;
-use super::place::{self, Refusal};
 use crate::notation::names::quoted;
 use crate::protocol::input::{Line, MAX_LINE_BYTES};
+use go::Go;
+use place::Refusal;
+use words::{split_at_word, split_word};
 
 /// The deepest `go perft`: far more than could finish, and far less than would fill the stack.
 const MAX_PERFT_DEPTH: u32 = 32;
+
+/// The standard has an unknown word skipped, and the rest of its line read for one of these.
+const STANDARD_VERBS: [&str; 10] = [
+    "uci",
+    "debug",
+    "isready",
+    "setoption",
+    "ucinewgame",
+    "position",
+    "go",
+    "stop",
+    "ponderhit",
+    "quit",
+];
 
 pub(super) const HELP: &str = "\
 Tabiya plays chess and games that start on an empty board. It speaks UCI, and also:
@@ -56,9 +75,21 @@ impl Command {
     /// `None` for a line that asks for nothing.
     pub(super) fn parse(line: &Line) -> Option<Self> {
         let (verb, rest) = split_word(&line.text);
-        let command = match verb {
-            "" | "register" => return None,
-            _ if verb.starts_with('#') => return None,
+        if matches!(verb, "" | "register") || verb.starts_with('#') {
+            return None;
+        }
+        let command = Self::of(verb, rest).or_else(|| {
+            let verb = rest.split_whitespace().find(|word| STANDARD_VERBS.contains(word))?;
+            Self::of(verb, split_at_word(rest, verb).1?)
+        });
+        let unknown = || Self::Invalid(format!("unknown command {}: try help", quoted(verb)));
+        let command = command.unwrap_or_else(unknown);
+        let too_long = || format!("{}: the line is over {} MB", quoted(verb), MAX_LINE_BYTES >> 20);
+        Some(if line.is_cut { command.refused(too_long()) } else { command })
+    }
+
+    fn of(verb: &str, rest: &str) -> Option<Self> {
+        Some(match verb {
             "uci" => Self::Uci,
             "debug" => match rest {
                 "on" | "off" => Self::Debug(rest == "on"),
@@ -84,16 +115,7 @@ impl Command {
             "stop" => Self::Stop,
             "ponderhit" => Self::PonderHit,
             "quit" => Self::Quit,
-            _ => Self::Invalid(format!("unknown command {}: try help", quoted(verb))),
-        };
-        Some(if line.is_cut {
-            command.refused(format!(
-                "{}: the line is over {} MB",
-                quoted(verb),
-                MAX_LINE_BYTES >> 20
-            ))
-        } else {
-            command
+            _ => return None,
         })
     }
 
@@ -116,39 +138,18 @@ impl Command {
         }
     }
 
-    pub(super) fn is_place(&self) -> bool {
-        matches!(self, Self::Place(_))
+    /// Whether it is answered during a search with no limit, if only with a refusal.
+    pub(super) fn is_prompt(&self) -> bool {
+        matches!(self, Self::Place(_)) || self.only_looks()
     }
 
     /// Whether it leaves the game, the options and the engine alone.
     pub(super) fn only_looks(&self) -> bool {
         match self {
             Self::Place(command) => command.as_ref().map_or(true, place::Command::only_looks),
-            _ => matches!(
-                self,
-                Self::Uci | Self::Debug(_) | Self::Show | Self::Help | Self::Invalid(_)
-            ),
+            _ => matches!(self, Self::Uci | Self::Show | Self::Help | Self::Invalid(_)),
         }
     }
-}
-
-/// The first word, and what follows it.
-pub(super) fn split_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace)
-        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
-}
-
-/// The text before a keyword, and after it if it is there.
-fn split_at_word<'a>(text: &'a str, keyword: &str) -> (&'a str, Option<&'a str>) {
-    let mut rest = text;
-    while !rest.is_empty() {
-        let (word, after) = split_word(rest);
-        if word == keyword {
-            return (text[..text.len() - rest.len()].trim_end(), Some(after));
-        }
-        rest = after;
-    }
-    (text, None)
 }
 
 fn set_option(text: &str) -> Command {

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use shakmaty::ByColor;
 
-use super::job::Ticket;
 use crate::engine::{Clock, Control, Limits};
 use crate::notation::names::quoted;
 use crate::notation::{self, MoveError};
+use crate::protocol::uci::job::Ticket;
 use crate::rules::Position;
 
 const KEYWORDS: [&str; 12] = [
@@ -30,7 +30,7 @@ pub(super) fn is_keyword(word: &str) -> bool {
     KEYWORDS.contains(&word)
 }
 
-pub(super) struct Go {
+pub(crate) struct Go {
     pub ticket: Ticket,
     /// Those that do not depend on the position.
     limits: Limits,
@@ -109,7 +109,7 @@ impl Go {
     }
 
     /// The limits for the side to move, without `searchmoves`.
-    pub(super) fn limits(&self, position: &Position) -> Limits {
+    pub(crate) fn limits(&self, position: &Position) -> Limits {
         let turn = position.turn();
         // Told only the opponent's time, it is safer to move by that than to think for ever.
         let clock = self.times[turn].or(self.times[!turn]).map(|remaining| Clock {
@@ -121,7 +121,7 @@ impl Go {
     }
 
     /// The limits with `searchmoves`, or the first of those that is not legal.
-    pub(super) fn limits_with_moves(
+    pub(crate) fn limits_with_moves(
         &self,
         position: &Position,
     ) -> Result<Limits, (String, MoveError)> {

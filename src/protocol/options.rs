@@ -1,0 +1,209 @@
+//! The options: one table, from which UCI and XBoard both announce and set them.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use shakmaty::CastlingMode;
+
+use crate::engine::Options;
+use crate::notation::names::quoted;
+use crate::rules::Variant;
+
+const EMPTY: &str = "<empty>";
+pub(super) const CLEAR_HASH: &str = "Clear Hash";
+
+/// The value of every option.
+#[derive(Clone)]
+pub(super) struct Settings {
+    pub engine: Options,
+    pub variant: Variant,
+    pub castling: CastlingMode,
+    pub castling_after_drops: bool,
+    pub shows_wdl: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            engine: Options::default(),
+            variant: Variant::default(),
+            castling: CastlingMode::Standard,
+            castling_after_drops: true,
+            shows_wdl: false,
+        }
+    }
+}
+
+/// An option's type, with how to read and store its value.
+enum Kind {
+    Spin(RangeInclusive<u64>, fn(&Options) -> u64, fn(&mut Options, u64)),
+    Check(bool, fn(&mut Settings, bool)),
+    Paths(fn(&mut Options) -> &mut Vec<PathBuf>),
+    Variant,
+    Button,
+}
+
+/// How XBoard sets an option.
+enum InXBoard {
+    ByName,
+    ByCommand(&'static str),
+    Never,
+}
+
+#[rustfmt::skip]
+fn table() -> [(&'static str, InXBoard, Kind); 15] {
+    use InXBoard::{ByCommand, ByName, Never};
+    use Kind::{Button, Check, Paths, Spin};
+    [
+        ("Hash", ByCommand("memory"),
+            Spin(Options::HASH_MB, |o| o.hash_mb as u64, |o, mb| o.hash_mb = mb as usize)),
+        (CLEAR_HASH, Never, Button),
+        ("Threads", ByCommand("cores"),
+            Spin(Options::THREADS, |o| o.threads as u64, |o, count| o.threads = count as usize)),
+        // It only tells the client that pondering is possible.
+        ("Ponder", Never, Check(false, |_, _| {})),
+        ("Move Overhead", ByName,
+            Spin(0..=10_000, |o| o.move_overhead.as_millis() as u64,
+                |o, ms| o.move_overhead = Duration::from_millis(ms))),
+        ("MultiPV", ByName,
+            Spin(Options::MULTI_PV, |o| o.multi_pv as u64, |o, lines| o.multi_pv = lines as usize)),
+        ("UCI_Variant", Never, Kind::Variant),
+        ("UCI_Chess960", Never, Check(false, |s, on| s.castling = CastlingMode::from_chess960(on))),
+        ("Castling After Drops", Never, Check(true, |s, on| s.castling_after_drops = on)),
+        ("Variety", ByName,
+            Spin(Options::VARIETY, |o| o.variety.into(), |o, cp| o.variety = cp as u32)),
+        ("Seed", ByName, Spin(0..=i32::MAX as u64, |o| o.seed, |o, seed| o.seed = seed)),
+        ("UCI_ShowWDL", Never, Check(false, |s, on| s.shows_wdl = on)),
+        ("Skill Level", ByName,
+            Spin(0..=Options::FULL_SKILL.into(), |o| o.skill_level.into(),
+                |o, level| o.skill_level = level as u8)),
+        ("SyzygyPath", ByCommand("egtpath"), Paths(|o| &mut o.syzygy_folders)),
+        ("EvalFile", ByName, Paths(|o| &mut o.network_files)),
+    ]
+}
+
+/// The `option` lines, each with its line break.
+pub(super) fn uci_announcement() -> String {
+    let lines = table().map(|(name, _, kind)| {
+        let kind = match kind {
+            Kind::Spin(range, value, _) => {
+                let (default, (min, max)) = (value(&Options::default()), range.into_inner());
+                format!("spin default {default} min {min} max {max}")
+            }
+            Kind::Check(default, _) => format!("check default {default}"),
+            Kind::Paths(_) => format!("string default {EMPTY}"),
+            Kind::Variant => {
+                let names: Vec<String> = Variant::ALL.iter().map(Variant::to_string).collect();
+                format!("combo default {} var {}", Variant::default(), names.join(" var "))
+            }
+            Kind::Button => "button".to_owned(),
+        };
+        format!("option name {name} type {kind}\n")
+    });
+    #[cfg(feature = "tuning")]
+    let lines = [lines.concat(), tuning::announcement()];
+    lines.concat()
+}
+
+/// The `option` features, with the values that they have now.
+pub(super) fn xboard_announcement(mut options: Options) -> impl Iterator<Item = String> {
+    table().into_iter().filter_map(move |(name, in_xboard, kind)| match (in_xboard, kind) {
+        (InXBoard::ByName, Kind::Spin(range, value, _)) => {
+            let (value, (min, max)) = (value(&options), range.into_inner());
+            Some(format!("option=\"{name} -spin {value} {min} {max}\""))
+        }
+        (InXBoard::ByName, Kind::Paths(paths)) => {
+            let paths = std::env::join_paths(paths(&mut options)).unwrap_or_default();
+            Some(format!("option=\"{name} -file {}\"", paths.display()))
+        }
+        _ => None,
+    })
+}
+
+/// The options with one changed, by XBoard's `option` or by a command of its own.
+pub(super) fn with_xboard(options: &Options, name: &str, value: &str) -> Result<Options, String> {
+    let found = table().into_iter().find(|(known, in_xboard, _)| match in_xboard {
+        InXBoard::ByName => *known == name,
+        InXBoard::ByCommand(command) => *command == name,
+        InXBoard::Never => false,
+    });
+    let (.., kind) = found.ok_or_else(|| unknown(name))?;
+    let settings = Settings { engine: options.clone(), ..Settings::default() };
+    Ok(settings.with(name, kind, value)?.engine)
+}
+
+impl Settings {
+    /// These settings with one option changed.
+    pub(super) fn with_uci(&self, name: &str, value: &str) -> Result<Self, String> {
+        #[cfg(feature = "tuning")]
+        if let Some(outcome) = tuning::set(name, value) {
+            return outcome.map(|()| self.clone());
+        }
+        let found = table().into_iter().find(|(known, ..)| known.eq_ignore_ascii_case(name));
+        let (name, _, kind) = found.ok_or_else(|| unknown(name))?;
+        self.clone().with(name, kind, value)
+    }
+
+    fn with(mut self, name: &str, kind: Kind, value: &str) -> Result<Self, String> {
+        match kind {
+            Kind::Spin(range, _, store) => store(&mut self.engine, spin(name, value, &range)?),
+            Kind::Check(_, store) => {
+                let is_on = value.to_lowercase().parse();
+                store(&mut self, is_on.map_err(|_| refusal(name, value, "true or false"))?);
+            }
+            Kind::Paths(paths) => {
+                *paths(&mut self.engine) = Options::paths(if value == EMPTY { "" } else { value });
+            }
+            Kind::Variant => self.variant = value.parse().map_err(|error| format!("{error}"))?,
+            Kind::Button => {}
+        }
+        Ok(self)
+    }
+}
+
+fn unknown(name: &str) -> String {
+    format!("unknown option {}", quoted(name))
+}
+
+fn spin<T: FromStr + PartialOrd + Display>(
+    name: &str,
+    value: &str,
+    range: &RangeInclusive<T>,
+) -> Result<T, String> {
+    let expected = format!("a whole number from {} to {}", range.start(), range.end());
+    let number = value.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| refusal(name, value, &expected))
+}
+
+fn refusal(name: &str, value: &str, expected: &str) -> String {
+    format!("{name} takes {expected}, not {}", quoted(value))
+}
+
+#[cfg(feature = "tuning")]
+mod tuning {
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use crate::search::tunables::{ALL, Tunable};
+
+    /// Each option is followed by its line for an SPSA tuner, in OpenBench's format.
+    pub(super) fn announcement() -> String {
+        let line = |Tunable { name, value, range, step }: &Tunable| {
+            let (default, min, max) = (value.load(Relaxed), range.start(), range.end());
+            format!(
+                "option name {name} type spin default {default} min {min} max {max}\n\
+                 info string {name}, int, {default}, {min}, {max}, {step}, 0.002\n"
+            )
+        };
+        ALL.iter().map(line).collect()
+    }
+
+    /// Gives `None` if no tunable has this name.
+    pub(super) fn set(name: &str, value: &str) -> Option<Result<(), String>> {
+        let tunable = ALL.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))?;
+        let number = super::spin(tunable.name, value, &tunable.range);
+        Some(number.map(|number| tunable.value.store(number, Relaxed)))
+    }
+}
