@@ -78,7 +78,8 @@ impl Client {
     }
 
     pub fn fen(&mut self) -> String {
-        self.place("fen")[0].strip_prefix("placefen ").unwrap().to_owned()
+        let reply = self.place("fen");
+        reply.iter().find_map(|line| line.strip_prefix("placefen ")).unwrap().to_owned()
     }
 
     /// Closes stdin, and returns what is said until the process ends well.

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Give each reader a large input and one ten times as large, and compare time and memory.
 
-It fails if either grows much faster than the input.
+It fails if either grows much faster than the input, or if a file of more games takes more memory.
 Example: scripts/scaling.py target/release/tabiya
 """
 
@@ -10,7 +10,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 import urllib.request
 from dataclasses import dataclass
 from itertools import chain, repeat
@@ -23,11 +22,13 @@ LAST_DROP = """[Variant "randomopening"]
 Q@d8 """
 BOOK_LINE = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -\n"
 GAME = '[Event "?"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 *\n\n'
+SHEET = "\nClub night\nMove;White;Black\n1;Ke1;Ke8;" + "a long note " * 400 + "\n"
 REQUEST = '{"game": {"variant": "chess", "moves": ["e4"'
 REVIEW = "review input --depth 1 --format pgn"
 MATCH = "match --engine cmd=self --engine cmd=self --nodes 1 --maxmoves 1 --openings file=input"
 # Work that is quadratic in the input would grow a hundredfold.
 ALLOWED_GROWTH = 20
+ALLOWED_GROWTH_IF_STREAMED = 1.2
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Case:
     piece: str
     head: str = ""
     tail: str = ""
+    is_streamed: bool = False
 
     def write(self, path: Path, scale: int) -> None:
         """Piece by piece, since a child's peak memory starts from its parent's."""
@@ -54,7 +56,9 @@ CASES = (
     Case("UCI, commands", "", 10_000, "position startpos moves e2e4\nisready\n"),
     Case("place rank", "", 40_000, "N ", "place new\nplace rank ", "depth 1\n"),
     Case("XBoard, one game", "", 2000, SHUFFLE.replace(" ", "\n"), "xboard\nforce\n"),
-    Case("PGN, games", REVIEW, 50, f"{LAST_DROP}*\n\n"),
+    Case("PGN, games", REVIEW, 200, f"{LAST_DROP}{SHUFFLE * 250}*\n\n", is_streamed=True),
+    Case("Typed, games", f"{REVIEW} --variant placement", 200, SHEET, is_streamed=True),
+    Case("Typed, one game", REVIEW, 4000, SHUFFLE.replace(" ", ";"), LAST_DROP),
     Case("PGN, one game", REVIEW, 4000, SHUFFLE, LAST_DROP),
     Case("PGN, comments", REVIEW, 16_000, "{ok} ", LAST_DROP),
     Case("PGN, variations", REVIEW, 10_000, "(Q@a6) ", LAST_DROP),
@@ -65,23 +69,22 @@ CASES = (
 )
 
 
-def peak_megabytes(process: "subprocess.Popen[bytes]") -> float:
-    """Wait for a process, and give the most memory that it held."""
+def cost(process: "subprocess.Popen[bytes]") -> tuple[float, float]:
+    """Wait for a process, and give its processor time and the most megabytes that it held."""
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    return usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    return usage.ru_utime + usage.ru_stime, megabytes
 
 
 def run_command(tabiya: Path, command: str, path: Path) -> tuple[float, float]:
     """Seconds and megabytes, in the file's folder and with the file on stdin."""
     log = path.with_name("output")
     with path.open() as source, log.open("w") as sink:
-        started = time.perf_counter()
         process = subprocess.Popen(
             [str(tabiya), *command.split()], stdin=source, stdout=sink, stderr=sink, cwd=path.parent
         )
-        megabytes = peak_megabytes(process)
-        seconds = time.perf_counter() - started
+        seconds, megabytes = cost(process)
     with log.open() as lines:
         refusal = next((line for line in lines if "error" in line.lower()), "")
     if process.returncode != 0 or refusal:
@@ -95,12 +98,10 @@ def run_request(tabiya: Path, route: str, path: Path) -> tuple[float, float]:
     try:
         address = next(iter(server.stdout or ())).decode().strip()
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        started = time.perf_counter()
         direct.open(f"{address}/api/v1{route}", path.read_bytes()).read()
-        seconds = time.perf_counter() - started
     finally:
         server.terminate()
-    return seconds, peak_megabytes(server)
+    return cost(server)
 
 
 def measure(tabiya: Path, case: Case, scale: int) -> tuple[float, float]:
@@ -120,11 +121,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tabiya", type=Path, help="a release build")
     tabiya = parser.parse_args().tabiya.resolve()
-    growths: list[float] = []
+    failed: list[str] = []
     for case in CASES:
         small, large = (measure(tabiya, case, scale) for scale in (1, 10))
-        growths += (after / before for before, after in zip(small, large, strict=True))
-    sys.exit(0 if max(growths) <= ALLOWED_GROWTH else 1)
+        time, memory = (after / before for before, after in zip(small, large, strict=True))
+        allowed_memory = ALLOWED_GROWTH_IF_STREAMED if case.is_streamed else ALLOWED_GROWTH
+        if time > ALLOWED_GROWTH or memory > allowed_memory:
+            failed.append(case.what)
+    sys.exit(f"error: these grow too fast: {'; '.join(failed)}" if failed else 0)
 
 
 if __name__ == "__main__":

@@ -130,7 +130,11 @@ pub(super) fn with_xboard(options: &Options, name: &str, value: &str) -> Result<
         InXBoard::ByCommand(command) => *command == name,
         InXBoard::Never => false,
     });
-    let (.., kind) = found.ok_or_else(|| unknown(name))?;
+    let (.., mut kind) = found.ok_or_else(|| unknown(name))?;
+    if let (Kind::Spin(range, ..), Ok(small)) = (&mut kind, value.parse::<u8>()) {
+        // The engine checks it, in words that suit the dialog box in which XBoard shows them.
+        *range = small.into()..=small.into();
+    }
     let settings = Settings { engine: options.clone(), ..Settings::default() };
     Ok(settings.with(name, kind, value)?.engine)
 }
