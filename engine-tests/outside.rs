@@ -1,16 +1,7 @@
 //! What some tests need from outside the repository. Without it they are skipped, and say so.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::{env, thread};
-
-/// A program on PATH.
-pub fn installed(name: &str) -> Option<PathBuf> {
-    let file = format!("{name}{}", env::consts::EXE_SUFFIX);
-    let folders = env::var_os("PATH").unwrap_or_default();
-    let found = env::split_paths(&folders).map(|it| it.join(&file)).find(|path| path.is_file());
-    found.or_else(|| skip(&format!("{name} is not on PATH")))
-}
 
 pub fn syzygy_folder() -> Option<String> {
     env::var("TABIYA_SYZYGY_PATH").ok().or_else(|| skip("TABIYA_SYZYGY_PATH is not set"))

@@ -71,12 +71,16 @@ impl StandIn {
             "fairy" | "stumped" | "chess" => "",
             _ => " var randomopening var equinox var equinox-g1 var placement",
         };
+        let ponder = match self.behaviour.as_str() {
+            "chess" => "",
+            _ => "option name Ponder type check default false\n",
+        };
         format!(
             "\nid name {}\n\
             option name UCI_Variant type combo default chess var chess{variants}\n\
             option name UCI_Chess960 type check default false\n\
             option name VariantPath type string default <empty>\n\
-            option name Seed type spin default 0 min 0 max 2147483647\nuciok",
+            option name Seed type spin default 0 min 0 max 2147483647\n{ponder}uciok",
             self.behaviour
         )
     }
@@ -113,7 +117,14 @@ impl StandIn {
         let ponder = reply.map(|mv| format!(" ponder {}", uci(mv, self.castling())));
         let score = self.behaviour.strip_prefix("score").unwrap_or("0");
         let best = uci(best, self.castling());
-        format!("info depth 1 score cp {score}\nbestmove {best}{}", ponder.unwrap_or_default())
+        let bound = match self.behaviour.as_str() {
+            "bounded" => "info depth 2 score cp -900 upperbound\ninfo multipv 2 score cp -900\n",
+            _ => "",
+        };
+        format!(
+            "info depth 1 score cp {score}\n{bound}bestmove {best}{}",
+            ponder.unwrap_or_default()
+        )
     }
 }
 
@@ -131,6 +142,15 @@ fn misbehave(behaviour: &str) -> Option<&'static str> {
             let signal = format!("(sleep 0.1; kill -s TERM {referee}) >/dev/null &");
             Command::new("sh").args(["-c", &signal]).status().unwrap();
             process::exit(3)
+        }
+        "terminal" => {
+            let typed = fs::read("/dev/tty");
+            fs::write("typed", format!("{typed:?}")).unwrap();
+            None
+        }
+        "freeze" => {
+            Command::new("sh").args(["-c", "kill -s STOP 0"]).status().unwrap();
+            None
         }
         "parent" => {
             let _lock = hold_lock();

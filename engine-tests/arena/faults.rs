@@ -103,6 +103,46 @@ fn a_match_resumes_with_its_keys_in_another_order_or_a_longer_timeout() {
     assert_eq!(tags(&folder.read("games.pgn"), "Round"), ["1", "2", "3", "4"]);
 }
 
+/// `script` gives the referee a terminal.
+#[cfg(target_os = "linux")]
+#[test]
+fn an_engine_that_reads_the_terminal_is_refused_it_and_plays_on() {
+    let folder = Folder::new();
+    let referee = folder.command("match --engine @terminal --engine @sound --depth 1 --maxmoves 4");
+    let words = [referee.get_program()].into_iter().chain(referee.get_args());
+    let line: String =
+        words.fold(String::new(), |line, word| format!("{line} '{}'", word.display()));
+    let mut terminal = folder.command_of("script", "--quiet --return /dev/null --command");
+    let said = crate::folder::succeeded(terminal.arg(line).output().unwrap());
+    assert!(said.contains("Games     2:") && !said.contains("Forfeits"), "{said}");
+    assert!(folder.read("typed").contains("code: 5"), "{}", folder.read("typed"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_that_stops_its_whole_group_forfeits() {
+    forfeits("@freeze depth=1 timeout=2", "stalled connection", "hangs");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_limit_on_open_files_is_raised_or_named_before_the_first_game() {
+    let folder = Folder::new();
+    let limited = |limit: &str| {
+        let mut shell = folder.command_of("sh", "-c");
+        let referee = folder.command(
+            "match --engine @sound --engine @sound --depth 1 --maxmoves 1 --games 8 \
+            --concurrency 8 --wait 300 --pgnout games.pgn",
+        );
+        shell.arg(format!(r#"ulimit {limit} 30; exec "$0" "$@""#));
+        shell.arg(referee.get_program()).args(referee.get_args());
+        shell
+    };
+    assert_fails(&mut limited("-n"), 1, "need 80 open files, and the limit is 30");
+    assert!(!folder.path("games.pgn").exists());
+    crate::folder::succeeded(limited("-S -n").output().unwrap());
+}
+
 #[test]
 fn a_flood_forfeits() {
     forfeits("@flood depth=1", "output flood", "floods its output");

@@ -2,22 +2,10 @@
 
 use serde_json::json;
 
-use super::{tags, unwrapped};
+use super::{lines_with, moves, tags, unwrapped};
 use crate::folder::Folder;
 
 const G1_ROOKS: &str = "r3k1r1/pppppppp/1nb1bn2/8/8/1NB1BN2/PPPPPPPP/R2QK1R1[q] b - - 0 16";
-
-fn lines_with<'a>(log: &'a str, start: &str) -> Vec<&'a str> {
-    log.lines().filter(|line| line.starts_with(start)).collect()
-}
-
-/// Each game's moves, without comments, which hold times.
-fn moves(pgn: &str) -> Vec<String> {
-    let movetexts = pgn.split("\n\n").skip(1).step_by(2);
-    movetexts
-        .map(|text| unwrapped(&text.split(['{', '}']).step_by(2).collect::<String>()))
-        .collect()
-}
 
 #[test]
 fn pairs_share_a_start_and_swap_colours_in_every_variant() {
@@ -96,6 +84,60 @@ fn pondering_is_told_of_hits_and_misses() {
         assert_eq!(result["forfeits"], json!([{}, {}]));
         assert!(folder.read("log").matches(sent).count() > 10, "{}", folder.read("log"));
     }
+}
+
+#[test]
+fn an_engine_without_the_option_is_not_asked_to_ponder() {
+    let folder = Folder::new();
+    folder.run("match --depth 1 --maxmoves 5 --engine @chess ponder stderr=log --engine @sound");
+    assert!(!folder.read("log").to_lowercase().contains("ponder"), "{}", folder.read("log"));
+}
+
+#[test]
+fn every_change_of_rules_comes_before_a_new_game() {
+    for keys in ["@sound", "@fairy option.VariantPath=x", "@chess placer=random"] {
+        let folder = Folder::new();
+        folder.write("book.epd", G1_ROOKS);
+        folder.run(&format!(
+            "match --variant equinox-g1 --depth 1 --maxmoves 1 --openings file=book.epd \
+            --engine {keys} stderr=log --engine @sound"
+        ));
+        let log = folder.read("log");
+        let after_changes: Vec<&str> = log.split("setoption name UCI_").skip(1).collect();
+        assert!(!after_changes.is_empty(), "{log}");
+        for text in after_changes {
+            let (before, _) = text.split_once("position").unwrap_or(("ucinewgame", ""));
+            assert!(before.contains("ucinewgame"), "{log}");
+        }
+    }
+}
+
+#[test]
+fn the_key_searchmoves_decides_who_is_told_the_legal_drops() {
+    for (keys, is_told) in [
+        ("@sound", false),
+        ("@sound searchmoves", true),
+        ("@fairy option.VariantPath=x searchmoves=false", false),
+    ] {
+        let folder = Folder::new();
+        folder.write("book.epd", G1_ROOKS);
+        folder.run(&format!(
+            "match --variant equinox --depth 1 --maxmoves 1 --openings file=book.epd \
+            --engine {keys} stderr=log --engine @sound"
+        ));
+        assert_eq!(folder.read("log").contains("searchmoves Q@b8"), is_told, "{keys}");
+    }
+}
+
+#[test]
+fn neither_a_bound_nor_a_second_line_is_adjudicated_on() {
+    let folder = Folder::new();
+    let result = folder.json(
+        "match --engine @bounded --engine @sound --depth 1 --seed 1 --maxmoves 3 \
+        --resign movecount=1 score=500 --pgnout games.pgn",
+    );
+    assert_eq!(result["draws"], 2);
+    assert!(!folder.read("games.pgn").contains("-9.00"));
 }
 
 #[test]
@@ -178,7 +220,9 @@ fn bad_input_is_refused_with_the_cause() {
         ("--each drop.nodes=0", 2, "drop.nodes must be a whole number from 1, not '0'"),
         ("--each node=1", 2, "the key 'node' is unknown"),
         ("--each depth=1 option.UCI_Variant=equinox", 2, "use --variant"),
-        ("--depth 1 --engine @sound", 2, "--engine twice"),
+        ("--each st=1e9", 2, "up to 31536000 (a year), not '1e9'"),
+        ("--depth 1 --engine @sound --sprt elo0=0 elo1=5", 2, "--sprt needs a match of two"),
+        ("--each nodes=1 proto=xboard", 2, "proto=xboard has no node limit"),
         ("--depth 1 --shard 1/2", 2, "needs a --seed"),
         ("--depth 1 --shard 3/2 --seed 1", 2, "K from 1 to N"),
         ("--depth 1 --resume", 2, "--resume needs"),

@@ -1,10 +1,15 @@
-//! `match`, `setups` and `merge`, and the match runners that others wrote.
+//! `match`, `ratings`, `setups` and `merge`, and the match runners that others wrote.
 
+mod armies;
+mod cutechess;
 mod faults;
+mod files;
 mod matches;
 mod peers;
 mod recorded;
 mod setups;
+mod tournaments;
+mod xboard;
 
 /// The values of a tag, game by game.
 fn tags<'a>(pgn: &'a str, name: &str) -> Vec<&'a str> {
@@ -15,4 +20,16 @@ fn tags<'a>(pgn: &'a str, name: &str) -> Vec<&'a str> {
 /// PGN on one line, so that no search trips over a line break.
 fn unwrapped(pgn: &str) -> String {
     pgn.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn lines_with<'a>(log: &'a str, start: &str) -> Vec<&'a str> {
+    log.lines().filter(|line| line.starts_with(start)).collect()
+}
+
+/// Each game's moves, without comments, which hold times.
+fn moves(pgn: &str) -> Vec<String> {
+    let movetexts = pgn.split("\n\n").skip(1).step_by(2);
+    movetexts
+        .map(|text| unwrapped(&text.split(['{', '}']).step_by(2).collect::<String>()))
+        .collect()
 }

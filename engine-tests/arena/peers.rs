@@ -1,4 +1,6 @@
-//! Other engines, cutechess-cli, fastchess and GNU parallel, where they are installed.
+//! Other engines, GNU parallel, cutechess-cli and fastchess.
+//!
+//! No package has the last two, so their tests run only with `cargo test -- --ignored peers`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,21 +10,20 @@ use serde_json::json;
 use super::{tags, unwrapped};
 use crate::client::TABIYA;
 use crate::folder::{Folder, succeeded};
-use crate::outside::installed;
 
 fn script(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts").join(name)
 }
 
 /// Runs a match of Tabiya against `opponent`, in which Tabiya draws no warning or forfeit.
-fn host(runner: &Path, folder: &Folder, opponent: &Path, flags: &str, more: &[&str]) -> String {
+fn host(runner: &str, folder: &Folder, opponent: &str, flags: &str, more: &[&str]) -> String {
     let mut command = Command::new(runner);
     command.args(["-engine", "name=A", &format!("cmd={TABIYA}")]).args(more);
-    command.args(["-engine", "name=B", &format!("cmd={}", opponent.display())]);
+    command.args(["-engine", "name=B", &format!("cmd={opponent}")]);
     command.args(["-each", "proto=uci", "nodes=400"]).args(flags.split_whitespace());
     let output = command.current_dir(folder.path("")).output().unwrap();
     let said = String::from_utf8_lossy(&output.stderr).into_owned() + &succeeded(output.clone());
-    let is_self_play = opponent == Path::new(TABIYA);
+    let is_self_play = opponent == TABIYA;
     assert!(!said.contains(if is_self_play { "Warning" } else { "from A" }), "{said}");
 
     let pgn = folder.read("games.pgn");
@@ -36,7 +37,6 @@ fn host(runner: &Path, folder: &Folder, opponent: &Path, flags: &str, more: &[&s
 
 #[test]
 fn stockfish_plays_on_from_the_drops_of_fairy_stockfish() {
-    let (Some(_), Some(_)) = (installed("stockfish"), installed("fairy-stockfish")) else { return };
     let folder = Folder::new();
     folder.write("rules.ini", include_str!("../../scripts/fairy-variants.ini"));
     let result = folder.json(
@@ -49,37 +49,41 @@ fn stockfish_plays_on_from_the_drops_of_fairy_stockfish() {
 const UNDER_CUTECHESS: &str = "tc=inf -games 2 -maxmoves 30 -pgnout games.pgn";
 
 #[test]
+#[ignore = "needs cutechess-cli on PATH"]
 fn cutechess_hosts_chess_and_chess960() {
-    let Some(cutechess) = installed("cutechess-cli") else { return };
     for variant in ["standard", "fischerandom"] {
         let flags = format!("{UNDER_CUTECHESS} -variant {variant}");
-        let pgn = host(&cutechess, &Folder::new(), Path::new(TABIYA), &flags, &[]);
+        let pgn = host("cutechess-cli", &Folder::new(), TABIYA, &flags, &[]);
         assert_eq!(tags(&pgn, "Result").len(), 2);
     }
 }
 
 #[test]
+#[ignore = "needs cutechess-cli on PATH"]
 fn cutechess_hosts_placement_against_fairy_stockfish() {
-    let Some(cutechess) = installed("cutechess-cli") else { return };
-    let Some(fairy) = installed("fairy-stockfish") else { return };
     let flags = format!("{UNDER_CUTECHESS} -variant placement");
-    let pgn =
-        host(&cutechess, &Folder::new(), &fairy, &flags, &["option.Castling After Drops=false"]);
+    let pgn = host(
+        "cutechess-cli",
+        &Folder::new(),
+        "fairy-stockfish",
+        &flags,
+        &["option.Castling After Drops=false"],
+    );
     assert_eq!(pgn.matches('@').count(), 32, "{pgn}");
 }
 
 #[test]
+#[ignore = "needs cutechess-cli and fastchess on PATH"]
 fn both_runners_play_every_setup_of_a_book() {
     let under_fastchess = "-games 1 -rounds 2 -maxmoves 30 -pgnout file=games.pgn";
     for (runner, flags) in [("cutechess-cli", UNDER_CUTECHESS), ("fastchess", under_fastchess)] {
-        let Some(runner) = installed(runner) else { continue };
         for format in ["epd", "pgn"] {
             let folder = Folder::new();
             folder.run(&format!(
                 "setups --variant equinox --count 2 --nodes 200 --seed 1 --out book.{format}"
             ));
             let flags = format!("{flags} -openings file=book.{format} format={format}");
-            let pgn = host(&runner, &folder, Path::new(TABIYA), &flags, &[]);
+            let pgn = host(runner, &folder, TABIYA, &flags, &[]);
             let (book, starts) = (folder.read(&format!("book.{format}")), tags(&pgn, "FEN"));
             assert!(starts.len() == 2 && starts[0] != starts[1], "{pgn}");
             assert!(
@@ -91,22 +95,20 @@ fn both_runners_play_every_setup_of_a_book() {
 }
 
 #[test]
+#[ignore = "needs fastchess on PATH"]
 fn fastchess_finds_the_engine_compliant() {
-    let Some(fastchess) = installed("fastchess") else { return };
     let report =
-        succeeded(Command::new(fastchess).args(["--compliance", TABIYA]).output().unwrap());
+        succeeded(Command::new("fastchess").args(["--compliance", TABIYA]).output().unwrap());
     assert!(report.contains("passed all compliance checks"), "{report}");
 }
 
 #[test]
+#[ignore = "needs cutechess-cli on PATH"]
 fn the_cutechess_script_joins_both_phases() {
-    let (Some(_), Some(python)) = (installed("cutechess-cli"), installed("python3")) else {
-        return;
-    };
     let folder = Folder::new();
     let flags = "--variant equinox --games 2 --seed 1 --pgnout games.pgn --each cmd=self drop.nodes=200 \
         --engine name=A depth=1 --engine depth=2 placer=forward -- -maxmoves 3";
-    let mut command = Command::new(python);
+    let mut command = Command::new("python3");
     command
         .arg(script("cutechess-match.py"))
         .args(["--tabiya", TABIYA])
@@ -127,14 +129,32 @@ fn the_cutechess_script_joins_both_phases() {
 
 #[test]
 fn the_spreading_script_tries_a_lost_shard_again() {
-    let (Some(_), Some(bash)) = (installed("parallel"), installed("bash")) else { return };
     let folder = Folder::new();
     folder.write("flaky", r#"mkdir lost 2>/dev/null && kill -s KILL $$; exec "$@""#);
     let setups = "setups --variant equinox --placer random --count 9 --seed 1";
-    let mut command = Command::new(bash);
+    let mut command = Command::new("bash");
     command.arg(script("spread.sh")).args(["3", "--", "sh", "flaky", TABIYA]);
     command.args(setups.split(' ')).args(["--out", "{}.epd"]).current_dir(folder.path(""));
     assert_eq!(succeeded(command.output().unwrap()), "1.epd\n2.epd\n3.epd\n");
     assert!(folder.path("lost").exists());
     assert_eq!(folder.run("merge 1.epd 2.epd 3.epd"), folder.run(setups));
+}
+
+#[test]
+fn a_shard_that_was_killed_within_a_game_is_tried_again_and_merges() {
+    let folder = Folder::new();
+    // The first try leaves a file that ends within its last game.
+    let tear = "head -c $(($(wc -c <$file) - 30)) $file >cut; mv cut $file; exit 1";
+    folder.write(
+        "flaky",
+        &format!(r#"file=$1; shift; "$@" --pgnout $file; mkdir lost || exit 0; {tear}"#),
+    );
+    let tournament = "match --variant placement --engine placer=random --engine placer=mirror \
+        --engine placer=forward --judge cmd=self nodes=1 --games 4 --seed 1";
+    let mut command = Command::new("bash");
+    command.arg(script("spread.sh")).args(["2", "--", "sh", "flaky", "{}.pgn", TABIYA]);
+    command.args(tournament.split_whitespace()).current_dir(folder.path(""));
+    assert_eq!(succeeded(command.output().unwrap()), "1.pgn\n2.pgn\n");
+    assert!(folder.path("1.pgn.torn").exists() || folder.path("2.pgn.torn").exists());
+    assert_eq!(folder.json("merge 1.pgn 2.pgn"), folder.json(tournament));
 }

@@ -13,7 +13,7 @@ import { after, afterEach, before } from "node:test";
 import { chromium } from "playwright-core";
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? join(import.meta.dirname, "../../target");
-const BINARY = process.env.TABIYA ?? join(TARGET, "debug/tabiya");
+export const BINARY = process.env.TABIYA ?? join(TARGET, "debug/tabiya");
 
 /** The published Equinox sample, with its two slips mended. */
 export const SAMPLE = (

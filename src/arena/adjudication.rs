@@ -1,8 +1,14 @@
-//! Ends games whose result the engines' scores already tell. Only the play phase counts.
+//! Ends games whose result the engines' scores, or endgame tables, already tell.
+//! Only the play phase counts.
 
-use shakmaty::{ByColor, Color, KnownOutcome};
+use std::path::PathBuf;
 
+use shakmaty::{ByColor, Chess, Color, KnownOutcome, Position as _};
+use shakmaty_syzygy::{Tablebase, Wdl};
+
+use super::Error;
 use super::host::Evaluation;
+use crate::rules::Position;
 
 /// A draw, once both engines have long scored the game level.
 #[derive(Clone, Copy, Debug)]
@@ -21,27 +27,58 @@ pub(crate) struct ResignRule {
     pub is_two_sided: bool,
 }
 
+/// The result that Syzygy tables give, once a capture or pawn move has reached them.
+pub(crate) struct TablebaseRule {
+    tables: Tablebase<Chess>,
+    pub most_men: usize,
+    /// Whether a win that comes too late for the fifty-move rule still counts.
+    pub ignores_fifty_moves: bool,
+}
+
+impl TablebaseRule {
+    pub(crate) fn open(folders: impl Iterator<Item = PathBuf>) -> Result<Self, Error> {
+        let mut tables = Tablebase::new();
+        for folder in folders {
+            if tables.add_directory(&folder).map_err(Error::file(&folder))? == 0 {
+                return Err(Error::content(&folder, "there is no Syzygy table in it"));
+            }
+        }
+        Ok(Self { most_men: tables.max_pieces(), tables, ignores_fifty_moves: false })
+    }
+
+    fn result(&self, chess: &Chess) -> Option<KnownOutcome> {
+        if chess.halfmoves() > 0 || chess.board().occupied().count() > self.most_men {
+            return None;
+        }
+        let wdl = self.tables.probe_wdl_after_zeroing(chess).ok()?;
+        let least_win = if self.ignores_fifty_moves { Wdl::CursedWin } else { Wdl::Win };
+        let winner = (wdl >= least_win).then_some(chess.turn());
+        Some(KnownOutcome::from_winner(winner.or((-wdl >= least_win).then_some(!chess.turn()))))
+    }
+}
+
 /// The rules in force.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Adjudication {
     pub draw: Option<DrawRule>,
     pub resign: Option<ResignRule>,
     pub max_moves: Option<u32>,
+    pub tablebases: Option<TablebaseRule>,
 }
 
 /// Follows one game's scores.
-#[derive(Default)]
-pub(super) struct Adjudicator {
-    rules: Adjudication,
+pub(super) struct Adjudicator<'a> {
+    rules: &'a Adjudication,
     plies: u32,
     level_plies: u32,
     losing_moves: ByColor<u32>,
     winning_moves: ByColor<u32>,
 }
 
-impl Adjudicator {
-    pub(super) fn new(rules: Adjudication) -> Self {
-        Self { rules, ..Self::default() }
+impl<'a> Adjudicator<'a> {
+    pub(super) fn new(rules: &'a Adjudication) -> Self {
+        let (losing_moves, winning_moves) = Default::default();
+        Self { rules, plies: 0, level_plies: 0, losing_moves, winning_moves }
     }
 
     /// Notes a move of the play phase. `is_zeroing` is for captures and pawn moves.
@@ -61,7 +98,12 @@ impl Adjudicator {
     }
 
     /// The result and its reason, if the game is to end here.
-    pub(super) fn verdict(&self) -> Option<(KnownOutcome, &'static str)> {
+    pub(super) fn verdict(&self, position: &Position) -> Option<(KnownOutcome, &'static str)> {
+        if let Some(result) =
+            self.rules.tablebases.as_ref().and_then(|it| it.result(position.chess()?))
+        {
+            return Some((result, "Adjudicated by the endgame tables"));
+        }
         let resigns = |side: Color| {
             self.rules.resign.is_some_and(|rule| {
                 self.losing_moves[side] >= rule.moves
@@ -88,12 +130,14 @@ mod tests {
     use super::*;
 
     /// The ply at which the game ends, and how. A score of 1 stands for a capture.
-    fn ending(rules: Adjudication, scores: &[i32]) -> Option<(usize, &'static str)> {
+    fn ending(rules: &Adjudication, scores: &[i32]) -> Option<(usize, &'static str)> {
         let mut adjudicator = Adjudicator::new(rules);
         scores.iter().enumerate().find_map(|(ply, &score)| {
             let mover = Color::from_white(ply % 2 == 0);
             adjudicator.note(mover, Some(Evaluation::Centipawns(score)), score == 1);
-            adjudicator.verdict().map(|(result, _)| (ply + 1, result.as_str()))
+            adjudicator
+                .verdict(&Position::Play(Chess::new()))
+                .map(|(result, _)| (ply + 1, result.as_str()))
         })
     }
 
@@ -104,15 +148,15 @@ mod tests {
             ..Adjudication::default()
         };
         let scores = [-500, 0, 0, 0, -500, 0, -600, 500, -600, 500];
-        assert_eq!(ending(rules(false), &scores), Some((7, "0-1")));
-        assert_eq!(ending(rules(true), &scores), Some((10, "0-1")));
+        assert_eq!(ending(&rules(false), &scores), Some((7, "0-1")));
+        assert_eq!(ending(&rules(true), &scores), Some((10, "0-1")));
     }
 
     #[test]
     fn a_draw_waits_for_its_move_number_and_for_quiet() {
         let draw = Some(DrawRule { after_move: 2, moves: 1, score: 10 });
         let rules = Adjudication { draw, ..Adjudication::default() };
-        assert_eq!(ending(rules, &[0, 0, 0, 0]), Some((4, "1/2-1/2")));
-        assert_eq!(ending(rules, &[0, 0, 0, 1, 11, -10, 10]), Some((7, "1/2-1/2")));
+        assert_eq!(ending(&rules, &[0, 0, 0, 0]), Some((4, "1/2-1/2")));
+        assert_eq!(ending(&rules, &[0, 0, 0, 1, 11, -10, 10]), Some((7, "1/2-1/2")));
     }
 }

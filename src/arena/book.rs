@@ -1,16 +1,17 @@
 //! Where games start: a book or the variant's start, then a few random plies.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use shakmaty::{CastlingMode, Move, Position as _};
+use shakmaty::{ByColor, CastlingMode, Move, Position as _};
 
 use super::Error;
+use super::placer::FixedSetup;
 use super::run::{Stream, pick, rng, shuffle};
 use crate::notation::pgn::Reader;
-use crate::notation::{epd_position, fen, parse_fen};
+use crate::notation::{epd_position, fen, parse_fen, text};
 use crate::rules::{Game, Position, Variant};
 
 const LONGEST_EPD_LINE: u64 = 16 * 1024;
@@ -98,12 +99,11 @@ impl Openings {
     }
 
     fn load_epd(&mut self, file: File) -> Result<(), String> {
-        let mut reader = BufReader::new(file);
+        let mut reader = text::reader(file);
         for number in 1u64.. {
             let mut bytes = Vec::new();
             let read = reader.by_ref().take(LONGEST_EPD_LINE).read_until(b'\n', &mut bytes);
-            let text = String::from_utf8_lossy(&bytes);
-            let text = text.trim_start_matches('\u{feff}').trim();
+            let text = str::from_utf8(&bytes).unwrap_or_default().trim();
             let added = match read.map_err(|error| error.to_string())? as u64 {
                 0 => break,
                 LONGEST_EPD_LINE => Err("it is longer than 16 KiB".to_owned()),
@@ -146,7 +146,7 @@ impl Openings {
         Ok(game)
     }
 
-    pub(super) fn variant(&self) -> Variant {
+    pub(crate) fn variant(&self) -> Variant {
         self.variant
     }
 
@@ -167,15 +167,24 @@ impl Openings {
         }
     }
 
-    /// The start of this index. A book that runs out begins again.
-    pub(super) fn start(&self, index: u64, rng: &mut Rng) -> Game {
+    /// The start of this index. A book that runs out begins again. A side that is given an army
+    /// follows it, in place of its random drops.
+    pub(super) fn start(
+        &self,
+        index: u64,
+        armies: ByColor<Option<&FixedSetup>>,
+        rng: &mut Rng,
+    ) -> Game {
         let mut game = match index.wrapping_add(self.skipped).checked_rem(self.lines.len() as u64) {
             Some(at) => self.replay(&self.lines[at as usize]).expect("it was replayed on loading"),
             None if self.castling.is_chess960() => Game::from_position(self.variant, chess960(rng)),
             None => Game::new(self.variant),
         };
         for _ in 0..self.random_plies {
-            let Some(mv) = pick(&game.position().legal_moves(), rng) else { break };
+            let position = game.position();
+            let random = pick(&position.legal_moves(), rng);
+            let planned = armies[position.turn()].and_then(|army| army.choose(position.setup()?));
+            let Some(mv) = planned.or(random) else { break };
             // The players, not the dice, are to decide the game.
             if game.position().after(mv).outcome().is_some() || game.play(mv).is_err() {
                 break;

@@ -1,77 +1,104 @@
-//! A match: games in colour-swapped pairs, written and counted as they finish.
+//! A match or a tournament: games in colour-swapped pairs, written and counted as they finish.
 
 use std::collections::HashSet;
+use std::fs::File;
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use shakmaty::ByColor;
 
 use super::adjudication::Adjudication;
-use super::book::Openings;
+use super::book::{Format, Openings};
 use super::judge::JudgeSpec;
-use super::ledger::{Kind, Ledger, RunId, Stamp};
+use super::ledger::{Kind, Ledger, Origin, RunId, Stamp};
 use super::player::Entrant;
-use super::referee::Table;
+use super::referee::{Referee, Terms};
 use super::run::{Run, Stream, fresh_seed, rng};
-use super::stats::{Sprt, Summary, Tally};
-use super::{Error, pool, scoresheet};
-use crate::notation::pgn::Record;
+use super::schedule::Schedule;
+use super::scoreboard::{Progress, Scoreboard};
+use super::scoresheet::{Scoresheet, read_result};
+use super::stats::{Sprt, Tally};
+use super::{Error, pool};
+use crate::notation::fen;
 
-/// A match as the user describes it.
-pub(crate) struct Match {
-    pub entrants: [Entrant; 2],
+/// A match or tournament as the user describes it.
+pub(crate) struct Contest {
+    pub entrants: Vec<Entrant>,
+    pub schedule: Schedule,
+    /// A match has two entrants, the first of which has White in every other game from the first.
+    pub is_match: bool,
+    /// Whether the random plies leave fixed armies as they are.
+    pub spares_armies: bool,
     /// With a judge, games stop after the last drop.
     pub judge: Option<JudgeSpec>,
     pub adjudication: Adjudication,
     pub sprt: Option<Sprt>,
-    pub pgn: Option<PathBuf>,
-    /// More tags for every game.
-    pub tags: Vec<(&'static str, String)>,
+    pub files: Files,
+    /// Between two games of one referee.
+    pub pause: Duration,
     pub run: Run,
 }
 
-/// How far a match has come.
-pub(crate) struct Progress<'a> {
-    pub summary: &'a Summary,
-    /// The games of this shard, unless an SPRT ends it sooner.
-    pub planned: u64,
-    /// The game that has just finished, if it ended in a forfeit.
-    pub forfeit: Option<&'a Record>,
+/// What is kept of the games.
+pub(crate) struct Files {
+    pub pgn: Option<PathBuf>,
+    pub has_comments: bool,
+    pub event: String,
+    pub site: String,
+    /// For each game's last position.
+    pub epd: Option<PathBuf>,
 }
 
-impl Match {
-    /// Plays the match. The last summary that `report` gets stands, even if an error follows.
+/// A referee, and its place on the scoreboard.
+type Worker<'a> = (usize, Referee<'a>);
+
+impl Contest {
+    /// Plays the games. `report` hears how things stand at the start and after each, which it is
+    /// also given. What the scoreboard has at the end stands, even after an error.
     pub(crate) fn play(
         &self,
         mut openings: Openings,
-        mut report: impl FnMut(Progress),
+        scoreboard: &Scoreboard,
+        mut report: impl FnMut(&Progress, Option<&Scoresheet>),
     ) -> Result<(), Error> {
         let run = &self.run;
-        let (mut tally, mut finished) = (Tally::default(), HashSet::new());
-        let seed = self.resume(&mut tally, &mut finished)?.or(run.seed).unwrap_or_else(fresh_seed);
-        let id = RunId { kind: Kind::Match, settings: run.settings, seed };
+        let kind = if self.is_match { Kind::Match } else { Kind::Tournament };
+        let origin = Origin { kind, run, format: Format::Pgn, event: &self.files.event };
+        let (mut tally, mut finished) = (Tally::new(self.is_match), HashSet::new());
+        let resumed = self.resume(&origin, &mut tally, &mut finished)?;
+        let seed = resumed.or(run.seed).unwrap_or_else(fresh_seed);
+        let id = RunId { kind, settings: run.settings, seed };
+        (tally.seed, tally.sprt) = (Some(seed), self.sprt);
         openings.deal(seed);
 
-        let left = || (0..run.total).filter(|it| run.shard.holds(it / 2) && !finished.contains(it));
-        let summary = Summary::new(&tally, seed, self.sprt);
-        let games_left = if summary.is_decided() { 0 } else { left().count() };
-        let planned = summary.games() + games_left as u64;
-        let tables = (0..run.concurrency.min(games_left)).map(|_| self.table(&openings));
-        let tables = tables.collect::<Result<_, _>>()?;
-        let mut ledger = self.pgn.as_deref().map_or(Ok(Ledger::Nowhere), Ledger::append)?;
-        report(Progress { summary: &summary, planned, forfeit: None });
+        let left = || self.schedule.order(run.shard).filter(|index| !finished.contains(index));
+        let games_left = if tally.is_decided() { 0 } else { left().count() };
+        let play_phase = self.judge.is_none().then_some(&self.adjudication);
+        let terms =
+            Terms { openings: &openings, judge: self.judge.as_ref(), play_phase, stop: &run.stop };
+        let entrants: Vec<&Entrant> = self.entrants.iter().collect();
+        let (referees, names) = terms.referees(&entrants, run.concurrency.min(games_left))?;
+        let open = |path| Ledger::append(path, &origin);
+        let mut ledger = self.files.pgn.as_deref().map_or(Ok(Ledger::Nowhere), open)?;
+        self.note_last_position("")?;
+        tally.enter(&names);
+        *scoreboard.progress() = Progress { planned: tally.games() + games_left as u64, tally };
+        report(&scoreboard.progress(), None);
 
-        let play = |table: &mut Table, index| {
-            self.game(table, &openings, Stamp { run: id, index, total: run.total })
+        let play = |worker: &mut Worker, index| {
+            let stamp = Stamp { run: id, index, total: run.total };
+            self.game(worker, &openings, &names, stamp, scoreboard)
         };
-        pool::run(tables, left(), &run.stop, play, |index, record| {
-            ledger.write(&record.to_string())?;
-            let result = scoresheet::result(&record).map_err(Error::Run)?;
-            let forfeit = result.forfeit.is_some().then_some(&record);
-            tally.add(index, result);
-            let summary = Summary::new(&tally, seed, self.sprt);
-            report(Progress { summary: &summary, planned, forfeit });
-            Ok(if summary.is_decided() {
+        let workers = referees.into_iter().enumerate().collect();
+        pool::run(workers, left(), &run.stop, play, |index, sheet| {
+            ledger.write(&sheet.record.to_string())?;
+            self.note_last_position(&(fen(sheet.record.game.position()) + "\n"))?;
+            let mut progress = scoreboard.progress();
+            progress.tally.add(index, &sheet.result);
+            report(&progress, Some(&sheet));
+            Ok(if progress.tally.is_decided() {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
@@ -80,32 +107,54 @@ impl Match {
     }
 
     /// Counts the games that the PGN file already has, and gives their seed.
-    fn resume(&self, tally: &mut Tally, finished: &mut HashSet<u64>) -> Result<Option<u64>, Error> {
-        let Some(path) = self.pgn.as_ref().filter(|_| self.run.resumes) else { return Ok(None) };
-        Ledger::recall(path, Kind::Match, &self.run, |stamp, entry| {
-            if finished.insert(stamp.index) {
-                let result = scoresheet::read_result(entry, stamp.index);
-                tally.add(stamp.index, result.map_err(|cause| Error::content(path, cause))?);
+    fn resume(
+        &self,
+        origin: &Origin,
+        tally: &mut Tally,
+        finished: &mut HashSet<u64>,
+    ) -> Result<Option<u64>, Error> {
+        let Some(path) = self.files.pgn.as_ref().filter(|_| self.run.resumes) else {
+            return Ok(None);
+        };
+        origin.recall(path, |Stamp { index, .. }, entry| {
+            if finished.insert(index) {
+                let refuse = |cause| Error::content(path, format!("round {}: {cause}", index + 1));
+                tally.add(index, &read_result(entry).map_err(refuse)?);
             }
             Ok(())
         })
     }
 
-    fn table(&self, openings: &Openings) -> Result<Table<'_>, Error> {
-        let play_phase = self.judge.is_none().then_some(self.adjudication);
-        let entrants = self.entrants.each_ref();
-        Table::start(entrants, self.judge.as_ref(), play_phase, openings, &self.run.stop)
+    fn game(
+        &self,
+        &mut (place, ref mut referee): &mut Worker,
+        openings: &Openings,
+        names: &[String],
+        stamp: Stamp,
+        scoreboard: &Scoreboard,
+    ) -> Result<Scoresheet, Error> {
+        let (seed, number) = (stamp.run.seed, stamp.index + 1);
+        let fixture = self.schedule.fixture(stamp.index);
+        let entrants = fixture.seats.map(|seat| &self.entrants[seat]);
+        let names = fixture.seats.map(|seat| names[seat].as_str());
+        let armies =
+            if self.spares_armies { entrants.map(Entrant::army) } else { ByColor::default() };
+        let start =
+            openings.start(fixture.start, armies, &mut rng(seed, Stream::Start, fixture.start));
+
+        let mut rng = rng(seed, Stream::Players, stamp.index);
+        let played = referee.play(start, fixture.seats, &mut rng, |turn| {
+            scoreboard.show_turn(place, number, names, turn);
+        })?;
+        let sheet = Scoresheet::new(played, entrants, names, stamp, fixture.pair, &self.files);
+        scoreboard.show_ending(place, number, sheet.record.result, sheet.reason());
+        self.run.stop.comes_within(self.pause);
+        Ok(sheet)
     }
 
-    fn game(&self, table: &mut Table, openings: &Openings, stamp: Stamp) -> Result<Record, Error> {
-        let (seed, pair, white) = (stamp.run.seed, stamp.index / 2, (stamp.index % 2) as usize);
-        let start = openings.start(pair, &mut rng(seed, Stream::Start, pair));
-        let played = table.play(start, white, &mut rng(seed, Stream::Players, stamp.index))?;
-        let players = ByColor { white: &table.players[white], black: &table.players[1 - white] };
-        let mut record = scoresheet::record(played, players, stamp);
-        for (name, value) in &self.tags {
-            record.set_tag(name, value);
-        }
-        Ok(record)
+    fn note_last_position(&self, line: &str) -> Result<(), Error> {
+        let Some(path) = &self.files.epd else { return Ok(()) };
+        let file = File::options().append(true).create(true).open(path);
+        file.and_then(|mut file| file.write_all(line.as_bytes())).map_err(Error::file(path))
     }
 }

@@ -7,20 +7,19 @@ use std::time::Duration;
 use shakmaty::{ByColor, Color};
 
 /// A year. It keeps every sum of times far from overflow.
-const LONGEST_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
+pub(crate) const LONGEST_TIME: Duration = Duration::from_hours(365 * 24);
 
 /// Reads a time in seconds, such as `0.05`.
 pub(crate) fn parse_seconds(text: &str) -> Option<Duration> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds))?;
-    Some(Duration::from_secs_f64(seconds))
+    Duration::try_from_secs_f64(text.parse().ok()?).ok().filter(|&time| time <= LONGEST_TIME)
 }
 
 /// A budget for the game, or for every so many moves, with an increment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TimeControl {
-    moves: Option<u32>,
-    budget: Duration,
-    increment: Duration,
+    pub(super) moves: Option<u32>,
+    pub(super) budget: Duration,
+    pub(super) increment: Duration,
 }
 
 impl FromStr for TimeControl {
@@ -33,12 +32,11 @@ impl FromStr for TimeControl {
         let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
         let time = |text| parse_seconds(text).ok_or(());
         let control = Self {
-            moves: moves.map(str::parse).transpose().map_err(drop)?,
+            moves: moves.map(str::parse).transpose().map_err(drop)?.filter(|&moves| moves > 0),
             budget: time(minutes)? * 60 + time(seconds)?,
             increment: time(increment)?,
         };
-        let is_playable = control.moves != Some(0) && !control.budget.is_zero();
-        is_playable.then_some(control).ok_or(())
+        if control.budget.is_zero() { Err(()) } else { Ok(control) }
     }
 }
 
@@ -94,7 +92,7 @@ impl Limits {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Clock {
     control: TimeControl,
-    remaining: Duration,
+    pub remaining: Duration,
     moves_to_go: Option<u32>,
 }
 
@@ -176,10 +174,10 @@ mod tests {
 
     #[test]
     fn time_controls_read_as_in_cutechess() {
-        for (text, tag) in [("10+0.1", "10+0.1"), ("40/1:30", "40/90"), ("2:00+1", "120+1")] {
+        for (text, tag) in [("10+0.1", "10+0.1"), ("40/1:30", "40/90"), ("0/2:00+1", "120+1")] {
             assert_eq!(text.parse::<TimeControl>().unwrap().to_string(), tag);
         }
-        for bad in ["", "0", "0/5", "-1", "1+", "nan", "1e99", "1+-1", "a/1"] {
+        for bad in ["", "0", "5/0", "-1", "1+", "nan", "1e99", "1+-1", "a/1"] {
             assert!(bad.parse::<TimeControl>().is_err(), "{bad}");
         }
     }

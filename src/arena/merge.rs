@@ -1,49 +1,113 @@
 //! Joins the files of a run's shards into the file that the whole run would have written.
 
 use std::collections::{BTreeMap, HashSet};
-use std::io::Write;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 
 use super::book::Format;
-use super::ledger::{Entries, Entry, Kind, RunId};
-use super::stats::{Sprt, Summary, Tally};
+use super::ledger::{Entry, Kind, RunId, Stamp, entries};
+use super::stats::Tally;
 use super::{Error, scoresheet};
 
 /// What the shards came to.
 pub(crate) enum Merged {
-    Match(Box<Summary>),
+    Games(Box<Tally>),
     Setups { distinct: u64, repeats: u64 },
 }
 
-/// Where in the files each game or setup is. One that was made twice counts once.
-#[derive(Default)]
-struct Catalogue {
-    origin: Option<(RunId, Format)>,
-    total: u64,
-    /// By index, a file's number and an offset in it.
-    places: BTreeMap<u64, (usize, u64)>,
+/// Writes the games or setups to `out` in order. One that was made twice counts once. `file` is the
+/// path of `out`; without one, games are only counted.
+pub(crate) fn merge(
+    paths: &[PathBuf],
+    file: Option<&Path>,
+    out: &mut dyn Write,
+) -> Result<Merged, Error> {
+    let mut shards = Shards::new(file).map_err(Error::Output)?;
+    for path in paths {
+        shards.read(path)?;
+    }
+    shards.check_whole()?;
+    let distinct = shards.write(out).map_err(Error::Output)?;
+    Ok(match shards.tally {
+        Some(tally) => Merged::Games(Box::new(tally)),
+        None => Merged::Setups { distinct, repeats: shards.places.len() as u64 - distinct },
+    })
 }
 
-impl Catalogue {
-    fn add(&mut self, file: usize, entry: &Entry) -> Result<(), &'static str> {
-        if entry.text.trim().is_empty() {
-            return Ok(());
+/// The entries so far. They wait in one scratch file, so that any number of shards can be joined.
+struct Shards {
+    origin: Option<(RunId, Format)>,
+    total: u64,
+    tally: Option<Tally>,
+    keeps_games: bool,
+    scratch: File,
+    /// By index, an offset in the scratch file and a length.
+    places: BTreeMap<u64, (u64, usize)>,
+}
+
+impl Shards {
+    fn new(file: Option<&Path>) -> io::Result<Self> {
+        // The disk that is to take the result is likelier to have room than the temporary folder.
+        let beside = file.and_then(|file| tempfile::tempfile_in(file.with_file_name(".")).ok());
+        Ok(Self {
+            origin: None,
+            total: 0,
+            tally: None,
+            keeps_games: file.is_some(),
+            scratch: beside.map_or_else(tempfile::tempfile, Ok)?,
+            places: BTreeMap::new(),
+        })
+    }
+
+    fn read(&mut self, path: &Path) -> Result<(), Error> {
+        let mut line = 1;
+        for entry in entries(path)? {
+            let entry = entry?;
+            let refuse = |cause| Error::content(path, format!("line {line}: {cause}"));
+            if let Some(stamp) = self.admit(&entry).map_err(refuse)? {
+                self.keep(stamp.index, &entry).map_err(Error::Output)?;
+            }
+            line += entry.text.lines().count();
         }
-        let Some(stamp) = entry.stamp().filter(|_| entry.is_whole()) else {
-            return Err("this is not a whole game as `match` writes it, or a setup of `setups`");
-        };
-        if *self.origin.get_or_insert((stamp.run, entry.format)) != (stamp.run, entry.format) {
-            return Err("this is part of another run: the settings, seed or format differ");
-        }
-        self.total = self.total.max(stamp.total);
-        self.places.entry(stamp.index).or_insert((file, entry.offset));
         Ok(())
     }
 
-    fn complete_run(&self) -> Result<RunId, Error> {
-        let (run, _) = self.origin.ok_or_else(|| Error::Run("the files are empty".to_owned()))?;
+    /// Counts the entry and gives its stamp, if it is new.
+    fn admit(&mut self, entry: &Entry) -> Result<Option<Stamp>, String> {
+        if entry.text.trim().is_empty() {
+            return Ok(None);
+        }
+        let stamp = entry.stamp().filter(|_| entry.is_whole());
+        let stamp =
+            stamp.ok_or("this is not a whole game as `match` writes it, or a setup of `setups`")?;
+        if *self.origin.get_or_insert((stamp.run, entry.format)) != (stamp.run, entry.format) {
+            return Err("this is part of another run: the settings, seed or format differ".into());
+        }
+        self.total = self.total.max(stamp.total);
+        let is_new = !self.places.contains_key(&stamp.index);
+        if is_new && stamp.run.kind != Kind::Setups {
+            let is_match = stamp.run.kind == Kind::Match;
+            let tally = self.tally.get_or_insert_with(|| Tally::new(is_match));
+            tally.seed = Some(stamp.run.seed);
+            tally.add(stamp.index, &scoresheet::read_result(entry)?);
+        }
+        Ok(is_new.then_some(stamp))
+    }
+
+    fn keep(&mut self, index: u64, entry: &Entry) -> io::Result<()> {
+        let line_ends = if entry.format == Format::Pgn { "\n\n" } else { "\n" };
+        let is_wanted = self.keeps_games || self.tally.is_none();
+        let text =
+            if is_wanted { [entry.text.trim_end(), line_ends].concat() } else { String::new() };
+        self.places.insert(index, (self.scratch.stream_position()?, text.len()));
+        self.scratch.write_all(text.as_bytes())
+    }
+
+    fn check_whole(&self) -> Result<(), Error> {
+        self.origin.ok_or_else(|| Error::Run("the files are empty".to_owned()))?;
         let Some(first) = (0..self.total).find(|index| !self.places.contains_key(index)) else {
-            return Ok(run);
+            return Ok(());
         };
         let missing = self.total - self.places.range(..self.total).count() as u64;
         Err(Error::Run(format!(
@@ -52,58 +116,18 @@ impl Catalogue {
             first + 1
         )))
     }
-}
 
-/// Files that hold one whole run between them.
-pub(crate) struct Shards<'a> {
-    files: Vec<Entries<'a>>,
-    catalogue: Catalogue,
-    run: RunId,
-}
-
-impl<'a> Shards<'a> {
-    pub(crate) fn open(paths: &'a [PathBuf]) -> Result<Self, Error> {
-        let (mut catalogue, mut files) = (Catalogue::default(), Vec::new());
-        for (number, path) in paths.iter().enumerate() {
-            let (mut entries, mut line) = (Entries::open(path)?, 1);
-            for entry in &mut entries {
-                let entry = entry?;
-                let refuse = |cause| Error::content(path, format!("line {line}: {cause}"));
-                catalogue.add(number, &entry).map_err(refuse)?;
-                line += entry.text.lines().count();
+    /// Leaves out repeated setups, and gives the number of distinct ones.
+    fn write(&mut self, out: &mut dyn Write) -> io::Result<u64> {
+        let mut boards = HashSet::new();
+        for &(offset, length) in self.places.values() {
+            let mut bytes = vec![0; length];
+            self.scratch.seek(SeekFrom::Start(offset))?;
+            self.scratch.read_exact(&mut bytes)?;
+            if self.tally.is_some() || boards.insert(Entry::from(&bytes[..]).board().to_owned()) {
+                out.write_all(&bytes)?;
             }
-            files.push(entries);
         }
-        Ok(Self { files, run: catalogue.complete_run()?, catalogue })
-    }
-
-    pub(crate) fn are_of_a_match(&self) -> bool {
-        self.run.kind == Kind::Match
-    }
-
-    /// Writes the games or setups in order.
-    pub(crate) fn merge(
-        mut self,
-        out: &mut dyn Write,
-        sprt: Option<Sprt>,
-    ) -> Result<Merged, Error> {
-        let (mut tally, mut boards) = (Tally::default(), HashSet::new());
-        for (&index, &(file, offset)) in &self.catalogue.places {
-            let (path, entry) = (self.files[file].path, self.files[file].at(offset)?);
-            if self.are_of_a_match() {
-                let result = scoresheet::read_result(&entry, index);
-                tally.add(index, result.map_err(|cause| Error::content(path, cause))?);
-            } else if !boards.insert(entry.board().to_owned()) {
-                continue;
-            }
-            let line_ends = if entry.format == Format::Pgn { "\n\n" } else { "\n" };
-            write!(out, "{}{line_ends}", entry.text.trim_end()).map_err(Error::Output)?;
-        }
-        let distinct = boards.len() as u64;
-        Ok(if self.are_of_a_match() {
-            Merged::Match(Box::new(Summary::new(&tally, self.run.seed, sprt)))
-        } else {
-            Merged::Setups { distinct, repeats: self.catalogue.places.len() as u64 - distinct }
-        })
+        Ok(boards.len() as u64)
     }
 }

@@ -1,4 +1,4 @@
-//! Matches between UCI programs, and the books of setups that they start from.
+//! Matches and tournaments between engines, and the books of setups that they start from.
 //!
 //! Every game and setup has an index. Its start and its seeds follow from the run's seed and that
 //! index alone, which is what lets a run be resumed, spread over threads, or cut into shards.
@@ -8,6 +8,7 @@ pub(crate) mod book;
 pub(crate) mod contest;
 mod error;
 pub(crate) mod host;
+pub(crate) mod inspection;
 pub(crate) mod judge;
 mod ledger;
 pub(crate) mod limits;
@@ -17,8 +18,11 @@ pub(crate) mod player;
 mod pool;
 mod referee;
 pub(crate) mod run;
-mod scoresheet;
+pub(crate) mod schedule;
+pub(crate) mod scoreboard;
+pub(crate) mod scoresheet;
 pub(crate) mod setups;
 pub(crate) mod stats;
 
 pub(crate) use error::Error;
+pub(crate) use placer::FixedSetup;

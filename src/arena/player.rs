@@ -1,27 +1,27 @@
 //! A contestant: an engine, and whatever makes its drops.
 
 use fastrand::Rng;
-use shakmaty::Move;
+use shakmaty::{KnownOutcome, Move};
 
 use super::Error;
 use super::book::Openings;
 use super::host::{Answer, Duties, Fault, HostedEngine, Program};
 use super::limits::{Allowance, Limits};
-use super::placer::Habit;
+use super::placer::{FixedSetup, Habit};
 use super::run::Stop;
 use crate::notation::names::quoted;
 use crate::notation::parse_uci;
 use crate::rules::{Game, Position};
 
 /// What makes the drops in an engine's stead.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Placer<P = Program> {
+#[derive(Clone, Debug)]
+pub(crate) enum Placer {
     Habit(Habit),
-    Program(P),
+    Program(Box<Program>),
 }
 
 /// A contestant as the user describes it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Entrant {
     pub name: Option<String>,
     /// Not needed by a placer whose games end with the drops.
@@ -37,6 +37,13 @@ impl Entrant {
         let is_apart = position.is_drop_phase() && self.drop_limits.is_set();
         if is_apart { self.drop_limits } else { self.limits }
     }
+
+    pub(super) fn army(&self) -> Option<&FixedSetup> {
+        match &self.placer {
+            Some(Placer::Habit(Habit::Fixed(army))) => Some(army),
+            _ => None,
+        }
+    }
 }
 
 /// A legal drop or move, and how it was found.
@@ -47,80 +54,74 @@ pub(super) enum Choice {
     Substituted(Move),
 }
 
-/// A contestant at a table, its programs running.
+/// A contestant with those of its programs that the games will need.
 pub(super) struct Player<'a> {
     pub entrant: &'a Entrant,
-    pub name: String,
-    engine: Option<HostedEngine>,
-    placer: Option<Placer<HostedEngine>>,
+    habit: Option<&'a Habit>,
+    placer: Option<HostedEngine<'a>>,
+    engine: Option<HostedEngine<'a>>,
     rng: Rng,
 }
 
 impl<'a> Player<'a> {
-    /// Starts those of its programs that the games will need.
-    pub(super) fn start(
+    pub(super) fn new(
         entrant: &'a Entrant,
         openings: &Openings,
         plays_on: bool,
-        stop: &Stop,
-    ) -> Result<Self, Error> {
-        let drops_in = openings.have_drops().then(|| openings.variant());
-        let placer = match entrant.placer.as_ref().filter(|_| drops_in.is_some()) {
-            None => None,
-            Some(Placer::Habit(habit)) => Some(Placer::Habit(habit.clone())),
+        stop: &'a Stop,
+    ) -> Self {
+        let places = openings.have_drops().then(|| openings.variant());
+        let (mut habit, mut placer) = (None, None);
+        match entrant.placer.as_ref().filter(|_| places.is_some()) {
+            Some(Placer::Habit(own)) => habit = Some(own),
             Some(Placer::Program(program)) => {
-                let duties = Duties { places: drops_in, plays_chess960: false };
-                Some(Placer::Program(HostedEngine::start(program, duties, stop)?))
+                let duties = Duties { places, plays_chess960: false };
+                placer = Some(HostedEngine::new(program, duties, stop));
             }
-        };
+            None => {}
+        }
+        let has_placer = habit.is_some() || placer.is_some();
         let duties = Duties {
-            places: drops_in.filter(|_| placer.is_none()),
+            places: places.filter(|_| !has_placer),
             plays_chess960: plays_on && openings.need_chess960(),
         };
-        let program = entrant.engine.as_ref().filter(|_| plays_on || placer.is_none());
-        let engine = program.map(|it| HostedEngine::start(it, duties, stop)).transpose()?;
-
-        let placer_name = placer.as_ref().map(|placer| match placer {
-            Placer::Habit(habit) => habit.name(),
-            Placer::Program(program) => program.name(),
-        });
-        let names: Vec<&str> =
-            placer_name.into_iter().chain(engine.iter().map(HostedEngine::name)).collect();
-        let name = entrant.name.clone().unwrap_or_else(|| names.join(" + "));
-        Ok(Self { entrant, name, engine, placer, rng: Rng::with_seed(0) })
+        let program = entrant.engine.as_ref().filter(|_| plays_on || !has_placer);
+        let engine = program.map(|program| HostedEngine::new(program, duties, stop));
+        Self { entrant, habit, placer, engine, rng: Rng::with_seed(0) }
     }
 
-    fn programs(&mut self) -> impl Iterator<Item = &mut HostedEngine> {
-        let placer = match &mut self.placer {
-            Some(Placer::Program(program)) => Some(program),
-            _ => None,
-        };
-        placer.into_iter().chain(&mut self.engine)
+    /// Unless the user named it, it takes the names that its running programs give.
+    pub(super) fn name(&self) -> String {
+        let programs = self.placer.iter().chain(&self.engine).map(HostedEngine::name);
+        let names: Vec<&str> = self.habit.map(Habit::name).into_iter().chain(programs).collect();
+        self.entrant.name.clone().unwrap_or_else(|| names.join(" + "))
     }
 
-    /// Starts again whatever the last game ended.
-    pub(super) fn revive(&mut self) -> Result<(), Error> {
-        self.programs().try_for_each(HostedEngine::revive)
+    pub(super) fn programs(&mut self) -> impl Iterator<Item = &mut HostedEngine<'a>> {
+        self.placer.iter_mut().chain(&mut self.engine)
     }
 
-    pub(super) fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
+    /// Starts whatever is not running.
+    pub(super) fn start(&mut self) -> Result<(), Error> {
+        self.programs().try_for_each(HostedEngine::start)
+    }
+
+    pub(super) fn new_game(&mut self, game: &Game, seed: u64) -> Result<(), Fault> {
         self.rng.seed(seed);
-        self.programs().try_for_each(|program| program.new_game(seed))
+        self.programs().try_for_each(|program| program.new_game(game, seed))
     }
 
     pub(super) fn choose(&mut self, game: &Game, allowance: &Allowance) -> Result<Choice, Fault> {
         let position = game.position();
-        let program = match self.placer.as_mut().filter(|_| position.is_drop_phase()) {
-            Some(Placer::Habit(habit)) => {
-                return Ok(Choice::Habitual(habitual(habit, game, &mut self.rng)));
-            }
-            Some(Placer::Program(program)) => program,
-            None => self.engine.as_mut().expect("an entrant that has to move has an engine"),
-        };
+        if let Some(habit) = self.habit.filter(|_| position.is_drop_phase()) {
+            return Ok(Choice::Habitual(habitual(habit, game, &mut self.rng)));
+        }
+        let placer = self.placer.as_mut().filter(|_| position.is_drop_phase());
+        let program = placer.or(self.engine.as_mut()).expect("whoever has to move has an engine");
         let answer = program.search(game, allowance)?;
         match parse_uci(position, &answer.best) {
             Ok(mv) => Ok(Choice::Searched(mv, answer)),
-            Err(_) if program.is_stumped(game, &answer) => {
+            Err(_) if answer.is_stumped => {
                 Ok(Choice::Substituted(habitual(&Habit::Random, game, &mut self.rng)))
             }
             Err(cause) => Err(Fault::Illegal(format!("{} ({cause})", quoted(&answer.best)))),
@@ -134,12 +135,8 @@ impl<'a> Player<'a> {
         }
     }
 
-    pub(super) fn end_game(&mut self) {
-        self.programs().for_each(HostedEngine::end_game);
-    }
-
-    pub(super) fn kill(&mut self) {
-        self.programs().for_each(HostedEngine::kill);
+    pub(super) fn end_game(&mut self, result: Option<KnownOutcome>) {
+        self.programs().for_each(|program| program.end_game(result));
     }
 }
 

@@ -28,7 +28,7 @@ impl Stop {
     pub(super) fn comes_within(&self, time: Duration) -> bool {
         let start = Instant::now();
         while !self.is_set() && start.elapsed() < time {
-            thread::sleep(Self::POLL);
+            thread::sleep(Self::POLL.min(time));
         }
         self.is_set()
     }
@@ -65,6 +65,19 @@ pub(crate) struct Run {
     pub concurrency: usize,
     pub resumes: bool,
     pub stop: Stop,
+}
+
+/// Raises the limit on open files as far as so many programs need, or says that it cannot.
+pub(super) fn reserve_open_files(programs: usize) -> Result<(), Error> {
+    // Each has its input, its output and its watchdog's pipe.
+    let needed = 3 * programs as u64 + 32;
+    match rlimit::increase_nofile_limit(needed) {
+        Ok(limit) if limit < needed => Err(Error::Run(format!(
+            "{programs} programs at once need {needed} open files, and the limit is {limit}: \
+             lower --concurrency, or raise `ulimit -n`"
+        ))),
+        _ => Ok(()),
+    }
 }
 
 /// A seed for a run that was given none, short enough to type.

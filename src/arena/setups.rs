@@ -7,11 +7,13 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use shakmaty::ByColor;
+
 use super::book::{Format, Openings};
 use super::judge::JudgeSpec;
-use super::ledger::{Entry, Kind, Ledger, RunId, Stamp};
+use super::ledger::{Entry, Kind, Ledger, Origin, RunId, Stamp};
 use super::player::Entrant;
-use super::referee::{Ending, Played, Table};
+use super::referee::{Ending, Played, Referee, Terms};
 use super::run::{Run, Stream, fresh_seed, rng};
 use super::{Error, pool};
 use crate::notation::pgn::Record;
@@ -58,8 +60,10 @@ impl Setups {
     ) -> Result<(), Error> {
         let run = &self.run;
         let (mut book, earlier) = (Book::default(), self.earlier_file());
-        let seed =
-            self.resume(earlier.as_deref(), &mut book)?.or(run.seed).unwrap_or_else(fresh_seed);
+        let event = format!("{} setup", openings.variant());
+        let origin = Origin { kind: Kind::Setups, run, format: self.format, event: &event };
+        let resumed = earlier.as_deref().map(|path| book.resume(path, &origin)).transpose()?;
+        let seed = resumed.flatten().or(run.seed).unwrap_or_else(fresh_seed);
         let id = RunId { kind: Kind::Setups, settings: run.settings, seed };
 
         // A shard keeps to its indices and keeps its repeats, so that merging can see that it is whole.
@@ -69,17 +73,19 @@ impl Setups {
         let end = if is_whole { u64::MAX } else { run.total };
         let left = || (first..end).filter(|&index| run.shard.holds(index));
 
-        let tables = (count..planned).take(run.concurrency).map(|_| self.table(openings));
-        let tables = tables.collect::<Result<_, _>>()?;
-        let open = |path| Ledger::replace(path, earlier.as_deref());
+        let judge = self.balance.as_ref().map(|balance| &balance.judge);
+        let terms = Terms { openings, judge, play_phase: None, stop: &run.stop };
+        let workers = (count..planned).take(run.concurrency).count();
+        let (referees, _) = terms.referees(&[&self.placer; 2], workers)?;
+        let open = |path| Ledger::replace(path, earlier.as_deref(), &origin);
         let mut ledger = self.out.as_deref().map_or(Ok(Ledger::Stdout), open)?;
         report(count, planned);
 
         let (mut order, mut waiting) = (left().peekable(), BTreeMap::new());
-        let make = |table: &mut Table, index| {
-            self.entry(table, openings, Stamp { run: id, index, total: run.total })
+        let make = |referee: &mut Referee, index| {
+            self.entry(referee, openings, &event, Stamp { run: id, index, total: run.total })
         };
-        pool::run(tables, left(), &run.stop, make, |index, entry| {
+        pool::run(referees, left(), &run.stop, make, |index, entry| {
             waiting.insert(index, entry);
             while let Some(entry) = order.peek().and_then(|next| waiting.remove(next)) {
                 order.next();
@@ -103,31 +109,23 @@ impl Setups {
         [Ledger::draft_of(out), out.clone()].into_iter().find(|path| path.exists())
     }
 
-    fn resume(&self, earlier: Option<&Path>, book: &mut Book) -> Result<Option<u64>, Error> {
-        let Some(path) = earlier else { return Ok(None) };
-        Ledger::recall(path, Kind::Setups, &self.run, |stamp, entry| {
-            book.boards.insert(entry.board().to_owned());
-            book.resumed += 1;
-            book.next_index = stamp.index + 1;
-            Ok(())
-        })
-    }
-
-    fn table(&self, openings: &Openings) -> Result<Table<'_>, Error> {
-        let judge = self.balance.as_ref().map(|balance| &balance.judge);
-        Table::start([&self.placer; 2], judge, None, openings, &self.run.stop)
-    }
-
     /// Places until a setup is playable and balanced.
-    fn entry(&self, table: &mut Table, openings: &Openings, stamp: Stamp) -> Result<Entry, Error> {
+    fn entry(
+        &self,
+        referee: &mut Referee,
+        openings: &Openings,
+        event: &str,
+        stamp: Stamp,
+    ) -> Result<Entry, Error> {
         let mut rng = rng(stamp.run.seed, Stream::Setup, stamp.index);
         let window = self.balance.as_ref().map_or(0, |balance| balance.window);
         for _ in 0..PATIENCE {
             if self.run.stop.is_set() {
                 return Err(Error::Interrupted);
             }
-            let start = openings.start(stamp.index, &mut rng);
-            let Played { game, ending, .. } = table.play(start, 0, &mut rng)?;
+            let start = openings.start(stamp.index, ByColor::default(), &mut rng);
+            let seats = ByColor { white: 0, black: 1 };
+            let Played { game, ending, .. } = referee.play(start, seats, &mut rng, |_| {})?;
             match ending {
                 Ending::Forfeit(side, fault) => {
                     return Err(Error::Run(format!("{}'s placer {fault}", names::side(side))));
@@ -136,11 +134,7 @@ impl Setups {
                     if score.is_none_or(|it| it.centipawns().abs() <= window)
                         && suits_others(&game) =>
                 {
-                    return Ok(Entry {
-                        text: self.text(&game, stamp),
-                        format: self.format,
-                        offset: 0,
-                    });
+                    return Ok(Entry { text: self.text(&game, event, stamp), format: self.format });
                 }
                 _ => {}
             }
@@ -148,7 +142,7 @@ impl Setups {
         Err(Error::Run(format!("{PATIENCE} setups in a row were unplayable or out of balance")))
     }
 
-    fn text(&self, game: &Game, stamp: Stamp) -> String {
+    fn text(&self, game: &Game, event: &str, stamp: Stamp) -> String {
         let position = game.position();
         if self.format == Format::Epd {
             let fields: Vec<String> = fen(position).split(' ').take(4).map(str::to_owned).collect();
@@ -162,7 +156,7 @@ impl Setups {
         let mut record = Record::new(Game::from_position(Variant::Chess, position.clone()));
         let drops: Vec<String> = game.plies().map(|(at, drop)| san(&at, drop)).collect();
         record.set_tag("Drops", drops.join(" "));
-        record.set_tag("Event", format!("{} setup", game.variant()));
+        record.set_tag("Event", event);
         record.set_tag("Round", (stamp.index + 1).to_string());
         record.set_tag(Stamp::TAG, stamp.to_string());
         record.to_string()
@@ -175,6 +169,16 @@ fn suits_others(game: &Game) -> bool {
 }
 
 impl Book {
+    /// Takes in the setups of an earlier run, and gives its seed.
+    fn resume(&mut self, path: &Path, origin: &Origin) -> Result<Option<u64>, Error> {
+        origin.recall(path, |stamp, entry| {
+            self.boards.insert(entry.board().to_owned());
+            self.resumed += 1;
+            self.next_index = stamp.index + 1;
+            Ok(())
+        })
+    }
+
     /// Whether the setup is new.
     fn admit(&mut self, entry: &Entry) -> Result<bool, Error> {
         let is_new = self.boards.insert(entry.board().to_owned());

@@ -59,7 +59,7 @@ fn run_and_report() -> ExitCode {
         Some(request) if request.starts_with("genfens ") => {
             protocol::genfens::run(request).map_err(Into::into)
         }
-        _ => run(Cli::parse()),
+        _ => run(Cli::parse_from(arena::with_double_dashes(std::env::args_os()))),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     if let Some(usage) = error.downcast_ref::<clap::Error>() {

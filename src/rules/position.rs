@@ -1,7 +1,7 @@
 //! A position in either phase.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Board, Chess, Color, Move, Position as _, Role, Square};
+use shakmaty::{Board, Chess, Color, KnownOutcome, Move, Position as _, Role, Square};
 
 use super::{Hand, MoveList, Outcome, Rule, Setup, Variant};
 
@@ -124,6 +124,13 @@ impl Position {
                 Self::Play(next)
             }
         }
+    }
+
+    /// The result if the mover's time runs out: a loss, unless the opponent cannot mate.
+    pub(crate) fn flag_fall(&self) -> KnownOutcome {
+        let winner = !self.turn();
+        let cannot_mate = self.chess().is_some_and(|chess| chess.has_insufficient_material(winner));
+        KnownOutcome::from_winner((!cannot_mate).then_some(winner))
     }
 
     /// How the game has ended, as far as one position shows: [`Game`](super::Game) adds repetition.

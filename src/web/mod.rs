@@ -8,6 +8,7 @@ mod assets;
 mod engines;
 mod error;
 mod guard;
+pub(crate) mod live;
 mod opponent;
 mod position;
 mod request;

@@ -53,74 +53,22 @@ impl From<Score> for Evaluation {
     }
 }
 
-/// A program's answer to `go`, not yet checked against the rules.
+/// A program's choice, not yet checked against the rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(in crate::arena) struct Answer {
+pub(crate) struct Answer {
+    /// In UCI's notation.
     pub best: String,
     pub ponder: Option<String>,
-    /// From the mover's side.
+    /// The last exact score, from the mover's side.
     pub evaluation: Option<Evaluation>,
     pub depth: u32,
     pub elapsed: Duration,
+    /// Whether its own idea of the drop rules left it none of the legal drops.
+    pub is_stumped: bool,
 }
 
-impl Answer {
-    /// Takes in a line of the program's, and says whether it was the last.
-    pub(super) fn absorb(&mut self, line: &str) -> bool {
-        let mut words = line.split_ascii_whitespace();
-        match words.next() {
-            Some("info") => self.absorb_info(words),
-            Some("bestmove") => {
-                words.next().unwrap_or_default().clone_into(&mut self.best);
-                self.ponder = words.nth(1).map(str::to_owned);
-                return true;
-            }
-            _ => {}
-        }
-        false
-    }
-
-    fn absorb_info<'a>(&mut self, mut words: impl Iterator<Item = &'a str>) {
-        const LARGEST: i64 = 1_000_000;
-        let number = |word: Option<&str>| {
-            word?.parse::<i64>().ok().map(|number| number.clamp(-LARGEST, LARGEST) as i32)
-        };
-        let (mut depth, mut evaluation) = (None, None);
-        while let Some(word) = words.next() {
-            match word {
-                "depth" => depth = number(words.next()),
-                "cp" => evaluation = number(words.next()).map(Evaluation::Centipawns),
-                "mate" => evaluation = number(words.next()).map(Evaluation::Mate),
-                "multipv" if words.next() != Some("1") => return,
-                "string" | "pv" => break,
-                _ => {}
-            }
-        }
-        if evaluation.is_some() {
-            self.evaluation = evaluation;
-            self.depth = depth.map_or(self.depth, i32::unsigned_abs);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_best_line_gives_the_score() {
-        let mut answer = Answer::default();
-        for line in [
-            "info depth 7 multipv 1 score mate -2 pv e2e4",
-            "info depth 7 multipv 2 score cp 5 pv d2d4",
-            "info depth 8 currmove e2e4",
-            "info string depth 9 score cp 9",
-            "info score cp many",
-        ] {
-            assert!(!answer.absorb(line));
-        }
-        assert!(answer.absorb("bestmove\te2e4 ponder e7e5"));
-        assert_eq!((answer.evaluation.unwrap().to_string(), answer.depth), ("-M4".to_owned(), 7));
-        assert_eq!((answer.best.as_str(), answer.ponder.as_deref()), ("e2e4", Some("e7e5")));
-    }
+/// A number of an engine's, cut down so that no sum of them overflows.
+pub(super) fn bounded(word: &str) -> Option<i32> {
+    const LARGEST: i64 = 1_000_000;
+    word.parse::<i64>().ok().map(|number| number.clamp(-LARGEST, LARGEST) as i32)
 }

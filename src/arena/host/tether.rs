@@ -21,6 +21,12 @@ impl Tether {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
+        // Outside the terminal's own group, touching the terminal would stop the whole group, the
+        // watchdog included. Children inherit ignored signals, so a read just fails instead.
+        for signal in [libc::SIGTTIN, libc::SIGTTOU] {
+            // SAFETY: no handler is installed.
+            unsafe { libc::signal(signal, libc::SIG_IGN) };
+        }
         let watchdog = Command::new("/bin/sh")
             .args(["-c", "read -r _; kill -s KILL 0"])
             .stdin(Stdio::piped())
@@ -36,7 +42,9 @@ impl Tether {
 #[cfg(unix)]
 impl Drop for Tether {
     fn drop(&mut self) {
-        // Waiting closes its stdin first.
+        // The program may have stopped its group, so this is not left to the watchdog.
+        // SAFETY: it touches no memory, and the group's id is ours until the watchdog is reaped.
+        unsafe { libc::killpg(self.watchdog.id() as i32, libc::SIGKILL) };
         let _ = self.watchdog.wait();
     }
 }

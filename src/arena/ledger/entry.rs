@@ -1,21 +1,20 @@
 //! Cuts a file into its games or setups, leaving their text as it is.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 use super::Stamp;
 use crate::arena::Error;
 use crate::arena::book::Format;
+use crate::notation::text;
 
-const LONGEST_ENTRY: u64 = 4 * 1024 * 1024;
+pub(super) const LONGEST_ENTRY: u64 = 4 * 1024 * 1024;
 
-/// One game, or one setup.
+/// One game, one setup, or a line of anything else.
 pub(in crate::arena) struct Entry {
     pub text: String,
     pub format: Format,
-    /// Where in its file it starts.
-    pub offset: u64,
 }
 
 impl Entry {
@@ -33,15 +32,9 @@ impl Entry {
 
     /// Whether it ends as a whole one does. A kill or a power cut can leave the last one torn.
     pub(in crate::arena) fn is_whole(&self) -> bool {
-        let ending = self.text.trim_end();
         match self.format {
-            Format::Epd => ending.ends_with("\";"),
-            Format::Pgn => {
-                let is_in_comment = ending.rfind('{') > ending.rfind('}');
-                let has_movetext = ending.lines().any(str::is_empty);
-                let results = ["1-0", "0-1", "1/2-1/2", "*"];
-                has_movetext && !is_in_comment && results.iter().any(|it| ending.ends_with(it))
-            }
+            Format::Epd => self.text.trim_end().ends_with("\";"),
+            Format::Pgn => ends_a_game(self.text.as_bytes()),
         }
     }
 
@@ -53,58 +46,43 @@ impl Entry {
     }
 }
 
+impl From<&[u8]> for Entry {
+    fn from(bytes: &[u8]) -> Self {
+        let format = if bytes.starts_with(b"[") { Format::Pgn } else { Format::Epd };
+        Self { text: text::decode(bytes), format }
+    }
+}
+
+fn ends_a_game(bytes: &[u8]) -> bool {
+    let text = bytes.trim_ascii_end();
+    let last = |mark| text.iter().rposition(|&byte| byte == mark);
+    ["1-0", "0-1", "1/2-1/2", "*"].iter().any(|result| text.ends_with(result.as_bytes()))
+        && last(b'{') <= last(b'}')
+        && last(b']') < last(b'\n')
+}
+
 /// The entries of a file, in order.
-pub(in crate::arena) struct Entries<'a> {
-    reader: BufReader<File>,
-    pub path: &'a Path,
-    offset: u64,
+pub(in crate::arena) fn entries(
+    path: &Path,
+) -> Result<impl Iterator<Item = Result<Entry, Error>>, Error> {
+    let mut reader = text::reader(File::open(path).map_err(Error::file(path))?);
+    let entries = std::iter::from_fn(move || read_entry(&mut reader).transpose());
+    Ok(entries.map(|bytes| Ok(Entry::from(&bytes.map_err(Error::file(path))?[..]))))
 }
 
-impl<'a> Entries<'a> {
-    pub(in crate::arena) fn open(path: &'a Path) -> Result<Self, Error> {
-        let file = File::open(path).map_err(Error::file(path))?;
-        Ok(Self { reader: BufReader::new(file), path, offset: 0 })
-    }
-
-    /// The entry that starts at this offset.
-    pub(in crate::arena) fn at(&mut self, offset: u64) -> Result<Entry, Error> {
-        let sought = self.reader.seek_relative(offset as i64 - self.offset as i64);
-        sought.map_err(Error::file(self.path))?;
-        self.offset = offset;
-        self.next().unwrap_or_else(|| Err(Error::content(self.path, "it changed while being read")))
-    }
-
-    /// A game runs until a tag follows a blank line. Anything else is a line long.
-    fn read(&mut self) -> io::Result<Option<Entry>> {
-        let Some(first) = self.peek()? else { return Ok(None) };
-        let format = if first == b'[' { Format::Pgn } else { Format::Epd };
-        let mut bytes = Vec::new();
-        loop {
-            let room = LONGEST_ENTRY - bytes.len() as u64;
-            let start = bytes.len();
-            self.reader.by_ref().take(room).read_until(b'\n', &mut bytes)?;
-            if bytes.len() as u64 == LONGEST_ENTRY {
-                return Err(io::Error::other("a game or line is longer than 4 MiB"));
-            }
-            let is_blank = bytes[start..].trim_ascii().is_empty();
-            if format == Format::Epd || self.peek()?.is_none_or(|next| is_blank && next == b'[') {
-                break;
-            }
+/// A game runs to its result, or until a tag follows a blank line. Anything else is a line long.
+pub(super) fn read_entry(reader: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    loop {
+        let start = bytes.len();
+        reader.take(LONGEST_ENTRY - start as u64).read_until(b'\n', &mut bytes)?;
+        if bytes.len() as u64 == LONGEST_ENTRY {
+            return Err(io::Error::other("a game or line is longer than 4 MiB"));
         }
-        let offset = self.offset;
-        self.offset += bytes.len() as u64;
-        Ok(Some(Entry { text: String::from_utf8_lossy(&bytes).into_owned(), format, offset }))
-    }
-
-    fn peek(&mut self) -> io::Result<Option<u8>> {
-        Ok(self.reader.fill_buf()?.first().copied())
-    }
-}
-
-impl Iterator for Entries<'_> {
-    type Item = Result<Entry, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.read().map_err(Error::file(self.path)).transpose()
+        let is_blank = bytes[start..].trim_ascii().is_empty();
+        let is_last = reader.fill_buf()?.first().is_none_or(|&next| is_blank && next == b'[');
+        if is_last || bytes[0] != b'[' || (!is_blank && ends_a_game(&bytes)) {
+            return Ok(Some(bytes).filter(|bytes| !bytes.is_empty()));
+        }
     }
 }

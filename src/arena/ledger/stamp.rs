@@ -6,6 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::arena) enum Kind {
     Match,
+    Tournament,
     Setups,
 }
 
@@ -14,6 +15,7 @@ impl Kind {
     fn word(self) -> &'static str {
         match self {
             Self::Match => "match-1",
+            Self::Tournament => "tournament-1",
             Self::Setups => "setups-1",
         }
     }
@@ -39,11 +41,13 @@ impl Stamp {
     /// The PGN tag that holds it. In EPD it is the `id`.
     pub(in crate::arena) const TAG: &str = "Run";
 
-    pub(super) fn parse(text: &str) -> Option<Self> {
+    pub(in crate::arena) fn parse(text: &str) -> Option<Self> {
         let words: Vec<&str> = text.split([' ', '/']).collect();
         let [kind, settings, seed, number, total] = words[..] else { return None };
         let run = RunId {
-            kind: [Kind::Match, Kind::Setups].into_iter().find(|known| known.word() == kind)?,
+            kind: [Kind::Match, Kind::Tournament, Kind::Setups]
+                .into_iter()
+                .find(|known| known.word() == kind)?,
             settings: u32::from_str_radix(settings, 16).ok()?,
             seed: seed.parse().ok()?,
         };

@@ -1,12 +1,12 @@
-//! Adds games or setups to a file, and cuts off one that was written only in part.
+//! Adds games or setups to a file.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Entries, Entry, Kind, RunId, Stamp};
+use super::Origin;
 use crate::arena::Error;
-use crate::arena::run::Run;
+use crate::arena::book::Format;
 
 /// Where a run's games or setups go.
 pub(in crate::arena) enum Ledger {
@@ -22,8 +22,8 @@ pub(in crate::arena) enum Ledger {
 
 impl Ledger {
     /// Adds to a file, as a match does.
-    pub(in crate::arena) fn append(path: &Path) -> Result<Self, Error> {
-        Self::open(path, None)
+    pub(in crate::arena) fn append(path: &Path, origin: &Origin) -> Result<Self, Error> {
+        Self::open(path, None, origin)
     }
 
     /// Writes a file under its [draft](Self::draft_of) name, so that the real one is never half
@@ -31,10 +31,11 @@ impl Ledger {
     pub(in crate::arena) fn replace(
         destination: &Path,
         start: Option<&Path>,
+        origin: &Origin,
     ) -> Result<Self, Error> {
         // A pipe or a device is written to, never replaced.
         if destination.exists() && !destination.is_file() {
-            return Self::append(destination);
+            return Self::append(destination, origin);
         }
         let path = Self::draft_of(destination);
         let prepared = match start {
@@ -43,7 +44,7 @@ impl Ledger {
             None => File::create(&path).map(drop),
         };
         prepared.map_err(Error::file(&path))?;
-        Self::open(&path, Some(path.with_extension("")))
+        Self::open(&path, Some(path.with_extension("")), origin)
     }
 
     /// Beside the file itself, if `path` is a link.
@@ -52,10 +53,13 @@ impl Ledger {
         target.as_deref().unwrap_or(path).with_added_extension("part")
     }
 
-    fn open(path: &Path, destination: Option<PathBuf>) -> Result<Self, Error> {
-        let file = File::options().append(true).create(true).open(path);
-        let mut file = file.map_err(Error::file(path))?;
-        file.write_all(missing_line_ends(path).as_bytes()).map_err(Error::file(path))?;
+    fn open(path: &Path, destination: Option<PathBuf>, origin: &Origin) -> Result<Self, Error> {
+        if let Some(torn) = origin.torn_ending(path)? {
+            set_aside(path, &torn)?;
+        }
+        let mut file = open_to_append(path).map_err(Error::file(path))?;
+        let line_ends = missing_line_ends(path, origin.format);
+        file.write_all(line_ends.as_bytes()).map_err(Error::file(path))?;
         Ok(Self::File { file, path: path.to_owned(), destination })
     }
 
@@ -78,35 +82,20 @@ impl Ledger {
         drop(file);
         fs::rename(path, &destination).map_err(Error::file(&destination))
     }
+}
 
-    /// Finds the last run in a file that has this one's settings, and hands over its entries. A
-    /// torn last entry of that run is cut off. A missing or empty file holds no run.
-    pub(in crate::arena) fn recall(
-        path: &Path,
-        kind: Kind,
-        run: &Run,
-        mut take: impl FnMut(Stamp, &Entry) -> Result<(), Error>,
-    ) -> Result<Option<u64>, Error> {
-        if !path.metadata().is_ok_and(|metadata| metadata.len() > 0) {
-            return Ok(None);
-        }
-        let id = last_run(path, kind, run)?;
-        let (mut follows_ours, mut torn) = (false, None);
-        for entry in Entries::open(path)? {
-            let entry = entry?;
-            let stamp = entry.stamp();
-            let is_ours = stamp.map_or(follows_ours && !entry.is_whole(), |it| it.run == id);
-            torn = (is_ours && !entry.is_whole()).then_some(entry.offset);
-            if let Some(stamp) = stamp.filter(|_| is_ours && torn.is_none()) {
-                take(stamp, &entry)?;
-            }
-            follows_ours = is_ours && torn.is_none();
-        }
-        if let Some(length) = torn {
-            cut_back(path, length).map_err(Error::file(path))?;
-        }
-        Ok(Some(id.seed))
-    }
+fn open_to_append(path: &Path) -> io::Result<File> {
+    File::options().append(true).create(true).open(path)
+}
+
+/// Moves a file's last bytes to another. They are not just deleted, since someone may have typed on.
+fn set_aside(path: &Path, torn: &[u8]) -> Result<(), Error> {
+    let aside = path.with_added_extension("torn");
+    let kept = open_to_append(&aside).and_then(|mut file| file.write_all(&[torn, b"\n"].concat()));
+    kept.map_err(Error::file(&aside))?;
+    log::warn!("{} was cut short: its last part is now in {}", path.display(), aside.display());
+    let cut = path.metadata().and_then(|file| cut_back(path, file.len() - torn.len() as u64));
+    cut.map_err(Error::file(path))
 }
 
 /// It opens the file anew, since Windows cuts none that is open for appending. A device or a pipe
@@ -115,30 +104,20 @@ fn cut_back(path: &Path, length: u64) -> io::Result<()> {
     if path.is_file() { File::options().write(true).open(path)?.set_len(length) } else { Ok(()) }
 }
 
-fn last_run(path: &Path, kind: Kind, run: &Run) -> Result<RunId, Error> {
-    let is_same = |id: &RunId| {
-        *id == RunId { kind, settings: run.settings, seed: run.seed.unwrap_or(id.seed) }
-    };
-    let mut last = None;
-    for entry in Entries::open(path)? {
-        last = entry?.stamp().map(|stamp| stamp.run).filter(is_same).or(last);
-    }
-    last.ok_or_else(|| {
-        Error::content(path, "nothing in it was made with these settings, so it cannot be resumed")
-    })
-}
-
 /// What a file lacks at its end for another entry to follow: a game needs a blank line before it.
-fn missing_line_ends(path: &Path) -> &'static str {
+fn missing_line_ends(path: &Path, format: Format) -> &'static str {
     let ending = || {
         let mut file = path.is_file().then(|| File::open(path))?.ok()?;
-        let mut last = [0; 2];
-        file.seek(SeekFrom::End(-2)).and_then(|_| file.read_exact(&mut last)).ok()?;
+        let mut last = *b"\n\n";
+        let kept = file.metadata().ok()?.len().min(2) as usize;
+        file.seek(SeekFrom::End(-(kept as i64))).ok()?;
+        file.read_exact(&mut last[2 - kept..]).ok()?;
         Some(last)
     };
     match ending() {
-        None | Some([b'\n' | b';', b'\n']) => "",
-        Some([_, b'\n' | b';']) => "\n",
+        None | Some([b'\n', b'\n']) => "",
+        Some([_, b'\n']) if format == Format::Epd => "",
+        Some([_, last]) if last == b'\n' || format == Format::Epd => "\n",
         Some(_) => "\n\n",
     }
 }

@@ -4,20 +4,20 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use shakmaty::{Move, Role, Square};
+use shakmaty::{Bitboard, CastlingMode, Color, Move, Role, Square};
 
 use super::{nearest_drop, remoteness};
 use crate::arena::Error;
-use crate::notation::{drop_parts, names, score_tokens};
-use crate::rules::{Hand, Rule, Setup};
+use crate::notation::{drop_parts, names, parse_uci, score_words, text, uci};
+use crate::rules::{Hand, Position, Rule, Setup, Variant, attacked_by};
 
 const LARGEST_FILE: u64 = 64 * 1024;
 
 /// White's drops in order. Black's are their reflection.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct FixedSetup {
-    pub(super) name: String,
-    drops: Vec<(Role, Square)>,
+    pub name: String,
+    pub drops: Vec<(Role, Square)>,
 }
 
 impl FixedSetup {
@@ -29,21 +29,61 @@ impl FixedSetup {
         if bytes.len() as u64 > LARGEST_FILE {
             return Err(Error::content(path, "a fixed setup may take 64 KiB at most"));
         }
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let drops = parse(&String::from_utf8_lossy(&bytes));
-        Ok(Self { name, drops: drops.map_err(|cause| Error::content(path, cause))? })
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::parse(&name, &text::decode(&bytes)).map_err(|cause| Error::content(path, cause))
+    }
+
+    /// Reads a list of drops with `#` comments. It has yet to be [checked](Self::check).
+    pub(crate) fn parse(name: &str, text: &str) -> Result<Self, String> {
+        Ok(Self { name: name.to_owned(), drops: parse(text)? })
+    }
+
+    /// Builds the army against an opponent that keeps out of its way, and names the first drop that
+    /// the rules refuse even so.
+    pub(crate) fn check(&self, variant: Variant) -> Result<(), String> {
+        let mut position = Position::start(variant);
+        let mut left = self.drops.clone();
+        left.retain(|&(role, to)| position.board().piece_at(to) != Some(role.of(Color::White)));
+        if left.len() < position.hand(Color::White).len() {
+            return Err(format!("in {variant} an army needs its eight pawns too"));
+        }
+        // A man that is not in hand at all would otherwise be left over unseen.
+        left.sort_by_key(|&(role, _)| position.hand(Color::White).holds(role));
+        while let Some(setup) = position.setup().filter(|_| !left.is_empty()) {
+            let next = left.iter().position(|&drop| !may_clear(setup, drop)).unwrap_or(0);
+            let (role, to) = left.remove(next);
+            let name = uci(Move::Put { role, to }, CastlingMode::Standard);
+            let drop = parse_uci(&position, &name).map_err(|refusal| {
+                format!("{name} breaks the rule {} of {variant}: {refusal}", refusal.code())
+            })?;
+            position = position.after(drop);
+            let Some(reply) = self.harmless_reply(&position) else { break };
+            position = position.after(reply);
+        }
+        Ok(())
+    }
+
+    /// Black's first drop, pawns before pieces, that takes no square from the army.
+    fn harmless_reply(&self, position: &Position) -> Option<Move> {
+        let reserved: Bitboard = self.drops.iter().map(|&(_, to)| to).collect();
+        let king = self.drops.iter().find(|&&(role, _)| role == Role::King)?.1;
+        position.legal_moves().into_iter().min_by_key(|&drop| {
+            let attacked = attacked_by(position.after(drop).board(), Color::Black);
+            reserved.contains(drop.to()) || attacked.contains(king)
+        })
     }
 
     /// The next drop of the list, or the nearest one if its square is taken or refused.
-    pub(super) fn choose(&self, setup: &Setup) -> Option<Move> {
+    pub(crate) fn choose(&self, setup: &Setup) -> Option<Move> {
         let left = self.left(setup);
         let reserved = left.iter().map(|&(_, square)| square).collect();
-        // A later drop may come between two rooks, or between a piece and the king.
-        let may_clear = |&&(role, square): &&(Role, Square)| {
-            matches!(setup.check_drop(role, square), Err(Rule::RooksConnected | Rule::GivesCheck))
-        };
-        let mut in_order = left.iter().filter(|drop| !may_clear(drop)).chain(&left);
+        let mut in_order = left.iter().filter(|&&drop| !may_clear(setup, drop)).chain(&left);
         in_order.find_map(|&(role, square)| nearest_drop(setup, role, square, reserved))
+    }
+
+    /// Whether this drop of this side's is one of the list.
+    pub(in crate::arena) fn lists(&self, color: Color, drop: Move) -> bool {
+        self.drops.contains(&(drop.role(), color.fold_wb(drop.to(), drop.to().flip_vertical())))
     }
 
     /// The drops still to make. A man that stands elsewhere serves for the nearest of its kind.
@@ -64,11 +104,17 @@ impl FixedSetup {
     }
 }
 
+/// A later drop may come between two rooks, or between a piece and the king.
+fn may_clear(setup: &Setup, (role, square): (Role, Square)) -> bool {
+    matches!(setup.check_drop(role, square), Err(Rule::RooksConnected | Rule::GivesCheck))
+}
+
 fn parse(text: &str) -> Result<Vec<(Role, Square)>, String> {
-    let lines = text.trim_start_matches('\u{feff}').split(['\r', '\n']);
-    let tokens = lines.filter_map(|line| line.split('#').next()).flat_map(score_tokens);
+    let lines = text.split(['\r', '\n']);
+    let list: Vec<&str> = lines.filter_map(|line| line.split('#').next()).collect();
+    let words = score_words(&list.join("\n")).map_err(|error| error.to_string())?;
     let mut drops: Vec<(Role, Square)> = Vec::new();
-    for token in tokens {
+    for token in &words {
         let (role, square) = drop_parts(token)
             .ok_or_else(|| format!("{} is not a drop like N@f3", names::quoted(token)))?;
         if drops.iter().any(|&(_, taken)| taken == square) {
@@ -92,7 +138,7 @@ fn parse(text: &str) -> Result<Vec<(Role, Square)>, String> {
 mod tests {
     use super::*;
     use crate::notation::play_score;
-    use crate::rules::{Game, Variant};
+    use crate::rules::Game;
 
     fn shipped(name: &str) -> FixedSetup {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts/setups");
@@ -103,6 +149,7 @@ mod tests {
     fn the_shipped_setups_are_legal_as_written() {
         for setup in ["classical", "fianchetto", "hedgehog"].map(shipped) {
             for variant in [Variant::RandomOpening, Variant::Equinox] {
+                assert_eq!(setup.check(variant), Ok(()));
                 let mut game = Game::new(variant);
                 for &(role, square) in &setup.drops {
                     for to in [square, square.flip_vertical()] {
@@ -113,6 +160,41 @@ mod tests {
                 }
                 assert!(!game.position().is_drop_phase());
             }
+        }
+    }
+
+    #[test]
+    fn an_army_that_no_opponent_could_allow_is_refused() {
+        let check = |variant, text| FixedSetup::parse("", text).unwrap().check(variant);
+        let pawns = "a2 b2 c2 d2 e3 f2 g2 h2";
+        // It stands in Black's half, and on the squares of its own reflection.
+        let invaders = format!("Ke6 Qa7 Rb7 Rb8 Bc7 Bd7 Na8 Ne7 {pawns}");
+        assert_eq!(check(Variant::RandomOpening, &invaders), Ok(()));
+        let classical = format!("Ra1 Rh1 Ke1 Qd1 Bc1 Bf1 Nb1 Ng1 {pawns}");
+        assert_eq!(check(Variant::Equinox, &classical), Ok(()));
+        let one_colour = format!("Ke1 Qd1 Ra1 Rh1 Bc1 Bg1 Nb1 Nf1 {pawns}");
+        for (variant, text, cause) in [
+            (Variant::Equinox, invaders.as_str(), "K@e6 breaks the rule zone of equinox"),
+            (Variant::RandomOpening, &one_colour, "B@g1 breaks the rule bishop-colour"),
+            (Variant::Placement, &classical, "P@e3 breaks the rule not-in-hand"),
+            (Variant::Equinox, "Ke1 Qd1 Ra1 Rh1 Bc1 Bf1 Nb1 Ng1", "needs its eight pawns"),
+        ] {
+            let refusal = check(variant, text).unwrap_err();
+            assert!(refusal.contains(cause), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn every_army_that_was_really_built_passes() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for variant in [Variant::RandomOpening, Variant::Equinox, Variant::Placement].repeat(100) {
+            let mut game = Game::new(variant);
+            while let Some(drop) = super::super::Habit::Random.choose(&game, &mut rng) {
+                game.play(drop).unwrap();
+            }
+            let drops = game.moves().iter().step_by(2).map(|it| (it.role(), it.to())).collect();
+            let army = FixedSetup { name: String::new(), drops };
+            assert!(game.position().is_drop_phase() || army.check(variant).is_ok(), "{army:?}");
         }
     }
 

@@ -1,16 +1,34 @@
-//! What a match's games say about its players.
+//! What games say about its players.
 
 mod pairs;
+mod ratings;
+mod sheet;
 mod sprt;
+mod standings;
 mod summary;
 mod tally;
 
+pub(crate) use sheet::Sheet;
 pub(crate) use sprt::Sprt;
-pub(crate) use summary::Summary;
-pub(super) use tally::{GameResult, Tally};
+pub(super) use tally::GameResult;
+pub(crate) use tally::Tally;
+
+/// Ratings take time with the cube of the number of players.
+pub(crate) const MOST_PLAYERS: usize = 500;
+const JSON_VERSION: u32 = 1;
+/// How many standard errors hold 95% of a normal distribution.
+const Z_95: f64 = 1.959_964;
 
 /// Points are counted in thousandths, so that sums are exact in any order.
 pub(super) const WIN: u32 = 1000;
+
+fn whole(thousandths: u64) -> f64 {
+    thousandths as f64 / f64::from(WIN)
+}
+
+fn percent(share: Option<f64>) -> String {
+    share.map_or_else(|| "unknown".to_owned(), |share| format!("{:.1}%", 100.0 * share))
+}
 
 /// The share of the points that a lead in Elo, or a judge's score in centipawns, stands for.
 pub(super) fn expected_score(lead: f64) -> f64 {

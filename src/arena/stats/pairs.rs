@@ -4,10 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::WIN;
-
-/// How many standard errors hold 95% of a normal distribution.
-const Z_95: f64 = 1.959_964;
+use super::{WIN, Z_95};
 
 /// How many pairs gave the first player each number of points.
 #[derive(Clone, Debug, Default)]

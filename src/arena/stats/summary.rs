@@ -6,17 +6,16 @@ use std::fmt;
 use serde::Serialize;
 
 use super::sprt::{Hypothesis, SprtState};
-use super::{Sprt, Tally, WIN, elo};
+use super::tally::{ArmyChanges, Totals};
+use super::{JSON_VERSION, Sprt, Tally, elo, percent, whole};
 use crate::notation::names::excerpt;
-
-const JSON_VERSION: u32 = 1;
 
 /// The result from the first player's side. Shares run from 0 to 1, and margins are at 95%.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Summary {
     version: u32,
     players: [String; 2],
-    seed: u64,
+    seed: Option<u64>,
     games: u64,
     wins: u64,
     draws: u64,
@@ -31,48 +30,52 @@ pub(crate) struct Summary {
     white_score: Option<f64>,
     pairs: u64,
     pentanomial: Option<[u64; 5]>,
-    forfeits: [BTreeMap<String, u64>; 2],
+    forfeits: [BTreeMap<&'static str, u64>; 2],
     sprt: Option<SprtState>,
+    #[serde(skip_serializing_if = "has_no_army")]
+    army_changes: [Option<ArmyChanges>; 2],
+    #[serde(skip)]
+    remarks: Vec<String>,
 }
 
-impl Summary {
-    pub(in crate::arena) fn new(tally: &Tally, seed: u64, sprt: Option<Sprt>) -> Self {
-        let whole = |thousandths: u64| thousandths as f64 / f64::from(WIN);
-        let share = |points| (tally.games > 0).then(|| whole(points) / tally.games as f64);
-        let (mean, margin) = (tally.pairs.mean(), tally.pairs.margin());
+fn has_no_army(changes: &[Option<ArmyChanges>; 2]) -> bool {
+    changes.iter().all(Option::is_none)
+}
+
+impl Tally {
+    /// The result of a match. A tournament has only [standings](Self::standings).
+    pub(crate) fn summary(&self) -> Option<Summary> {
+        let both = self.players.first_chunk::<2>().filter(|_| self.is_match)?.each_ref();
+        let Totals { games, wins, draws, losses, judged, thousandths, .. } = *both[0];
+        let (mean, margin) = (self.pairs.mean(), self.pairs.margin());
         let elo_margin = || Some((elo(mean? + margin?)? - elo(mean? - margin?)?) / 2.0);
-        Self {
+        Some(Summary {
             version: JSON_VERSION,
-            players: tally.names.clone(),
-            seed,
-            games: tally.games,
-            wins: tally.wins,
-            draws: tally.draws,
-            losses: tally.losses,
-            judged: tally.judged,
-            plies: tally.plies,
-            points: whole(tally.points),
-            score: share(tally.points),
+            players: both.map(|player| player.name.clone()),
+            seed: self.seed,
+            games,
+            wins,
+            draws,
+            losses,
+            judged,
+            plies: self.plies,
+            points: whole(thousandths),
+            score: (games > 0).then(|| whole(thousandths) / games as f64),
             score_margin: margin,
             elo: mean.and_then(elo),
             elo_margin: elo_margin(),
-            white_score: share(tally.white_points),
-            pairs: tally.pairs.count(),
-            pentanomial: (tally.judged == 0).then(|| tally.pairs.pentanomial()),
-            forfeits: tally.forfeits.clone(),
-            sprt: sprt.map(|test| test.state(&tally.pairs)),
-        }
+            white_score: self.white_score(),
+            pairs: self.pairs.count(),
+            pentanomial: (judged == 0).then(|| self.pairs.pentanomial()),
+            forfeits: both.map(|player| player.forfeits.clone()),
+            sprt: self.sprt.map(|test| test.state(&self.pairs)),
+            army_changes: both.map(|player| player.army_changes),
+            remarks: both.into_iter().flat_map(Totals::remarks).collect(),
+        })
     }
+}
 
-    pub(crate) fn games(&self) -> u64 {
-        self.games
-    }
-
-    /// Whether an SPRT has reached its verdict.
-    pub(in crate::arena) fn is_decided(&self) -> bool {
-        self.sprt.is_some_and(|state| state.accepted.is_some())
-    }
-
+impl Summary {
     /// The standing in one short line.
     pub(crate) fn headline(&self) -> String {
         let llr = self.sprt.map(|state| format!(", LLR {:.2}", state.llr)).unwrap_or_default();
@@ -93,10 +96,6 @@ impl Summary {
     }
 }
 
-fn percent(share: Option<f64>) -> String {
-    share.map_or_else(|| "unknown".to_owned(), |share| format!("{:.1}%", 100.0 * share))
-}
-
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { games, wins, draws, losses, judged, .. } = self;
@@ -110,11 +109,7 @@ impl fmt::Display for Summary {
             writeln!(f, "Pairs     {counts:?} with 0 to 2 points")?;
         }
         writeln!(f, "White     {}", percent(self.white_score))?;
-        for (name, forfeits) in names.iter().zip(&self.forfeits) {
-            for (reason, count) in forfeits {
-                writeln!(f, "Forfeits  {count} by {name}: {reason}")?;
-            }
-        }
+        self.remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))?;
         if let Some(SprtState { test, llr, lower, upper, accepted }) = self.sprt {
             let verdict = match accepted {
                 Some(Hypothesis::H0) => "H0 accepted",
@@ -127,28 +122,34 @@ impl fmt::Display for Summary {
                 "SPRT      [{elo0}, {elo1}] LLR {llr:.2} ({lower:.2}, {upper:.2}): {verdict}"
             )?;
         }
-        writeln!(f, "Seed      {}", self.seed)
+        self.seed.map_or(Ok(()), |seed| writeln!(f, "Seed      {seed}"))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use shakmaty::{ByColor, Color};
+
     use super::super::GameResult;
     use super::*;
 
     #[test]
     fn a_worked_example() {
         // The first player's pairs give 2, 1½, 1 and 1½ points, and the games finish out of order.
-        let mut tally = Tally::default();
+        let mut tally = Tally::new(true);
+        tally.seed = Some(7);
         let games =
             [(1, 0), (0, 1000), (2, 1000), (4, 1000), (3, 500), (5, 1000), (7, 0), (6, 500)];
         for (index, white_points) in games {
-            let names = if index % 2 == 0 { ["A", "B"] } else { ["B", "A"] }.map(str::to_owned);
-            let forfeit = (index == 5).then(|| (shakmaty::Color::Black, "time forfeit".to_owned()));
-            tally.add(
-                index,
-                GameResult { names, white_points, is_judged: false, forfeit, plies: 1 },
-            );
+            let [white, black] = if index % 2 == 0 { ["A", "B"] } else { ["B", "A"] };
+            let game = GameResult {
+                names: ByColor { white, black }.map(str::to_owned),
+                white_points,
+                forfeit: (index == 5).then_some((Color::Black, "time forfeit")),
+                pair: index / 2,
+                ..GameResult::default()
+            };
+            tally.add(index, &game);
         }
         // The variance is 1/24, so the margin is 1.96 * sqrt(1/96) = 0.200: from 34.9 to 511.6 Elo.
         let expected = "A vs B\n\
@@ -159,6 +160,6 @@ mod tests {
             White     62.5%\n\
             Forfeits  1 by A: time forfeit\n\
             Seed      7\n";
-        assert_eq!(Summary::new(&tally, 7, None).to_string(), expected);
+        assert_eq!(tally.summary().unwrap().to_string(), expected);
     }
 }

@@ -3,30 +3,34 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::words::Words;
-use crate::arena::host::Program;
+use super::words::{Words, usage};
+use crate::arena::FixedSetup;
+use crate::arena::host::{Program, Protocol};
 use crate::arena::judge::JudgeSpec;
-use crate::arena::limits::{Limits, Time, parse_seconds};
-use crate::arena::placer::{FixedSetup, Habit};
+use crate::arena::limits::{LONGEST_TIME, Limits, Time, parse_seconds};
+use crate::arena::placer::Habit;
 use crate::arena::player::{Entrant, Placer};
-use crate::cli::Failure;
+use crate::cli::Fallible;
 use crate::cli::args::LimitArgs;
 
-/// The limit flags as words, to go before those of `--each`.
-pub(super) fn limit_words(limits: &LimitArgs) -> Vec<String> {
-    let time = limits.movetime.map(|milliseconds| format!("st={}", milliseconds as f64 / 1000.0));
-    let nodes = limits.nodes.map(|nodes| format!("nodes={nodes}"));
-    let depth = limits.depth.map(|depth| format!("depth={depth}"));
-    [time, nodes, depth].into_iter().flatten().collect()
+/// What `--movetime`, `--nodes` and `--depth` say.
+pub(super) fn flagged_limits(flags: &LimitArgs) -> Result<Limits, clap::Error> {
+    let time = flags.movetime.map(Duration::from_millis);
+    if time.is_some_and(|time| time > LONGEST_TIME) {
+        return Err(usage("--movetime must be a year at most"));
+    }
+    let time = time.map_or(Time::Unlimited, Time::PerMove);
+    Ok(Limits { time, nodes: flags.nodes, depth: flags.depth })
 }
 
-/// `plays_on` says whether games go past the last drop.
-pub(super) fn entrant(mut words: Words, plays_on: bool) -> Result<Entrant, Failure> {
+/// `usual` are its limits where it has none of its own. `plays_on` says whether games go past the
+/// last drop.
+pub(super) fn entrant(mut words: Words, usual: Limits, plays_on: bool) -> Fallible<Entrant> {
     let (mut for_placer, mut for_drops) = (words.section("placer."), words.section("drop."));
     let entrant = Entrant {
         name: words.text("name"),
-        limits: limits(&mut words)?,
-        drop_limits: limits(&mut for_drops)?,
+        limits: limits(&mut words, usual)?,
+        drop_limits: limits(&mut for_drops, Limits::default())?,
         placer: words.text("placer").map(|name| placer(&name, &mut for_placer)).transpose()?,
         // Read even without a `cmd`, since `--each` may have been meant for the other side.
         engine: Some(program(words.text("cmd").unwrap_or_default(), &mut words)?)
@@ -47,66 +51,107 @@ pub(super) fn entrant(mut words: Words, plays_on: bool) -> Result<Entrant, Failu
             .error("nothing ends its searches: give tc=, st=, nodes= or depth=")
             .into());
     }
+    let for_drops = Some(entrant.drop_limits).filter(Limits::is_set).unwrap_or(entrant.limits);
+    if let Some(Placer::Program(placer)) = &entrant.placer {
+        check_limits(placer, for_drops, &words)?;
+    }
+    if let Some(engine) = &entrant.engine {
+        let duties = [(plays_on, entrant.limits), (entrant.placer.is_none(), for_drops)];
+        duties.iter().filter(|it| it.0).try_for_each(|it| check_limits(engine, it.1, &words))?;
+    }
     Ok(entrant)
+}
+
+pub(super) fn check_limits(
+    program: &Program,
+    limits: Limits,
+    words: &Words,
+) -> Result<(), clap::Error> {
+    if program.protocol == Protocol::XBoard && !(Limits { nodes: None, ..limits }).is_set() {
+        return Err(words.error("proto=xboard has no node limit: give tc=, st= or depth="));
+    }
+    Ok(())
 }
 
 pub(super) fn judge(words: &mut Words) -> Result<JudgeSpec, clap::Error> {
     let command = words.text("cmd").ok_or_else(|| words.missing("cmd"))?;
-    let judge = JudgeSpec { limits: limits(words)?, program: program(command, words)? };
+    let judge =
+        JudgeSpec { limits: limits(words, Limits::default())?, program: program(command, words)? };
     if !judge.limits.is_set() || matches!(judge.limits.time, Time::Clock(_)) {
         return Err(words.error("give st=, nodes= or depth=, and no tc="));
     }
-    Ok(judge)
+    check_limits(&judge.program, judge.limits, words).map(|()| judge)
 }
 
-fn placer(name: &str, words: &mut Words) -> Result<Placer, Failure> {
+fn placer(name: &str, words: &mut Words) -> Fallible<Placer> {
     Ok(match (Habit::named(name), name.strip_prefix("fixed:")) {
         (Some(habit), _) => Placer::Habit(habit),
         (_, Some(path)) => Placer::Habit(Habit::Fixed(FixedSetup::load(Path::new(path))?)),
-        _ => Placer::Program(program(name.to_owned(), words)?),
+        _ => Placer::Program(Box::new(program(name.to_owned(), words)?)),
     })
 }
 
-fn limits(words: &mut Words) -> Result<Limits, clap::Error> {
-    let mut time = Time::Unlimited;
+pub(super) fn limits(words: &mut Words, usual: Limits) -> Result<Limits, clap::Error> {
+    let mut time = usual.time;
     for (key, value) in words.all(&["tc", "st"]) {
         time = match (key.as_str(), value.as_str()) {
             ("tc", "inf") => Time::Unlimited,
             ("tc", _) => Time::Clock(value.parse().map_err(|()| {
-                words.refusal("tc", &value, "[MOVES/][MINUTES:]SECONDS[+INCREMENT], as in 10+0.1")
+                words.refusal(
+                    "tc",
+                    &value,
+                    "[MOVES/][MINUTES:]SECONDS[+INCREMENT], as in 10+0.1, each a year at most",
+                )
             })?),
             _ => {
                 Time::PerMove(seconds(&value).ok_or_else(|| words.refusal("st", &value, SECONDS))?)
             }
         };
     }
-    Ok(Limits { time, nodes: words.count("nodes")?, depth: words.count("depth")? })
+    Ok(Limits {
+        time,
+        nodes: words.count("nodes")?.or(usual.nodes),
+        depth: words.count("depth")?.or(usual.depth),
+    })
 }
 
-const SECONDS: &str = "a time in seconds, above 0";
+const SECONDS: &str = "a time in seconds, above 0 and up to 31536000 (a year)";
 
 fn seconds(text: &str) -> Option<Duration> {
     parse_seconds(text).filter(|time| !time.is_zero())
 }
 
-fn program(command: String, words: &mut Words) -> Result<Program, clap::Error> {
-    words.value("proto", "uci", |name| (name == "uci").then_some(()))?;
+pub(super) fn program(command: String, words: &mut Words) -> Result<Program, clap::Error> {
+    let protocols = [("uci", Protocol::Uci), ("xboard", Protocol::XBoard)];
+    let protocol = words.choice("proto", &protocols)?.unwrap_or_default();
+    let gets_legal_drops = words.optional_switch("searchmoves")?;
+    if protocol == Protocol::XBoard && gets_legal_drops == Some(true) {
+        return Err(words.error("proto=xboard has no searchmoves"));
+    }
+    if !words.all(&["book", "bookdepth"]).is_empty() {
+        return Err(words.error("Polyglot books are not read: use --openings"));
+    }
+    // The referee checks every claim, whether or not the engine is trusted.
+    words.switch("trust")?;
     let margin = words.number::<u32>("timemargin", "a time in milliseconds", ..)?;
-    let restarts = words.value("restart", "on, off or auto", |mode| {
-        ["on", "off", "auto"].contains(&mode).then_some(mode == "on")
-    })?;
+    let restarts = words.choice("restart", &[("on", true), ("off", false), ("auto", false)])?;
     Ok(Program {
         command,
         arguments: words.all(&["arg"]).into_iter().map(|(_, argument)| argument).collect(),
         folder: words.text("dir").map(PathBuf::from),
         stderr: words.text("stderr").map(PathBuf::from),
+        protocol,
         greeting: words.text("initstr").map(|text| text.replace(r"\n", "\n")),
         options: options(words)?,
         timeout: words.value("timeout", SECONDS, seconds)?,
+        timeout_scale: words.number("tscale", "from 0.1 to 86400", 0.1..=86400.0)?,
+        gets_legal_drops,
         time_margin: margin.map(|milliseconds| Duration::from_millis(milliseconds.into())),
         restarts_each_game: restarts.unwrap_or(false),
         ponders: words.switch("ponder")?,
         scores_for_white: words.switch("whitepov")?,
+        debugs: words.switch("debug")?,
+        is_traced: false,
     })
 }
 

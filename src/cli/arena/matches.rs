@@ -1,30 +1,38 @@
 //! `tabiya match`.
 
-use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use shakmaty::CastlingMode;
 
-use super::entrant::{entrant, judge, limit_words};
-use super::report::{Meter, SummaryFormat};
+use super::cutechess::{CutechessArgs, with_configurations};
+use super::endings::EndingArgs;
+use super::entrant::{entrant, flagged_limits, judge};
+use super::output::OutputArgs;
+use super::report::Meter;
 use super::rules;
-use super::run::{LARGEST_RUN, RunArgs};
+use super::run::{RunArgs, limit_settings};
+use super::schedule::ScheduleArgs;
 use super::words::{Words, usage};
 use crate::arena::Error;
-use crate::arena::adjudication::Adjudication;
 use crate::arena::book::Openings;
-use crate::arena::contest::Match;
+use crate::arena::contest::Contest;
+use crate::arena::player::Entrant;
+use crate::arena::schedule::NewStart;
+use crate::arena::scoreboard::Scoreboard;
+use crate::cli::Fallible;
 use crate::cli::args::LimitArgs;
-use crate::cli::{Failure, Outcome};
 use crate::notation::names;
-use crate::notation::pgn::Record;
 use crate::rules::Variant;
 
 const KEYS_AND_EXAMPLES: &str = "\
 Keys of --engine and --each:
-  cmd=COMMAND      A UCI program; `self` is this one. With arg=, dir=, stderr=, initstr=
+  cmd=COMMAND      A program; `self` is this one. With arg=, dir=, stderr=, initstr=
+  proto=xboard     It speaks XBoard's protocol, and not UCI
+  searchmoves      It is told the legal drops, since its own rules are looser
   name=NAME        Its name in the results
-  option.NAME=V    A UCI option
+  option.NAME=V    One of its options
   tc=10+0.1        One clock for both phases: [MOVES/][MINUTES:]SECONDS[+INCREMENT]
   st= nodes= depth=                  Seconds, nodes or plies for each search
   drop.st= drop.nodes= drop.depth=   Separate limits for the drops, off the clock
@@ -33,13 +41,17 @@ Keys of --engine and --each:
   placer.KEY=V     A key for the placer's program, as in placer.option.Variety=20
   timemargin=MS  timeout=SECONDS  restart=on  ponder  whitepov
 
+The flags of cutechess-cli are taken too, with one dash or two.
+
 Examples:
   tabiya match --variant equinox --engine cmd=self --engine cmd=stockfish placer=random \\
       --each tc=10+0.1 --games 100 --pgnout games.pgn
   tabiya match --variant equinox --engine cmd=self --engine placer=mirror \\
-      --each drop.st=0.05 --judge cmd=stockfish nodes=100000 --games 100";
+      --each drop.st=0.05 --judge cmd=stockfish nodes=100000 --games 100
+  tabiya match --variant placement --engine cmd=self --engine cmd=fairy-stockfish \\
+      --engine cmd=stockfish placer=random --each tc=10+0.1 --games 20 --live";
 
-/// Referee games between two UCI engines, in pairs with the colours swapped
+/// Referee a match or a tournament, in pairs of games with the colours swapped
 #[derive(Args, Debug)]
 #[command(after_help = KEYS_AND_EXAMPLES, args_override_self = true)]
 pub(in crate::cli) struct MatchArgs {
@@ -48,55 +60,33 @@ pub(in crate::cli) struct MatchArgs {
     variant: (Variant, CastlingMode),
     #[command(flatten)]
     engines: Engines,
-    /// Keys for both engines
+    /// Keys for every engine, where it has none of its own
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     each: Vec<String>,
     #[command(flatten)]
     limits: LimitArgs,
-    /// Games to play, or the most that an SPRT may take [default: 2, or 100000 with --sprt]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=LARGEST_RUN))]
-    games: Option<u64>,
-    /// Multiplies --games
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=LARGEST_RUN))]
-    rounds: Option<u64>,
     /// A book: file=FILE [format=epd|pgn] [order=sequential|random] [plies=N] [start=N]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     openings: Vec<String>,
     /// Random drops or moves that start each pair [default: 2, or 0 after a book]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=200))]
     random_plies: Option<u32>,
-    /// Stop after the last drop, and let this engine score the setup: cmd=COMMAND nodes=N ...
-    #[arg(long, value_name = "KEY=VALUE", num_args = 1.., conflicts_with_all = ["draw", "resign", "maxmoves"])]
-    judge: Vec<String>,
-    /// Adjudicate draws: movenumber=N movecount=N score=CP
-    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
-    draw: Vec<String>,
-    /// Adjudicate losses: movecount=N score=CP [twosided=true]
-    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
-    resign: Vec<String>,
-    /// Adjudicate a draw after so many moves of play; 0 never does
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    maxmoves: u32,
-    /// Stop once a sequential test decides: elo0=ELO elo1=ELO [alpha=0.05] [beta=0.05]
+    /// Stop a match once a sequential test decides: elo0=ELO elo1=ELO [alpha=0.05] [beta=0.05]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1.., conflicts_with = "shard")]
     sprt: Vec<String>,
-    /// Add each game to this file as it ends
-    #[arg(long, value_name = "FILE")]
-    pgnout: Option<PathBuf>,
-    /// The games' Event tag
-    #[arg(long, value_name = "TEXT")]
-    event: Option<String>,
-    /// The games' Site tag
-    #[arg(long, value_name = "TEXT")]
-    site: Option<String>,
-    /// How the result is printed
-    #[arg(long, value_enum, default_value_t)]
-    format: SummaryFormat,
-    /// Accepted for cutechess-cli's users: starts are always repeated, and engines restarted
-    #[arg(long, alias = "recover", hide = true, action = ArgAction::Count)]
-    repeat: u8,
+    /// Milliseconds to wait after each game
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    wait: u32,
+    #[command(flatten)]
+    schedule: ScheduleArgs,
+    #[command(flatten)]
+    endings: EndingArgs,
+    #[command(flatten)]
+    output: OutputArgs,
     #[command(flatten)]
     run: RunArgs,
+    #[command(flatten)]
+    cutechess: CutechessArgs,
 }
 
 /// The words of each `--engine`, which clap's derive would run together.
@@ -106,7 +96,12 @@ struct Engines(Vec<Vec<String>>);
 impl Args for Engines {
     fn augment_args(command: Command) -> Command {
         let engine = Arg::new("engine").long("engine").value_name("KEY=VALUE").num_args(1..);
-        command.arg(engine.action(ArgAction::Append).required(true).help("An engine; give two"))
+        command.arg(
+            engine
+                .action(ArgAction::Append)
+                .required(true)
+                .help("An engine; give two, or more for a tournament"),
+        )
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -126,88 +121,84 @@ impl FromArgMatches for Engines {
 }
 
 impl MatchArgs {
-    pub(in crate::cli) fn run(&self) -> Outcome {
-        let contest = self.contest()?;
-        let openings = self.openings()?;
+    pub(in crate::cli) fn run(&self) -> Fallible {
+        let (book, policy) = rules::read("--openings", &self.openings, rules::book)?.unzip();
+        let contest = self.contest(policy.flatten())?;
+        let mut openings = Openings::new(self.variant.0, self.variant.1, self.random_plies());
+        if let Some(book) = book {
+            openings = openings.with_book(&book)?;
+        }
         if contest.judge.is_some() && !openings.have_drops() {
             return Err(usage("--judge measures drops, and these games have none").into());
         }
-        let (mut meter, mut latest) = (Meter::new(), None);
-        let ending = contest.play(openings, |progress| {
-            if let Some(record) = progress.forfeit {
-                meter.say(&describe(record));
-            }
-            meter.show(progress.summary.games(), progress.planned, progress.summary.headline());
-            latest = Some(progress.summary.clone());
+
+        let (scoreboard, mut meter) = (Arc::new(Scoreboard::default()), Meter::new());
+        #[cfg(feature = "server")]
+        let _live_view = self.output.live_view(&scoreboard, self.variant.0, &meter)?;
+        let ending = contest.play(openings, &scoreboard, |progress, game| {
+            self.output.show(&mut meter, progress, game);
         });
         drop(meter);
-        let summary = latest.filter(|summary| summary.games() > 0);
-        let printed = summary.map_or(Ok(()), |summary| self.format.print(&summary));
+        let tally = scoreboard.progress().tally.clone();
+        let printed = self.output.print(&tally);
         match ending {
             Ok(()) => Ok(printed?),
-            Err(Error::Interrupted) if self.pgnout.is_some() => {
+            Err(Error::Interrupted) if contest.files.pgn.is_some() => {
                 Err("interrupted: the same command with --resume plays the rest".into())
             }
             Err(error) => Err(error.into()),
         }
     }
 
-    fn contest(&self) -> Result<Match, Failure> {
-        let [first, second] = self.engines.0.as_slice() else {
-            return Err(usage("a match needs --engine twice").into());
-        };
-        let shared = [limit_words(&self.limits), self.each.clone()].concat();
-        let [first, second] = [first, second].map(|own| [&shared[..], own].concat());
-        let plays_on = self.judge.is_empty();
-        let seat = |words| entrant(Words::new("--engine", words), plays_on);
+    fn contest(&self, policy: Option<NewStart>) -> Fallible<Contest> {
+        let (count, endings) = (self.engines.0.len(), &self.endings);
         let sprt = rules::read("--sprt", &self.sprt, rules::sprt)?;
+        let (schedule, mut unusual) = self.schedule.schedule(count, policy, sprt.is_some())?;
+        let is_match = self.schedule.is_match(count, sprt.is_some());
+        if sprt.is_some() && !is_match {
+            return Err(rules::no_sprt().into());
+        }
+        let entrants = self.engines.0.iter().map(|own| self.entrant(own));
+        let (entrants, keys): (_, Vec<_>) = entrants.collect::<Fallible<_>>()?;
 
         let (variant, castling) = self.variant;
-        let (plies, most) = (self.random_plies(), self.maxmoves);
+        let (plies, most) = (self.random_plies(), endings.maxmoves);
         let game = [format!("{variant} {} {plies} {most}", castling.is_chess960())];
-        let settings: [&[String]; 7] =
-            [&game, &first, &second, &self.judge, &self.openings, &self.draw, &self.resign];
-        let tags = [("Event", &self.event), ("Site", &self.site)].into_iter();
-        Ok(Match {
-            entrants: [seat(&first)?, seat(&second)?],
-            judge: rules::read("--judge", &self.judge, judge)?,
-            adjudication: Adjudication {
-                draw: rules::read("--draw", &self.draw, rules::draw)?,
-                resign: rules::read("--resign", &self.resign, rules::resign)?,
-                max_moves: Some(self.maxmoves).filter(|&moves| moves > 0),
-            },
+        let mut settings: Vec<&[String]> = vec![&game];
+        settings.extend(keys.iter().map(Vec::as_slice));
+        settings.extend([&endings.judge[..], &self.openings, &endings.draw, &endings.resign]);
+        unusual.extend(endings.table_setting());
+        settings.extend((!unusual.is_empty()).then_some(&unusual[..]));
+        let files = self.output.files()?;
+        Ok(Contest {
+            entrants,
+            is_match,
+            spares_armies: self.random_plies.is_none(),
+            judge: rules::read("--judge", &endings.judge, judge)?,
+            adjudication: endings.adjudication()?,
             sprt,
-            pgn: self.pgnout.clone(),
-            tags: tags.filter_map(|(name, value)| Some((name, value.clone()?))).collect(),
-            run: self.run.start(self.total()?, &settings, self.pgnout.is_some())?,
+            pause: Duration::from_millis(self.wait.into()),
+            run: self.run.start(schedule.total(), &settings, files.pgn.is_some())?,
+            schedule,
+            files,
         })
     }
 
-    fn total(&self) -> Result<u64, clap::Error> {
-        let total = match (self.games, self.rounds) {
-            (None, None) if self.sprt.is_empty() => 2,
-            (None, None) => 100_000,
-            (games, rounds) => games.unwrap_or(1) * rounds.unwrap_or(1),
-        };
-        let too_many = || usage(format!("a match has {LARGEST_RUN} games at most"));
-        Some(total).filter(|&total| total <= LARGEST_RUN).ok_or_else(too_many)
+    /// The entrant, and for the checksum all that describes it.
+    fn entrant(&self, own: &[String]) -> Fallible<(Entrant, Vec<String>)> {
+        let CutechessArgs { each_last, debug, .. } = &self.cutechess;
+        let words = with_configurations(&[&self.each, own, each_last].concat())?;
+        let limits = flagged_limits(&self.limits)?;
+        let plays_on = self.endings.judge.is_empty();
+        let mut entrant = entrant(Words::new("--engine", &words), limits, plays_on)?;
+        if let (Some(engine), Some(extent)) = (&mut entrant.engine, debug) {
+            engine.is_traced = true;
+            engine.debugs |= extent == "all";
+        }
+        Ok((entrant, [limit_settings(limits), words].concat()))
     }
 
     fn random_plies(&self) -> u32 {
         self.random_plies.unwrap_or(if self.openings.is_empty() { 2 } else { 0 })
     }
-
-    fn openings(&self) -> Result<Openings, Failure> {
-        let openings = Openings::new(self.variant.0, self.variant.1, self.random_plies());
-        Ok(match rules::read("--openings", &self.openings, rules::book)? {
-            Some(book) => openings.with_book(&book)?,
-            None => openings,
-        })
-    }
-}
-
-fn describe(record: &Record) -> String {
-    let [round, white, black] =
-        ["Round", "White", "Black"].map(|tag| names::excerpt(record.tag(tag).unwrap_or_default()));
-    format!("game {round}, {white} vs {black}: {}", record.ending.as_deref().unwrap_or_default())
 }

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::report::SummaryFormat;
+use super::report::ResultFormat;
 use super::rules;
 use crate::arena::Error;
-use crate::arena::merge::{Merged, Shards};
-use crate::cli::{Failure, Outcome};
+use crate::arena::merge::{Merged, merge};
+use crate::cli::{Failure, Fallible};
 use crate::output;
 
-/// Join the shards of a `match` or of `setups`, and print a match's result
+/// Join the shards of a `match` or of `setups`, and print the games' result
 #[derive(Args, Debug)]
 #[command(after_help = "Example:\n  tabiya merge shard1.pgn shard2.pgn --out games.pgn")]
 pub(in crate::cli) struct MergeArgs {
@@ -22,30 +22,30 @@ pub(in crate::cli) struct MergeArgs {
     /// The joined file [default: none for games, stdout for setups]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Also test the games: elo0=ELO elo1=ELO [alpha=0.05] [beta=0.05]
+    /// Also test a match's games: elo0=ELO elo1=ELO [alpha=0.05] [beta=0.05]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     sprt: Vec<String>,
-    /// How a match's result is printed
+    /// How the games' result is printed
     #[arg(long, value_enum, default_value_t)]
-    format: SummaryFormat,
+    format: ResultFormat,
 }
 
 impl MergeArgs {
-    pub(in crate::cli) fn run(&self) -> Outcome {
+    pub(in crate::cli) fn run(&self) -> Fallible {
         let sprt = rules::read("--sprt", &self.sprt, rules::sprt)?;
-        let shards = Shards::open(&self.files)?;
-        let merged = if shards.are_of_a_match() && self.out.is_none() {
-            shards.merge(&mut io::sink(), sprt)?
-        } else {
-            output::write_to(self.out.as_deref(), |out| {
-                shards.merge(out, sprt).map_err(|error| match error {
-                    Error::Output(cause) => Failure::from(cause),
-                    other => other.into(),
-                })
-            })?
-        };
+        let file = self.out.as_deref();
+        let merged = output::write_to(file, |out| match merge(&self.files, file, out) {
+            Ok(Merged::Games(tally)) if sprt.is_some() && tally.summary().is_none() => {
+                Err(rules::no_sprt().into())
+            }
+            Err(Error::Output(cause)) => Err(Failure::from(cause)),
+            merged => Ok(merged?),
+        })?;
         match merged {
-            Merged::Match(summary) => Ok(self.format.print(&summary)?),
+            Merged::Games(mut tally) => {
+                tally.sprt = sprt;
+                Ok(self.format.print(&tally, None)?)
+            }
             Merged::Setups { repeats: 0, .. } => Ok(()),
             Merged::Setups { distinct, repeats } => Ok(writeln!(
                 io::stderr(),

@@ -1,27 +1,40 @@
-//! The subcommands `match`, `setups` and `merge`.
+//! The subcommands that referee other programs, and those that read what they write.
 
+mod check;
+mod cutechess;
+mod endings;
 mod entrant;
 mod matches;
 mod merge;
+mod output;
+mod page;
+mod ratings;
 mod report;
 mod rules;
 mod run;
+mod schedule;
 mod setups;
 mod words;
+
+pub(super) use cutechess::with_double_dashes;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     Match(Box<matches::MatchArgs>),
+    Ratings(ratings::RatingsArgs),
     Setups(setups::SetupsArgs),
     Merge(merge::MergeArgs),
+    CheckEngine(check::CheckArgs),
 }
 
 impl Command {
-    pub(super) fn run(self) -> super::Outcome {
+    pub(super) fn run(self) -> super::Fallible {
         match self {
             Self::Match(args) => args.run(),
+            Self::Ratings(args) => args.run(),
             Self::Setups(args) => args.run(),
             Self::Merge(args) => args.run(),
+            Self::CheckEngine(args) => args.run(),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Progress on stderr, and a match's result on stdout.
+//! Progress on stderr, and the games' result on stdout.
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -6,24 +6,31 @@ use std::time::{Duration, Instant};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::arena::stats::Summary;
+use super::page::page;
+use crate::arena::stats::Tally;
 
 /// How often a log, which cannot show a bar, gets a line.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
-pub(super) enum SummaryFormat {
+pub(super) enum ResultFormat {
     #[default]
     Text,
     Json,
+    Html,
 }
 
-impl SummaryFormat {
-    pub(super) fn print(self, summary: &Summary) -> io::Result<()> {
-        match self {
-            Self::Text => write!(io::stdout(), "{summary}"),
-            Self::Json => writeln!(io::stdout(), "{}", serde_json::to_string(summary)?),
-        }
+impl ResultFormat {
+    /// A match's summary, or a tournament's standings. `event` is a page's title.
+    pub(super) fn print(self, tally: &Tally, event: Option<&str>) -> io::Result<()> {
+        let text = match (self, tally.summary()) {
+            (Self::Text, Some(summary)) => summary.to_string(),
+            (Self::Text, None) => tally.standings().to_string(),
+            (Self::Json, Some(summary)) => serde_json::to_string(&summary)? + "\n",
+            (Self::Json, None) => serde_json::to_string(&tally.standings())? + "\n",
+            (Self::Html, _) => page(tally, event).into_string() + "\n",
+        };
+        io::stdout().write_all(text.as_bytes())
     }
 }
 

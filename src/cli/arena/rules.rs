@@ -3,9 +3,10 @@
 use std::ops::Bound::Excluded;
 use std::path::PathBuf;
 
-use super::words::Words;
+use super::words::{Words, usage};
 use crate::arena::adjudication::{DrawRule, ResignRule};
 use crate::arena::book::{BookSpec, Format};
+use crate::arena::schedule::NewStart;
 use crate::arena::stats::Sprt;
 
 /// Reads a flag's words, all of them, if the flag was given.
@@ -22,19 +23,25 @@ pub(super) fn read<T>(
     words.finish().map(|()| Some(value))
 }
 
-pub(super) fn book(words: &mut Words) -> Result<BookSpec, clap::Error> {
+/// The book, and when it moves on if not after `--repeat` games.
+pub(super) fn book(words: &mut Words) -> Result<(BookSpec, Option<NewStart>), clap::Error> {
     let path = PathBuf::from(words.text("file").ok_or_else(|| words.missing("file"))?);
     let format = words.value("format", "epd or pgn", Format::named)?;
-    let is_shuffled = words.value("order", "random or sequential", |order| {
-        ["random", "sequential"].contains(&order).then_some(order == "random")
-    })?;
-    Ok(BookSpec {
+    let is_shuffled = words.choice("order", &[("random", true), ("sequential", false)])?;
+    let policies = [
+        ("default", None),
+        ("encounter", Some(NewStart::EachEncounter)),
+        ("round", Some(NewStart::EachRound)),
+    ];
+    let policy = words.choice("policy", &policies)?.flatten();
+    let book = BookSpec {
         format: format.or(Format::of(&path)).unwrap_or(Format::Pgn),
         path,
         is_shuffled: is_shuffled.unwrap_or(false),
         skipped: words.count::<u64>("start")?.map_or(0, |start| start - 1),
         most_plies: words.count("plies")?.unwrap_or(usize::MAX),
-    })
+    };
+    Ok((book, policy))
 }
 
 pub(super) fn draw(words: &mut Words) -> Result<DrawRule, clap::Error> {
@@ -49,7 +56,9 @@ pub(super) fn resign(words: &mut Words) -> Result<ResignRule, clap::Error> {
 }
 
 fn streak(words: &mut Words) -> Result<(u32, i32), clap::Error> {
-    let moves = words.count("movecount")?.ok_or_else(|| words.missing("movecount"))?;
+    let moves = words
+        .number("movecount", "a whole number", ..)?
+        .ok_or_else(|| words.missing("movecount"))?;
     let score = words.number("score", "centipawns, from 0", 0..)?;
     Ok((moves, score.ok_or_else(|| words.missing("score"))?))
 }
@@ -62,9 +71,14 @@ pub(super) fn sprt(words: &mut Words) -> Result<Sprt, clap::Error> {
     if elo0 >= elo1 {
         return Err(words.error("elo0 must be less than elo1"));
     }
+    words.choice("model", &[("logistic", ())])?;
     let mut chance = |key| {
         let chance = words.number(key, "between 0 and 0.5", (Excluded(0.0), Excluded(0.5)));
         chance.map(|given| given.unwrap_or(0.05))
     };
     Ok(Sprt { elo0, elo1, alpha: chance("alpha")?, beta: chance("beta")? })
+}
+
+pub(super) fn no_sprt() -> clap::Error {
+    usage("--sprt needs a match of two engines, without --noswap or --reverse")
 }

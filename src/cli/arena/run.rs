@@ -6,6 +6,7 @@ use clap::{Args, value_parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::words::usage;
+use crate::arena::limits::{Limits, Time};
 use crate::arena::run::{Run, Stop};
 use crate::shard::Shard;
 
@@ -45,13 +46,6 @@ impl RunArgs {
         if self.resume && !has_file {
             return Err(usage("--resume needs the file that the run was writing"));
         }
-        let stop = Stop::default();
-        // A second Ctrl-C ends the process at once. A second SIGTERM does not: `timeout` sends two.
-        let _ = signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&stop.0));
-        for signal in [SIGINT, SIGTERM] {
-            // Without a handler the signal ends the process at once, which loses nothing either.
-            let _ = signal_hook::flag::register(signal, Arc::clone(&stop.0));
-        }
         let groups: Vec<String> = settings.iter().map(|words| canonical(words)).collect();
         Ok(Run {
             settings: crc32fast::hash(groups.join("\n").as_bytes()),
@@ -60,9 +54,31 @@ impl RunArgs {
             shard: self.shard.unwrap_or(Shard::WHOLE),
             concurrency: self.concurrency.into(),
             resumes: self.resume,
-            stop,
+            stop: stop_on_signals(),
         })
     }
+}
+
+pub(super) fn stop_on_signals() -> Stop {
+    let stop = Stop::default();
+    // A second Ctrl-C ends the process at once. A second SIGTERM does not: `timeout` sends two.
+    let _ = signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&stop.0));
+    for signal in [SIGINT, SIGTERM] {
+        // Without a handler the signal ends the process at once, which loses nothing either.
+        let _ = signal_hook::flag::register(signal, Arc::clone(&stop.0));
+    }
+    stop
+}
+
+/// For the checksum, in which a limit flag counts as the key that says the same.
+pub(super) fn limit_settings(limits: Limits) -> Vec<String> {
+    let time = match limits.time {
+        Time::PerMove(time) => Some(format!("st={}", time.as_millis() as f64 / 1000.0)),
+        _ => None,
+    };
+    let nodes = limits.nodes.map(|nodes| format!("nodes={nodes}"));
+    let depth = limits.depth.map(|depth| format!("depth={depth}"));
+    [time, nodes, depth].into_iter().flatten().collect()
 }
 
 /// The words in an order of their own, less those that have no bearing on a game's moves.

@@ -5,21 +5,23 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use shakmaty::CastlingMode;
 
-use super::entrant::{entrant, judge, limit_words};
+use super::entrant::{entrant, flagged_limits, judge};
 use super::report::Meter;
 use super::rules;
-use super::run::{LARGEST_RUN, RunArgs};
+use super::run::{LARGEST_RUN, RunArgs, limit_settings};
 use super::words::{Words, usage};
 use crate::arena::Error;
 use crate::arena::book::{Format, Openings};
 use crate::arena::host::SELF;
+use crate::arena::limits::Limits;
+use crate::arena::player::{Entrant, Placer};
 use crate::arena::setups::{Balance, Setups};
+use crate::cli::Fallible;
 use crate::cli::args::{EngineArgs, LimitArgs};
-use crate::cli::{Failure, Outcome};
 use crate::rules::Variant;
 
 /// Nodes, not time, so that a seed gives the same book on any machine.
-const DROP_LIMIT: &str = "nodes=20000";
+const DROP_NODES: u64 = 20_000;
 const JUDGE: [&str; 2] = ["cmd=self", "nodes=100000"];
 
 const EXAMPLES: &str = "\
@@ -66,7 +68,7 @@ pub(in crate::cli) struct SetupsArgs {
 }
 
 impl SetupsArgs {
-    pub(in crate::cli) fn run(&self) -> Outcome {
+    pub(in crate::cli) fn run(&self) -> Fallible {
         let setups = self.setups()?;
         let openings = Openings::new(self.variant, CastlingMode::Standard, self.random_plies);
         let mut meter = Meter::new();
@@ -79,13 +81,13 @@ impl SetupsArgs {
         }
     }
 
-    fn setups(&self) -> Result<Setups, Failure> {
+    fn setups(&self) -> Fallible<Setups> {
         if !self.variant.has_drops() {
             return Err(usage(format!("{} has no drops to make", self.variant)).into());
         }
         let format = self.out.as_deref().map_or(Some(Format::Epd), Format::of);
         let format = format.ok_or_else(|| usage("--out must end in .epd or .pgn"))?;
-        let placer = self.placer_words();
+        let (placer, settings) = self.placer()?;
         let judge_words = if self.judge.is_empty() {
             JUDGE.map(str::to_owned).to_vec()
         } else {
@@ -95,28 +97,36 @@ impl SetupsArgs {
         let window = self.balance.map(|window| window.to_string()).unwrap_or_default();
         let book = [format!("{} {} {window}", self.variant, self.random_plies)];
         Ok(Setups {
-            placer: entrant(Words::new("--placer", &placer), false)?,
+            placer,
             balance: judge.zip(self.balance).map(|(judge, window)| Balance { judge, window }),
             format,
             out: self.out.clone(),
-            run: self.run.start(self.count, &[&book, &placer, &judge_words], self.out.is_some())?,
+            run: self.run.start(
+                self.count,
+                &[&book, &settings, &judge_words],
+                self.out.is_some(),
+            )?,
         })
     }
 
-    /// The placer as `match` would be told of it.
-    fn placer_words(&self) -> Vec<String> {
-        let mut words = limit_words(&self.limits);
-        if words.is_empty() {
-            words.push(DROP_LIMIT.to_owned());
-        }
-        let Some((who, keys)) = self.placer.split_first() else { return words };
-        words.push(format!("placer={who}"));
-        if who == SELF {
+    /// The placer, and the words that `match` would describe it in.
+    fn placer(&self) -> Fallible<(Entrant, Vec<String>)> {
+        let usual = Limits { nodes: Some(DROP_NODES), ..Limits::default() };
+        let limits = Some(flagged_limits(&self.limits)?).filter(Limits::is_set).unwrap_or(usual);
+        let (who, keys) = self.placer.split_first().expect("the flag has a default");
+        let mut words = vec![format!("placer={who}")];
+        words.extend(keys.iter().map(|key| format!("placer.{key}")));
+        let mut placer = entrant(Words::new("--placer", &words), limits, false)?;
+
+        let mut settings = limit_settings(limits);
+        if let Some(Placer::Program(program)) = placer.placer.as_mut().filter(|_| who == SELF) {
             let EngineArgs { threads, hash, .. } = self.engine;
             let options = [("Variety", self.variety), ("Threads", threads.into()), ("Hash", hash)];
-            words.extend(options.map(|(name, value)| format!("placer.option.{name}={value}")));
+            program
+                .options
+                .splice(..0, options.map(|(name, it)| (name.to_owned(), it.to_string())));
+            settings.extend(options.map(|(name, value)| format!("placer.option.{name}={value}")));
         }
-        words.extend(keys.iter().map(|key| format!("placer.{key}")));
-        words
+        Ok((placer, [settings, words].concat()))
     }
 }

@@ -75,10 +75,24 @@ impl Words {
         self.number(key, "a whole number from 1", T::from(1)..)
     }
 
+    /// What the key's value stands for, if it is one of these.
+    pub(super) fn choice<T: Copy>(
+        &mut self,
+        key: &str,
+        choices: &[(&str, T)],
+    ) -> Result<Option<T>, clap::Error> {
+        let expected = choices.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(" or ");
+        self.value(key, &expected, |text| Some(choices.iter().find(|it| it.0 == text)?.1))
+    }
+
     /// A key that stands alone, or is set to `true` or `false`.
-    pub(super) fn switch(&mut self, key: &str) -> Result<bool, clap::Error> {
+    pub(super) fn optional_switch(&mut self, key: &str) -> Result<Option<bool>, clap::Error> {
         let read = |text: &str| if text.is_empty() { Some(true) } else { text.parse().ok() };
-        Ok(self.value(key, "true or false", read)?.unwrap_or(false))
+        self.value(key, "true or false", read)
+    }
+
+    pub(super) fn switch(&mut self, key: &str) -> Result<bool, clap::Error> {
+        Ok(self.optional_switch(key)?.unwrap_or(false))
     }
 
     pub(super) fn refusal(&self, key: &str, value: &str, expected: &str) -> clap::Error {

@@ -1,8 +1,10 @@
 //! A game, put in terms that one program understands.
 
-use shakmaty::{CastlingMode, Chess, Move, Position as _};
+use std::fmt::Display;
 
-use crate::arena::limits::Allowance;
+use shakmaty::{CastlingMode, Move};
+
+use crate::arena::host::{needs_chess960, play_phase};
 use crate::notation::{fen, uci};
 use crate::rules::{Game, Position, Variant};
 
@@ -61,13 +63,12 @@ impl View {
     }
 
     /// The commands that start a search.
-    pub(super) fn search(&self, allowance: &Allowance) -> String {
-        format!("{}\ngo{allowance}{}", self.position, self.search_moves)
+    pub(super) fn search(&self, limits: impl Display) -> String {
+        format!("{}\ngo{limits}{}", self.position, self.search_moves)
     }
 
     fn new(variant: Variant, start: &Position, moves: &[Move]) -> Self {
-        let castles = start.chess().map(Chess::castles).filter(|castles| castles.any());
-        let castling = castles.map_or(CastlingMode::Standard, shakmaty::Castles::mode);
+        let castling = CastlingMode::from_chess960(needs_chess960(start));
         let moves = listed("moves", moves, castling);
         let position = if *start == Position::start(variant) {
             format!("position startpos{moves}")
@@ -76,12 +77,6 @@ impl View {
         };
         Self { variant, castling, position, search_moves: String::new() }
     }
-}
-
-/// The position after the last drop so far, and the moves made since.
-pub(in crate::arena) fn play_phase(game: &Game) -> (Position, &[Move]) {
-    let (drops, moves) = game.moves().split_at(game.moves().partition_point(|mv| mv.is_put()));
-    (drops.iter().fold(game.start().clone(), |at, &drop| at.after(drop)), moves)
 }
 
 fn listed(keyword: &str, moves: &[Move], castling: CastlingMode) -> String {

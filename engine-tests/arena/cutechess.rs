@@ -1,0 +1,98 @@
+//! Command lines that were written for cutechess-cli.
+
+use serde_json::json;
+
+use super::{lines_with, moves, tags};
+use crate::folder::Folder;
+
+const TWO: &str = "match -engine @sound name=A -engine @sound name=B -each depth=1 -srand 1";
+
+#[test]
+fn a_pasted_line_runs() {
+    let folder = Folder::new();
+    folder.write("book.pgn", "1. e4 e5 *\n\n1. d4 d5 *\n");
+    let output = folder
+        .command(&format!(
+            "{TWO} -each proto=uci tc=0/1:00+1 trust tscale=2 -variant standard -games 2 -rounds 2 \
+            -repeat 2 -recover -concurrency 1 -tournament round-robin -wait 1 -event Test -site Here \
+            -openings file=book.pgn format=pgn order=sequential plies=2 policy=round -bookmode disk \
+            -draw movenumber=40 movecount=0 score=5 -resign movecount=3 score=400 -maxmoves 2 \
+            -sprt elo0=-5 elo1=5 alpha=0.05 beta=0.05 model=logistic -ratinginterval 2 -debug all \
+            -outcomeinterval 0 -resultformat wide -epdout last.epd -pgnout games.pgn min fi"
+        ))
+        .output()
+        .unwrap();
+    let log = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(crate::folder::succeeded(output).starts_with("A vs B\nGames     4: "));
+    assert!(log.contains("< debug on") && log.matches("#  Name").count() == 2, "{log}");
+    let pgn = folder.read("games.pgn");
+    let firsts: Vec<String> = moves(&pgn).iter().map(|game| game[..5].to_owned()).collect();
+    assert_eq!(firsts, ["1. e4", "1. e4", "1. d4", "1. d4"]);
+    assert!(!pgn.contains("{book}") && folder.read("last.epd").lines().count() == 4, "{pgn}");
+}
+
+#[test]
+fn each_overrides_an_engines_own_keys_with_one_dash_and_gives_way_with_two() {
+    for (flag, go) in [("-each", "go depth 2"), ("--each", "go depth 1")] {
+        let folder = Folder::new();
+        folder.run(&format!(
+            "match {flag} depth=2 -maxmoves 1 -engine @sound depth=1 stderr=log -engine @sound"
+        ));
+        assert_eq!(lines_with(&folder.read("log"), "go"), [go; 2]);
+    }
+}
+
+#[test]
+fn games_rounds_and_repeat_count_as_they_do_there() {
+    for (flags, starts) in [
+        ("-rounds 3", "aab"),
+        ("-games 2 -rounds 2 -repeat", "aabb"),
+        ("-games 3 -repeat 1", "abc"),
+        ("-games 5 -repeat 4", "aaaab"),
+    ] {
+        let folder = Folder::new();
+        folder.write("book.pgn", "1. a3 *\n\n1. b3 *\n\n1. c3 *\n");
+        folder.run(&format!("{TWO} -maxmoves 1 -openings file=book.pgn -pgnout games.pgn {flags}"));
+        let played = moves(&folder.read("games.pgn"));
+        assert_eq!(played.iter().map(|game| &game[3..4]).collect::<String>(), starts, "{flags}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_is_found_in_its_folder_and_in_the_stored_list() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("engines")).unwrap();
+    for name in ["here", "engines/there"] {
+        std::os::unix::fs::symlink(crate::client::TABIYA, folder.path(name)).unwrap();
+    }
+    let options = json!([
+        { "name": "Hash", "type": "spin", "default": 16, "value": 1 },
+        { "name": "Gone", "type": "check", "default": false, "value": false },
+    ]);
+    let stored = json!([{
+        "name": "Stored", "command": "there", "workingDirectory": "engines", "protocol": "uci",
+        "stderrFile": "", "options": options,
+    }]);
+    folder.write("engines.json", &stored.to_string());
+    let line = "match -each nodes=1 -maxmoves 1 -debug -engine cmd=here -engine";
+    let output = folder.command(&format!("{line} conf=Stored")).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("< setoption name Hash value 1\n"));
+    assert!(crate::folder::succeeded(output).contains(" vs Stored\n"));
+    folder.refuses(&format!("{line} conf=Other"), 1, "engines.json: it has no engine 'Other'");
+}
+
+#[test]
+fn endgame_tables_adjudicate() {
+    let Some(tables) = crate::outside::syzygy_folder() else { return };
+    let folder = Folder::new();
+    let book = "4k3/8/8/8/8/8/r7/4K3 w - -\nk7/8/8/8/8/8/P7/K7 w - -\n4k3/8/8/8/8/8/8/1NB1K3 w - -";
+    folder.write("book.epd", book);
+    folder.run(&format!(
+        "{TWO} -openings file=book.epd -games 3 -repeat 1 -maxmoves 1 -tb {tables} -tbpieces 3 \
+        -pgnout games.pgn"
+    ));
+    let pgn = folder.read("games.pgn");
+    assert_eq!(tags(&pgn, "Result"), ["0-1", "1/2-1/2", "1/2-1/2"]);
+    assert_eq!(tags(&pgn, "PlyCount"), ["0", "0", "2"]);
+}

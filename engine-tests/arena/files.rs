@@ -1,0 +1,153 @@
+//! The files of a run: as the release wrote them, as editors save them, and with users' own text.
+
+use std::fs;
+
+use serde_json::Value;
+
+use super::{moves, tags};
+use crate::folder::Folder;
+
+const RELEASED_GAMES: &str = include_str!("released/match.pgn");
+const RELEASED_MATCH: &str = "match --variant placement --engine cmd=self name=A \
+    --engine cmd=self name=B placer=random --nodes 1 --movetime 5000 --each option.Hash=1 \
+    --maxmoves 1 --pgnout games.pgn --resume";
+const RELEASED_BOOKS: [(&str, &str); 2] = [
+    ("book.epd", include_str!("released/book.epd")),
+    ("book.pgn", include_str!("released/book.pgn")),
+];
+
+const MATCH: &str = "match --engine @sound --engine @sound --depth 1 --maxmoves 1 --seed 1 \
+    --event Réti --pgnout games.pgn --resume";
+
+#[test]
+fn a_match_of_the_first_release_gives_the_same_json_and_resumes() {
+    let folder = Folder::new();
+    folder.write("games.pgn", RELEASED_GAMES);
+    let result: Value = serde_json::from_str(include_str!("released/match.json")).unwrap();
+    assert_eq!(folder.json("merge games.pgn"), result);
+    assert_eq!(folder.json(&format!("{RELEASED_MATCH} --games 3")), result);
+
+    assert_eq!(folder.json(&format!("{RELEASED_MATCH} --games 4"))["pairs"], 2);
+    let pgn = folder.read("games.pgn");
+    assert!(pgn.starts_with(RELEASED_GAMES) && moves(&pgn)[3].starts_with("1. K@h1 1... R@h8"));
+}
+
+#[test]
+fn books_of_the_first_release_resume_and_are_played_from() {
+    let folder = Folder::new();
+    for (name, text) in RELEASED_BOOKS {
+        folder.write(name, text);
+        folder
+            .run(&format!("setups --variant placement --count 3 --nodes 1 --resume --out {name}"));
+        assert!(folder.read(name).starts_with(text) && folder.read(name).contains(" 1 3/3"));
+        folder.run(&format!("{MATCH}.{name} --openings file={name}").replace(" --resume", ""));
+        let pgn = folder.read(&format!("games.pgn.{name}"));
+        assert!(tags(&pgn, "FEN")[0].starts_with("kbqrnrbn/"), "{pgn}");
+    }
+}
+
+#[test]
+fn resuming_leaves_in_place_whatever_a_user_added() {
+    let folder = Folder::new();
+    folder.run(MATCH);
+    let games = folder.read("games.pgn");
+    let stamped = &games[..games.find("1. ").unwrap()];
+    for own in [
+        "\n\nA note",
+        "\nA note with no blank line before it;\n",
+        "\n\n[a note in brackets]\n",
+        "\n\n[Event \"Club night\"]\n[Site \"?\"]\n",
+        "\n\n[Event \"Réti\"]\n[Site \"?\"]\n\n1. e4 e5 2. Nf3\n",
+        "\n\n[Event \"Réti\"]\n[Site \"?\"]\n1. e4 {to be continued",
+        &format!("\n\n{stamped}1. e4\n\nI was editing this copy"),
+    ] {
+        let before = games.trim_end().to_owned() + own;
+        folder.write("games.pgn", &before);
+        for _ in 0..2 {
+            assert_eq!(folder.json(&format!("{MATCH} --games 3"))["games"], 3);
+            let added = folder.read("games.pgn").strip_prefix(&before).expect(own).to_owned();
+            assert_eq!(tags(&added, "Round"), ["3"], "{own}");
+        }
+        assert!(!folder.path("games.pgn.torn").exists(), "{own}");
+    }
+}
+
+#[test]
+fn resuming_a_book_keeps_a_note_at_its_end() {
+    let folder = Folder::new();
+    let setups = "setups --variant equinox --placer random --seed 1 --resume --out book.epd";
+    folder.run(&format!("{setups} --count 2"));
+    let noted = folder.read("book.epd") + "# checked";
+    folder.write("book.epd", &noted);
+    folder.run(&format!("{setups} --count 3"));
+    assert!(folder.read("book.epd").starts_with(&(noted + "\n")));
+}
+
+#[test]
+fn a_file_cut_anywhere_in_its_first_game_resumes_and_loses_no_byte() {
+    let folder = Folder::new();
+    let line = format!("{MATCH} --games 1");
+    let (result, game) = (folder.json(&line), folder.read("games.pgn").trim_end().to_owned());
+    for length in (1..14).chain((14..game.len()).step_by(17)) {
+        let torn = &game.as_bytes()[..length];
+        fs::write(folder.path("games.pgn"), torn).unwrap();
+        folder.write("games.pgn.torn", "");
+        assert_eq!(folder.json(&line), result, "{length}");
+        assert_eq!(folder.json("merge games.pgn"), result, "{length}");
+        assert_eq!(fs::read(folder.path("games.pgn.torn")).unwrap(), [torn, b"\n"].concat());
+    }
+}
+
+/// The text as Windows, an old Mac and Notepad save it.
+fn savings(text: &str) -> [Vec<u8>; 4] {
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let latin = text.chars().map(|c| u8::try_from(c).unwrap()).collect();
+    let wide = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    [marked.into(), text.replace('\n', "\r").into(), latin, wide]
+}
+
+#[test]
+fn games_merge_and_resume_however_they_were_saved() {
+    let folder = Folder::new();
+    let (result, games) = (folder.json(MATCH), folder.read("games.pgn"));
+    for saved in savings(&games) {
+        fs::write(folder.path("games.pgn"), &saved).unwrap();
+        assert_eq!(folder.json("merge games.pgn --out merged.pgn"), result);
+        assert_eq!(folder.read("merged.pgn"), games);
+        if saved.contains(&0) {
+            folder.refuses(&format!("{MATCH} --games 3"), 1, "it is in UTF-16");
+            assert_eq!(fs::read(folder.path("games.pgn")).unwrap(), saved);
+        } else {
+            assert_eq!(folder.json(&format!("{MATCH} --games 3")), folder.json("merge games.pgn"));
+            assert!(fs::read(folder.path("games.pgn")).unwrap().starts_with(&saved));
+        }
+    }
+}
+
+#[test]
+fn books_and_armies_are_read_however_they_were_saved() {
+    let book = savings("# Réti\n4k3/8/8/8/8/8/P7/4K3 w - -\n4k3/8/8/8/8/8/7P/4K3 w - -\n");
+    let army = savings("# Réti\nKe1 Qd1 Ra1 Rh1\nBc1 Bf1 Nb1 Ng1\n");
+    for (book, army) in book.into_iter().zip(army) {
+        let folder = Folder::new();
+        fs::write(folder.path("book.epd"), book).unwrap();
+        fs::write(folder.path("army"), army).unwrap();
+        folder.run(&format!("{MATCH} --games 4 --openings file=book.epd"));
+        assert!(tags(&folder.read("games.pgn"), "FEN")[2].contains("/7P/"));
+        let setup = folder.run("setups --variant placement --count 1 --placer fixed:army");
+        assert!(setup.starts_with("rnbqkbnr/"), "{setup}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn more_files_merge_than_may_be_open_at_once() {
+    let folder = Folder::new();
+    let book = folder.run("setups --variant equinox --placer random --count 1100 --seed 1");
+    for (number, line) in book.lines().enumerate() {
+        folder.write(&format!("{number}.epd"), line);
+    }
+    let mut shell = folder.command_of("sh", "-c");
+    shell.args([r#"ulimit -n 64; exec "$0" merge *.epd"#, crate::client::TABIYA]);
+    assert_eq!(crate::folder::succeeded(shell.output().unwrap()), book);
+}

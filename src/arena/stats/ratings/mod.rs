@@ -1,0 +1,249 @@
+//! Elo ratings from any web of pairings, with margins.
+//!
+//! The ratings are those under which every player's expected points equal its real ones: the
+//! Bradley-Terry model, with a draw as half a win. Their covariance is the sandwich estimate, with
+//! whole pairs of games as the samples, so it allows for draws and for lopsided starts.
+
+use std::collections::BTreeMap;
+use std::f64::consts::LN_10;
+
+use super::{WIN, Z_95, whole};
+
+const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
+/// A pairing's own scatter counts for as much as the whole tournament's once it has so many pairs.
+const TRUSTED_SAMPLES: f64 = 30.0;
+
+/// The games between two players, from the first one's side.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pairing {
+    pub games: u64,
+    pub thousandths: u64,
+    /// A sample is a pair of games, or a game without its twin.
+    pairs: u64,
+    /// Over the samples, the sums of the points squared, and of the points of those that are pairs.
+    squares: u64,
+    paired_points: u64,
+}
+
+impl Pairing {
+    /// `twin` is the points of the game, already added, that this one makes a pair with.
+    pub(super) fn add(&mut self, points: u32, twin: Option<u32>) {
+        let points = u64::from(points);
+        self.games += 1;
+        self.thousandths += points;
+        self.squares += points * points;
+        if let Some(twin) = twin.map(u64::from) {
+            self.pairs += 1;
+            self.squares += 2 * points * twin;
+            self.paired_points += points + twin;
+        }
+    }
+
+    fn samples(&self) -> f64 {
+        (self.games - self.pairs) as f64
+    }
+
+    /// The sum of the samples' squared distances from what this score a game would give them.
+    fn scatter(&self, score: f64) -> f64 {
+        let squares = whole(self.squares) / f64::from(WIN);
+        let products = whole(self.thousandths + self.paired_points);
+        squares - 2.0 * score * products + score * score * (self.games + 2 * self.pairs) as f64
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Rating {
+    pub elo: Option<f64>,
+    /// Half the width of the 95% interval.
+    pub margin: Option<f64>,
+    /// The lowest seat among the players that games link it to.
+    pub group: usize,
+    /// Whether only clean sweeps link it to the bulk of its group, so that no rating fits best.
+    pub is_guess: bool,
+}
+
+/// A pairing within a group, whose players are numbered from 0.
+struct Link<'a> {
+    seats: [usize; 2],
+    pairing: &'a Pairing,
+    /// The part of a drawn game that is added to a clean sweep, to keep the ratings finite.
+    pretended: f64,
+}
+
+impl Link<'_> {
+    fn gap(&self, values: &[f64]) -> f64 {
+        values[self.seats[0]] - values[self.seats[1]]
+    }
+
+    fn expected_score(&self, logits: &[f64]) -> f64 {
+        1.0 / (1.0 + (-self.gap(logits)).exp())
+    }
+
+    fn games(&self) -> f64 {
+        self.pairing.games as f64 + self.pretended
+    }
+
+    /// The variance of its points if no game were drawn.
+    fn weight(&self, logits: &[f64]) -> f64 {
+        self.games() * self.expected_score(logits) * (1.0 - self.expected_score(logits))
+    }
+}
+
+/// Rates each group of players that games link, by seat.
+pub(super) fn rate(players: usize, pairings: &BTreeMap<[usize; 2], Pairing>) -> Vec<Rating> {
+    let met = reach(players, pairings.keys().flat_map(|&[a, b]| [[a, b], [b, a]]));
+    let scored_against = reach(
+        players,
+        pairings.iter().flat_map(|(&[a, b], pairing)| {
+            let (points, most) = (pairing.thousandths, pairing.games * u64::from(WIN));
+            [(points > 0).then_some([a, b]), (points < most).then_some([b, a])]
+                .into_iter()
+                .flatten()
+        }),
+    );
+    let are_comparable = |a: usize, b: usize| scored_against[a][b] && scored_against[b][a];
+    let opponents = |seat: usize| pairings.keys().filter(|seats| seats.contains(&seat)).count();
+
+    let mut ratings = vec![Rating::default(); players];
+    for group in (0..players).filter(|&seat| !met[seat][..seat].contains(&true)) {
+        let members: Vec<usize> = (0..players).filter(|&seat| met[group][seat]).collect();
+        let shares: Vec<f64> = members.iter().map(|&seat| 0.5 / opponents(seat) as f64).collect();
+        let links =
+            pairings.iter().filter(|&(&[a, _], _)| met[group][a]).map(|(&[a, b], pairing)| {
+                let seats = [a, b].map(|seat| members.partition_point(|&member| member < seat));
+                let pretended =
+                    if are_comparable(a, b) { 0.0 } else { shares[seats[0]] + shares[seats[1]] };
+                Link { seats, pairing, pretended }
+            });
+        // The largest circle of players that have scored against each other, unless there are two.
+        let sizes: Vec<usize> = (members.iter())
+            .map(|&seat| members.iter().filter(|&&other| are_comparable(seat, other)).count())
+            .collect();
+        let largest = sizes.iter().copied().max().unwrap_or(0);
+        let is_alone = sizes.iter().filter(|&&size| size == largest).count() == largest;
+        let is_bulk: Vec<bool> = sizes.iter().map(|&size| size == largest && is_alone).collect();
+        for (&seat, rating) in members.iter().zip(rate_group(&links.collect::<Vec<_>>(), &is_bulk))
+        {
+            ratings[seat] = Rating { group, ..rating };
+        }
+    }
+    ratings
+}
+
+/// For each player, those that a chain of these steps leads to, itself included.
+fn reach(players: usize, steps: impl Iterator<Item = [usize; 2]>) -> Vec<Vec<bool>> {
+    let mut next = vec![Vec::new(); players];
+    steps.for_each(|[from, to]| next[from].push(to));
+    let from = |start: usize| {
+        let (mut seen, mut waiting) = (vec![false; players], vec![start]);
+        seen[start] = true;
+        while let Some(at) = waiting.pop() {
+            waiting.extend(next[at].iter().filter(|&&to| !std::mem::replace(&mut seen[to], true)));
+        }
+        seen
+    };
+    (0..players).map(from).collect()
+}
+
+/// The bulk's average is zero, or everyone's if there is no bulk.
+fn rate_group(links: &[Link], is_bulk: &[bool]) -> Vec<Rating> {
+    let players = is_bulk.len();
+    if players == 1 {
+        return vec![Rating::default()];
+    }
+    let (logits, inverse) = fit(players, links);
+    let has_bulk = is_bulk.contains(&true);
+    let average = |values: &[f64]| {
+        let counted = values.iter().zip(is_bulk).filter(|&(_, &counts)| counts || !has_bulk);
+        counted.clone().map(|(value, _)| value).sum::<f64>() / counted.count() as f64
+    };
+    // The inverse is symmetric, so its rows serve as its columns.
+    let centre: Vec<f64> = inverse.iter().map(|column| average(column)).collect();
+    let spreads = spreads(links, &logits);
+    let margin = |seat: usize| {
+        let influence = |link: &Link| link.gap(&inverse[seat]) - link.gap(&centre);
+        let terms = links.iter().zip(spreads.as_ref()?);
+        Some(terms.map(|(link, spread)| (spread * influence(link)).powi(2)).sum::<f64>().sqrt())
+    };
+    let rating = |seat: usize| Rating {
+        elo: Some(ELO_PER_LOGIT * (logits[seat] - average(&logits))),
+        margin: margin(seat).filter(|_| is_bulk[seat]).map(|margin| ELO_PER_LOGIT * margin),
+        group: 0,
+        is_guess: !is_bulk[seat],
+    };
+    (0..players).map(rating).collect()
+}
+
+/// Newton's method. It gives the ratings as logits, and how each responds to a point more for each
+/// player.
+fn fit(players: usize, links: &[Link]) -> (Vec<f64>, Vec<Vec<f64>>) {
+    const MOST_STEPS: usize = 200;
+    let (mut logits, mut inverse) = (vec![0.0; players], Vec::new());
+    for _ in 0..MOST_STEPS {
+        // Only differences matter. The constant holds the sum at zero, and makes the matrix regular.
+        let mut information = vec![vec![1.0; players]; players];
+        let mut surplus = vec![0.0; players];
+        for link in links {
+            let points = whole(link.pairing.thousandths) + link.pretended / 2.0;
+            let excess = points - link.games() * link.expected_score(&logits);
+            let ([a, b], weight) = (link.seats, link.weight(&logits));
+            for (own, other, excess) in [(a, b, excess), (b, a, -excess)] {
+                surplus[own] += excess;
+                information[own][own] += weight;
+                information[own][other] -= weight;
+            }
+        }
+        inverse = invert(information);
+        let dot = |row: &Vec<f64>| row.iter().zip(&surplus).map(|(a, b)| a * b).sum();
+        let step: Vec<f64> = inverse.iter().map(dot).collect();
+        let longest = links.iter().map(|link| link.gap(&step).abs()).fold(0.0, f64::max);
+        if longest < 1e-8 {
+            break;
+        }
+        for (logit, step) in logits.iter_mut().zip(step) {
+            // A longer step could overshoot.
+            *logit += step / longest.max(1.0);
+        }
+    }
+    (logits, inverse)
+}
+
+/// Gauss-Jordan elimination in place. A positive definite matrix needs no choice of pivots.
+fn invert(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
+    for pivot in 0..matrix.len() {
+        let mut row = std::mem::take(&mut matrix[pivot]);
+        let divisor = std::mem::replace(&mut row[pivot], 1.0);
+        for value in &mut row {
+            *value /= divisor;
+        }
+        for other in matrix.iter_mut().filter(|other| !other.is_empty()) {
+            let factor = std::mem::take(&mut other[pivot]);
+            other.iter_mut().zip(&row).for_each(|(value, by)| *value -= factor * by);
+        }
+        matrix[pivot] = row;
+    }
+    matrix
+}
+
+/// For each link, the margin of its points. There is none without scatter to estimate it from.
+fn spreads(links: &[Link], logits: &[f64]) -> Option<Vec<f64>> {
+    let scatter = |link: &Link| link.pairing.scatter(link.expected_score(logits)).max(0.0);
+    let samples: f64 = links.iter().map(|link| link.pairing.samples()).sum();
+    let freedom = samples - (logits.len() - 1) as f64;
+    let weights: f64 = links.iter().map(|link| link.weight(logits)).sum();
+    let dispersion = links.iter().map(scatter).sum::<f64>() / weights;
+    let spread = |link: &Link| {
+        let trust = link.pairing.samples() / (link.pairing.samples() + TRUSTED_SAMPLES);
+        let variance = trust * scatter(link) + (1.0 - trust) * dispersion * link.weight(logits);
+        student_95(freedom) * (variance * samples / freedom).sqrt()
+    };
+    (freedom >= 2.0 && dispersion > 1e-9).then(|| links.iter().map(spread).collect())
+}
+
+/// Student's counterpart of [`Z_95`], by Fisher's expansion.
+fn student_95(freedom: f64) -> f64 {
+    Z_95 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,65 @@
+//! `tabiya check-engine`.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use clap::Args;
+
+use super::entrant::{check_limits, limits, program};
+use super::run::stop_on_signals;
+use super::words::Words;
+use crate::arena::inspection::{Finding, Inspection};
+use crate::arena::limits::{Limits, Time};
+use crate::cli::Fallible;
+use crate::rules::Variant;
+
+const SEARCH_TIME: Duration = Duration::from_millis(20);
+
+/// Test whether an engine can play these games, and say what to mend
+#[derive(Args, Debug)]
+#[command(after_help = "\
+It tries the handshake, the variants, whole setups, `go perft`, a clock and `stop`.
+
+Example:
+  tabiya check-engine cmd=python3 arg=scripts/example_engine.py")]
+pub(in crate::cli) struct CheckArgs {
+    /// The engine, in the keys of `match --engine`
+    #[arg(value_name = "KEY=VALUE", required = true)]
+    keys: Vec<String>,
+    /// The one variant that it must play [default: each with drops that it offers]
+    #[arg(long, value_name = "NAME")]
+    variant: Option<Variant>,
+}
+
+impl CheckArgs {
+    pub(in crate::cli) fn run(&self) -> Fallible {
+        let mut words = Words::new("check-engine", &self.keys);
+        let usual = Limits { time: Time::PerMove(SEARCH_TIME), ..Limits::default() };
+        let limits = Some(limits(&mut words, Limits::default())?).filter(Limits::is_set);
+        let limits = limits.unwrap_or(usual);
+        let command = words.text("cmd").ok_or_else(|| words.missing("cmd"))?;
+        let program = program(command, &mut words)?;
+        words.text("name");
+        words.finish()?;
+        check_limits(&program, limits, &words)?;
+
+        let stop = stop_on_signals();
+        let inspection =
+            Inspection { program: &program, limits, variant: self.variant, stop: &stop };
+        let (mut failures, mut printed) = (0, Ok(()));
+        inspection.run(|subject, finding| {
+            let (verdict, text) = match finding {
+                Finding::Passed(text) => ("ok", text),
+                Finding::Skipped(text) => ("skipped", text),
+                Finding::Failed(text) => ("FAILED", text),
+            };
+            failures += u32::from(matches!(finding, Finding::Failed(_)));
+            let text = text.replace('\n', "\n         ");
+            printed = writeln!(io::stdout(), "{verdict:<8} {subject}: {text}");
+        })?;
+        if failures > 0 {
+            return Err(format!("{failures} of the checks failed").into());
+        }
+        Ok(printed?)
+    }
+}

@@ -1,0 +1,105 @@
+//! The flags of `match` that say what is kept and shown.
+
+use std::io;
+use std::path::PathBuf;
+
+use clap::{ArgAction, Args};
+
+use super::report::{Meter, ResultFormat};
+use super::words::usage;
+use crate::arena::contest::Files;
+use crate::arena::scoreboard::Progress;
+use crate::arena::scoresheet::Scoresheet;
+use crate::arena::stats::Tally;
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Output")]
+pub(super) struct OutputArgs {
+    /// Add each game to this file as it ends; `min` leaves out the scores and times
+    #[arg(long, value_names = ["FILE", "min"], num_args = 1..=3, action = ArgAction::Set)]
+    pgnout: Vec<PathBuf>,
+    /// Add each game's last position to this file
+    #[arg(long, value_name = "FILE")]
+    epdout: Option<PathBuf>,
+    /// The games' Event tag
+    #[arg(long, value_name = "TEXT")]
+    event: Option<String>,
+    /// The games' Site tag
+    #[arg(long, value_name = "TEXT")]
+    site: Option<String>,
+    /// How the result is printed
+    #[arg(long, value_enum, default_value_t)]
+    format: ResultFormat,
+    /// Show the standings on stderr after every N games
+    #[arg(long, value_name = "N")]
+    ratinginterval: Option<u64>,
+    /// Show the games and standings in a browser, at this port of 127.0.0.1 [default: 7865]
+    #[cfg(feature = "server")]
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "7865")]
+    live: Option<u16>,
+}
+
+impl OutputArgs {
+    pub(super) fn files(&self) -> Result<Files, clap::Error> {
+        let styles = self.pgnout.get(1..).unwrap_or_default();
+        // cutechess-cli's `fi` keeps only finished games, and no others are written.
+        if let Some(other) = styles.iter().find(|it| !matches!(it.to_str(), Some("min" | "fi"))) {
+            return Err(usage(format!("--pgnout takes one file, and not {} too", other.display())));
+        }
+        let or_unknown = |tag: &Option<String>| tag.clone().unwrap_or_else(|| "?".to_owned());
+        Ok(Files {
+            pgn: self.pgnout.first().cloned(),
+            has_comments: !styles.contains(&"min".into()),
+            event: or_unknown(&self.event),
+            site: or_unknown(&self.site),
+            epd: self.epdout.clone(),
+        })
+    }
+
+    /// `game` is the one that has just finished.
+    pub(super) fn show(&self, meter: &mut Meter, progress: &Progress, game: Option<&Scoresheet>) {
+        let Progress { tally, planned } = progress;
+        if let Some(forfeit) = game.and_then(Scoresheet::forfeit) {
+            meter.say(&forfeit);
+        }
+        if game.is_some() && self.ratinginterval.is_some_and(|it| tally.games().is_multiple_of(it))
+        {
+            let [standings, _] = tally.standings().sheets();
+            meter.say(&standings.to_string());
+        }
+        let headline = tally.summary().map(|summary| summary.headline());
+        meter.show(tally.games(), *planned, headline.unwrap_or_default());
+    }
+
+    pub(super) fn print(&self, tally: &Tally) -> io::Result<()> {
+        if tally.games() == 0 { Ok(()) } else { self.format.print(tally, self.event.as_deref()) }
+    }
+}
+
+#[cfg(feature = "server")]
+mod live {
+    use std::sync::Arc;
+
+    use super::{Meter, OutputArgs};
+    use crate::arena::scoreboard::Scoreboard;
+    use crate::cli::Fallible;
+    use crate::rules::Variant;
+    use crate::web::live::LiveView;
+
+    impl OutputArgs {
+        pub(in crate::cli::arena) fn live_view(
+            &self,
+            scoreboard: &Arc<Scoreboard>,
+            variant: Variant,
+            meter: &Meter,
+        ) -> Fallible<Option<LiveView>> {
+            let Some(port) = self.live else { return Ok(None) };
+            let title = self.event.clone().unwrap_or_else(|| format!("Tabiya: {variant}"));
+            let view = LiveView::open(port, title, Arc::clone(scoreboard)).map_err(|error| {
+                format!("cannot listen on port {port}: {error}; `--live 0` takes any that is free")
+            })?;
+            meter.say(&format!("Watch at {}", view.address));
+            Ok(Some(view))
+        }
+    }
+}

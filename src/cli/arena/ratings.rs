@@ -1,0 +1,46 @@
+//! `tabiya ratings`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::report::ResultFormat;
+use crate::arena::scoresheet::count_file;
+use crate::arena::stats::Tally;
+use crate::cli::Fallible;
+
+/// Rate the players of PGN files, from any program and in any variant
+#[derive(Args, Debug)]
+#[command(
+    after_help = "Example:\n  tabiya ratings spring.pgn autumn.pgn --format html > ratings.html"
+)]
+pub(in crate::cli) struct RatingsArgs {
+    /// The games
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// How the table is printed
+    #[arg(long, value_enum, default_value_t)]
+    format: ResultFormat,
+}
+
+impl RatingsArgs {
+    pub(in crate::cli) fn run(&self) -> Fallible {
+        let mut tally = Tally::new(false);
+        for path in &self.files {
+            let left_out = count_file(path, &mut tally)?;
+            if left_out > 0 {
+                let lack = "a result or the names of two players";
+                writeln!(
+                    io::stderr(),
+                    "{}: {left_out} left out, for want of {lack}",
+                    path.display()
+                )?;
+            }
+        }
+        if tally.games() == 0 {
+            return Err("there is no finished game to rate".into());
+        }
+        Ok(self.format.print(&tally, Some("Ratings"))?)
+    }
+}

@@ -1,0 +1,145 @@
+// Shows a running match or tournament. It asks how things stand a few times a second.
+
+/** @import { Gesture, Piece, Side } from "./model.js" */
+
+import { Board } from "./board/board.js";
+import { Hand } from "./board/hand.js";
+import { clockText } from "./board/time.js";
+import { find, html, redraw } from "./dom.js";
+
+/**
+ * @typedef {object} Seat
+ * @property {string} name
+ * @property {number | null} milliseconds
+ * @property {boolean} running
+ * @property {boolean} thinking
+ * @property {string | null} score
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {number} number
+ * @property {Seat} white
+ * @property {Seat} black
+ * @property {Record<string, Piece>} pieces
+ * @property {Record<Piece, number> | null} hands
+ * @property {Gesture | null} last
+ * @property {string | null} check
+ * @property {string} moves
+ * @property {string | null} ending
+ */
+
+/** @typedef {{title: string, head: string[], rows: string[][]}} Sheet */
+
+/**
+ * @typedef {object} State
+ * @property {string} title
+ * @property {number} played
+ * @property {number} planned
+ * @property {boolean} over
+ * @property {string | null} headline
+ * @property {Game[]} games
+ * @property {Sheet[]} sheets
+ * @property {string[]} remarks
+ */
+
+const POLL_MS = 200;
+const RETRY_MS = 2000;
+
+/** One player's name, score, clock and hand. */
+class SeatView {
+  name = html("span", { class: "name" });
+  score = html("span", { class: "score", title: "Its own score, and the depth" });
+  clock = html("span", { class: "clock" });
+  line = html("div", {}, this.name, this.score, this.clock);
+  tray = html("div");
+
+  /** @param {Side} side */
+  constructor(side) {
+    this.line.className = `side ${side}`;
+    this.hand = new Hand(this.tray, side);
+  }
+
+  /** @type {(seat: Seat, hands: Game["hands"]) => void} */
+  show({ name, score, milliseconds, running, thinking }, hands) {
+    this.name.textContent = name;
+    this.score.textContent = score;
+    this.clock.hidden = milliseconds === null;
+    this.clock.textContent = clockText(milliseconds ?? 0);
+    this.clock.classList.toggle("running", running);
+    this.line.classList.toggle("thinking", thinking);
+    // The tray stays once it has been used, so that the board does not jump.
+    this.tray.hidden = !hands && !this.tray.dataset.used;
+    if (hands) this.tray.dataset.used = "yes";
+    this.hand.set({ counts: hands ?? {} });
+  }
+}
+
+class GameView {
+  white = new SeatView("white");
+  black = new SeatView("black");
+  heading = html("h2");
+  moves = html("p", { class: "moves" });
+
+  constructor() {
+    const { white, black, heading, moves } = this;
+    const squares = html("div");
+    this.board = new Board(squares);
+    const parts = [heading, black.line, black.tray, squares, white.tray, white.line, moves];
+    this.card = html("article", { class: "game card" }, ...parts);
+    find("#games").append(this.card);
+  }
+
+  /** @param {Game} game */
+  show({ number, white, black, pieces, hands, last, check, moves, ending }) {
+    this.heading.textContent = `Game ${number}`;
+    this.white.show(white, hands);
+    this.black.show(black, hands);
+    this.board.set({ pieces, last, check });
+    this.moves.textContent = ending ?? moves;
+    this.card.classList.toggle("ended", ending !== null);
+  }
+}
+
+/** @param {Sheet} sheet */
+function table({ title, head, rows }) {
+  /** @type {(tag: string, cells: string[]) => HTMLElement} */
+  const line = (tag, cells) => {
+    const kinds = head.map((name) => `column-${name.toLowerCase()}`);
+    return html("tr", {}, ...cells.map((text, at) => html(tag, { class: kinds[at] }, text)));
+  };
+  const lines = [line("th", head), ...rows.map((row) => line("td", row))];
+  return html("div", { class: "card" }, html("h2", {}, title), html("table", {}, ...lines));
+}
+
+/** @type {GameView[]} */
+const views = [];
+
+/** @param {State} state */
+function show({ title, played, planned, over, headline, games, sheets, remarks }) {
+  document.title = find("#title").textContent = title;
+  Object.assign(find("#progress"), { max: planned || 1, value: played });
+  const stage = over ? (played < planned ? "Stopped after " : "Finished: ") : "";
+  const count = `${stage}${played} of ${planned} games`;
+  find("#status").textContent = headline ? `${count}; ${headline}` : count;
+  games.forEach((game, at) => (views[at] ??= new GameView()).show(game));
+  for (const spare of views.splice(games.length)) spare.card.remove();
+  redraw(find("#results"), [sheets, remarks], () => [
+    ...sheets.map(table),
+    html("pre", { class: "card" }, remarks.join("\n")),
+  ]);
+}
+
+/** It keeps trying after the end, so that a resumed run appears by itself. */
+async function follow(wasOver = false) {
+  /** @type {State | null} */
+  const state = await fetch("/api/v1/live")
+    .then((response) => response.json())
+    .catch(() => null);
+  if (state) show(state);
+  else if (!wasOver)
+    find("#status").textContent = "The referee has gone. This is how things stood.";
+  setTimeout(() => follow(state?.over ?? wasOver), state ? POLL_MS : RETRY_MS);
+}
+
+follow();
