@@ -32,7 +32,10 @@ pub(super) fn play(
     plies: &[Ply],
     parse: Parse,
 ) -> Result<(), (usize, ScoreError)> {
-    let mut numbering = Numbering::default();
+    // At the variant's start, a later number than 1 shows that the first moves are missing.
+    let starts_late = plies.first().and_then(|ply| ply.number).is_some_and(|first| first.value > 1)
+        && *game.position() == Position::start(game.variant());
+    let mut numbering = Numbering { offset: starts_late.then_some(0), ..Numbering::default() };
     for (index, ply) in plies.iter().enumerate() {
         let numbered = numbering.check(game.position(), ply.number).map_err(|slip| {
             if are_in_columns(plies, index) {

@@ -55,10 +55,11 @@ fn after_aside(text: &str) -> Option<&str> {
     if text.starts_with('{') {
         return Some(text.split_once('}')?.1);
     }
-    let mut depth = 0;
-    let close = text.find(|c| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        depth == 0
-    });
-    Some(&text[close? + 1..])
+    let (mut rest, mut depth) = (&text[1..], 1);
+    while depth > 0 {
+        let inside;
+        (inside, rest) = rest.split_once(')')?;
+        depth = depth + inside.matches('(').count() - 1;
+    }
+    Some(rest)
 }

@@ -58,6 +58,8 @@ pub(super) fn split_token(text: &str) -> (Option<Kind>, &str) {
 /// As in `1.`, `1:`, `1d4` or `1. ...`.
 fn split_number(text: &str) -> Option<(Option<Kind>, &str)> {
     let (digits, rest) = split_while(text, |c| c.is_ascii_digit());
+    // A spreadsheet may write a whole number as `1.0`.
+    let rest = rest.strip_prefix(".0").filter(|it| it.starts_with(is_separator)).unwrap_or(rest);
     let stands_alone = rest.chars().next().is_none_or(|c| is_separator(c) || ":)({".contains(c));
     let is_before_move = || {
         let word = word_at(rest.strip_prefix(is_dash).unwrap_or(rest));

@@ -125,7 +125,7 @@ impl<R: Read> Tokens<R> {
             None
         } else if (!follows_moves || breaks > 1) && layout::is_title(ahead, follows_moves) {
             Some(Kind::Title(self.rest_of_line().trim_matches(is_separator).to_owned()))
-        } else if first == '#' && !ahead[1..].starts_with(|c: char| c.is_ascii_digit()) {
+        } else if first == '#' && ahead.trim_start_matches('#').starts_with(char::is_whitespace) {
             Some(self.line_comment())
         } else {
             None
@@ -202,16 +202,17 @@ impl<R: Read> Tokens<R> {
                 break;
             }
             let is_closed = ahead.starts_with('}');
-            // A bare score looks like a numbered list, unless a result stands before it.
-            let is_at_tags = tag::split_opening(ahead[1..].trim_start_matches('\n')).is_some();
+            let is_at_tags = tag::split_opening(&ahead[1..]).is_some();
             if !is_closed && (is_at_tags || ahead.starts_with("\n\n1.")) {
-                let brace = ahead.matches(['{', '}']).next();
+                let close = ahead.find('}');
+                let is_reopened = ahead[..close.unwrap_or(ahead.len())].contains('{');
+                // A bare score looks like a numbered list, unless a result stands before it.
                 let is_result = |word| word == "*" || split_result(word).is_some();
                 let ends_game = line.split_whitespace().next_back().is_some_and(is_result);
-                if brace != Some("}") && (is_at_tags || ends_game) {
+                if (is_reopened || close.is_none()) && (is_at_tags || ends_game) {
                     break;
                 }
-                is_lost |= brace == Some("{");
+                is_lost |= is_reopened;
             }
             self.text.take(1);
             match (is_closed, is_lost) {
