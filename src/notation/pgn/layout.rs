@@ -49,13 +49,16 @@ pub(super) fn is_title(text: &str, follows_moves: bool) -> bool {
     let is_date = words.len() > 1 && words.iter().all(|word| matches!(word, Shape::Number(_)));
     let has_moves =
         words.windows(2).any(|pair| matches!(pair, [Shape::Number(_) | Shape::Move, Shape::Move]));
-    let has_prose = words.contains(&Shape::Prose) || words.contains(&Shape::Ending);
-    if has_moves || !is_date && !has_prose {
+    if has_moves || !is_date && !words.contains(&Shape::Prose) {
         return false;
     }
-    let is_plain = words[0] == Shape::Prose && !words.contains(&Shape::Move);
-    let starts_game = below.lines().take(LONGEST_HEADING).find_map(starts_game);
-    starts_game.is_some_and(|surely| surely || is_plain && !follows_moves)
+    let names_no_move = !words.contains(&Shape::Move);
+    let may_end_score = !names_no_move || matches!(words[0], Shape::Result | Shape::Ending);
+    match below.lines().take(LONGEST_HEADING).find_map(starts_game) {
+        Some(true) => !(follows_moves && may_end_score),
+        Some(false) => !follows_moves && names_no_move && words[0] == Shape::Prose,
+        None => false,
+    }
 }
 
 /// If the line starts with a tag or a move, whether that is surely the start of a game.

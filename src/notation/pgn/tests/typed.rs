@@ -132,6 +132,16 @@ fn each_title_stays_with_its_score() {
 }
 
 #[test]
+fn the_end_of_one_score_is_not_taken_for_the_title_of_the_next() {
+    for end in ["Nc6\n\nWhite resigns", "\nNc6 White resigns", "Nc6\n\n0-1 on time"] {
+        let games = read(format!("1. d4\n{end}\n\n1. e4"), Some(Variant::Equinox));
+        let first = games[0].as_ref().unwrap();
+        let result = first.result.map(KnownOutcome::as_str);
+        assert_eq!((games.len(), moves(first).as_str(), result), (2, "P@d4 N@c6", Some("0-1")));
+    }
+}
+
+#[test]
 fn a_score_is_not_played_in_another_game_than_its_own() {
     for (score, cause) in [
         ("[Variant \"placement\"] Ke1", "the Variant tag is about another game than this one"),
