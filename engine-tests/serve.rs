@@ -9,13 +9,13 @@ use serde_json::{Value, json};
 
 use crate::client::TABIYA;
 
-struct Server {
+pub struct Server {
     child: Child,
     host: String,
 }
 
 impl Server {
-    fn start(flags: &[&str]) -> Self {
+    pub fn start(flags: &[&str]) -> Self {
         let mut child = serve().args(["--port", "0"]).args(flags).spawn().unwrap();
         let mut address = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut address).unwrap();
@@ -48,7 +48,7 @@ impl Server {
         (status, serde_json::from_str(&reader.lines().last().unwrap().unwrap()).unwrap())
     }
 
-    fn post(&self, route: &str, body: &Value) -> (u16, Value) {
+    pub fn post(&self, route: &str, body: &Value) -> (u16, Value) {
         self.post_bytes(route, body.to_string().as_bytes())
     }
 }
@@ -66,7 +66,7 @@ fn serve() -> Command {
     command
 }
 
-fn about(variant: &str, moves: &str) -> Value {
+pub fn about(variant: &str, moves: &str) -> Value {
     let moves: Vec<&str> = moves.split_whitespace().collect();
     json!({ "game": { "variant": variant, "moves": moves } })
 }
@@ -150,7 +150,7 @@ fn bad_requests_name_their_cause() {
         ("position", json!([]), 400, "request"),
         ("move", with("level", json!(0)), 422, "level"),
         ("analysis", about("chess", "f3 e5 g4 Qh4"), 422, "over"),
-        ("why", about("chess", "e4"), 422, "phase"),
+        ("why", about("chess", ""), 422, "phase"),
         ("review", about("equinox", ""), 422, "phase"),
         ("export", with("tags", json!([["A] [B", ""]])), 422, "syntax"),
         ("export", with("tags", json!([["A.B", ""]])), 422, "syntax"),

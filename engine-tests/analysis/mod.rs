@@ -1,6 +1,9 @@
-//! `tabiya analyse` and `tabiya review`.
+//! `tabiya analyse` and `tabiya review`, and the commands that build on them.
 
+mod explanations;
 mod release;
+mod studies;
+mod verdicts;
 
 use std::fs;
 use std::io::Write;
@@ -128,7 +131,7 @@ fn a_position_that_cannot_be_analysed_says_why() {
         (&["--variant=equinox", "--fen=8/8"], 1, "bad FEN"),
         (&["--variant=placement", "--piece=P"], 1, "no pawn left in hand"),
         (&["--fen=8/8", "--moves", EQUINOX], 1, "two different FEN tags"),
-        (&["--moves", EQUINOX], 1, "both hands are empty"),
+        (&["--variant=chess", "--moves=f3 e5 g4 Qh4"], 1, "the game is over: Black mates"),
     ];
     for (args, status, cause) in cases {
         let run = analyse(args);
@@ -158,7 +161,7 @@ fn annotated_pgn_keeps_the_users_notes_and_reads_back() {
     let first = review(&EQUINOX.replace("Bc5", "Bc5 {my idea} (16... Bd6)"), "pgn").stdout;
     let flat = first.replace('\n', " ");
     assert!(flat.contains("B@c5 $4 {[%eval "), "{first}");
-    assert!(flat.contains("my idea Tabiya: Blunder.") && flat.contains("( 16... Bd6 )"));
+    assert!(flat.contains("my idea Tabiya: Blunder at depth") && flat.contains("(16... B@d6)"));
     assert_eq!(review(&first, "pgn").stdout, first);
 }
 
@@ -166,14 +169,13 @@ fn annotated_pgn_keeps_the_users_notes_and_reads_back() {
 fn a_second_review_keeps_what_the_user_added_to_the_first() {
     let edited = "Bc5 {Tabiya: Mistake. B@f8 was best. I disagree} (16... Bd6 {mine})";
     let second = review(&EQUINOX.replace("Bc5", edited), "pgn").stdout.replace('\n', " ");
-    assert!(second.contains("I disagree") && second.contains("( 16... Bd6 {mine} )"), "{second}");
+    assert!(second.contains("I disagree") && second.contains("(16... B@d6 {mine})"), "{second}");
     assert!(!second.contains("Mistake"), "{second}");
 }
 
 #[test]
 fn a_bad_game_is_reported_and_the_rest_reviewed() {
-    let pgn =
-        [&EQUINOX.replace("h7", "a7"), "[Event \"?\"]\n1. e4 e5 *\n", RANDOM_OPENING].concat();
+    let pgn = [&EQUINOX.replace("h7", "a7"), "[Event \"?\"]\n*\n", RANDOM_OPENING].concat();
     let run = review(&pgn, "json");
     assert_eq!(run.status, Some(1));
     assert!(run.stderr.contains("game 1, line 3: 15... a7") && run.stderr.contains("2 of 3 games"));

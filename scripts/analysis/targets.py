@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures how fast and how right `tabiya analyse` and `tabiya review` are.
+"""Measures how fast and how right `tabiya analyse` is.
 
 Each measurement prints its figures, and the exit status is 1 if it misses its target.
 Needs python-chess, and for `last-drop` Stockfish. Run it on an otherwise idle machine.
@@ -48,10 +48,9 @@ class Tabiya:
 
     def place(self, command: str) -> list[str]:
         """The words of the reply, without each line's keyword."""
-        assert self.session.stdin and self.session.stdout
-        print("place", command, file=self.session.stdin, flush=True)
+        self.send(f"place {command}")
         words: list[str] = []
-        for line in self.session.stdout:
+        for line in self.session.stdout or ():
             keyword, *rest = line.split() or [""]
             if keyword == "placeok":
                 return words
@@ -61,9 +60,12 @@ class Tabiya:
                 words += rest
         sys.exit("tabiya exited early")
 
-    def choice(self, milliseconds: int) -> str:
-        """The drop that the engine would play."""
-        print("place go movetime", milliseconds, file=self.session.stdin, flush=True)
+    def send(self, commands: str) -> None:
+        print(commands, file=self.session.stdin, flush=True)
+
+    def choice(self, nodes: int, skill: int) -> str:
+        """The drop or move that the engine would play."""
+        self.send(f"setoption name Skill Level value {skill}\ngo nodes {nodes}")
         for line in self.session.stdout or ():
             if line.startswith("bestmove"):
                 return line.split()[1]
@@ -79,7 +81,7 @@ class Tabiya:
 
 
 def time_to_depth(tabiya: Tabiya, depth: int, threads: int) -> float:
-    print(f"setoption name Threads value {threads}\nucinewgame", file=tabiya.session.stdin)
+    tabiya.send(f"setoption name Threads value {threads}\nucinewgame")
     tabiya.set_up("randomopening", [])
     start = time.perf_counter()
     tabiya.place(f"rank depth {depth}")
@@ -141,72 +143,9 @@ def last_drop(tabiya: Tabiya, args: argparse.Namespace) -> bool:
     return mean <= 40
 
 
-def offer_to_pawn(tabiya: Tabiya) -> str | None:
-    """A legal drop of the dearest piece that an enemy pawn could take."""
-    placement, turn, *_ = tabiya.fen().split()
-    board = chess.BaseBoard(placement.split("[")[0])
-    attacked = chess.SquareSet()
-    for pawn in board.pieces(chess.PAWN, turn == "b"):
-        attacked |= board.attacks(pawn)
-    offers = [
-        drop
-        for drop in tabiya.place("list")
-        if drop[0] in "QRBN" and chess.parse_square(drop[2:]) in attacked
-    ]
-    return min(offers, key=lambda drop: "QRBN".index(drop[0]), default=None)
-
-
-def planted_game(tabiya: Tabiya, variant: str, rng: random.Random) -> tuple[list[str], int]:
-    """The engine's own drops, but for one piece offered by Black when not yet losing.
-
-    White moves first, and so could simply take an offered piece away again. The other drops get
-    more time than the review gives them, or the game would have worse blunders of its own.
-    """
-    for _ in range(5):
-        # Centre pawns give the offer a taker, and make the games differ.
-        drops = [f"P@{rng.choice('cdef')}4", f"P@{rng.choice('cdef')}{rng.choice('67')}"]
-        tabiya.set_up(variant, drops)
-        earliest, planted = rng.randrange(3, 14), 0
-        while len(drops) < 32 and tabiya.place("list"):
-            drop = tabiya.choice(600)
-            is_due = not planted and len(drops) >= earliest and len(drops) % 2 == 1
-            if is_due and (offer := offer_to_pawn(tabiya)):
-                best = tabiya.analyse(variant, drops, "--movetime=200")["drops"][0]
-                if best["score"]["chances"] >= 25:
-                    drop, planted = offer, len(drops) + 1
-            drops.append(drop)
-            tabiya.place(drop)
-        if planted:
-            return drops, planted
-    sys.exit(f"in five games of {variant}, Black never stood well enough to blunder")
-
-
-def blunder(tabiya: Tabiya, args: argparse.Namespace) -> bool:
-    """A planted blunder is the review's costliest drop, and a review takes under 30 s."""
-    rng = random.Random(args.seed)
-    is_met = True
-    for variant in ("randomopening", "equinox"):
-        found, slowest = 0, 0.0
-        for _ in range(args.samples):
-            drops, planted = planted_game(tabiya, variant, rng)
-            command = ("review", "-", "--variant", variant, "--format=json")
-            report, seconds = tabiya.timed(*command, stdin=" ".join(drops))
-            judged = json.loads(report)["games"][0]["drops"]
-            worst = max(judged, key=lambda drop: drop["played"]["cost"]["chances"])
-            if worst["ply"] == planted and worst["verdict"]:
-                found += 1
-            else:
-                print(f"missed ply {planted} of {' '.join(drops)}", file=sys.stderr)
-            slowest = max(slowest, seconds)
-        print(f"{variant}: {found} of {args.samples} found, in {slowest:.1f} s at most (target 30)")
-        is_met &= found == args.samples and slowest < 30
-    return is_met
-
-
 MEASUREMENTS: dict[str, tuple[Callable[[Tabiya, argparse.Namespace], bool], int]] = {
     "speed": (speed, 5),
     "last-drop": (last_drop, 100),
-    "blunder": (blunder, 5),
 }
 
 

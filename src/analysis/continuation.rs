@@ -6,39 +6,59 @@ use serde::{Serialize, Serializer};
 use shakmaty::{CastlingMode, Move};
 
 use crate::notation::{san, spell_line, uci};
-use crate::rules::Game;
+use crate::rules::{Game, Position};
 
 /// Legal drops and moves from some position. It prints numbered, and serialises as a list.
 #[derive(Clone, Debug)]
-pub(crate) struct Continuation(Game);
+pub(crate) struct Continuation {
+    start: Position,
+    moves: Vec<Move>,
+}
 
 impl Continuation {
-    pub(super) fn new(game: &Game, moves: &[Move]) -> Self {
-        let mut line = Game::from_position(game.variant(), game.position().clone());
-        // A line is worth showing as far as it is legal.
-        let _ = moves.iter().try_for_each(|&mv| line.play(mv));
-        Self(line)
+    pub(super) fn new(start: &Position, moves: &[Move]) -> Self {
+        Self { start: start.clone(), moves: moves.to_vec() }
     }
 
     pub(crate) fn moves(&self) -> &[Move] {
-        self.0.moves()
+        &self.moves
+    }
+
+    /// Each drop or move, with the position in which it is made.
+    pub(crate) fn plies(&self) -> impl Iterator<Item = (Position, Move)> {
+        self.moves.iter().scan(self.start.clone(), |position, &mv| {
+            let next = position.after(mv);
+            Some((std::mem::replace(position, next), mv))
+        })
+    }
+
+    /// The position after so many plies, or after all that there are.
+    pub(crate) fn after(&self, plies: usize) -> Position {
+        self.moves.iter().take(plies).fold(self.start.clone(), |position, &mv| position.after(mv))
+    }
+
+    pub(super) fn end(&self) -> Position {
+        self.after(self.moves.len())
+    }
+
+    /// How many of its plies are drops.
+    pub(super) fn drops(&self) -> usize {
+        self.moves.iter().take_while(|mv| mv.is_put()).count()
     }
 
     /// Each drop or move as PGN writes it.
     pub(super) fn names(&self) -> impl Iterator<Item = String> {
-        self.0.plies().map(|(position, mv)| san(&position, mv))
+        self.plies().map(|(position, mv)| san(&position, mv))
     }
 
     pub(super) fn shortened(&self, plies: usize) -> Self {
-        let mut line = self.0.clone();
-        line.truncate(plies);
-        Self(line)
+        Self::new(&self.start, &self.moves[..plies.min(self.moves.len())])
     }
 }
 
 impl fmt::Display for Continuation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&spell_line(self.0.start(), self.0.moves()))
+        f.write_str(&spell_line(&self.start, &self.moves))
     }
 }
 
@@ -51,4 +71,18 @@ impl Serialize for Continuation {
 /// As in `N@f3`.
 pub(super) fn drop_name(drop: Move) -> String {
     uci(drop, CastlingMode::Standard)
+}
+
+/// The game after these legal drops and moves.
+pub(super) fn continued(game: &Game, moves: &[Move]) -> Game {
+    let mut game = game.clone();
+    moves.iter().try_for_each(|&mv| game.play(mv)).expect("a searched line is legal");
+    game
+}
+
+/// The game as it stood after so many plies.
+pub(super) fn rewound(game: &Game, plies: usize) -> Game {
+    let mut game = game.clone();
+    game.truncate(plies);
+    game
 }

@@ -1,4 +1,4 @@
-//! What a drop is worth, and what it costs against a better one.
+//! What a drop or move is worth, and what it costs against a better one.
 
 use std::fmt;
 
@@ -8,8 +8,15 @@ use shakmaty::{Color, Move};
 
 use super::continuation::Continuation;
 use super::json;
+use super::verdict::Verdict;
 use crate::engine::{Line, Score, Wdl};
-use crate::rules::Game;
+use crate::eval::value::mated_in;
+use crate::rules::{Game, Outcome};
+
+/// A lead of so many centipawns decides the game: no more can be won or lost.
+const DECISIVE: i32 = 1000;
+/// Beyond a lead of about so many centipawns, each further one counts for less.
+const CLEAR_LEAD: f64 = 300.0;
 
 /// A score with its odds, from one side's view. It prints in pawns: `+0.31`, `#-3`.
 #[derive(Clone, Copy, Debug)]
@@ -23,9 +30,31 @@ impl Evaluation {
         Self { score: line.score, wdl: line.wdl }
     }
 
+    /// For the side whose turn it would be, which cannot be the winner.
+    pub(super) fn at_the_end(outcome: Outcome) -> Self {
+        match outcome.winner() {
+            Some(_) => Self { score: Score(mated_in(0)), wdl: Wdl { win: 0, draw: 0, loss: 1000 } },
+            None => Self { score: Score::default(), wdl: Wdl { win: 0, draw: 1000, loss: 0 } },
+        }
+    }
+
     /// Winning chances: the expected score in percent, a draw counting half.
     pub(crate) fn chances(self) -> f64 {
         tenths(100.0 * self.wdl.expected_score())
+    }
+
+    /// Centipawns on a scale that shrinks as the lead grows. Unlike the chances, it goes on telling
+    /// a bad position from a worse one.
+    pub(super) fn lead(self) -> f64 {
+        let mate = if self.score > Score::default() { DECISIVE } else { -DECISIVE };
+        let centipawns = self.score.centipawns().unwrap_or(mate).clamp(-DECISIVE, DECISIVE);
+        CLEAR_LEAD * (f64::from(centipawns) / CLEAR_LEAD).asinh()
+    }
+
+    /// Whether the game is as good as won (`Some(true)`) or lost.
+    pub(super) fn decision(self) -> Option<bool> {
+        let is_decided = self.score.centipawns().is_none_or(|cp| cp.abs() >= DECISIVE);
+        is_decided.then(|| self.lead() > 0.0)
     }
 
     /// The same from White's view, given whose view it is now.
@@ -56,49 +85,66 @@ impl Serialize for Evaluation {
     }
 }
 
-/// What is given up by not making the best drop. It is never negative.
+/// What is given up by not making the best drop or move. It is never negative.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Cost {
     /// `None` if a forced mate is allowed or missed.
     pub cp: Option<i32>,
     /// In percentage points.
     pub chances: f64,
+    /// In [lead](Evaluation::lead). `None` if nothing is at stake: there is no other choice, or
+    /// the game is decided either way.
+    pub loss: Option<f64>,
 }
 
 impl Cost {
-    fn between(best: Evaluation, other: Evaluation) -> Self {
+    fn between(best: Evaluation, other: Evaluation, has_choice: bool) -> Self {
         let outlook = |evaluation: Evaluation| evaluation.score.mate_in().map(i32::is_positive);
         let cp = match (best.score.centipawns(), other.score.centipawns()) {
             (Some(best), Some(other)) => Some((best - other).max(0)),
             _ => (outlook(best) == outlook(other)).then_some(0),
         };
-        Self { cp, chances: tenths((best.chances() - other.chances()).max(0.0)) }
+        let is_at_stake =
+            has_choice && (best.decision().is_none() || best.decision() != other.decision());
+        Self {
+            cp,
+            chances: tenths((best.chances() - other.chances()).max(0.0)),
+            loss: is_at_stake.then(|| tenths((best.lead() - other.lead()).max(0.0))),
+        }
     }
 }
 
-/// A searched drop, from the view of the side that makes it.
+/// A searched drop or move, from the view of the side that makes it.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Candidate {
-    #[serde(serialize_with = "json::drop")]
-    pub drop: Move,
+    #[serde(flatten, serialize_with = "json::drop_or_move")]
+    pub mv: Move,
     pub score: Evaluation,
     pub cost: Cost,
-    /// It starts with the drop.
+    /// Whether the search cannot tell it from the best, or it is the best.
+    pub tied: bool,
+    /// It starts with `mv`.
     pub line: Continuation,
 }
 
 impl Candidate {
     /// One for each of a search's lines, which come best first.
-    pub(super) fn all(game: &Game, lines: &[Line]) -> Vec<Self> {
+    pub(super) fn all(game: &Game, lines: &[Line], tie_margin: i32) -> Vec<Self> {
+        let has_choice = game.position().legal_moves().len() > 1;
         let candidate = |line: &Line| {
-            Some(Self {
-                drop: *line.moves.first()?,
-                score: Evaluation::of(line),
-                cost: Cost::between(Evaluation::of(&lines[0]), Evaluation::of(line)),
-                line: Continuation::new(game, &line.moves),
-            })
+            let score = Evaluation::of(line);
+            let cost = Cost::between(Evaluation::of(&lines[0]), score, has_choice);
+            let tied = cost.cp.is_some_and(|cp| cp <= tie_margin) && Verdict::of(cost).is_none();
+            let line = Continuation::new(game.position(), &line.moves);
+            Self { mv: line.moves()[0], score, cost, tied, line }
         };
-        lines.iter().filter_map(candidate).collect()
+        lines.iter().map(candidate).collect()
+    }
+
+    /// As in `N@f3` or `Nxf3+`.
+    pub(super) fn name(&self) -> String {
+        self.line.names().next().unwrap_or_default()
     }
 }
 

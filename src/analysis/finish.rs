@@ -1,72 +1,91 @@
-//! The finished setup that a line leads to.
-
-use std::time::Duration;
+//! A finished setup that a line can lead to, and that agrees with the line's score.
 
 use serde::Serialize;
 use shakmaty::Move;
 
-use super::continuation::Continuation;
-use super::evaluation::Evaluation;
-use super::json;
-use crate::engine::{Control, Engine, Limits};
+use super::continuation::{Continuation, continued};
+use super::evaluation::{Candidate, Evaluation};
+use super::{Analyst, json};
+use crate::engine::Line;
 use crate::rules::{Game, Position};
 
-/// There may be 31 drops to add, so each gets only a glance.
-const GLANCE_NODES: u64 = 8_000;
-/// All of them together take at most half as long as one search.
-const GLANCES_A_SEARCH: u32 = 64;
+/// The most points of winning chances by which a finish may differ from its line's score.
+const AGREEMENT: f64 = 15.0;
+/// Play starts with men hanging, which one glance would misjudge.
+const GLANCES_AT_THE_END: u64 = 6;
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Finish {
     /// The first position of play, or the one in which a side has no legal drop.
     #[serde(rename = "fen", serialize_with = "json::fen")]
     pub position: Position,
-    /// The searched line, then the drops that complete it.
+    /// The searched line as far as it was kept, then the drops that complete it.
     pub drops: Continuation,
     /// From White's view. `None` if the game is over.
     pub score: Option<Evaluation>,
     pub ending: Option<String>,
 }
 
-impl Finish {
-    /// Follows the line while drops last, and lets the engine make the rest. `None` if stopped.
-    pub(super) fn of(
-        engine: &mut Engine,
+impl Analyst<'_> {
+    /// Follows the line while drops last, and makes the rest at a glance. Whenever the chances
+    /// stray from the line's, it takes drops back and tries others, up to so many times. `None` in
+    /// play, or if that finds no finish.
+    pub(super) fn finish(
+        &mut self,
         game: &Game,
-        line: &[Move],
-        limits: &Limits,
-        control: &Control,
-    ) -> Option<Self> {
-        let glance = glance(limits);
-        let mut finished = game.clone();
-        let mut line = line.iter().copied();
-        while finished.position().is_drop_phase() && finished.outcome().is_none() {
-            let search = || engine.search(&finished, &glance, control, |_| {}).best_move();
-            let drop = line.next().or_else(search).filter(|_| !control.is_stopped())?;
-            finished.play(drop).ok()?;
+        candidate: &Candidate,
+        takebacks: usize,
+    ) -> Option<Finish> {
+        let (start, line) = (game.position(), &candidate.line);
+        let promised = candidate.score.for_white(start.turn()).chances();
+        let mut drops = line.moves()[..line.drops()].to_vec();
+        let mut strayed: Vec<Vec<Move>> = Vec::new();
+        while !drops.is_empty() && !self.control.is_stopped() {
+            let reached = continued(game, &drops);
+            let position = reached.position().clone();
+            let is_tried =
+                |drop| strayed.iter().any(|line| line.split_last() == Some((&drop, &drops)));
+            let next = self.next_drop(&reached, is_tried);
+            let score = next.as_ref().map(|next| Evaluation::of(next).for_white(position.turn()));
+            let ended =
+                reached.outcome().map(|end| Evaluation::at_the_end(end).for_white(position.turn()));
+
+            if ended.or(score).is_none_or(|found| (found.chances() - promised).abs() > AGREEMENT) {
+                // The first drop is the one being shown, and stays.
+                (strayed.len() < takebacks && drops.len() > 1).then_some(())?;
+                // One drop back, then 2, 1, 4, 1, 2, 1, 8: the cause is mostly late, but not always.
+                let back = 1 << (strayed.len() + 1).trailing_zeros();
+                let kept = drops.len().saturating_sub(back).max(1);
+                strayed.push(drops[..=kept].to_vec());
+                drops.truncate(kept);
+            } else if ended.is_some() || !position.is_drop_phase() {
+                let ending = reached.outcome().map(|outcome| outcome.to_string());
+                return Some(Finish {
+                    position,
+                    drops: Continuation::new(start, &drops),
+                    score,
+                    ending,
+                });
+            } else {
+                drops.push(next?.moves[0]);
+            }
         }
-        let report = engine.search(&finished, &glance, control, |_| {});
-        let position = finished.position().clone();
-        Some(Self {
-            drops: Continuation::new(game, &finished.moves()[game.moves().len()..]),
-            score: report.lines.first().map(|line| Evaluation::of(line).for_white(position.turn())),
-            ending: finished.outcome().map(|outcome| outcome.to_string()),
-            position,
-        })
+        None
     }
 
-    pub(super) fn title(&self) -> String {
-        let score = self.score.map(|score| format!("Finished setup: {score} for White"));
-        self.ending.clone().or(score).unwrap_or_default()
+    /// The best of what is left to try: a drop, or the first move of play.
+    fn next_drop(&mut self, game: &Game, is_tried: impl Fn(Move) -> bool) -> Option<Line> {
+        let mut choices = game.position().legal_moves();
+        choices.retain(|choice| !is_tried(*choice));
+        let glances = if game.position().is_drop_phase() { 1 } else { GLANCES_AT_THE_END };
+        choices.first()?;
+        self.best(game, &choices, self.effort.glances(glances))
     }
 }
 
-fn glance(limits: &Limits) -> Limits {
-    let share = |time: Duration| (time / GLANCES_A_SEARCH).max(Duration::from_millis(1));
-    Limits {
-        depth: limits.depth,
-        nodes: Some(limits.nodes.map_or(GLANCE_NODES, |nodes| nodes.min(GLANCE_NODES))),
-        movetime: limits.movetime.map(share),
-        ..Limits::default()
+impl Finish {
+    pub(super) fn title(&self) -> String {
+        let score = self.score.map(|score| format!("Finished setup: {score} for White"));
+        self.ending.clone().or(score).unwrap_or_default()
     }
 }

@@ -6,16 +6,20 @@ use shakmaty::{Move, Role, Square};
 use super::continuation::drop_name;
 use super::evaluation::{Candidate, Cost};
 use super::json;
+use super::words::capitalised;
 use crate::notation::{names, parse_move};
 use crate::rules::Position;
 
 /// The most centipawns that a drop of each shade loses. One more shade takes the rest.
 const SHADE_LIMITS: [i32; 6] = [10, 25, 50, 100, 200, 400];
 pub(super) const SHADES: usize = SHADE_LIMITS.len() + 1;
-pub(super) const LEGEND_TITLE: &str = "Centipawns lost against the best drop (# for a forced mate)";
+pub(super) const LEGEND_TITLE: &str =
+    "Centipawns lost against the best drop (= a tie, # a forced mate)";
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct HeatMap {
+    #[cfg_attr(test, ts(type = "string"))]
     #[serde(serialize_with = "json::role")]
     pub piece: Role,
     /// All 64, from a1, b1 and so on.
@@ -23,7 +27,9 @@ pub(crate) struct HeatMap {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "HeatCell"))]
 pub(crate) struct Cell {
+    #[cfg_attr(test, ts(type = "string"))]
     #[serde(serialize_with = "json::text")]
     pub square: Square,
     #[serde(flatten)]
@@ -32,12 +38,14 @@ pub(crate) struct Cell {
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "state", rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) enum Heat {
     /// `rank` counts from 1 over all pieces. `shade` runs from 0, the best, to 6.
     Ranked {
         rank: usize,
         cost: Cost,
         shade: usize,
+        tied: bool,
     },
     /// Legal, but left out of a narrowed ranking.
     Unranked,
@@ -58,11 +66,10 @@ impl HeatMap {
 
     /// As in `Knight: best on f3`.
     pub(super) fn caption(&self) -> String {
-        let (initial, rest) = names::role(self.piece).split_at(1);
         let best = self
             .best()
             .map_or_else(|| "no legal square".to_owned(), |square| format!("best on {square}"));
-        format!("{}{rest}: {best}", initial.to_uppercase())
+        format!("{}: {best}", capitalised(names::role(self.piece)))
     }
 
     /// The piece's best square, unless it has none.
@@ -77,10 +84,10 @@ impl HeatMap {
 
 impl Heat {
     fn of(position: &Position, drop: Move, ranking: &[Candidate]) -> Self {
-        if let Some(index) = ranking.iter().position(|candidate| candidate.drop == drop) {
-            let cost = ranking[index].cost;
+        if let Some(index) = ranking.iter().position(|candidate| candidate.mv == drop) {
+            let Candidate { cost, tied, .. } = ranking[index];
             let shade = SHADE_LIMITS.partition_point(|&limit| cost.cp.is_none_or(|cp| cp > limit));
-            return Self::Ranked { rank: index + 1, cost, shade };
+            return Self::Ranked { rank: index + 1, cost, shade, tied };
         }
         match parse_move(position, &drop_name(drop)) {
             Ok(_) => Self::Unranked,
@@ -90,8 +97,12 @@ impl Heat {
 }
 
 /// What a square shows of its cost, in three characters at most.
-pub(super) fn cost_label(cost: Cost) -> String {
-    cost.cp.map_or_else(|| "#".to_owned(), |cp| cp.min(999).to_string())
+pub(super) fn cost_label(cost: Cost, tied: bool) -> String {
+    match cost.cp {
+        _ if tied => "=".to_owned(),
+        Some(cp) => cp.min(999).to_string(),
+        None => "#".to_owned(),
+    }
 }
 
 /// The centipawns that a shade stands for, as in `11-25`.

@@ -6,7 +6,7 @@
 use std::fmt::Display;
 
 use serde::Serializer;
-use shakmaty::{Color, Move, Role};
+use shakmaty::{Bitboard, Color, Move, Role, Square};
 
 use super::continuation::drop_name;
 use crate::notation::{self, names};
@@ -20,8 +20,17 @@ pub(super) fn fen<S: Serializer>(position: &Position, to: S) -> Result<S::Ok, S:
     to.serialize_str(&notation::fen(position))
 }
 
-pub(super) fn drop<S: Serializer>(drop: &Move, to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_str(&drop_name(*drop))
+/// To be flattened: the field `drop` or `move`, as UCI writes it.
+pub(super) fn drop_or_move<S: Serializer>(mv: &Move, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map([(if mv.is_put() { "drop" } else { "move" }, drop_name(*mv))])
+}
+
+pub(super) fn squares<S: Serializer>(squares: &Bitboard, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(squares.into_iter().map(|square| square.to_string()))
+}
+
+pub(super) fn arrows<S: Serializer>(arrows: &[(Square, Square)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(arrows.iter().map(|(from, to)| [from.to_string(), to.to_string()]))
 }
 
 pub(super) fn role<S: Serializer>(role: &Role, to: S) -> Result<S::Ok, S::Error> {

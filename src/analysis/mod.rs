@@ -1,59 +1,46 @@
-//! Ranks the drops of a position, explains one, and reviews whole games.
+//! Ranks, judges and explains drops and moves, and studies armies and files of games.
 //!
-//! [`analyse`], [`explain`] and [`review`] block while they search, and end early when their
-//! `Control` is stopped. What they return serialises as the JSON of `docs/analysis.md`.
+//! An [`Analyst`] answers one question, and a [`Panel`] many at once. Both block while they search,
+//! and end early when their `Control` is stopped. What they return serialises as the JSON of
+//! `docs/analysis.md`, and [`report`] writes it out for people.
 
+mod analyst;
+pub(crate) mod army;
 mod continuation;
+mod decision;
+mod effort;
 mod evaluation;
+mod explorer;
 mod facts;
 mod finish;
 mod heat;
 mod json;
+mod judge;
+mod panel;
 pub(crate) mod picture;
+mod players;
+mod puzzles;
 mod ranking;
 pub(crate) mod report;
 mod review;
+mod verdict;
 mod why;
+pub(crate) mod words;
 
-pub(crate) use evaluation::Evaluation;
-pub(crate) use ranking::{Analysis, analyse};
-pub(crate) use review::{Review, review};
-pub(crate) use why::explain;
+pub(crate) use analyst::Analyst;
+pub(crate) use continuation::Continuation;
+pub(crate) use decision::Decision;
+pub(crate) use effort::Effort;
+pub(crate) use evaluation::{Candidate, Evaluation};
+pub(crate) use explorer::{Explorer, Results};
+pub(crate) use facts::{Fact, Kind as FactKind};
+pub(crate) use heat::HeatMap;
+pub(crate) use panel::Panel;
+pub(crate) use players::Players;
+pub(crate) use puzzles::Puzzles;
+pub(crate) use ranking::Analysis;
+pub(crate) use review::{Review, Tallies, Turn};
+pub(crate) use verdict::Verdict;
 
-use crate::engine::{Control, Engine, Limits, Report};
-use crate::rules::{Game, Outcome, Setup};
-
-/// Why there is nothing to report.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum AnalysisError {
-    #[error("both hands are empty, so there are no drops to rank")]
-    NothingInHand,
-    #[error("the game is over: {0}")]
-    GameOver(Outcome),
-    #[error("the drop is not legal here")]
-    IllegalDrop,
-    #[error("the search was stopped before it had a result")]
-    Stopped,
-}
-
-/// The game's position, if a drop can be made in it.
-fn open_setup(game: &Game) -> Result<&Setup, AnalysisError> {
-    let setup = game.position().setup().ok_or(AnalysisError::NothingInHand)?;
-    game.outcome().map_or(Ok(setup), |outcome| Err(AnalysisError::GameOver(outcome)))
-}
-
-/// Ranks at depth 1 if the limits are too tight even for that, so only a stop leaves drops out.
-fn whole_ranking(
-    engine: &mut Engine,
-    game: &Game,
-    limits: &Limits,
-    control: &Control,
-    mut on_report: impl FnMut(&Report) + Send,
-) -> Report {
-    let report = engine.rank(game, limits, control, &mut on_report);
-    if report.depth > 0 || control.is_stopped() {
-        return report;
-    }
-    let least = Limits { search_moves: limits.search_moves.clone(), ..Limits::depth(1) };
-    engine.rank(game, &least, control, on_report)
-}
+/// What to tell a user when an analysis gives `None`.
+pub(crate) const STOPPED: &str = "the search was stopped before it had a result";

@@ -1,18 +1,22 @@
-//! Every drop of one position, best first.
+//! Every drop or move of one position, best first.
 
 use serde::Serialize;
 use shakmaty::{Color, Move, Role};
 
+use super::analyst::Ranking;
 use super::evaluation::Candidate;
 use super::finish::Finish;
 use super::heat::HeatMap;
-use super::picture::board::marks_legend;
 use super::why::Why;
-use super::{AnalysisError, json, open_setup, whole_ranking};
-use crate::engine::{Control, Engine, Limits, Report};
+use super::words::{counted, turn_noun};
+use super::{Analyst, json};
 use crate::notation::names;
 use crate::rules::{Game, Position, Variant};
 
+/// The tries that the best line gets at a finish.
+const TAKEBACKS: usize = 100;
+
+/// In each phase, the other's count and list are empty.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Analysis {
     #[serde(serialize_with = "json::text")]
@@ -23,9 +27,12 @@ pub(crate) struct Analysis {
     pub turn: Color,
     pub depth: u32,
     pub nodes: u64,
-    pub legal_drops: usize,
-    /// Best first, and never empty.
-    pub drops: Vec<Candidate>,
+    /// The centipawns within which a score ties with the best.
+    pub tie_margin: i32,
+    legal_drops: usize,
+    legal_moves: usize,
+    drops: Vec<Candidate>,
+    moves: Vec<Candidate>,
     /// One for each kind of piece in hand; in a narrowed ranking, for each that was ranked.
     pub heat_maps: Vec<HeatMap>,
     /// Where the best line leads. It is worked out last, so a stopped analysis has none.
@@ -33,89 +40,91 @@ pub(crate) struct Analysis {
     pub why: Option<Why>,
 }
 
-/// Ranks every legal drop, or those in `limits.search_moves`. Each depth goes to `on_ranking`.
-pub(crate) fn analyse(
-    engine: &mut Engine,
-    game: &Game,
-    limits: &Limits,
-    control: &Control,
-    mut on_ranking: impl FnMut(&Analysis) + Send,
-) -> Result<Analysis, AnalysisError> {
-    open_setup(game)?;
-    let report = whole_ranking(engine, game, limits, control, |report| {
-        if let Some(analysis) = Analysis::of(game, report) {
-            on_ranking(&analysis);
-        }
-    });
-    let mut analysis = Analysis::of(game, &report).ok_or(AnalysisError::Stopped)?;
-    analysis.finish = Finish::of(engine, game, analysis.best().line.moves(), limits, control);
-    Ok(analysis)
+impl Analyst<'_> {
+    /// Ranks those in `among`, or all that are legal if it is empty, and tells each depth's ranking.
+    pub(crate) fn analyse(
+        &mut self,
+        game: &Game,
+        among: &[Move],
+        mut on_ranking: impl FnMut(&Analysis) + Send,
+    ) -> Option<Analysis> {
+        let tell = |ranking: &Ranking| on_ranking(&Analysis::of(game, ranking.clone()));
+        let ranking = self.rank_aloud(game, among, self.effort.times(1.0), tell)?;
+        let finish = self.finish(game, ranking.best(), TAKEBACKS);
+        Some(Analysis { finish, ..Analysis::of(game, ranking) })
+    }
 }
 
 impl Analysis {
-    fn of(game: &Game, report: &Report) -> Option<Self> {
+    fn of(game: &Game, Ranking { depth, nodes, tie_margin, candidates }: Ranking) -> Self {
         let position = game.position();
-        let drops = Candidate::all(game, &report.lines);
-        let legal_drops = position.legal_moves().len();
+        let legal = position.legal_moves().len();
+        let (drops, moves): (Vec<_>, _) = candidates.into_iter().partition(|one| one.mv.is_put());
         let is_mapped = |&role: &Role| {
-            let is_ranked = drops.iter().any(|candidate| candidate.drop.role() == role);
-            is_ranked || drops.len() == legal_drops && position.hand(position.turn()).holds(role)
+            let is_ranked = drops.iter().any(|candidate| candidate.mv.role() == role);
+            is_ranked || drops.len() == legal && position.hand(position.turn()).holds(role)
         };
         let pieces = Role::ALL.into_iter().rev().filter(is_mapped);
-        let heat_maps = pieces.map(|piece| HeatMap::new(position, piece, &drops)).collect();
-        (report.depth > 0).then(|| Self {
+        let legal_drops = if position.is_drop_phase() { legal } else { 0 };
+        Self {
             variant: game.variant(),
             position: position.clone(),
             turn: position.turn(),
-            depth: report.depth,
-            nodes: report.nodes,
+            depth,
+            nodes,
+            tie_margin,
             legal_drops,
+            legal_moves: legal - legal_drops,
+            heat_maps: pieces.map(|piece| HeatMap::new(position, piece, &drops)).collect(),
             drops,
-            heat_maps,
+            moves,
             finish: None,
             why: None,
-        })
+        }
+    }
+
+    /// Best first, and never empty.
+    pub(crate) fn candidates(&self) -> &[Candidate] {
+        if self.position.is_drop_phase() { &self.drops } else { &self.moves }
     }
 
     pub(crate) fn best(&self) -> &Candidate {
-        &self.drops[0]
+        &self.candidates()[0]
     }
 
-    /// Explains one of the ranked drops, with the ranking's own figures.
-    pub(crate) fn explain(
-        &mut self,
-        engine: &mut Engine,
-        game: &Game,
-        drop: Move,
-        limits: &Limits,
-        control: &Control,
-    ) -> Result<(), AnalysisError> {
-        let chosen = self.drops.iter().find(|candidate| candidate.drop == drop);
-        let chosen = chosen.ok_or(AnalysisError::IllegalDrop)?.clone();
-        let finish = match &self.finish {
-            Some(finish) if drop == self.best().drop => Some(finish.clone()),
-            _ => Finish::of(engine, game, chosen.line.moves(), limits, control),
-        };
-        self.why = Some(Why::new(game, chosen, self.best().clone(), finish));
-        Ok(())
+    /// How many share the first place.
+    pub(crate) fn ties(&self) -> usize {
+        self.candidates().iter().filter(|candidate| candidate.tied).count()
+    }
+
+    /// A place in the list, which counts from 1: `1=` for all that share the first.
+    pub(super) fn place(&self, rank: usize) -> String {
+        if rank <= self.ties() && self.ties() > 1 { "1=".to_owned() } else { rank.to_string() }
     }
 
     /// As in `White to drop, move 3`.
     pub(crate) fn title(&self) -> String {
-        format!("{} to drop, move {}", names::side(self.turn), self.position.move_number())
-    }
-
-    /// Says what the marks on the position's board mean.
-    pub(super) fn board_title(&self) -> String {
-        marks_legend(self.best().drop, self.why.as_ref().map(|why| why.chosen.drop))
+        let (side, verb) = (names::side(self.turn), turn_noun(&self.position));
+        format!("{side} to {verb}, move {}", self.position.move_number())
     }
 
     /// As in `equinox, 136 drops ranked at depth 5`.
     pub(super) fn subtitle(&self) -> String {
-        let (ranked, legal) = (self.drops.len(), self.legal_drops);
-        let count =
-            if ranked == legal { legal.to_string() } else { format!("{ranked} of {legal}") };
-        let noun = if legal == 1 { "drop" } else { "drops" };
-        format!("{}, {count} {noun} ranked at depth {}", self.variant, self.depth)
+        let (ranked, legal) = (self.candidates().len(), self.legal_drops + self.legal_moves);
+        let share = if ranked == legal { String::new() } else { format!("{ranked} of ") };
+        let count = counted(legal, turn_noun(&self.position));
+        format!("{}, {share}{count} ranked at depth {}", self.variant, self.depth)
+    }
+
+    /// Whether the best stands out.
+    pub(super) fn tie_sentence(&self) -> String {
+        let noun = turn_noun(&self.position);
+        match self.ties() {
+            1 => format!("At this depth {} is the best {noun}, with no tie.", self.best().name()),
+            ties => format!(
+                "{ties} {noun}s tie for first: within {} cp, this depth cannot tell them apart.",
+                self.tie_margin
+            ),
+        }
     }
 }

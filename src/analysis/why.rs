@@ -1,124 +1,159 @@
-//! Why one drop is worse than the best, or why it is the best.
+//! Why one drop or move is worse than another.
 
 use serde::Serialize;
 use shakmaty::Move;
 
-use super::continuation::{Continuation, drop_name};
+use super::Analyst;
+use super::continuation::{Continuation, continued};
 use super::evaluation::Candidate;
 use super::facts::{self, Fact};
 use super::finish::Finish;
-use super::{AnalysisError, open_setup, whole_ranking};
-use crate::engine::{Control, Engine, Limits};
-use crate::notation::{names, san};
+use super::judge::Judgement;
+use super::verdict::Verdict;
+use super::words::turn_noun;
+use crate::notation::names;
 use crate::rules::Game;
+
+/// A line that reaches play is followed for at least so many moves of it, to see what they win.
+const PLIES_OF_PLAY: usize = 8;
+const LONGEST_MATE: usize = 60;
+/// A review finishes a line for each of its errors, so each gets few tries.
+const TAKEBACKS: usize = 8;
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Why {
     pub chosen: Candidate,
     pub best: Candidate,
-    /// The opponent's best reply: a drop, or after the last drop a move.
+    pub depth: u32,
+    pub verdict: Option<Verdict>,
+    /// The opponent's best reply to the chosen one.
     pub answer: Option<String>,
-    /// The cost and the answer, as sentences.
+    /// The cost and the answer, as sentences. They hold no signed score.
     pub summary: String,
+    /// What speaks against the chosen one or, if that is the best, against the next best.
     pub facts: Vec<Fact>,
     /// Where the chosen drop's line leads.
     pub finish: Option<Finish>,
 }
 
-/// Explains a drop without ranking all the others, which lets the search go deeper.
-pub(crate) fn explain(
-    engine: &mut Engine,
-    game: &Game,
-    drop: Move,
-    limits: &Limits,
-    control: &Control,
-) -> Result<Why, AnalysisError> {
-    let (chosen, best) = compare(engine, game, drop, limits, control)?;
-    let finish = Finish::of(engine, game, chosen.line.moves(), limits, control);
-    Ok(Why::new(game, chosen, best, finish))
-}
+impl Analyst<'_> {
+    /// Explains a judgement that was made against those in `among`.
+    pub(crate) fn explain(
+        &mut self,
+        game: &Game,
+        judgement: &Judgement,
+        among: &[Move],
+    ) -> Option<Why> {
+        let Judgement { played: chosen, best, depth, verdict } = judgement.clone();
+        let line = self.followed(game, &chosen);
+        let (answer, after) = (line.names().nth(1), line.after(1));
+        let sequel = match (after.outcome(), &answer) {
+            (Some(outcome), _) => format!(" It ends the game: {outcome}."),
+            (_, Some(answer)) => {
+                format!(" {}'s best answer is {answer}.", names::side(after.turn()))
+            }
+            _ => String::new(),
+        };
+        let (summary, facts) = if chosen.mv == best.mv {
+            let (rivalry, facts) = self.rivalry(game, best.mv, among);
+            (format!("{}{sequel}{rivalry}", praise(game, &best, depth)), facts)
+        } else {
+            let (remark, facts) = self.contrast(game, &chosen, &best);
+            (format!("{}{sequel}{remark}", comparison(game, &chosen, &best, depth)), facts)
+        };
+        let finish = self.finish(game, &chosen, TAKEBACKS);
+        let why = Why { chosen, best, depth, verdict, answer, summary, facts, finish };
+        (!self.control.is_stopped()).then_some(why)
+    }
 
-/// The drop and the best drop, scored at one depth. It takes one search if they are the same,
-/// and two if not.
-pub(super) fn compare(
-    engine: &mut Engine,
-    game: &Game,
-    drop: Move,
-    limits: &Limits,
-    control: &Control,
-) -> Result<(Candidate, Candidate), AnalysisError> {
-    open_setup(game)?;
-    if !game.position().is_legal(drop) {
-        return Err(AnalysisError::IllegalDrop);
+    /// How the best compares with the next best.
+    fn rivalry(&mut self, game: &Game, best: Move, among: &[Move]) -> (String, Vec<Fact>) {
+        let Some(pair) = self.challenge(game, best, among) else { return Default::default() };
+        let [first, second] = &pair.candidates[..] else { return Default::default() };
+        if first.mv != best || second.tied {
+            let rival = if first.mv == best { second } else { first };
+            return (format!(" {} is at least about as good.", rival.name()), Vec::new());
+        }
+        let (remark, facts) = self.contrast(game, second, first);
+        (format!(" Next best: {}{remark}", comparison(game, second, first, pair.depth)), facts)
     }
-    let mut report = engine.search(game, limits, control, |_| {});
-    if let Some(favourite) =
-        report.best_move().filter(|&favourite| favourite != drop || report.depth == 0)
-    {
-        let pair = Limits { search_moves: vec![favourite, drop], ..limits.clone() };
-        report = whole_ranking(engine, game, &pair, control, |_| {});
+
+    /// The facts against the worse one, and a remark if none of them accounts for its cost.
+    fn contrast(
+        &mut self,
+        game: &Game,
+        worse: &Candidate,
+        better: &Candidate,
+    ) -> (String, Vec<Fact>) {
+        if worse.tied {
+            return (" The difference is too small to name.".to_owned(), Vec::new());
+        }
+        let lines = [worse, better].map(|candidate| self.followed(game, candidate));
+        let mut facts = facts::against(&lines[0], &lines[1], worse.cost);
+        let has_cause = facts.iter().any(|fact| fact.kind.is_cause());
+        facts.extend(self.same_reply(game, worse, better, &lines[0]));
+        let diffuse =
+            " No gain or lasting threat accounts for this: the cause is too diffuse to name";
+        let remark = match worse.cost.cp {
+            _ if has_cause => String::new(),
+            None => " The mate lies beyond the line that the search can show.".to_owned(),
+            Some(_) if facts.is_empty() => format!("{diffuse}."),
+            Some(_) => format!("{diffuse}, but the lines differ as follows."),
+        };
+        (remark, facts)
     }
-    let candidates = Candidate::all(game, &report.lines);
-    match candidates.iter().find(|candidate| candidate.drop == drop) {
-        Some(chosen) if !control.is_stopped() => Ok((chosen.clone(), candidates[0].clone())),
-        _ => Err(AnalysisError::Stopped),
+
+    /// The candidate's line, lengthened until it has a reply, some play if it reaches play, and the
+    /// mate that its score promises.
+    fn followed(&mut self, game: &Game, candidate: &Candidate) -> Continuation {
+        let mut line = candidate.line.clone();
+        loop {
+            let reached = continued(game, line.moves());
+            let wanted = match candidate.score.score.mate_in() {
+                Some(_) => LONGEST_MATE,
+                None if reached.position().is_drop_phase() => 2,
+                None => line.drops() + PLIES_OF_PLAY,
+            };
+            let goes_on = line.moves().len() < wanted && reached.outcome().is_none();
+            let Some(Some(next)) =
+                goes_on.then(|| self.best(&reached, &[], self.effort.glances(4)))
+            else {
+                return line;
+            };
+            line = Continuation::new(game.position(), &[line.moves(), &next.moves[..1]].concat());
+        }
     }
 }
 
 impl Why {
-    /// What follows the drop: to the finished setup at least, since the facts speak of that.
-    pub(super) fn line(&self) -> &Continuation {
-        let completed = self.finish.as_ref().map(|finish| &finish.drops);
-        let searched = &self.chosen.line;
-        completed.filter(|drops| drops.moves().len() > searched.moves().len()).unwrap_or(searched)
-    }
-
     pub(super) fn title(&self) -> String {
-        let not = if self.chosen.cost.cp == Some(0) { "" } else { "not " };
-        format!("Why {not}{}?", drop_name(self.chosen.drop))
-    }
-
-    pub(super) fn new(
-        game: &Game,
-        chosen: Candidate,
-        best: Candidate,
-        finish: Option<Finish>,
-    ) -> Self {
-        let before = game.position();
-        let after = before.after(chosen.drop);
-        // A shallow search's line may end with the drop itself.
-        let completed = finish.as_ref().map(|finish| finish.drops.moves()).unwrap_or_default();
-        let reply = chosen.line.moves().get(1).or(completed.get(1)).copied();
-        let answer = reply.map(|reply| san(&after, reply));
-
-        let mut summary = cost_sentence(&chosen, &best);
-        if let Some(outcome) = after.outcome() {
-            summary = format!("{summary} It ends the game: {outcome}.");
-        } else if let Some(answer) = &answer {
-            summary = format!("{summary} {}'s best answer is {answer}.", names::side(after.turn()));
-        }
-        let finished = finish.as_ref().map(|finish| &finish.position);
-        let facts = facts::about(before, chosen.drop, reply, finished);
-        Self { chosen, best, answer, summary, facts, finish }
+        format!("Why {}{}?", if self.chosen.tied { "" } else { "not " }, self.chosen.name())
     }
 }
 
-fn cost_sentence(chosen: &Candidate, best: &Candidate) -> String {
-    let (name, best_name) = (drop_name(chosen.drop), drop_name(best.drop));
-    let worth =
-        |candidate: &Candidate| format!("{}, {:.0}%", candidate.score, candidate.score.chances());
-    let cost = match chosen.cost.cp {
-        _ if chosen.drop == best.drop => {
-            return format!("{name} is the best drop ({}).", worth(best));
-        }
-        Some(0) => return format!("{name} ({}) is as good as {best_name}.", worth(chosen)),
-        Some(cp) => format!("{cp} cp and "),
-        None => String::new(),
+fn praise(game: &Game, best: &Candidate, depth: u32) -> String {
+    format!(
+        "{} is the best {} at depth {depth}: {}'s winning chances are {:.0}%.",
+        best.name(),
+        turn_noun(game.position()),
+        names::side(game.position().turn()),
+        best.score.chances()
+    )
+}
+
+fn comparison(game: &Game, worse: &Candidate, better: &Candidate, depth: u32) -> String {
+    let (name, better_name) = (worse.name(), better.name());
+    let cost = match worse.cost.cp {
+        _ if worse.tied => return format!("{name} ties with {better_name} at depth {depth}."),
+        Some(cp) => format!("costs {cp} cp"),
+        None if worse.score.score.mate_in().is_some() => "loses by force".to_owned(),
+        None => "misses a forced win".to_owned(),
     };
     format!(
-        "{name} ({}) costs {cost}{:.1} points of winning chances against {best_name} ({}).",
-        worth(chosen),
-        chosen.cost.chances,
-        worth(best)
+        "{name} {cost} at depth {depth}: {}'s winning chances are {:.0}%, against {:.0}% after \
+         {better_name}.",
+        names::side(game.position().turn()),
+        worse.score.chances(),
+        better.score.chances()
     )
 }

@@ -38,4 +38,4 @@ pub(crate) use moves::{chosen_drops, drop_parts, parse_drop, play_token};
 pub use names::UnknownVariant;
 pub use score::{ScoreError, play_score};
 #[allow(unused_imports)]
-pub(crate) use score::{play_score_with, score_tokens, score_words};
+pub(crate) use score::{play_score_with, score_words};

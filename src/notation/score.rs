@@ -65,13 +65,7 @@ pub(crate) fn play_score_with(
 }
 
 /// The drops and moves of a list in any layout, unchecked and without their numbers.
-#[allow(dead_code)]
 pub(crate) fn score_words(list: &str) -> Result<Vec<String>, ScoreError> {
     let transcript = Transcript::only(list).map_err(|fault| ScoreError::of_text(&fault))?;
     Ok(transcript.main_line().iter().map(|ply| ply.word.to_owned()).collect())
-}
-
-pub(crate) fn score_tokens(score: &str) -> impl Iterator<Item = &str> {
-    let words = score.split(|c: char| c.is_whitespace() || matches!(c, ',' | '.' | '…'));
-    words.filter(|word| !word.chars().all(|c| c.is_ascii_digit()))
 }

@@ -70,9 +70,7 @@ pub(crate) fn routes(searches: Searches) -> Router {
         .route("/import/{variant}", post(transfer::import))
         .route("/export", post(transfer::export))
         .route("/move", post(opponent::choose_move))
-        .route("/analysis", post(analysis::analyse))
-        .route("/why", post(analysis::why))
-        .route("/review", post(analysis::review))
+        .merge(analysis::routes())
         .with_state(searches);
     Router::new()
         .nest("/api/v1", api)

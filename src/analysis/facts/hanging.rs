@@ -1,65 +1,63 @@
-//! Men that are attacked and undefended, or attacked by a cheaper man.
+//! Threats among the drops: men that are attacked and undefended, or attacked by a cheaper man.
 
-use shakmaty::{Bitboard, Board, Piece, Position as _, Role, Square};
+use shakmaty::{Board, Color, Piece, Role, Square};
 
+use super::material::worth;
 use super::{Fact, Kind};
+use crate::analysis::continuation::Continuation;
 use crate::notation::names;
-use crate::rules::Position;
 
-/// A wild setup can have a dozen men hanging, and the dearest tell the story.
-const MOST_NAMED: usize = 3;
+/// A threat that arises later in a line has little to do with its first drop.
+const LATEST_PLY: usize = 4;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Threat {
     victim: (Square, Piece),
     attacker: (Square, Role),
 }
 
-/// What hangs after the drop and did not before, and the other way round.
-pub(super) fn changes(before: &Position, after: &Position) -> Vec<Fact> {
-    let (old, new) = (threats(before.board()), threats(after.board()));
-    let is_in = |threats: &[Threat], threat: &Threat| {
-        threats.iter().any(|known| known.victim == threat.victim)
+/// A threat that lasts to the end of one line's drops and not of the other's, if that leaves the
+/// mover more at stake in the worse line.
+pub(super) fn contrast(worse: &Continuation, better: &Continuation) -> Option<Fact> {
+    let mover = worse.after(0).turn();
+    let [worse, better] = [worse, better].map(|line| line.shortened(line.drops()));
+    let exposure = |line: &Continuation| {
+        let dearest =
+            |side| threats(line.end().board(), side).first().copied().map_or(0, Threat::worth);
+        dearest(mover) - dearest(!mover)
     };
-    let arisen = new.iter().filter(|threat| !is_in(&old, threat));
-    let arisen = arisen.map(|threat| {
-        Fact::new(
-            Kind::Hangs,
-            threat.squares(),
-            format!("As the board stands, {}.", threat.clause()),
-        )
-    });
-    let saved = old.iter().filter(|threat| !is_in(&new, threat)).map(|threat| {
-        let (square, piece) = threat.victim;
-        Fact::new(
-            Kind::Saved,
-            square,
-            format!("The {} on {square} no longer hangs.", names::piece(piece)),
-        )
-    });
-    arisen.take(MOST_NAMED).chain(saved.take(MOST_NAMED)).collect()
+    (exposure(&worse) > exposure(&better)).then_some(())?;
+    lasting(Kind::Hangs, mover, &worse, &better)
+        .or_else(|| lasting(Kind::MissedThreat, !mover, &better, &worse))
 }
 
-/// What hangs in the finished setup, which may lie some drops beyond the position after ours.
-pub(super) fn in_play(finished: &Position, after: &Position) -> Option<Fact> {
-    let chess = finished.chess()?;
-    let threats = threats(chess.board());
-    let named = || threats.iter().take(MOST_NAMED);
-    let check = chess.is_check().then(|| "the white king is in check".to_owned());
-    let mut clauses: Vec<String> = check.into_iter().chain(named().map(Threat::clause)).collect();
-    if clauses.is_empty() {
-        clauses.push("nothing hangs".to_owned());
-    }
-    let line = if after.is_drop_phase() { " after this line" } else { "" };
-    let text = format!("When White starts play{line}, {}.", clauses.join("; "));
-    let squares = named().map(Threat::squares).fold(chess.checkers(), Bitboard::with);
-    Some(Fact::new(Kind::HangsInPlay, squares, text))
+fn lasting(kind: Kind, side: Color, line: &Continuation, other: &Continuation) -> Option<Fact> {
+    let (length, elsewhere) = (line.moves().len(), threats(other.end().board(), side));
+    threats(line.end().board(), side).into_iter().find_map(|threat| {
+        let stands = |&plies: &usize| threats(line.after(plies).board(), side).contains(&threat);
+        let since = (1..=length).rev().take_while(stands).last()?;
+        // The search must have had a turn in which to meet it.
+        let is_tested = length - since >= 2 || !line.end().is_drop_phase();
+        let is_news = elsewhere.iter().all(|other| other.victim != threat.victim);
+        (since <= LATEST_PLY && is_tested && is_news).then_some(())?;
+        let ((square, piece), (from, role)) = (threat.victim, threat.attacker);
+        let text = format!(
+            "After {}, the {} on {square} hangs to the {} on {from}, and it still does when the \
+             searched drops end. In the line of {} it does not.",
+            line.shortened(since),
+            names::piece(piece),
+            names::role(role),
+            other.names().next()?,
+        );
+        Some(Fact::new(kind, text, line.clone(), other.clone()).showing_arrow(since, from, square))
+    })
 }
 
-/// The dearest victim first.
-fn threats(board: &Board) -> Vec<Threat> {
-    let mut threats: Vec<_> =
-        board.iter().filter_map(|victim| Threat::against(board, victim)).collect();
-    threats.sort_by_key(|threat| std::cmp::Reverse(worth(threat.victim.1.role)));
+/// Those against one side, the dearest victim first.
+fn threats(board: &Board, side: Color) -> Vec<Threat> {
+    let men = board.iter().filter(|(_, piece)| piece.color == side);
+    let mut threats: Vec<_> = men.filter_map(|victim| Threat::against(board, victim)).collect();
+    threats.sort_by_key(|threat| -threat.worth());
     threats
 }
 
@@ -76,23 +74,7 @@ impl Threat {
         hangs.then_some(Self { victim, attacker })
     }
 
-    fn clause(&self) -> String {
-        let ((square, piece), (from, role)) = (self.victim, self.attacker);
-        let (victim, attacker) = (names::piece(piece), names::role(role));
-        format!("the {victim} on {square} hangs to the {attacker} on {from}")
-    }
-
-    fn squares(&self) -> Bitboard {
-        Bitboard::from(self.victim.0).with(self.attacker.0)
-    }
-}
-
-fn worth(role: Role) -> u8 {
-    match role {
-        Role::Pawn => 1,
-        Role::Knight | Role::Bishop => 3,
-        Role::Rook => 5,
-        Role::Queen => 9,
-        Role::King => u8::MAX,
+    fn worth(self) -> i32 {
+        worth(self.victim.1.role)
     }
 }

@@ -1,88 +1,72 @@
-use super::{Kind, about};
-use crate::notation::{parse_move, play_score};
+use super::{Kind, against};
+use crate::analysis::continuation::{Continuation, rewound};
+use crate::analysis::evaluation::Cost;
+use crate::notation::play_score;
 use crate::rules::{Game, Variant};
 
-/// The facts of one kind about the last drop of a score, with an optional answer.
-fn facts(variant: Variant, score: &str, answer: Option<&str>, kind: Kind) -> Vec<String> {
+/// What is said against the line `worse` beside `better`, both after `opening`.
+fn facts(
+    variant: Variant,
+    opening: &str,
+    lines: [&str; 2],
+    cp: Option<i32>,
+) -> Vec<(Kind, String)> {
     let mut game = Game::new(variant);
-    play_score(&mut game, score).unwrap();
-    let (before, drop) = game.plies().last().unwrap();
-    let answer = answer.map(|token| parse_move(game.position(), token).unwrap());
-    let facts = about(&before, drop, answer, Some(game.position()));
-    facts.into_iter().filter(|fact| fact.kind == kind).map(|fact| fact.text).collect()
+    play_score(&mut game, opening).unwrap();
+    let plies = game.moves().len();
+    let [worse, better] = lines.map(|line| {
+        let mut game = game.clone();
+        play_score(&mut game, line).unwrap();
+        Continuation::new(rewound(&game, plies).position(), &game.moves()[plies..])
+    });
+    let facts = against(&worse, &better, Cost { cp, chances: 10.0, loss: None });
+    facts.into_iter().map(|fact| (fact.kind, fact.text)).collect()
 }
 
 #[test]
-fn a_man_hangs_to_a_cheaper_one_or_for_want_of_a_defender() {
-    let hangs = |score, kind| facts(Variant::RandomOpening, score, None, kind);
-    assert_eq!(
-        hangs("c3 e5 Qd4", Kind::Hangs),
-        [
-            "As the board stands, the white queen on d4 hangs to the pawn on e5.",
-            "As the board stands, the black pawn on e5 hangs to the queen on d4."
-        ]
-    );
-    assert_eq!(hangs("Nd4 Nc6 e3", Kind::Saved), ["The white knight on d4 no longer hangs."]);
-    assert!(hangs("e3 Nc6 Nd4 d7", Kind::Hangs).is_empty());
+fn a_mate_is_shown_to_its_end() {
+    let allowed = facts(Variant::Chess, "f3 e5", ["g4 Qh4#", "e4 Nf6"], None);
+    assert_eq!(allowed, [(Kind::Mate, "After 2. g4 Qh4#, Black mates.".into())]);
+    let missed = facts(Variant::Chess, "f3 e5 g4", ["d6 h3", "Qh4#"], None);
+    assert_eq!(missed, [(Kind::MissedMate, "After 2... Qh4#, Black mates.".into())]);
 }
 
 #[test]
-fn the_last_drop_shows_what_hangs_in_play() {
-    let score = "Ke1 Ke8 Qd1 Qd8 Ra1 Ra8 Rh1 Rh8 Nb1 Nb8 Ng1 Ng8 Bf1 Bc8 Bc1 a7 a2 b7 b2 c7 c2 d7 \
-                 d4 e7 e2 f7 f2 g7 g2 h7 h2";
-    let last = |drop| facts(Variant::Equinox, &format!("{score} {drop}"), None, Kind::HangsInPlay);
-    assert_eq!(last("Bf8"), ["When White starts play, nothing hangs."]);
-    assert_eq!(last("Ba5"), ["When White starts play, the white king is in check."]);
+fn material_is_counted_once_the_captures_settle() {
+    let lines = ["Nxe5 Nxe5 d4 Ng6", "Bc4 Bc5 c3"];
+    let text = "After 3. Nxe5 Nxe5, Black has won a knight for a pawn. \
+                After 3. Bc4, neither side has won material.";
     assert_eq!(
-        last("Bc5"),
-        ["When White starts play, the black bishop on c5 hangs to the pawn on d4."]
+        facts(Variant::Chess, "e4 e5 Nf3 Nc6", lines, Some(200)),
+        [(Kind::Loses, text.into())]
     );
+    // It cannot be what so small a cost is about.
+    assert_eq!(facts(Variant::Chess, "e4 e5 Nf3 Nc6", lines, Some(20)), []);
+    // Nor is a capture a gain when the line stops before the answer.
+    assert_eq!(facts(Variant::Chess, "e4 e5 Nf3 Nc6", ["Bc4 Bc5", "Nxe5"], Some(200)), []);
 }
 
 #[test]
-fn shelter_counts_pawns_and_attacked_squares() {
-    assert_eq!(
-        facts(Variant::Equinox, "Kg1 Bb7 h2 a7 f3", None, Kind::Shelter),
-        [
-            "White's king on g1 has 2 pawns in front (before: 1), and Black attacks no squares next to it (before: 2)."
-        ]
-    );
+fn nothing_is_said_for_the_worse_line() {
+    let lines = ["Bc4 Bc5 c3", "Nxe5 Nxe5 d4 Ng6"];
+    assert_eq!(facts(Variant::Chess, "e4 e5 Nf3 Nc6", lines, Some(200)), []);
+    let lines = ["Nf3 a7 a2 b7", "Nd4 a7 a2 b7"];
+    assert_eq!(facts(Variant::RandomOpening, "h2 e5", lines, Some(200)), []);
 }
 
 #[test]
-fn castling_is_earned_lost_or_kept() {
-    let castling = |variant, score| facts(variant, score, None, Kind::Castling).join(" ");
-    assert_eq!(
-        castling(Variant::Equinox, "Kg1"),
-        "White loses the right to castle on either side."
-    );
-    assert_eq!(
-        castling(Variant::Equinox, "Na1"),
-        "White loses the right to castle on the queen's side. \
-         White can still earn the right to castle on the king's side."
-    );
-    assert!(
-        castling(Variant::EquinoxG1, "Ke1 d5 Rg1")
-            .starts_with("White earns the right to castle on the king's")
-    );
-    assert_eq!(
-        castling(Variant::RandomOpening, "Ne8"),
-        "Black loses the right to castle on either side."
-    );
-    assert_eq!(castling(Variant::Equinox, "d4"), "");
+fn a_threat_counts_only_if_it_lasts() {
+    let kinds = |worse| facts(Variant::RandomOpening, "h2 a7", [worse, "Nb1 e5 a2 b7"], Some(90));
+    let text = "After 2. N@d4 P@e5, the white knight on d4 hangs to the pawn on e5, and it still \
+                does when the searched drops end. In the line of N@b1 it does not.";
+    assert_eq!(kinds("Nd4 e5 a2 b7"), [(Kind::Hangs, text.into())]);
+    assert_eq!(kinds("Nd4 Rd8 c3 b7"), []);
 }
 
 #[test]
-fn quotas_and_squares_run_out() {
-    assert_eq!(
-        facts(Variant::Equinox, "d4 Nc5", None, Kind::Quota),
-        [
-            "It uses Black's last place for a piece on rank 5.",
-            "It uses one of Black's places for a piece off rank 8, leaving 3."
-        ]
-    );
-    assert_eq!(
-        facts(Variant::RandomOpening, "Bc1", Some("Nf6"), Kind::Room),
-        ["After the answer, the white bishop in hand has 32 legal squares (before: 64)."]
-    );
+fn pressure_on_the_king_goes_with_a_diffuse_cost() {
+    let text = "After 2. P@a2 Q@f3, Black attacks 4 squares next to White's king, \
+                against 0 in the line of P@b2.";
+    let found = facts(Variant::RandomOpening, "Kg1 a7", ["a2 Qf3", "b2 b7"], Some(90));
+    assert_eq!(found, [(Kind::Shelter, text.into())]);
 }

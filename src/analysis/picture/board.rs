@@ -1,10 +1,11 @@
 //! A board with its men, seen from White's side.
 
 use maud::{Markup, html};
-use shakmaty::{File, Move, Piece, Rank, Square};
+use shakmaty::{Bitboard, Board, File, Move, Piece, Rank, Square};
 
 use super::{moved, palette};
-use crate::analysis::continuation::drop_name;
+use crate::analysis::evaluation::tenths;
+use crate::notation::san;
 use crate::rules::Position;
 
 pub(super) const SQUARE: usize = 40;
@@ -12,44 +13,76 @@ pub(super) const SQUARE: usize = 40;
 pub(super) const EDGE: usize = 16;
 pub(in crate::analysis) const SIDE: usize = EDGE + 8 * SQUARE;
 
-/// The position, with the best drop in a ring, and the drop that was made in a square frame.
+/// The men, with frames around some squares and arrows between others.
 pub(in crate::analysis) fn draw(
-    position: &Position,
-    best: Option<Move>,
-    made: Option<Move>,
+    board: &Board,
+    framed: Bitboard,
+    arrows: &[(Square, Square)],
 ) -> Markup {
-    let dropped = |drop: Move| drop.role().of(position.turn());
-    let best = best.filter(|&best| Some(best) != made);
-    grid(|square| {
-        let [best, made] = [best, made].map(|drop| drop.filter(|drop| drop.to() == square));
+    let squares = grid(|square| {
         html! {
             (tile(if square.is_light() { palette::LIGHT_SQUARE } else { palette::DARK_SQUARE }))
-            @if made.is_some() {
+            @if framed.contains(square) {
                 path d="M1.5 1.5h37v37h-37z" fill="none" stroke=(palette::WORSE) stroke-width="3" {}
             }
-            @if best.is_some() { (ring(palette::BETTER, palette::BETTER_TINT)) }
-            @if let Some(piece) = position.board().piece_at(square).or(made.map(dropped)) {
-                (man(piece, SQUARE))
-            } @else if let Some(best) = best {
-                (moved(5, 4, &man(dropped(best), SQUARE - 10)))
-            }
+            @if let Some(piece) = board.piece_at(square) { (man(piece, SQUARE)) }
         }
-    })
+    });
+    html! { (squares) @for &(from, to) in arrows { (arrow(from, to, palette::WORSE)) } }
 }
 
-/// As in `Best: N@f3 (ring), not N@a1 (frame)`.
-pub(in crate::analysis) fn marks_legend(best: Move, made: Option<Move>) -> String {
-    match made {
-        Some(made) if made == best => format!("Best: {} (frame)", drop_name(best)),
-        Some(made) => format!("Best: {} (ring), not {} (frame)", drop_name(best), drop_name(made)),
-        None => format!("Best: {} (ring)", drop_name(best)),
+pub(in crate::analysis) fn plain(position: &Position) -> Markup {
+    draw(position.board(), Bitboard::EMPTY, &[])
+}
+
+/// The position with its best drop or move and any other that was made, and what the marks mean.
+pub(in crate::analysis) fn choice(
+    position: &Position,
+    best: Move,
+    made: Option<Move>,
+) -> (String, Markup) {
+    let made = made.filter(|&made| made != best);
+    let [best_mark, made_mark] = if best.is_put() { ["ring", "frame"] } else { ["blue", "orange"] };
+    let other = made.map(|made| format!(", not {} ({made_mark})", san(position, made)));
+    let caption =
+        format!("Best: {} ({best_mark}){}", san(position, best), other.unwrap_or_default());
+
+    let dropped = |drop: Move| drop.role().of(position.turn());
+    let (mut board, mut framed, mut arrows) =
+        (position.board().clone(), Bitboard::EMPTY, Vec::new());
+    if let Some(drop) = made.filter(|made| made.is_put()) {
+        board.set_piece_at(drop.to(), dropped(drop));
+        framed.add(drop.to());
     }
+    arrows.extend(made.and_then(|made| Some((made.from()?, made.to()))));
+    let better = match best.from() {
+        Some(from) => arrow(from, best.to(), palette::BETTER),
+        None if framed.contains(best.to()) => on(best.to(), &ring(palette::BETTER, "none")),
+        None => {
+            let ghost = moved(5, 4, &man(dropped(best), SQUARE - 10));
+            on(best.to(), &html! { (ring(palette::BETTER, palette::BETTER_TINT)) (ghost) })
+        }
+    };
+    (caption, html! { (draw(&board, framed, &arrows)) (better) })
+}
+
+fn arrow(from: Square, to: Square, colour: &str) -> Markup {
+    let across = f64::from(to.file() - from.file());
+    let down = f64::from(from.rank() - to.rank());
+    let shaft = tenths(across.hypot(down) * SQUARE as f64 - 22.0);
+    let turned = format!("translate(20 20) rotate({:.1})", down.atan2(across).to_degrees());
+    let outline = format!("M10 -3.5H{shaft}v-6.5l15 10 -15 10v-6.5H10z");
+    on(from, &html! { path transform=(turned) d=(outline) fill=(colour) opacity=".85" {} })
+}
+
+fn on(square: Square, body: &Markup) -> Markup {
+    moved(left(square.file()), top(square.rank()), body)
 }
 
 /// Lays out what `cell` draws for each square, and adds the coordinates.
 pub(super) fn grid(cell: impl Fn(Square) -> Markup) -> Markup {
     html! {
-        @for at in Square::ALL { (moved(left(at.file()), top(at.rank()), &cell(at))) }
+        @for at in Square::ALL { (on(at, &cell(at))) }
         g font-size="11" text-anchor="middle" fill=(palette::FAINT_INK) {
             @for file in File::ALL { text x=(left(file) + SQUARE / 2) y=(SIDE - 3) { (file) } }
             @for rank in Rank::ALL { text x=(EDGE / 2 - 1) y=(top(rank) + 24) { (rank) } }

@@ -30,12 +30,12 @@ fn cell(analysis: &Analysis, map: &HeatMap, &Cell { square, ref heat }: &Cell) -
         return html! { (board::tile(palette::TAKEN_SQUARE)) (board::man(piece, SQUARE)) };
     }
     match heat {
-        &Heat::Ranked { rank, cost, shade } => {
-            let candidate = &analysis.drops[rank - 1];
+        &Heat::Ranked { rank, cost, shade, tied } => {
+            let candidate = &analysis.candidates()[rank - 1];
             html! {
                 title { (name) " is number " (rank) ", at " (candidate.score) ": " (candidate.line) }
                 (board::tile(palette::HEAT[shade].rgb))
-                (label(SQUARE / 2, 25, shade, &cost_label(cost)))
+                (label(SQUARE / 2, 25, shade, &cost_label(cost, tied)))
                 @if map.best() == Some(square) { (board::ring(ink(shade), "none")) }
             }
         }

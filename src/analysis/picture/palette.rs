@@ -1,7 +1,7 @@
 //! Colours that stay apart under every common kind of colour blindness.
 
 use crate::analysis::heat::SHADES;
-use crate::analysis::review::Verdict;
+use crate::analysis::verdict::Verdict;
 
 pub(super) const INK: &str = "#22252a";
 pub(super) const FAINT_INK: &str = "#666c75";

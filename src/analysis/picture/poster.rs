@@ -26,7 +26,7 @@ pub(crate) fn draw(analysis: &Analysis, top: usize) -> Markup {
     for row in analysis.heat_maps.chunks(3) {
         bands.push((heat::HEIGHT + 8, columns(row.iter().map(|map| heat::draw(analysis, map)))));
     }
-    bands.push((heat::LEGEND_HEIGHT, heat::legend()));
+    bands.extend(analysis.heat_maps.first().map(|_| (heat::LEGEND_HEIGHT, heat::legend())));
 
     let top_of = |band: usize| MARGIN + bands[..band].iter().map(|band| band.0).sum::<usize>();
     let body = html! {
@@ -46,12 +46,11 @@ fn titled(title: &str, body: &Markup) -> Markup {
 }
 
 fn overview(analysis: &Analysis, top: usize) -> Markup {
-    let chosen = analysis.why.as_ref().map(|why| why.chosen.drop);
-    let now = board::draw(&analysis.position, Some(analysis.best().drop), chosen);
+    let (caption, now) = board::choice(&analysis.position, analysis.best().mv, None);
     let parts =
-        [titled(&analysis.board_title(), &now), titled("Best drops", &table(analysis, top))];
-    let finish = analysis.finish.iter();
-    let finish = finish.map(|end| titled(&end.title(), &board::draw(&end.position, None, None)));
+        [titled(&caption, &now), titled("The best, with = for a tie", &table(analysis, top))];
+    let finish =
+        analysis.finish.iter().map(|end| titled(&end.title(), &board::plain(&end.position)));
     columns(parts.into_iter().chain(finish))
 }
 
@@ -59,25 +58,26 @@ fn table(analysis: &Analysis, top: usize) -> Markup {
     let row = |y: usize, [drop, score, chances, line]: [&str; 4]| {
         html! {
             text x=(EDGE) y=(y) font-weight="600" { (drop) }
-            text x="108" y=(y) text-anchor="end" { (score) }
+            text x="116" y=(y) text-anchor="end" { (score) }
             text x="170" y=(y) text-anchor="end" { (chances) }
             text x="182" y=(y) font-size="12" fill=(palette::FAINT_INK) { (line) }
         }
     };
     html! {
-        g fill=(palette::FAINT_INK) { (row(12, ["Drop", "Score", "Chances", "Then"])) }
-        @for (rank, candidate) in (1..).zip(analysis.drops.iter().take(top.min(MOST_ROWS))) {
+        g fill=(palette::FAINT_INK) { (row(12, ["", "Score", "Chances", "Then"])) }
+        @for (rank, candidate) in (1..).zip(analysis.candidates().iter().take(top.min(MOST_ROWS))) {
             @let names: Vec<_> = candidate.line.names().take(PLIES_SHOWN).collect();
             @let (score, then) = (candidate.score, names[1..].join(" "));
+            @let name = format!("{}{}", names[0], if candidate.tied && analysis.ties() > 1 { " =" } else { "" });
             @let chances = format!("{:.0}%", score.chances());
-            (row(12 + rank * LINE, [&names[0], &score.to_string(), &chances, &then]))
+            (row(12 + rank * LINE, [&name, &score.to_string(), &chances, &then]))
         }
     }
 }
 
 fn why(why: &Why) -> (usize, Markup) {
     let facts = why.facts.iter().map(|fact| format!("\n• {}", fact.text)).collect::<Vec<_>>();
-    let account = format!("{}{}\nLine: {}", why.summary, facts.concat(), why.line());
+    let account = format!("{}{}\nLine: {}", why.summary, facts.concat(), why.chosen.line);
     let lines = textwrap::wrap(&account, LINE_CHARACTERS);
     let body = html! {
         @for (index, line) in lines.iter().enumerate() { text x=(EDGE) y=(10 + index * LINE) { (line) } }

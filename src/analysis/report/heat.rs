@@ -43,8 +43,8 @@ fn heat_map(analysis: &Analysis, map: &HeatMap, is_coloured: bool) -> Vec<String
         analysis.position.board().piece_at(square),
     ) {
         (_, Some(piece)) => format!("  {} ", piece.char()),
-        (&Heat::Ranked { cost, shade, .. }, None) => {
-            let label = format!("{:>3} ", cost_label(cost));
+        (&Heat::Ranked { cost, shade, tied, .. }, None) => {
+            let label = format!("{:>3} ", cost_label(cost, tied));
             if is_coloured { painted(&label, shade) } else { label }
         }
         (Heat::Unranked, None) => "    ".to_owned(),

@@ -1,14 +1,21 @@
 //! What the analyses find, written out for people and for programs.
 
 pub(crate) mod analysis;
+pub(crate) mod army;
 mod document;
+pub(crate) mod explorer;
 mod heat;
 mod pgn;
+pub(crate) mod players;
+pub(crate) mod puzzles;
 mod review;
+mod why;
 mod writer;
 
 use serde::Serialize;
 
+pub(crate) use document::Document;
+pub(super) use review::player_name;
 pub(crate) use writer::{Format, Problem, ReviewWriter};
 
 /// It changes only when a field is removed or changes its meaning.

@@ -1,61 +1,78 @@
 //! A review as notes in the game's own PGN.
 
-use crate::analysis::Review;
-use crate::analysis::continuation::drop_name;
-use crate::analysis::review::JudgedDrop;
+use crate::analysis::{Review, Turn, Verdict};
 use crate::notation::pgn::{Annotation, Record, Variation};
+use crate::notation::san;
+use crate::rules::Position;
 
-const ANNOTATOR: &str = "Tabiya";
 /// What our words in a comment open and close with, so that a second review can replace them.
 const SIGNATURE: &str = "Tabiya:";
 const CLOSING: &str = " was best.";
 
-/// The record with its own comments and variations kept, and any earlier scores replaced.
+/// The record with its own comments, glyphs and variations kept, and an earlier review's replaced.
 pub(super) fn annotated(record: &Record, review: &Review) -> Record {
     let mut record = record.clone();
     if record.tag("Annotator").is_none() {
-        record.set_tag("Annotator", ANNOTATOR);
+        record.set_tag("Annotator", "Tabiya");
     }
-    for (tag, tally) in [("WhiteAccuracy", review.white), ("BlackAccuracy", review.black)] {
-        if let Some(percent) = tally.accuracy {
-            record.set_tag(tag, format!("{percent:.1}"));
+    for (phase, both) in [("", review.placing), ("Play", review.play)] {
+        for (side, tally) in [("White", both.white), ("Black", both.black)] {
+            if let Some(percent) = tally.accuracy {
+                record.set_tag(&format!("{side}{phase}Accuracy"), format!("{percent:.1}"));
+            }
         }
     }
+    record.set_tag("Decided", &review.decided.text);
     record.annotations.resize_with(record.game.moves().len(), Annotation::default);
-    for (annotation, drop) in record.annotations.iter_mut().zip(&review.drops) {
-        annotate(annotation, drop);
+    for (annotation, turn) in record.annotations.iter_mut().zip(review.turns()) {
+        remove_verdict(annotation, &turn.position);
+        annotate(annotation, turn);
     }
     record
 }
 
-fn annotate(annotation: &mut Annotation, drop: &JudgedDrop) {
-    let earlier = annotation.comment.take().unwrap_or_default();
-    let users = without_verdict(&earlier, annotation);
-    let score = drop.white_score.to_string();
-    let mut comment = format!("[%eval {}] {}", score.trim_start_matches('+'), without_eval(&users));
-    if let Some(verdict) = drop.verdict {
-        let (name, best) = (verdict.name(), drop_name(drop.best.drop));
-        comment = format!("{comment} {SIGNATURE} {name}. {best}{CLOSING}");
-        annotation.glyphs.insert(0, verdict.glyph());
-        annotation.variations.insert(0, Variation::of(drop.best.line.moves()));
-    }
-    annotation.comment = Some(comment);
+/// What a comment says, less its commands and any verdict of ours.
+pub(super) fn users_words(annotation: &Annotation) -> Option<String> {
+    let prose = annotation.prose()?;
+    Some(split(&prose).map_or(prose.clone(), |(users, _)| users))
 }
 
-/// The comment without an earlier verdict, whose glyph and variation go with it.
-fn without_verdict(comment: &str, annotation: &mut Annotation) -> String {
-    let Some((before, rest)) = comment.rsplit_once(SIGNATURE) else { return comment.to_owned() };
-    let Some((verdict, after)) = rest.split_once(CLOSING) else { return comment.to_owned() };
-    let best = verdict.rsplit(' ').next().unwrap_or_default();
-    let is_ours = |line: &Variation| line.moves.first().is_some_and(|&it| drop_name(it) == best);
+fn annotate(annotation: &mut Annotation, turn: &Turn) {
+    let score = turn.white_score.to_string();
+    annotation.set_command("eval", Some(score.trim_start_matches('+')));
+    let (Some(verdict), Some(why)) = (turn.judgement.verdict, &turn.why) else { return };
+    let mut words = vec![format!("{SIGNATURE} {} at depth {}.", verdict.name(), why.depth)];
+    words.extend(why.facts.iter().map(|fact| fact.text.clone()));
+    words.push(why.best.name() + CLOSING);
+    let comment = annotation.comment.take().into_iter().chain(words);
+    annotation.comment = Some(comment.collect::<Vec<_>>().join(" "));
+    if !annotation.glyphs.contains(&verdict.glyph()) {
+        annotation.glyphs.push(verdict.glyph());
+    }
+    annotation.variations.insert(0, Variation::of(why.best.line.moves()));
+}
+
+/// An earlier verdict goes with its glyph, and with its variation unless the user has added to it.
+fn remove_verdict(annotation: &mut Annotation, position: &Position) {
+    let comment = annotation.comment.clone().unwrap_or_default();
+    let Some((users, ours)) = split(&comment) else { return };
+    annotation.comment = Some(users).filter(|users| !users.is_empty());
+    let named = Verdict::ALL.into_iter().find(|verdict| ours.trim().starts_with(verdict.name()));
+    annotation.glyphs.retain(|&glyph| Some(glyph) != named.map(Verdict::glyph));
+    let is_ours = |line: &Variation| {
+        let is_bare = line.preface.is_none()
+            && line.unplayed.is_none()
+            && line.annotations.iter().all(|notes| *notes == Annotation::default());
+        is_bare && line.moves.first().is_some_and(|&best| ours.ends_with(&san(position, best)))
+    };
     if annotation.variations.first().is_some_and(is_ours) {
         annotation.variations.remove(0);
     }
-    annotation.glyphs.drain(..annotation.glyphs.len().min(1));
-    format!("{before}{after}")
 }
 
-fn without_eval(comment: &str) -> String {
-    let around = |(before, rest): (&str, &str)| Some(before.to_owned() + rest.split_once(']')?.1);
-    comment.split_once("[%eval ").and_then(around).unwrap_or_else(|| comment.to_owned())
+/// The user's part of a comment, and ours without its signature and closing.
+fn split(comment: &str) -> Option<(String, &str)> {
+    let (before, rest) = comment.rsplit_once(SIGNATURE)?;
+    let (ours, after) = rest.split_once(CLOSING)?;
+    Some((format!("{}{after}", before.trim_end()).trim().to_owned(), ours))
 }

@@ -1,67 +1,74 @@
 //! The review of one game.
 
 use maud::html;
+use shakmaty::Color;
 
-use super::analysis::{PLIES_SHOWN, reasons};
-use super::document::{
-    Document, beside, figure, folded, heading, html_only, note, paragraph, table,
-};
-use crate::analysis::Review;
-use crate::analysis::continuation::drop_name;
-use crate::analysis::picture::{board, graph, palette};
-use crate::analysis::review::{JudgedDrop, Verdict};
-use crate::analysis::why::Why;
+use super::document::{Document, folded, heading, html_only, note, paragraph, table};
+use super::why;
+use crate::analysis::picture::graph;
+use crate::analysis::verdict::Tally;
+use crate::analysis::words::percent;
+use crate::analysis::{Review, Turn};
 use crate::notation::names;
 use crate::notation::pgn::Record;
 
 pub(super) fn document(number: usize, record: &Record, review: &Review) -> Document {
     let known = ["Event", "Site", "Date"].into_iter().filter_map(|name| record.tag(name));
     let occasion: Vec<&str> = known.filter(|value| value.contains(char::is_alphanumeric)).collect();
-    let tallies = [("White", review.white), ("Black", review.black)].map(|(side, tally)| {
-        let [inaccuracies, mistakes, blunders] =
-            [tally.inaccuracies, tally.mistakes, tally.blunders].map(|count| count.to_string());
-        [side.to_owned(), tally.accuracy_label(), inaccuracies, mistakes, blunders]
-    });
+    let phases =
+        [("drops", review.placing, review.total_drops), ("play", review.play, review.total_moves)];
+    let tallies =
+        phases.into_iter().filter(|&(.., turns)| turns > 0).flat_map(|(phase, both, _)| {
+            [(format!("White, {phase}"), both.white), (format!("Black, {phase}"), both.black)]
+        });
     let anchor = format!("game-{number}");
     let graph = html! { figure {
         (graph::draw(review, &anchor))
-        figcaption { "White's winning chances after each drop, by move number" }
+        figcaption { "White's winning chances after each turn, by move number" }
     } };
-    let rows = review.drops.iter().map(|drop| {
-        let lost = format!("{:.1}", drop.played.cost.chances);
-        let comment = record.annotations.get(drop.ply - 1).and_then(|notes| notes.comment.clone());
-        let (score, best) = (drop.white_score.to_string(), drop_name(drop.best.drop));
-        [drop.label(), score, lost, best, comment.unwrap_or_default()]
-    });
-    let errors = review.turning_points();
+    let rows = review.turns().map(|turn| row(record, turn));
+    let turns = table(["Turn", ">For White", ">Lost", ">Depth", "Best", "Comment"], rows);
     heading(&title(number, record))
         + html_only(note(&occasion.join(", ")).html)
-        + paragraph(&review.headline())
-        + table(["", ">Accuracy", ">Inaccuracies ?!", ">Mistakes ?", ">Blunders ??"], tallies)
+        + paragraph(&review.decided.text)
+        + accuracies(tallies)
         + html_only(graph)
-        + folded("Every drop", table(["Drop", ">For White", ">Lost", "Best", "Comment"], rows))
-        + errors.map(|(drop, verdict, why)| turning_point(drop, verdict, why, &anchor)).collect()
+        + folded("Every turn", turns)
+        + review.turns().filter_map(|turn| why::error(turn, &anchor)).collect()
+}
+
+pub(super) fn accuracies(tallies: impl IntoIterator<Item = (String, Tally)>) -> Document {
+    let rows = tallies.into_iter().map(|(name, tally)| {
+        let [turns, inaccuracies, mistakes, blunders] =
+            [tally.counted, tally.inaccuracies, tally.mistakes, tally.blunders]
+                .map(|n| n.to_string());
+        [name, percent(tally.accuracy), turns, inaccuracies, mistakes, blunders]
+    });
+    table(["", ">Accuracy", ">Over turns", ">Inaccuracies ?!", ">Mistakes ?", ">Blunders ??"], rows)
+}
+
+fn row(record: &Record, turn: &Turn) -> [String; 6] {
+    let (played, best) = (&turn.judgement.played, &turn.judgement.best);
+    let best = match played.tied {
+        _ if played.mv == best.mv => String::new(),
+        true => format!("= {}", best.name()),
+        false => best.name(),
+    };
+    let comment = record.annotations.get(turn.ply - 1).and_then(super::pgn::users_words);
+    let (lost, depth) = (format!("{:.1}", played.cost.chances), turn.judgement.depth.to_string());
+    [turn.label(), turn.white_score.to_string(), lost, depth, best, comment.unwrap_or_default()]
 }
 
 /// As in `Game 2: Réti - Lasker, 1-0 (equinox)`.
 fn title(number: usize, record: &Record) -> String {
-    let [white, black] = ["White", "Black"].map(|side| {
-        let name = record.tag(side).filter(|name| !matches!(name.trim(), "" | "?"));
-        names::excerpt(name.unwrap_or(side))
-    });
+    let [white, black] = Color::ALL.map(|side| player_name(record, side));
     let result = record.result.map(|result| format!(", {result}")).unwrap_or_default();
     format!("Game {number}: {white} - {black}{result} ({})", record.game.variant())
 }
 
-fn turning_point(drop: &JudgedDrop, verdict: Verdict, why: &Why, anchor: &str) -> Document {
-    let (best, played) = (drop.best.drop, Some(drop.played.drop));
-    let (fill, ink) = palette::verdict(verdict);
-    let html = html! { h3 id={ (anchor) "-" (drop.ply) } {
-        (drop.label())
-        span.verdict style={ "background:" (fill) ";color:" (ink) } { (verdict.name()) }
-    } };
-    let title = Document { text: format!("\n{} {}\n", drop.label(), verdict.name()), html };
-    let better = paragraph(&format!("Better: {}", drop.best.line.shortened(PLIES_SHOWN)));
-    let drawn = board::draw(&drop.position, Some(best), played);
-    beside(&figure(&board::marks_legend(best, played), &drawn), title + reasons(why) + better)
+/// A player with no name goes by the side's.
+pub(in crate::analysis) fn player_name(record: &Record, side: Color) -> String {
+    let name =
+        record.tag(names::side(side)).map(str::trim).filter(|name| !matches!(*name, "" | "?"));
+    names::excerpt(name.unwrap_or(names::side(side)))
 }

@@ -55,7 +55,7 @@ impl<'a> ReviewWriter<'a> {
     pub(crate) fn begin(out: &'a mut dyn Write, format: Format) -> io::Result<Self> {
         match format {
             Format::Json => write!(out, "{{\"version\":{JSON_VERSION},\"games\":[")?,
-            Format::Html => write!(out, "{}", page_start("Review of the drops"))?,
+            Format::Html => write!(out, "{}", page_start("Review"))?,
             Format::Text | Format::Pgn => {}
         }
         Ok(Self { out, format, games: 0 })

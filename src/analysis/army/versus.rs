@@ -1,0 +1,128 @@
+//! One army against another, played out with both colours.
+
+use fastrand::Rng;
+use serde::Serialize;
+use shakmaty::{Color, KnownOutcome};
+
+use super::{Meeting, deploy, pairings};
+use crate::analysis::evaluation::{Evaluation, tenths};
+use crate::analysis::{Analyst, Panel, json};
+use crate::arena::FixedSetup;
+use crate::rules::{Game, Variant};
+
+/// A move of a game gets this share of an ordinary search, give or take a half.
+const MOVE_SEARCH: f64 = 0.1;
+/// So many plies of play are drawn from among those that tie for best.
+const VARIED_PLIES: usize = 4;
+/// A game that both sides have found decided for so many plies is over.
+const DECIDED_PLIES: usize = 4;
+/// A game this long is a draw.
+const MOST_PLIES: usize = 300;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Versus {
+    #[serde(serialize_with = "json::text")]
+    pub variant: Variant,
+    pub army: String,
+    pub against: String,
+    /// The army's share of the points, and the half-width of its 95% interval, in percent.
+    pub score: f64,
+    pub margin: f64,
+    /// As White, and as Black.
+    pub colours: Vec<Series>,
+}
+
+/// The games from one setup.
+#[derive(Debug, Serialize)]
+pub(crate) struct Series {
+    #[serde(flatten)]
+    pub meeting: Meeting,
+    pub wins: u32,
+    pub draws: u32,
+    pub losses: u32,
+}
+
+impl Panel {
+    /// Plays so many games with each colour, and tells the share of them that is done.
+    pub(crate) fn versus(
+        &mut self,
+        variant: Variant,
+        [army, against]: [&FixedSetup; 2],
+        pairs: usize,
+        rng: &mut Rng,
+        mut on_progress: impl FnMut(f64),
+    ) -> Option<Versus> {
+        let setup = |side| deploy(variant, side, army, against);
+        let (games, mut done) = (pairings(pairs, rng), 0.0);
+        let play = |analyst: &mut Analyst, &(side, seed): &(Color, u64)| {
+            Some((side, analyst.play_out(setup(side), &mut Rng::with_seed(seed))?))
+        };
+        let results = self.answer(&games, play, |_| {
+            done += 1.0;
+            on_progress(done / games.len() as f64);
+        });
+        let series = |analyst: &mut Analyst, &side: &Color| {
+            let count = |winner| {
+                let result = (side, KnownOutcome::from_winner(winner));
+                results.iter().filter(|&&known| known == result).count() as u32
+            };
+            let [wins, draws, losses] = [Some(side), None, Some(!side)].map(count);
+            Some(Series { meeting: analyst.meeting(&setup(side), side)?, wins, draws, losses })
+        };
+        let colours = self.answer(&Color::ALL, series, |_| {});
+        let [white, black] = &colours[..] else { return None };
+        let [white, black] = [white, black].map(|one| estimate([one.wins, one.draws, one.losses]));
+        Some(Versus {
+            variant,
+            army: army.name.clone(),
+            against: against.name.clone(),
+            score: tenths(100.0 * f64::midpoint(white.0, black.0)),
+            margin: tenths(100.0 * 1.96 * (white.1 + black.1).sqrt() / 2.0),
+            colours,
+        })
+    }
+}
+
+impl Analyst<'_> {
+    fn play_out(&mut self, mut game: Game, rng: &mut Rng) -> Option<KnownOutcome> {
+        let mut winners: Vec<Option<Color>> = Vec::new();
+        for ply in 0..MOST_PLIES {
+            if let Some(outcome) = game.outcome() {
+                return Some(outcome.result());
+            }
+            let limits = self.effort.times(MOVE_SEARCH * (0.5 + rng.f64()));
+            let mv = if ply < VARIED_PLIES {
+                self.any_of_the_best(&game, rng)?
+            } else {
+                let line = self.best(&game, &[], limits)?;
+                let mover = game.position().turn();
+                winners.push(Evaluation::of(&line).decision().map(|wins| mover ^ !wins));
+                line.moves[0]
+            };
+            if let Some([Some(winner), rest @ ..]) = winners.last_chunk::<DECIDED_PLIES>()
+                && rest.iter().all(|other| *other == Some(*winner))
+            {
+                return Some(KnownOutcome::Decisive { winner: *winner });
+            }
+            game.play(mv).ok()?;
+        }
+        Some(KnownOutcome::Draw)
+    }
+}
+
+/// The mean score of some wins, draws and losses, and its variance. The variance counts a further
+/// win and loss, so that a few equal results do not pass for certainty.
+fn estimate(results: [u32; 3]) -> (f64, f64) {
+    let [wins, draws, losses] = results.map(f64::from);
+    let games = wins + draws + losses;
+    let mean = (wins + 1.0 + draws / 2.0) / (games + 2.0);
+    let mean_square = (wins + 1.0 + draws / 4.0) / (games + 2.0);
+    ((wins + draws / 2.0) / games, (mean_square - mean * mean) / games)
+}
+
+#[test]
+fn the_margin_is_never_nothing_and_shrinks_with_the_games() {
+    assert_eq!(estimate([50, 0, 50]), (0.5, 0.0025));
+    let (few, many) = (estimate([4, 0, 0]), estimate([400, 0, 0]));
+    assert!(few.1 > 0.03 && many.1 > 0.0 && many.1 < 0.0001);
+}

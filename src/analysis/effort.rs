@@ -1,0 +1,69 @@
+//! How much searching a question gets.
+
+use std::time::Duration;
+
+use crate::engine::Limits;
+
+/// The limits of an ordinary search, which others are multiples of.
+#[derive(Clone, Debug)]
+pub(crate) struct Effort(Limits);
+
+impl Effort {
+    /// For judging a drop or move. They are nodes and not time, so that a verdict repeats.
+    pub(crate) const NODES: u64 = 60_000;
+    /// For the many small searches that complete a line.
+    const GLANCE_NODES: u64 = 2_000;
+
+    /// The largest multiple that any search is given.
+    pub(super) const DEEPEST: f64 = 9.0;
+
+    pub(crate) fn new(ordinary: Limits) -> Self {
+        Self(ordinary)
+    }
+
+    /// As much of it as lets even the deepest search keep within `cap`.
+    pub(crate) fn capped(self, cap: Limits) -> Self {
+        Self(tighter(&self.0, &Self(cap).times(Self::DEEPEST.recip())))
+    }
+
+    /// An ordinary search, `times` as large. A ply counts as doubling it.
+    pub(super) fn times(&self, times: f64) -> Limits {
+        let Limits { depth, nodes, movetime, .. } = self.0;
+        let plies = times.log2().round() as i32;
+        Limits {
+            depth: depth.map(|depth| depth.saturating_add_signed(plies).max(1)),
+            nodes: nodes.map(|nodes| (nodes as f64 * times).round().max(1.0) as u64),
+            movetime: movetime.map(|time| time.mul_f64(times).max(Duration::from_millis(1))),
+            ..Limits::default()
+        }
+    }
+
+    /// So many glances, or less if an ordinary search is.
+    pub(super) fn glances(&self, count: u64) -> Limits {
+        tighter(&Limits::nodes(count * Self::GLANCE_NODES), &self.0)
+    }
+}
+
+fn tighter(one: &Limits, other: &Limits) -> Limits {
+    fn least<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
+        one.into_iter().chain(other).min()
+    }
+    Limits {
+        depth: least(one.depth, other.depth),
+        nodes: least(one.nodes, other.nodes),
+        movetime: least(one.movetime, other.movetime),
+        ..Limits::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_deeper_search_grows_in_every_limit_up_to_the_cap() {
+        let effort = Effort::new(Limits { depth: Some(5), ..Limits::nodes(1000) });
+        assert_eq!(effort.times(4.0), Limits { depth: Some(7), ..Limits::nodes(4000) });
+        assert_eq!(effort.capped(Limits::nodes(1800)).times(Effort::DEEPEST).nodes, Some(1800));
+    }
+}

@@ -1,0 +1,81 @@
+//! Analysts who work side by side on separate questions.
+//!
+//! Each has one thread and starts each question with an empty hash table. So with a node or depth
+//! limit an answer depends on its question alone, and not on what else was asked or by how many.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+use super::{Analyst, Effort};
+use crate::engine::{Control, Engine, EngineError, Options, STACK_BYTES};
+
+/// An ordinary search and the deeper ones after it fit in a megabyte for so many of its nodes.
+const NODES_A_MEGABYTE: u64 = 16_000;
+
+pub(crate) struct Panel {
+    engines: Vec<Engine>,
+    effort: Effort,
+    control: Control,
+}
+
+impl Panel {
+    /// One analyst for each of the options' threads.
+    pub(crate) fn new(
+        options: &Options,
+        effort: Effort,
+        control: &Control,
+    ) -> Result<Self, EngineError> {
+        let hash_mb = match effort.times(1.0).nodes {
+            Some(nodes) => options.hash_mb.min(nodes.div_ceil(NODES_A_MEGABYTE) as usize),
+            None => options.hash_mb.div_ceil(options.threads),
+        };
+        let engine = || Engine::with_options(Options { threads: 1, hash_mb, ..options.clone() });
+        let engines = (0..options.threads).map(|_| engine()).collect::<Result<_, _>>()?;
+        Ok(Self { engines, effort, control: control.clone() })
+    }
+
+    /// An analyst for one question.
+    pub(crate) fn analyst(&mut self) -> Analyst<'_> {
+        let engine = &mut self.engines[0];
+        engine.new_game();
+        Analyst { engine, effort: &self.effort, control: &self.control }
+    }
+
+    /// Answers the questions, and tells each answer in their order. A stop cuts the list short.
+    pub(super) fn answer<Q: Sync, A: Send>(
+        &mut self,
+        questions: &[Q],
+        work: impl Fn(&mut Analyst, &Q) -> Option<A> + Sync,
+        mut on_answer: impl FnMut(&A),
+    ) -> Vec<A> {
+        let (effort, control, work) = (&self.effort, &self.control, &work);
+        let next = &AtomicUsize::new(0);
+        let (sender, arrivals) = mpsc::channel();
+        thread::scope(|scope| {
+            for (engine, sender) in self.engines.iter_mut().zip(std::iter::repeat(sender)) {
+                let serve = move || -> Option<()> {
+                    loop {
+                        let index = next.fetch_add(1, Ordering::Relaxed);
+                        let question = questions.get(index)?;
+                        engine.new_game();
+                        let answer = work(&mut Analyst { engine, effort, control }, question)?;
+                        sender.send((index, answer)).ok()?;
+                    }
+                };
+                let thread = thread::Builder::new().stack_size(STACK_BYTES);
+                thread.spawn_scoped(scope, serve).expect("cannot start a thread");
+            }
+            let (mut answers, mut early) = (Vec::new(), BTreeMap::new());
+            for (index, answer) in arrivals {
+                early.insert(index, answer);
+                while let Some(answer) = early.remove(&answers.len()) {
+                    on_answer(&answer);
+                    answers.push(answer);
+                }
+            }
+            answers
+        })
+    }
+}

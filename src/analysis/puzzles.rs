@@ -1,0 +1,94 @@
+//! Mistakes as puzzles, each with one clearly best answer.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use shakmaty::Color;
+
+use super::continuation::rewound;
+use super::evaluation::Candidate;
+use super::verdict::Verdict;
+use super::why::Why;
+use super::{Analyst, Panel, json};
+use crate::rules::{Game, Position, Variant, key};
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Puzzle {
+    /// Where it comes from. Both count from 1.
+    pub game: usize,
+    pub ply: usize,
+    #[serde(serialize_with = "json::text")]
+    pub variant: Variant,
+    #[serde(rename = "fen", serialize_with = "json::fen")]
+    pub position: Position,
+    #[serde(serialize_with = "json::side")]
+    pub side: Color,
+    pub answer: Candidate,
+    /// It would be a mistake too. It and the answer are searched to `depth`.
+    pub next_best: Candidate,
+    pub depth: u32,
+    /// What was played, and what is wrong with it.
+    pub why: Why,
+}
+
+/// Gathers the puzzles of some games, one for a position at most.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Puzzles {
+    #[serde(rename = "puzzles")]
+    pub list: Vec<Puzzle>,
+    /// The mistakes and blunders that were found, with one clear answer or not.
+    pub mistakes: usize,
+    #[serde(skip)]
+    positions: HashSet<u64>,
+}
+
+enum Find {
+    Nothing,
+    Mistake(Option<Box<Puzzle>>),
+}
+
+impl Puzzles {
+    /// Calls `on_turn` as each turn is done.
+    pub(crate) fn add(
+        &mut self,
+        panel: &mut Panel,
+        number: usize,
+        game: &Game,
+        mut on_turn: impl FnMut(),
+    ) {
+        let plies: Vec<usize> = (0..game.moves().len()).collect();
+        let work = |analyst: &mut Analyst, &ply: &usize| analyst.find(number, game, ply);
+        for find in panel.answer(&plies, work, |_| on_turn()) {
+            let Find::Mistake(puzzle) = find else { continue };
+            self.mistakes += 1;
+            let puzzle = puzzle.filter(|puzzle| self.positions.insert(key::of(&puzzle.position)));
+            self.list.extend(puzzle.map(|puzzle| *puzzle));
+        }
+    }
+}
+
+impl Analyst<'_> {
+    fn find(&mut self, number: usize, game: &Game, earlier: usize) -> Option<Find> {
+        let is_mistake =
+            |candidate: &Candidate| Verdict::of(candidate.cost) >= Some(Verdict::Mistake);
+        let turn = self.turn(game, earlier)?;
+        let Some(why) = turn.why.filter(|why| is_mistake(&why.chosen)) else {
+            return Some(Find::Nothing);
+        };
+        let pair = self.challenge(&rewound(game, earlier), why.best.mv, &[])?;
+        let [answer, next_best] = pair.candidates.try_into().ok()?;
+        let is_clear = answer.mv == why.best.mv && is_mistake(&next_best);
+        let puzzle = Puzzle {
+            game: number,
+            ply: turn.ply,
+            variant: game.variant(),
+            position: turn.position,
+            side: turn.side,
+            answer,
+            next_best,
+            depth: pair.depth,
+            why,
+        };
+        Some(Find::Mistake(is_clear.then(|| puzzle.into())))
+    }
+}

@@ -1,0 +1,114 @@
+//! What a cost is called, and what a player's costs add up to.
+
+use serde::Serialize;
+
+use super::evaluation::{Cost, tenths};
+
+/// Accuracy halves with every so much [loss](Cost::loss) a turn. A bad drop can often be mended by
+/// a later one, so it loses far less than a bad move.
+const DROPS_HALF_LIFE: f64 = 18.0;
+const PLAY_HALF_LIFE: f64 = 100.0;
+/// So large a loss is an inaccuracy even where the game is too lopsided for the chances to move.
+const GLARING_LOSS: f64 = 150.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) enum Verdict {
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+impl Verdict {
+    pub(super) const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+
+    pub(super) fn of(cost: Cost) -> Option<Self> {
+        let by_chances =
+            Self::ALL.into_iter().rfind(|verdict| cost.chances >= verdict.least_cost());
+        by_chances.or(Self::is_near(cost, 1.0).then_some(Self::Inaccuracy))
+    }
+
+    /// Whether the cost is at least this share of an inaccuracy's.
+    pub(super) fn is_near(cost: Cost, share: f64) -> bool {
+        cost.chances >= share * Self::Inaccuracy.least_cost()
+            || cost.loss.is_some_and(|loss| loss >= share * GLARING_LOSS)
+    }
+
+    /// In points of winning chances.
+    fn least_cost(self) -> f64 {
+        [5.0, 10.0, 20.0][self as usize]
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        ["Inaccuracy", "Mistake", "Blunder"][self as usize]
+    }
+
+    pub(super) fn mark(self) -> &'static str {
+        ["?!", "?", "??"][self as usize]
+    }
+
+    pub(super) fn glyph(self) -> u8 {
+        [6, 2, 4][self as usize]
+    }
+}
+
+/// How a player did over some turns of one phase.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Tally {
+    /// In percent. `None` if no turn had anything at stake.
+    pub accuracy: Option<f64>,
+    /// The turns that the accuracy rests on.
+    pub counted: usize,
+    pub inaccuracies: usize,
+    pub mistakes: usize,
+    pub blunders: usize,
+    #[serde(skip)]
+    loss: f64,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, cost: Cost, is_drop: bool) {
+        match Verdict::of(cost) {
+            Some(Verdict::Inaccuracy) => self.inaccuracies += 1,
+            Some(Verdict::Mistake) => self.mistakes += 1,
+            Some(Verdict::Blunder) => self.blunders += 1,
+            None => {}
+        }
+        if let Some(loss) = cost.loss {
+            self.counted += 1;
+            self.loss += loss;
+            let mean = self.loss / self.counted as f64;
+            let half_life = if is_drop { DROPS_HALF_LIFE } else { PLAY_HALF_LIFE };
+            self.accuracy = Some(tenths(100.0 * (-mean / half_life).exp2()));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cost(chances: f64, loss: Option<f64>) -> Cost {
+        Cost { cp: None, chances, loss }
+    }
+
+    #[test]
+    fn a_verdict_follows_the_chances_lost_or_else_a_glaring_loss() {
+        let mark = |chances, loss| Verdict::of(cost(chances, Some(loss))).map(Verdict::mark);
+        let marks = [4.9, 5.0, 10.0, 20.0].map(|chances| mark(chances, 0.0));
+        assert_eq!(marks, [None, Some("?!"), Some("?"), Some("??")]);
+        assert_eq!([mark(1.0, 149.0), mark(1.0, 600.0)], [None, Some("?!")]);
+    }
+
+    #[test]
+    fn turns_with_nothing_at_stake_do_not_lift_the_accuracy() {
+        let mut tally = Tally::default();
+        tally.add(cost(0.0, None), true);
+        assert_eq!(tally.accuracy, None);
+        for loss in [Some(2.0 * DROPS_HALF_LIFE), Some(0.0), None, None] {
+            tally.add(cost(0.0, loss), true);
+        }
+        assert_eq!((tally.accuracy, tally.counted), (Some(50.0), 2));
+    }
+}

@@ -1,0 +1,34 @@
+//! Small pieces of English.
+
+use crate::rules::Position;
+
+/// As in "no pawns", "1 pawn" and "2 pawns".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    match count {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
+    }
+}
+
+/// As in "a, b and c".
+pub(super) fn listed(items: &[String]) -> String {
+    match items {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+pub(super) fn capitalised(word: &str) -> String {
+    word[..1].to_uppercase() + &word[1..]
+}
+
+/// What the side whose turn it is makes: a "drop" or a "move".
+pub(super) fn turn_noun(position: &Position) -> &'static str {
+    if position.is_drop_phase() { "drop" } else { "move" }
+}
+
+/// A whole percentage, or a dash for none.
+pub(super) fn percent(share: Option<f64>) -> String {
+    share.map_or_else(|| "-".to_owned(), |share| format!("{share:.0}%"))
+}

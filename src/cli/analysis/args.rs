@@ -1,0 +1,138 @@
+//! The flags that these subcommands share.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::builder::PossibleValue;
+use clap::error::ErrorKind;
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+use crate::analysis::report::{self, Document, Format};
+use crate::analysis::{Effort, Panel};
+use crate::cli::Fallible;
+use crate::cli::args::{EngineArgs, LimitArgs, chosen_format};
+use crate::engine::{Control, Limits};
+use crate::notation::pgn::{self, Fault};
+use crate::output;
+use crate::rules::{Game, Variant};
+
+#[derive(Args)]
+pub(super) struct PositionArgs {
+    /// The position, with the hands in brackets [default: the variant's start]
+    #[arg(long)]
+    fen: Option<String>,
+    /// Drops and moves to make first: a bare score, or one game of PGN
+    #[arg(long, value_name = "SCORE")]
+    moves: Option<String>,
+}
+
+impl PositionArgs {
+    pub(super) fn is_given(&self) -> bool {
+        self.fen.is_some() || self.moves.is_some()
+    }
+
+    pub(super) fn game(&self, variant: Option<Variant>) -> Fallible<Game> {
+        let ask = |cause: &str| {
+            clap::Error::raw(
+                ErrorKind::MissingRequiredArgument,
+                format!("{cause}: give --variant\n"),
+            )
+        };
+        match pgn::read_one(self.fen.as_deref(), self.moves.as_deref().unwrap_or_default(), variant)
+        {
+            Ok(Some(record)) => Ok(record.game),
+            Ok(None) => Ok(Game::new(variant.ok_or_else(|| ask("there is no position"))?)),
+            Err(fault @ Fault::MissingVariant(_)) => Err(ask(&fault.to_string()).into()),
+            Err(fault) => Err(format!("{fault} ({})", fault.code()).into()),
+        }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct SearchArgs {
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    pub engine: EngineArgs,
+}
+
+impl SearchArgs {
+    /// The limits given, or else so many nodes.
+    pub(super) fn effort(&self, nodes: u64) -> Effort {
+        let LimitArgs { movetime: None, nodes: None, depth: None } = self.limits else {
+            return Effort::new(self.limits.or_movetime(0));
+        };
+        Effort::new(Limits::nodes(nodes))
+    }
+
+    pub(super) fn panel(&self) -> Fallible<Panel> {
+        Ok(Panel::new(&self.engine.options(), self.effort(Effort::NODES), &Control::new())?)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct OutputArgs<F: ValueEnum + Copy + Send + Sync + 'static> {
+    /// [default: what the ending of --out says, or else text]
+    #[arg(long, value_enum)]
+    format: Option<F>,
+    /// Write to this file, not to stdout
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+impl<F: ValueEnum + Copy + Send + Sync + 'static> OutputArgs<F> {
+    /// Every list of formats starts with text.
+    pub(super) fn format(&self) -> F {
+        chosen_format(self.format, self.out.as_deref()).unwrap_or(F::value_variants()[0])
+    }
+
+    /// Opens the output before the report is made, so that a bad path wastes no search.
+    pub(super) fn write(&self, report: impl FnOnce(F) -> Fallible<String>) -> Fallible {
+        output::write_to(self.out.as_deref(), |out: &mut dyn Write| {
+            Ok(out.write_all(report(self.format())?.as_bytes())?)
+        })
+    }
+
+    pub(super) fn must_spare(&self, input: &Path) -> Fallible {
+        let real = |path: &Path| fs::canonicalize(path).ok();
+        if self.out.as_deref().and_then(real).is_some_and(|out| Some(out) == real(input)) {
+            return Err(format!("--out would overwrite {}", input.display()).into());
+        }
+        Ok(())
+    }
+}
+
+/// The formats that every report has.
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Plain {
+    Text,
+    Json,
+    Html,
+}
+
+impl Plain {
+    pub(super) fn spell(
+        self,
+        title: &str,
+        data: &impl Serialize,
+        document: Document,
+    ) -> Fallible<String> {
+        Ok(match self {
+            Self::Text => document.text,
+            Self::Json => report::json(data)?,
+            Self::Html => document.page(title),
+        })
+    }
+}
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Text, Self::Pgn, Self::Json, Self::Html]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(["text", "pgn", "json", "html"][*self as usize].into())
+    }
+}

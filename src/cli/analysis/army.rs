@@ -1,0 +1,139 @@
+//! `tabiya army`
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand, ValueEnum, value_parser};
+use fastrand::Rng;
+use shakmaty::Color;
+
+use super::args::{OutputArgs, Plain, SearchArgs};
+use super::progress;
+use crate::analysis::{STOPPED, army, report};
+use crate::arena::FixedSetup;
+use crate::cli::Fallible;
+use crate::rules::Variant;
+
+/// Studies an army: a file of drops, as `placer=fixed:` reads
+#[derive(Args)]
+#[command(after_help = "Examples:
+  tabiya army versus classical.txt hedgehog.txt --variant equinox
+  tabiya army counter classical.txt --variant equinox --out counter.txt
+  tabiya army weaknesses classical.txt --variant randomopening --out weak.html")]
+pub(in crate::cli) struct ArmyArgs {
+    #[command(subcommand)]
+    question: Question,
+}
+
+#[derive(Subcommand)]
+enum Question {
+    /// Plays the army against another, with both colours
+    #[command(
+        after_help = "Example:\n  tabiya army versus classical.txt hedgehog.txt --variant equinox"
+    )]
+    Versus {
+        #[command(flatten)]
+        subject: Subject,
+        /// The other army's file
+        against: PathBuf,
+        /// Games with each colour
+        #[arg(long, value_name = "N", default_value_t = army::VERSUS_PAIRS, value_parser = value_parser!(u16).range(1..))]
+        pairs: u16,
+    },
+    /// Looks for the best army against this one
+    #[command(
+        after_help = "Example:\n  tabiya army counter classical.txt --variant equinox --out counter.txt"
+    )]
+    Counter {
+        #[command(flatten)]
+        subject: Subject,
+        /// The side that the new army will have [default: both]
+        #[arg(long)]
+        side: Option<Side>,
+        /// Rounds of changes to try
+        #[arg(long, value_name = "N", default_value_t = army::COUNTER_ROUNDS)]
+        rounds: u16,
+    },
+    /// Finds the army's weakest points
+    #[command(
+        after_help = "Example:\n  tabiya army weaknesses classical.txt --variant randomopening"
+    )]
+    Weaknesses {
+        #[command(flatten)]
+        subject: Subject,
+        /// Setups that the engine makes against it, with each colour
+        #[arg(long, value_name = "N", default_value_t = army::SPARRING_PAIRS, value_parser = value_parser!(u16).range(1..))]
+        pairs: u16,
+    },
+}
+
+#[derive(Args)]
+struct Subject {
+    /// The army's file
+    army: PathBuf,
+    /// randomopening, equinox, equinox-g1 or placement
+    #[arg(long)]
+    variant: Variant,
+    /// Decides every random choice; 0 takes a fresh seed
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    output: OutputArgs<Plain>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Side {
+    White,
+    Black,
+}
+
+impl ArmyArgs {
+    pub(super) fn run(&self) -> Fallible {
+        let (Question::Versus { subject, .. }
+        | Question::Counter { subject, .. }
+        | Question::Weaknesses { subject, .. }) = &self.question;
+        let (army, variant) = (&subject.load(&subject.army)?, subject.variant);
+        let mut panel = subject.search.panel()?;
+        let rng = &mut if subject.seed == 0 { Rng::new() } else { Rng::with_seed(subject.seed) };
+        subject.output.write(|format| match self.question {
+            Question::Versus { ref against, pairs, .. } => {
+                let armies = [army, &subject.load(against)?];
+                let found =
+                    panel.versus(variant, armies, pairs.into(), rng, progress::share("playing"));
+                let found = found.ok_or(STOPPED)?;
+                let title = format!("{} against {}", found.army, found.against);
+                format.spell(&title, &found, report::army::versus(&found))
+            }
+            Question::Counter { side, rounds, .. } => {
+                let one = side.map(|side| vec![Color::from_white(matches!(side, Side::White))]);
+                let (sides, tell) =
+                    (one.unwrap_or(Color::ALL.into()), progress::share("searching"));
+                let found = panel
+                    .counter(variant, army, &sides, rounds.into(), rng, tell)
+                    .ok_or(STOPPED)?;
+                format.spell(
+                    &format!("Against {}", army.name),
+                    &found,
+                    report::army::counter(&found),
+                )
+            }
+            Question::Weaknesses { pairs, .. } => {
+                let found =
+                    panel.weaknesses(variant, army, pairs.into(), rng, progress::share("sparring"));
+                let (found, title) =
+                    (found.ok_or(STOPPED)?, format!("Weak points of {}", army.name));
+                format.spell(&title, &found, report::army::weaknesses(&found))
+            }
+        })
+    }
+}
+
+impl Subject {
+    fn load(&self, path: &Path) -> Fallible<FixedSetup> {
+        self.output.must_spare(path)?;
+        let army = FixedSetup::load(path)?;
+        army::check(&army, self.variant).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        Ok(army)
+    }
+}

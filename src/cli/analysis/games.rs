@@ -1,0 +1,107 @@
+//! A file of games, read one by one.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use indicatif::ProgressBar;
+
+use super::progress;
+use crate::analysis::report::Problem;
+use crate::cli::Fallible;
+use crate::notation::pgn::{Fault, ReadError, Reader, Record};
+use crate::rules::Variant;
+
+/// Counting the games of a larger file would delay the first.
+const LARGEST_COUNTED_FILE: u64 = 10_000_000;
+
+#[derive(Args)]
+pub(super) struct GamesArgs {
+    /// PGN or bare scores; - is stdin
+    #[arg(value_name = "GAMES.pgn")]
+    pub file: PathBuf,
+    /// The variant of games that have no Variant tag
+    #[arg(long)]
+    pub variant: Option<Variant>,
+}
+
+/// The games with their numbers, from 1. It names each bad one on stderr.
+pub(super) struct Games {
+    records: std::iter::Peekable<Reader<Box<dyn Read>>>,
+    seen: usize,
+    failed: usize,
+}
+
+impl GamesArgs {
+    pub(super) fn open(&self) -> Fallible<Games> {
+        let name = self.file.display();
+        let source: Box<dyn Read> = if self.file == Path::new("-") {
+            Box::new(io::stdin())
+        } else {
+            Box::new(
+                File::open(&self.file).map_err(|cause| format!("cannot read {name}: {cause}"))?,
+            )
+        };
+        let mut records = Reader::new(source, self.variant).peekable();
+        records.peek().ok_or_else(|| format!("{name} holds no game"))?;
+        Ok(Games { records, seen: 0, failed: 0 })
+    }
+
+    /// Makes a bar for the turns of a numbered game.
+    pub(super) fn progress(&self) -> impl Fn(usize, &Record) -> ProgressBar + use<> {
+        let facts = fs::metadata(&self.file).ok().filter(|_| self.file != Path::new("-"));
+        let small = facts.filter(|facts| facts.is_file() && facts.len() <= LARGEST_COUNTED_FILE);
+        let file = small.and_then(|_| File::open(&self.file).ok());
+        let total = file.map(|file| format!(" of {}", Reader::new(file, self.variant).count()));
+        move |number, record| {
+            let task = format!("reviewing game {number}{}", total.as_deref().unwrap_or_default());
+            progress::bar(task, record.game.moves().len())
+        }
+    }
+}
+
+impl Iterator for Games {
+    type Item = Result<(usize, Record), Problem>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let game = self.records.next()?;
+        self.seen += 1;
+        Some(usable(game, self.seen).inspect_err(|problem| {
+            self.failed += 1;
+            progress::tell(&format!("error: {}", problem.message));
+        }))
+    }
+}
+
+impl Games {
+    /// Fails if no game could be used: such a report is not worth an earlier one's file.
+    pub(super) fn must_have_any(&self) -> Fallible {
+        if self.failed == self.seen { self.must_have_all() } else { Ok(()) }
+    }
+
+    pub(super) fn must_have_all(&self) -> Fallible {
+        match (self.failed, self.seen) {
+            (0, _) => Ok(()),
+            (_, 1) => Err("the game could not be used".into()),
+            (failed, seen) => Err(format!("{failed} of {seen} games could not be used").into()),
+        }
+    }
+}
+
+fn usable(game: Result<Record, ReadError>, number: usize) -> Result<(usize, Record), Problem> {
+    let record = game.map_err(|error| {
+        let hint =
+            if matches!(error.fault, Fault::MissingVariant(_)) { ": give --variant" } else { "" };
+        Problem {
+            line: Some(error.line),
+            code: error.fault.code(),
+            message: format!("{error}{hint}"),
+        }
+    })?;
+    if record.game.moves().is_empty() {
+        let message = format!("game {number}: it has no drops or moves (no-drops)");
+        return Err(Problem { line: None, code: "no-drops", message });
+    }
+    Ok((number, record))
+}

@@ -1,0 +1,142 @@
+//! `tabiya explore`, `tabiya players` and `tabiya puzzles`: one report over a whole file of games.
+
+use clap::{Args, value_parser};
+use serde_json::json;
+
+use super::args::{OutputArgs, Plain, PositionArgs, SearchArgs};
+use super::games::GamesArgs;
+use crate::analysis::report::{self, Format};
+use crate::analysis::{Explorer, Players, Puzzles};
+use crate::cli::Fallible;
+use crate::notation::names::quoted;
+use crate::rules::Game;
+
+/// Shows what was played in a position of a file's games, and how it scored
+#[derive(Args)]
+#[command(after_help = "Without --variant, the variant is that of the first game.
+
+Example:
+  tabiya explore games.pgn --moves \"1. d4 Nc6\" --plies 3")]
+pub(in crate::cli) struct ExploreArgs {
+    #[command(flatten)]
+    games: GamesArgs,
+    #[command(flatten)]
+    position: PositionArgs,
+    /// How many plies to follow
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=64))]
+    plies: u8,
+    /// How many drops or moves to list in each position [default: all]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    top: Option<u16>,
+    #[command(flatten)]
+    output: OutputArgs<Plain>,
+}
+
+impl ExploreArgs {
+    pub(super) fn run(&self) -> Fallible {
+        self.output.must_spare(&self.games.file)?;
+        let mut games = self.games.open()?;
+        self.output.write(|format| {
+            let Some((_, first)) = games.by_ref().flatten().next() else {
+                return games.must_have_any().map(|()| String::new());
+            };
+            let variant = self.games.variant.unwrap_or(first.game.variant());
+            let asked = if self.position.is_given() {
+                self.position.game(Some(variant))?
+            } else {
+                Game::new(variant)
+            };
+            let mut explorer = Explorer::new(asked.variant());
+            for record in std::iter::once(first).chain(games.by_ref().flatten().map(|game| game.1))
+            {
+                explorer.add(&record.game, record.result);
+            }
+            let top = self.top.unwrap_or(u16::MAX).into();
+            let explored = explorer.explore(asked.position(), self.plies.into(), top);
+            format.spell("Explorer", &explored, report::explorer::document(&explored))
+        })?;
+        games.must_have_all()
+    }
+}
+
+/// Gives each player's accuracy, recurring errors and favourite squares over a file of games
+#[derive(Args)]
+#[command(after_help = "Turns are judged as by `tabiya review`.
+
+Example:
+  tabiya players club.pgn --player \"Ann Lee\" --threads 2 --out ann.html")]
+pub(in crate::cli) struct PlayersArgs {
+    #[command(flatten)]
+    games: GamesArgs,
+    /// Judge only this player's turns
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    #[command(flatten)]
+    output: OutputArgs<Plain>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+impl PlayersArgs {
+    pub(super) fn run(&self) -> Fallible {
+        self.output.must_spare(&self.games.file)?;
+        let (mut games, mut panel) = (self.games.open()?, self.search.panel()?);
+        self.output.write(|format| {
+            let (mut players, progress) =
+                (Players::new(self.player.as_deref()), self.games.progress());
+            let step = if self.player.is_some() { 2 } else { 1 };
+            for (number, record) in games.by_ref().flatten() {
+                let bar = progress(number, &record);
+                players.add(&mut panel, number, &record, |_| bar.inc(step));
+            }
+            games.must_have_any()?;
+            let players = players.finish();
+            if let (Some(name), []) = (&self.player, &players[..]) {
+                return Err(format!("no game has a player called {}", quoted(name)).into());
+            }
+            format.spell(
+                "Players",
+                &json!({ "players": players }),
+                report::players::document(&players),
+            )
+        })?;
+        games.must_have_all()
+    }
+}
+
+/// Turns the mistakes in a file of games into puzzles with one clearly best answer
+#[derive(Args)]
+#[command(after_help = "Turns are judged as by `tabiya review`.
+
+Example:
+  tabiya puzzles club.pgn --threads 2 --out puzzles.html")]
+pub(in crate::cli) struct PuzzlesArgs {
+    #[command(flatten)]
+    games: GamesArgs,
+    #[command(flatten)]
+    output: OutputArgs<Format>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+impl PuzzlesArgs {
+    pub(super) fn run(&self) -> Fallible {
+        self.output.must_spare(&self.games.file)?;
+        let (mut games, mut panel) = (self.games.open()?, self.search.panel()?);
+        self.output.write(|format| {
+            let (mut puzzles, progress) = (Puzzles::default(), self.games.progress());
+            for (number, record) in games.by_ref().flatten() {
+                let bar = progress(number, &record);
+                puzzles.add(&mut panel, number, &record.game, || bar.inc(1));
+            }
+            games.must_have_any()?;
+            Ok(match format {
+                Format::Text => report::puzzles::document(&puzzles).text,
+                Format::Pgn => report::puzzles::pgn(&puzzles),
+                Format::Json => report::json(&puzzles)?,
+                Format::Html => report::puzzles::document(&puzzles).page("Puzzles"),
+            })
+        })?;
+        games.must_have_all()
+    }
+}
