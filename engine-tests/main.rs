@@ -11,11 +11,13 @@ mod full_disk;
 mod games;
 #[cfg(unix)]
 mod interrupt;
+mod mates;
 mod outside;
 mod place;
 mod rules;
 mod serve;
 mod stand_in;
+mod tablebases;
 #[cfg(feature = "training")]
 mod training;
 mod uci;

@@ -15,10 +15,10 @@ pub(super) struct Style {
 
 impl Style {
     pub(super) fn new(options: &Options, position: &Position) -> Self {
-        Self {
-            handicap: (Options::FULL_SKILL - options.skill_level).into(),
-            variety: if position.is_drop_phase() { options.variety } else { 0 },
-        }
+        let handicap =
+            if is_mopping_up(position) { 0 } else { Options::FULL_SKILL - options.skill_level };
+        let variety = if position.is_drop_phase() { options.variety } else { 0 };
+        Self { handicap: handicap.into(), variety }
     }
 
     /// A handicap shortens the search, down to a single ply.
@@ -41,7 +41,54 @@ impl Style {
             lines.iter().take_while(|line| line.score.0 > best - self.margin()).count();
         // A found mate is played out: wandering among mates might never deliver one.
         if candidates > 1 && Score(best).mate_in().is_none() {
-            lines[..=rng.usize(..candidates)].rotate_right(1);
+            let chosen = loop {
+                let index = rng.usize(..candidates);
+                if self.handicap == 0 || rng.f32() < self.plausibility(best - lines[index].score.0)
+                {
+                    break index;
+                }
+            };
+            lines[..=chosen].rotate_right(1);
         }
+    }
+
+    /// People make many small mistakes and few large ones.
+    fn plausibility(self, loss: i32) -> f32 {
+        (1.0 - loss as f32 / self.margin() as f32).powi(2)
+    }
+}
+
+/// Even a beginner has learned to mate a king that has no pieces left. A shallow search that strays
+/// never would.
+fn is_mopping_up(position: &Position) -> bool {
+    let board = position.board();
+    let pieces = |color| board.by_color(color) & !board.pawns() & !board.kings();
+    let (ours, theirs) = (pieces(position.turn()), pieces(!position.turn()));
+    let can_mate = ours.intersects(board.rooks_and_queens()) || ours.more_than_one();
+    !position.is_drop_phase() && theirs.is_empty() && can_mate
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Control, Engine};
+    use crate::rules::{Game, Variant};
+
+    #[test]
+    fn a_weak_level_makes_small_mistakes_more_often_than_large_ones() {
+        let game = Game::new(Variant::Chess);
+        let style = Style::new(&Options { skill_level: 3, ..Options::default() }, game.position());
+        let mut lines = Engine::new().rank(&game, &Limits::depth(1), &Control::new(), |_| {}).lines;
+        lines.truncate(4);
+        let losses = [0, style.margin() / 4, style.margin() * 3 / 4, style.margin()];
+        lines.iter_mut().zip(losses).for_each(|(line, loss)| line.score = Score(-loss));
+        let (mut rng, mut counts) = (Rng::with_seed(1), [0; 4]);
+        for _ in 0..1000 {
+            let mut lines = lines.clone();
+            style.choose(&mut lines, &mut rng);
+            counts[losses.iter().position(|&loss| lines[0].score.0 == -loss).unwrap()] += 1;
+        }
+        assert!(counts[0] > counts[1] && counts[1] > 4 * counts[2], "{counts:?}");
+        assert!(counts[2] > 0 && counts[3] == 0, "{counts:?}");
     }
 }

@@ -16,6 +16,7 @@
 
 pub(crate) mod bench;
 mod choice;
+mod memory;
 mod options;
 mod resources;
 

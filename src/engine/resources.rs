@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::memory::free_megabytes;
 use super::{EngineError, STACK_BYTES};
 use crate::eval::kernels::Kernel;
 use crate::eval::{Networks, Purpose, file};
@@ -15,21 +16,10 @@ use crate::search::{Tablebases, TranspositionTable};
 pub(super) fn table(megabytes: usize, old_mb: usize) -> Result<TranspositionTable, EngineError> {
     let refuse =
         |cause: String| EngineError(format!("cannot allocate {megabytes} MB of hash: {cause}"));
-    if let Some(free) = free_megabytes().map(|free| free + old_mb).filter(|&free| free < megabytes)
-    {
+    if let Some(free) = free_megabytes(old_mb).filter(|&free| free < megabytes) {
         return Err(refuse(format!("only {free} MB are free")));
     }
     TranspositionTable::new(megabytes).map_err(|error| refuse(error.to_string()))
-}
-
-/// A system may grant memory that it does not have, or that a container may not use, and then kill
-/// the process that touches it.
-fn free_megabytes() -> Option<usize> {
-    let mut system = sysinfo::System::new().ok()?;
-    system.refresh_memory();
-    let in_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0)?;
-    let in_container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-    usize::try_from(in_machine.min(in_container) >> 20).ok()
 }
 
 pub(super) fn pool(threads: usize) -> Result<Option<ThreadPool>, EngineError> {
@@ -57,11 +47,18 @@ pub(super) fn networks(files: &[PathBuf]) -> Result<Networks, EngineError> {
 pub(super) fn tablebases(folders: &[PathBuf], warnings: &mut Vec<String>) -> Option<Tablebases> {
     let (mut tablebases, mut files) = (Tablebases::default(), 0);
     for (path, name) in named(folders) {
-        match tablebases.add_folder(path) {
-            Ok(0) => warnings.push(format!("there are no Syzygy tables in {name}")),
+        let mut damaged = Vec::new();
+        match tablebases.add_folder(path, &mut damaged) {
+            Ok(0) if damaged.is_empty() => {
+                warnings.push(format!("there are no Syzygy tables in {name}"));
+            }
             Ok(count) => files += count,
             Err(cause) => warnings.push(format!("cannot read Syzygy tables in {name}: {cause}")),
         }
+        warnings.extend(damaged.iter().map(|(file, cause)| {
+            let table = file.file_name().unwrap_or_default().to_string_lossy();
+            format!("the Syzygy table {} in {name} is left out: {cause}", quoted(&table))
+        }));
     }
     log::info!("found {files} Syzygy files");
     (files > 0).then_some(tablebases)

@@ -16,7 +16,7 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// Time for this search.
     pub movetime: Option<Duration>,
-    /// End on finding a mate in at most this many moves, or on searching far deeper without one.
+    /// End on finding a mate in at most this many moves, or on proving that there is none.
     pub mate: Option<u32>,
     /// The mover's clock, from which the engine budgets this search.
     pub clock: Option<Clock>,

@@ -3,18 +3,19 @@
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
-use shakmaty::Move;
-
+use super::mate_prover::{MateProver, Proof};
 use super::split::{Finding, Iteration, RootMove};
+use super::tablebase_ranking::TablebaseRanking;
 use super::{Request, Wanted};
-use crate::eval::value::{MAX_PLY, is_mate};
+use crate::eval::value::{MAX_PLY, mate_in};
 use crate::eval::{Score, Wdl};
 use crate::search::node::Node;
 use crate::search::threads::{Shared, Worker};
 use crate::search::time::{Budget, Stability};
-use crate::search::{Line, Report};
+use crate::search::{Bound, Line, Report};
 
 const MAX_DEPTH: u32 = MAX_PLY as u32 - 32;
+const DEPTH_WITHOUT_MATE: u32 = 10;
 
 pub(super) struct Deepening<'a> {
     pub request: Request<'a>,
@@ -22,7 +23,9 @@ pub(super) struct Deepening<'a> {
     pub root: Node,
     /// The wanted ones first, best first.
     pub moves: Vec<RootMove>,
-    pub table_values: Vec<(Move, i32)>,
+    pub ranking: TablebaseRanking,
+    /// While `go mate` has no answer.
+    pub prover: Option<MateProver<'a>>,
 }
 
 impl Deepening<'_> {
@@ -34,8 +37,8 @@ impl Deepening<'_> {
     ) -> Report {
         let Request { limits, control, wanted, .. } = self.request;
         let (mut stable_iterations, mut recent_value) = (0, self.best_value());
-        let depth_for_mate = limits.mate.map(|moves| moves.saturating_mul(4).saturating_add(12));
-        for depth in 1..=limits.depth.or(depth_for_mate).unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+        let last_depth = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+        for depth in 1..=last_depth {
             let leader = self.moves[0].mv;
             let (findings, is_whole) =
                 Iteration::run(workers, &self.root, &self.moves, depth as i32, wanted);
@@ -48,7 +51,11 @@ impl Deepening<'_> {
             if !is_whole {
                 break;
             }
+            let is_proved = self.seek_mate(depth == MAX_DEPTH);
             on_iteration(self.report());
+            if is_proved {
+                break;
+            }
 
             stable_iterations = if self.moves[0].mv == leader { stable_iterations + 1 } else { 0 };
             let stability = Stability {
@@ -71,13 +78,40 @@ impl Deepening<'_> {
         self.moves[0].finding.as_ref().map_or(0, |finding| finding.value)
     }
 
-    /// Whether the mate asked for is found, or more time on the clock could change nothing.
+    /// Gives the mate prover its turn, and says whether it has found the mate that was asked for.
+    fn seek_mate(&mut self, is_last_turn: bool) -> bool {
+        let is_needed = !self.has_asked_mate();
+        let Some(prover) = self.prover.as_mut().filter(|_| is_needed) else { return false };
+        match prover.take_turn(&self.root, is_last_turn) {
+            Proof::Unfinished => {}
+            Proof::NoMate => self.prover = None,
+            Proof::Mate(line) => {
+                let (mv, plies) = (line[0], line.len());
+                let (value, depth) = (mate_in(plies), plies as i32);
+                let finding =
+                    Some(Finding { value, bound: Bound::Exact, line, depth, deepest_ply: plies });
+                self.moves.retain(|root_move| root_move.mv != mv);
+                self.moves.insert(0, RootMove { mv, finding, effort: 0.into() });
+                return true;
+            }
+        }
+        false
+    }
+
+    fn has_asked_mate(&self) -> bool {
+        let mates = Score(self.best_value()).mate_in().zip(self.request.limits.mate);
+        mates.is_some_and(|(found, asked)| found > 0 && found as u32 <= asked)
+    }
+
+    /// Whether `go mate` has its answer, or more time on the clock could change nothing.
     fn has_its_answer(&self, depth: u32) -> bool {
         let (limits, mate) = (self.request.limits, Score(self.best_value()).mate_in());
-        let is_asked_mate =
-            mate.zip(limits.mate).is_some_and(|(found, asked)| found > 0 && found as u32 <= asked);
+        // Without the mate, the search still owes a sound move.
+        let has_no_mate =
+            limits.mate.is_some() && self.prover.is_none() && depth >= DEPTH_WITHOUT_MATE;
         let is_sure_mate = mate.is_some_and(|moves| depth >= 4 * moves.unsigned_abs() + 8);
-        is_asked_mate
+        self.has_asked_mate()
+            || has_no_mate
             || (limits.clock.is_some() && (is_sure_mate || (self.moves.len() == 1 && depth >= 4)))
     }
 
@@ -98,10 +132,13 @@ impl Deepening<'_> {
         let wanted = findings.take_while(|(rank, finding)| {
             *rank < lines || finding.value > self.best_value() - margin
         });
-        let mut lines: Vec<Line> = wanted.map(|(_, finding)| self.line(finding)).collect();
-        if !self.table_values.is_empty() {
-            lines.sort_by_key(|line| Reverse(line.score));
-        }
+        let judged = |(_, finding): (_, &Finding)| {
+            let verdict = self.ranking.reconcile(finding.line[0], finding.value);
+            (verdict, self.line(finding, Score(verdict.value())))
+        };
+        let mut lines: Vec<_> = wanted.map(judged).collect();
+        lines.sort_by_key(|&(verdict, _)| Reverse(verdict));
+        let lines: Vec<Line> = lines.into_iter().map(|(_, line)| line).collect();
         Report {
             depth: lines[0].depth,
             nodes: self.shared.nodes.get(),
@@ -112,13 +149,7 @@ impl Deepening<'_> {
         }
     }
 
-    fn line(&self, finding: &Finding) -> Line {
-        let from_tables = self.table_values.iter().find(|&&(mv, _)| mv == finding.line[0]);
-        let score = Score(
-            from_tables
-                .filter(|_| !is_mate(finding.value))
-                .map_or(finding.value, |&(_, value)| value),
-        );
+    fn line(&self, finding: &Finding, score: Score) -> Line {
         Line {
             moves: finding.line.clone(),
             score,

@@ -2,7 +2,9 @@
 
 mod aspiration;
 mod iterative_deepening;
+mod mate_prover;
 mod split;
+mod tablebase_ranking;
 
 use std::time::{Duration, Instant};
 
@@ -16,8 +18,10 @@ use super::time::Budget;
 use super::{Bound, Control, Limits, Report, Tablebases, ThreadData, TranspositionTable};
 use crate::rules::Game;
 use iterative_deepening::Deepening;
+use mate_prover::MateProver;
 pub(crate) use split::Wanted;
 use split::{Finding, RootMove};
+use tablebase_ranking::TablebaseRanking;
 
 /// What searches use, and what outlives them.
 pub(crate) struct Searcher {
@@ -57,7 +61,9 @@ impl Searcher {
         if choices.is_empty() {
             return Report::default();
         }
-        let table_values = self.consult_tablebases(request, &mut choices);
+        let asked_mate = limits.mate.map(|moves| (moves, choices.clone()));
+        let ranking = TablebaseRanking::of(self.tablebases.as_ref(), game, &choices);
+        ranking.shortlist(&mut choices, request.wanted.lines);
         let budget = Budget::new(limits, game.position(), request.move_overhead);
         let wanted =
             Wanted { lines: request.wanted.lines.clamp(1, choices.len()), ..request.wanted };
@@ -68,7 +74,7 @@ impl Searcher {
         self.table.start_search();
         let shared = Shared {
             table: &self.table,
-            tablebases: self.tablebases.as_ref().filter(|_| table_values.is_empty()),
+            tablebases: self.tablebases.as_ref().filter(|_| !ranking.knows_progress),
             abdada: pool.map(|_| Abdada::new()),
             control,
             started,
@@ -76,7 +82,7 @@ impl Searcher {
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             grace_nodes: request.grace_nodes.into(),
             nodes: Counter::new(0),
-            tablebase_hits: Counter::new(table_values.len() as u64),
+            tablebase_hits: Counter::new(ranking.hits()),
             is_settled: std::array::from_fn(|_| false.into()),
         };
         let keys = game.reversible_keys();
@@ -90,30 +96,14 @@ impl Searcher {
             shared: &shared,
             root,
             moves,
-            table_values,
+            ranking,
+            prover: asked_mate.map(|(moves, among)| MateProver::new(&shared, game, among, moves)),
         };
         let run = || deepening.run(&mut workers, budget, on_iteration);
         match pool {
             Some(pool) => pool.install(run),
             None => run(),
         }
-    }
-
-    /// The tables' value for each choice, if they have them. A lone best move is then sought only
-    /// among those that keep the best result.
-    fn consult_tablebases(&self, request: Request, choices: &mut Vec<Move>) -> Vec<(Move, i32)> {
-        let tables = self.tablebases.as_ref().zip(request.game.position().chess());
-        let Some(judged) = tables.and_then(|(tables, chess)| tables.judge_root(chess, choices))
-        else {
-            return Vec::new();
-        };
-        let values = choices.iter().zip(&judged).map(|(&mv, &(value, _))| (mv, value)).collect();
-        if request.wanted.lines == 1 {
-            let most = judged.iter().map(|&(_, merit)| merit).max();
-            let mut merits = judged.iter().map(|&(_, merit)| merit);
-            choices.retain(|_| merits.next() == most);
-        }
-        values
     }
 }
 

@@ -8,4 +8,4 @@ mod worker;
 pub(super) use abdada::Abdada;
 pub(crate) use data::ThreadData;
 pub(super) use shared::{Counter, Shared};
-pub(super) use worker::{CalledOff, Searched, Worker};
+pub(super) use worker::{CalledOff, POLL_INTERVAL, Searched, Worker};

@@ -14,7 +14,7 @@ use crate::search::ordering::{PieceTo, Situation};
 use crate::search::tables::Entry;
 
 /// Nodes between looks at the clock and the stop signal: well under a millisecond.
-const POLL_INTERVAL: u64 = 256;
+pub(crate) const POLL_INTERVAL: u64 = 256;
 /// With more drops left than this, it is too rare for a side to be stuck to pay for asking.
 const CROWDED_DROPS: usize = 4;
 
