@@ -1,30 +1,110 @@
 //! `tabiya-train`, from data to a network that the engine loads.
 
 use std::fs;
+use std::process::Stdio;
+
+use serde_json::Value;
 
 use crate::client::Client;
 use crate::folder::{Folder, assert_fails, succeeded};
 
 pub const TRAINER: &str = env!("CARGO_BIN_EXE_tabiya-train");
+/// What release 0.1.0 wrote.
+const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/engine-tests/networks/release");
+const QUICK: &str = "--candidates 4 --searched 0 --last-drops 1 --last-nodes 1 --nodes 1";
+
+fn run(folder: &Folder, line: &str) -> String {
+    succeeded(folder.command_of(TRAINER, line).output().unwrap())
+}
+
+fn curve(folder: &Folder, run: &str) -> Vec<Value> {
+    serde_json::from_str(&folder.read(&format!("{run}/curve.json"))).unwrap()
+}
 
 #[test]
-fn a_shard_of_the_data_equals_its_part_of_the_whole_and_trains_a_network() {
+fn a_shard_of_the_data_equals_its_part_of_the_whole() {
     let folder = Folder::new();
-    let run = |line: &str| succeeded(folder.command_of(TRAINER, line).output().unwrap());
-    let data = "setup-data placement --chunks 2 --candidates 1 --nodes 1";
-    run(&format!("{data} --out whole"));
-    run(&format!("{data} --out part --shard 2/2"));
+    let data = format!("setup-data placement --chunks 2 --games 20 {QUICK}");
+    run(&folder, &format!("{data} --out whole --threads 2"));
+    run(&folder, &format!("{data} --out part --shard 2/2"));
     let chunk = |name: &str| fs::read(folder.path(name)).ok();
     assert!(chunk("part/1-000000.chunk").is_none() && chunk("part/1-000001.chunk").is_some());
     assert!(chunk("part/1-000001.chunk") == chunk("whole/1-000001.chunk"));
 
     let wrong_phase = "train play whole --samples 1 --out new.tnn";
     assert_fails(&mut folder.command_of(TRAINER, wrong_phase), 1, "other phase");
+}
 
-    run("train placement whole --width 128 --samples 0.001 --batch 64 --out new.tnn");
+#[test]
+fn a_network_learns_from_nothing_to_beat_its_untrained_self() {
+    let folder = Folder::new();
+    run(&folder, "train equinox --width 128 --samples 0 --out untrained.tnn");
+    let games = format!("--chunks 6 --games 200 {QUICK} --reuse 2 --rate 0.004");
+    let gate = "--gate-pairs 40 --gate-nodes 1 --judge-nodes 100";
+    run(
+        &folder,
+        &format!("improve equinox --from untrained.tnn --out run --generations 2 {games} {gate}"),
+    );
+    let share = &curve(&folder, "run")[1]["against_anchor"];
+    let [mean, margin] = ["mean", "margin"].map(|field| share[field].as_f64().unwrap());
+    assert!(mean - margin > 0.55, "{share}");
+
+    let mut client = Client::playing("equinox");
+    client.set("EvalFile", folder.path("run/2.tnn").to_str().unwrap());
+    let mut eval = |drops: &str| {
+        client.place("new");
+        client.place(drops);
+        client.ask("eval")
+    };
+    assert_eq!(eval("Kg1 Kb8 Nf3 c6 g2"), eval("Kb1 Kg8 Nc3 f6 b2"));
+}
+
+#[test]
+fn a_run_is_the_same_whole_resumed_or_in_shards() {
+    let folder = Folder::new();
+    run(&folder, "train placement --width 128 --samples 0 --out first.tnn");
+    let gate = "--gate-pairs 2 --gate-nodes 1 --judge-nodes 1";
+    let improve = format!("improve placement --from first.tnn --chunks 2 --games 5 {QUICK} {gate}");
+    run(&folder, &format!("{improve} --out whole --generations 2"));
+
+    run(&folder, &format!("{improve} --out parts --generations 1"));
+    let shard = |part| format!("{improve} --out parts --generations 2 --shard {part}/2");
+    let helper =
+        folder.command_of(TRAINER, &shard(2)).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    run(&folder, &shard(1));
+    succeeded(helper.unwrap().wait_with_output().unwrap());
+    assert_eq!(curve(&folder, "parts"), curve(&folder, "whole"));
+    let network = |name| fs::read(folder.path(name)).unwrap();
+    assert!(network("parts/2.tnn") == network("whole/2.tnn"));
+    assert!(network("whole/2.tnn") != network("whole/1.tnn"));
+
+    run(&folder, &format!("{improve} --out exploiter --generations 1 --exploit whole/2.tnn"));
+    assert!(curve(&folder, "exploiter")[0]["against_champion"].is_null());
+    let other_game = "improve equinox --out whole";
+    assert_fails(&mut folder.command_of(TRAINER, other_game), 1, "another purpose");
+}
+
+#[test]
+fn the_networks_and_chunks_of_the_release_mean_what_they_did() {
     let mut client = Client::playing("placement");
+    let files =
+        std::env::join_paths(["placement", "play"].map(|name| format!("{RELEASED}/{name}.tnn")));
+    client.set("EvalFile", files.unwrap().to_str().unwrap());
     client.place("Ka1 Kg8 Nh1");
-    let built_in = client.ask("eval");
-    client.set("EvalFile", folder.path("new.tnn").to_str().unwrap());
-    assert_ne!(client.ask("eval"), built_in);
+    assert_eq!(client.ask("eval"), ["info string static evaluation: cp -29 for Black"]);
+    client.place("Qa8");
+    assert_eq!(client.ask("eval"), ["info string static evaluation: cp 44 for White"]);
+    client.set("UCI_Variant", "chess");
+    let after_a_capture = client.ask("position startpos moves e2e4 d7d5 e4d5\neval");
+    assert_eq!(after_a_capture, ["info string static evaluation: cp -1 for Black"]);
+
+    let folder = Folder::new();
+    let mut train =
+        folder.command_of(TRAINER, "train placement --samples 0.001 --batch 64 --out new.tnn");
+    train
+        .arg(format!("{RELEASED}/placement-data"))
+        .arg("--from")
+        .arg(format!("{RELEASED}/placement.tnn"));
+    succeeded(train.output().unwrap());
+    assert!(folder.path("new.tnn").exists());
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::{Args, value_parser};
 
-use super::Outcome;
+use super::Fallible;
 use crate::engine::{Control, bench};
 use crate::eval::kernels::Kernel;
 
@@ -15,7 +15,7 @@ pub(super) struct BenchArgs {
     /// Search every position to this depth, not to the usual ones
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     depth: Option<u32>,
-    /// The vector path to use: portable, avx2 or avx512 [default: the fastest here]
+    /// The vector path to use: portable, avx2, avx512 or neon [default: the fastest here]
     #[arg(long, value_name = "NAME", value_parser = supported_kernel)]
     kernel: Option<Kernel>,
 }
@@ -28,7 +28,7 @@ fn supported_kernel(name: &str) -> Result<Kernel, String> {
 }
 
 impl BenchArgs {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> Fallible {
         let kernel = self.kernel.unwrap_or_else(Kernel::fastest);
         // If stdout has failed, writing the total will say so.
         let total = bench::run(self.depth, kernel, &Control::new(), |line| {

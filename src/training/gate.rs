@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
 use super::data::self_play::judge;
-use super::{Result, small_engine};
+use super::small_engine;
 use crate::engine::{Control, Engine, Limits};
+use crate::output::Fallible;
 use crate::rules::{Game, Variant};
 
 /// So that the games differ.
@@ -46,16 +47,16 @@ impl Gate {
         variant: Variant,
         [challenger, holder]: [&[PathBuf]; 2],
         seed: u64,
-    ) -> Result<Share> {
+    ) -> Fallible<Share> {
         let batches = (0..self.pairs).into_par_iter().chunks(BATCH as usize).map(|pairs| {
             let mut engines = [small_engine(challenger)?, small_engine(holder)?];
             let pair_seeds = pairs.into_iter().map(|pair| seed << 32 | u64::from(pair));
             pair_seeds.map(|seed| self.pair(variant, &mut engines, seed)).collect()
         });
-        Ok(Share::of(&batches.collect::<Result<Vec<Vec<f32>>>>()?.concat()))
+        Ok(Share::of(&batches.collect::<Fallible<Vec<Vec<f32>>>>()?.concat()))
     }
 
-    fn pair(&self, variant: Variant, engines: &mut [Engine; 2], seed: u64) -> Result<f32> {
+    fn pair(&self, variant: Variant, engines: &mut [Engine; 2], seed: u64) -> Fallible<f32> {
         let (mut opening, mut rng) = (Game::new(variant), Rng::with_seed(seed));
         for _ in 0..RANDOM_PLIES {
             rng.choice(opening.position().legal_moves())

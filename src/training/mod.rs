@@ -13,9 +13,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand, value_parser};
 
 use crate::engine::{Engine, Options, STACK_BYTES};
-use crate::output;
-
-type Result<T> = std::result::Result<T, output::Failure>;
+use crate::output::{self, Fallible};
 
 /// Makes Tabiya's training data and networks. docs/training.md has the recipe.
 #[derive(Parser)]
@@ -47,7 +45,7 @@ pub fn main() -> ExitCode {
     )
 }
 
-fn run(cli: &Cli) -> Result<()> {
+fn run(cli: &Cli) -> Fallible {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.into());
     pool.stack_size(STACK_BYTES).build()?.install(|| match &cli.command {
         Command::PlayData(args) => data::play::run(args),
@@ -58,13 +56,13 @@ fn run(cli: &Cli) -> Result<()> {
 }
 
 /// An engine for very short searches, with these networks in place of the built-in ones.
-fn small_engine(network_files: &[PathBuf]) -> Result<Engine> {
+fn small_engine(network_files: &[PathBuf]) -> Fallible<Engine> {
     let network_files = network_files.to_vec();
     Ok(Engine::with_options(Options { hash_mb: 1, network_files, ..Options::default() })?)
 }
 
 /// Replaces a file in one step, so that a kill or a full disk leaves the old one.
-fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+fn write_whole(path: &Path, bytes: &[u8]) -> Fallible {
     output::write_to(Some(path), |file| Ok(file.write_all(bytes)?))
 }
 

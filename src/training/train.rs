@@ -5,12 +5,12 @@ use std::time::Instant;
 
 use fastrand::Rng;
 
-use super::Result;
 use super::data::chunks;
 use super::fit::{Dataset, Model, STAGES, Schedule, Stage, fit};
 use crate::eval::Purpose;
 use crate::eval::kernels::WIDTH_STEP;
 use crate::eval::network::{MAX_WIDTH, is_allowed_width};
+use crate::output::Fallible;
 
 /// Trains a network
 #[derive(clap::Args)]
@@ -48,7 +48,7 @@ pub(super) struct Args {
     seed: u64,
 }
 
-pub(super) fn run(args: &Args) -> Result<()> {
+pub(super) fn run(args: &Args) -> Fallible {
     let &Args { purpose, rate, decay, batch, run, .. } = args;
     let mut rng = Rng::with_seed(args.seed);
     let mut model = match &args.from {

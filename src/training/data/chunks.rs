@@ -11,8 +11,9 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::Sample;
+use crate::output::Fallible;
 use crate::shard::Shard;
-use crate::training::{Result, at, write_whole};
+use crate::training::{at, write_whole};
 
 /// Names the format and its version. A CRC-32 of the samples follows it, then the samples.
 const HEADER: &[u8; 12] = b"TabiyaData\x01\x00";
@@ -42,8 +43,8 @@ impl Plan {
     /// Makes each chunk of this shard that is still missing.
     pub(in crate::training) fn fill(
         &self,
-        make: impl Fn(&mut Rng) -> Result<Chunk> + Sync,
-    ) -> Result<()> {
+        make: impl Fn(&mut Rng) -> Fallible<Chunk> + Sync,
+    ) -> Fallible {
         fs::create_dir_all(&self.out).map_err(|error| at(&self.out, &error))?;
         let numbers: Vec<u64> = self.missing().filter(|&number| self.shard.holds(number)).collect();
         let progress = ProgressBar::new(numbers.len() as u64);
@@ -67,12 +68,12 @@ impl Plan {
 }
 
 /// Every chunk in these folders, in a fixed order.
-pub(in crate::training) fn load(folders: &[PathBuf]) -> Result<Vec<Chunk>> {
+pub(in crate::training) fn load(folders: &[PathBuf]) -> Fallible<Vec<Chunk>> {
     let mut chunks = Vec::new();
     for folder in folders {
         let entries = fs::read_dir(folder).map_err(|error| at(folder, &error))?;
         let mut paths: Vec<PathBuf> =
-            entries.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+            entries.map(|entry| Ok(entry?.path())).collect::<Fallible<_>>()?;
         paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
         paths.sort();
         for path in paths {
@@ -82,7 +83,7 @@ pub(in crate::training) fn load(folders: &[PathBuf]) -> Result<Vec<Chunk>> {
     Ok(chunks)
 }
 
-fn read(path: &Path) -> Result<Chunk> {
+fn read(path: &Path) -> Fallible<Chunk> {
     let file = fs::read(path).map_err(|error| at(path, &error))?;
     Ok(parse(&file).ok_or_else(|| at(path, &"damaged, or not a chunk"))?.to_vec())
 }

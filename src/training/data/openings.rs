@@ -6,8 +6,8 @@ use fastrand::Rng;
 use shakmaty::{Board, CastlingMode, Role};
 
 use super::{Sample, chunks};
+use crate::output::Fallible;
 use crate::rules::{Position, Setup, Variant};
-use crate::training::Result;
 
 /// Random setups of every variant, Chess960 and ordinary chess, or else setups from self-play.
 pub(super) struct Openings {
@@ -16,7 +16,7 @@ pub(super) struct Openings {
 }
 
 impl Openings {
-    pub(super) fn new(setup_data: &[PathBuf]) -> Result<Self> {
+    pub(super) fn new(setup_data: &[PathBuf]) -> Fallible<Self> {
         let mut setups = chunks::load(setup_data)?.concat();
         setups.retain(|sample| {
             sample.board().occupied().count() == 31 && sample.best_drop().is_some()

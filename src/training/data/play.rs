@@ -10,8 +10,8 @@ use fastrand::Rng;
 use super::openings::Openings;
 use super::teacher::{Lesson, Teacher};
 use super::{Sample, chunks};
+use crate::output::Fallible;
 use crate::rules::{Game, Variant};
-use crate::training::Result;
 
 const SAMPLES_PER_CHUNK: usize = 100_000;
 /// The evaluation's units in one of the teacher's centipawns.
@@ -46,7 +46,7 @@ pub(in crate::training) struct Args {
     plies: u16,
 }
 
-pub(in crate::training) fn run(args: &Args) -> Result<()> {
+pub(in crate::training) fn run(args: &Args) -> Fallible {
     let openings = Openings::new(&args.setups)?;
     args.plan.fill(|rng| {
         let mut teacher = Teacher::start(&args.teacher, args.lines)?;
@@ -69,7 +69,7 @@ fn play_out(
     args: &Args,
     rng: &mut Rng,
     samples: &mut Vec<Sample>,
-) -> Result<()> {
+) -> Fallible {
     let mut decisive_plies = 0;
     // Some games go on when decided, so that the network learns to finish them.
     let patience = if rng.u8(..8) == 0 { 10 * DECISIVE_PLIES } else { DECISIVE_PLIES };

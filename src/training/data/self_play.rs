@@ -15,9 +15,10 @@ use super::chunks::Chunk;
 use crate::engine::{Control, Engine, Limits};
 use crate::eval::network::OUTPUT_SCALE;
 use crate::eval::value::{DRAW, MATE};
+use crate::output::Fallible;
 use crate::rules::{Game, MAX_MOVES, Outcome, Position, Setup, Variant};
 use crate::training::fit::{expected_score, value_of};
-use crate::training::{Result, small_engine};
+use crate::training::small_engine;
 
 /// How often, in hundredths, a side strays from its best drop. Each game draws one for each side,
 /// so that the network meets sound opponents and wild ones.
@@ -82,7 +83,7 @@ impl Recipe {
         networks: &[PathBuf],
         opponent: Option<&[PathBuf]>,
         rng: &mut Rng,
-    ) -> Result<Chunk> {
+    ) -> Fallible<Chunk> {
         let mut learner = small_engine(networks)?;
         let mut frozen = opponent.map(small_engine).transpose()?;
         let mut samples = Vec::new();
@@ -100,7 +101,7 @@ impl Recipe {
         learner: &mut Engine,
         mut frozen: Option<(Color, &mut Engine)>,
         rng: &mut Rng,
-    ) -> Result<(Game, Vec<Turn>)> {
+    ) -> Fallible<(Game, Vec<Turn>)> {
         let straying = ByColor::new_with(|_| STRAYING[rng.usize(..STRAYING.len())]);
         let (mut game, mut turns) = (Game::new(variant), Vec::new());
         while let Position::Drops(setup) = game.position().clone() {

@@ -3,8 +3,8 @@
 use super::chunks::Plan;
 use super::self_play::Recipe;
 use crate::engine::Options;
+use crate::output::Fallible;
 use crate::rules::Variant;
-use crate::training::Result;
 
 /// Plays the drop phase against itself, and labels every position
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub(in crate::training) struct Args {
     recipe: Recipe,
 }
 
-pub(in crate::training) fn run(args: &Args) -> Result<()> {
+pub(in crate::training) fn run(args: &Args) -> Fallible {
     if !args.variant.has_drops() {
         return Err(format!("{} has no drop phase", args.variant).into());
     }

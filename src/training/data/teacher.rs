@@ -6,8 +6,8 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use shakmaty::Move;
 
 use crate::notation;
+use crate::output::Fallible;
 use crate::rules::Position;
-use crate::training::Result;
 
 pub(super) struct Teacher {
     process: Child,
@@ -25,7 +25,7 @@ pub(super) struct Lesson {
 }
 
 impl Teacher {
-    pub(super) fn start(program: &str, lines: u8) -> Result<Self> {
+    pub(super) fn start(program: &str, lines: u8) -> Fallible<Self> {
         let spawned = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut process = spawned.map_err(|error| format!("cannot run {program}: {error}"))?;
         let (input, output) = process.stdin.take().zip(process.stdout.take()).ok_or("no pipes")?;
@@ -39,7 +39,7 @@ impl Teacher {
     }
 
     /// The best lines at this depth, best first.
-    pub(super) fn ask(&mut self, position: &Position, depth: u8) -> Result<Vec<Lesson>> {
+    pub(super) fn ask(&mut self, position: &Position, depth: u8) -> Fallible<Vec<Lesson>> {
         // Without the clocks, which our networks do not see either.
         let fen = notation::fen(position).split(' ').take(4).collect::<Vec<_>>().join(" ");
         self.input.write_all(format!("position fen {fen} 0 1\ngo depth {depth}\n").as_bytes())?;

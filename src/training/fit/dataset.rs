@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::eval::Purpose;
-use crate::training::Result;
+use crate::output::Fallible;
 use crate::training::data::Sample;
 use crate::training::data::chunks::Chunk;
 
@@ -24,7 +24,7 @@ impl Dataset {
         purpose: Purpose,
         mut chunks: Vec<Chunk>,
         held_out: Option<usize>,
-    ) -> Result<Self> {
+    ) -> Fallible<Self> {
         chunks.retain(|chunk| !chunk.is_empty());
         // Only the drop phase has best drops, and each of its games has some.
         let is_of_drops = |chunk: &Chunk| chunk.iter().any(|sample| sample.best_drop().is_some());

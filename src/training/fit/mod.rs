@@ -14,9 +14,9 @@ pub(super) use dataset::Dataset;
 pub(super) use loss::{Loss, expected_score, value_of};
 pub(super) use model::Model;
 
-use super::Result;
 use super::data::Sample;
 use crate::eval::Purpose;
+use crate::output::Fallible;
 use adam::Adam;
 use backprop::Backprop;
 use example::Example;
@@ -49,8 +49,8 @@ pub(super) fn fit(
     dataset: &Dataset,
     schedule: &Schedule,
     rng: &mut Rng,
-    mut on_stage: impl FnMut(&Model, Stage) -> Result<()>,
-) -> Result<Loss> {
+    mut on_stage: impl FnMut(&Model, Stage) -> Fallible,
+) -> Fallible<Loss> {
     let (purpose, run) = (dataset.purpose, usize::from(schedule.run));
     let (mut backprop, mut adam) = (Backprop::new(model.shape), Adam::new(model.shape));
     let mut gradient = Model::zeros(model.shape);

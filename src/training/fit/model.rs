@@ -10,7 +10,8 @@ use crate::eval::kernels::{Block, HIDDEN_ONE};
 use crate::eval::network::{HEAD_ONE, MAX_HEAD_WEIGHT, Network, Shape, VIEWS};
 use crate::eval::setup::{VALUE_HEADS, mirrored_head};
 use crate::eval::{Purpose, file};
-use crate::training::{Result, at, write_whole};
+use crate::output::Fallible;
+use crate::training::{at, write_whole};
 
 /// No weight outgrows what a quantised head can hold.
 pub(super) const MAX_WEIGHT: f32 = MAX_HEAD_WEIGHT as f32 / HEAD_ONE as f32;
@@ -76,14 +77,14 @@ impl Model {
         Network::new(self.shape.width, rows, heads, biases)
     }
 
-    pub(in crate::training) fn load(path: &Path, purpose: Purpose) -> Result<Self> {
+    pub(in crate::training) fn load(path: &Path, purpose: Purpose) -> Fallible<Self> {
         match file::load(path).map_err(|error| at(path, &error))? {
             (stated, network) if stated == purpose => Ok(Self::from_network(&network)),
             _ => Err(at(path, &"this network has another purpose").into()),
         }
     }
 
-    pub(in crate::training) fn save(&self, path: &Path, purpose: Purpose) -> Result<()> {
+    pub(in crate::training) fn save(&self, path: &Path, purpose: Purpose) -> Fallible {
         write_whole(path, &file::encode(purpose, &self.quantised()))
     }
 

@@ -9,9 +9,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::eval::Purpose;
+use crate::output::Fallible;
 use crate::training::fit::Model;
 use crate::training::gate::Share;
-use crate::training::{Result, at, write_whole};
+use crate::training::{at, write_whole};
 
 /// One point of the learning curve.
 #[derive(Serialize, Deserialize)]
@@ -40,7 +41,7 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    pub(super) fn open(path: &Path, purpose: Purpose) -> Result<Self> {
+    pub(super) fn open(path: &Path, purpose: Purpose) -> Fallible<Self> {
         fs::create_dir_all(path).map_err(|error| at(path, &error))?;
         let mut folder = Self { path: path.to_owned(), purpose, curve: Vec::new() };
         if folder.has_begun() {
@@ -52,7 +53,7 @@ impl Folder {
     }
 
     /// Reads the curve again, and says whether it has grown.
-    pub(super) fn catch_up(&mut self) -> Result<bool> {
+    pub(super) fn catch_up(&mut self) -> Fallible<bool> {
         let (path, known) = (self.curve_file(), self.curve.len());
         self.curve = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
@@ -66,7 +67,7 @@ impl Folder {
         self.network(0).exists()
     }
 
-    pub(super) fn begin(&self, mut first: Model) -> Result<()> {
+    pub(super) fn begin(&self, mut first: Model) -> Fallible {
         first.symmetrise();
         self.save(0, &first).map(drop)
     }
@@ -90,7 +91,7 @@ impl Folder {
 
     /// The last generation's weights, unrounded: most of a generation's changes are smaller than a
     /// step of a network file.
-    pub(super) fn learner(&self) -> Result<Model> {
+    pub(super) fn learner(&self) -> Fallible<Model> {
         let mut model = Model::load(&self.network(self.curve.len()), self.purpose)?;
         let path = self.floats(self.curve.len());
         let bytes = fs::read(&path).map_err(|error| at(&path, &error))?;
@@ -99,17 +100,17 @@ impl Folder {
     }
 
     /// Returns the path of the next generation's network.
-    pub(super) fn save_learner(&self, model: &Model) -> Result<PathBuf> {
+    pub(super) fn save_learner(&self, model: &Model) -> Fallible<PathBuf> {
         self.save(self.next_number(), model)
     }
 
-    fn save(&self, number: usize, model: &Model) -> Result<PathBuf> {
+    fn save(&self, number: usize, model: &Model) -> Fallible<PathBuf> {
         write_whole(&self.floats(number), &model.floats())?;
         model.save(&self.network(number), self.purpose)?;
         Ok(self.network(number))
     }
 
-    pub(super) fn record(&mut self, generation: Generation) -> Result<()> {
+    pub(super) fn record(&mut self, generation: Generation) -> Fallible {
         let verdict = if generation.is_promoted() { "promoted" } else { "not promoted" };
         let gate = generation
             .against_champion

@@ -11,13 +11,13 @@ use std::time::Duration;
 use clap::value_parser;
 use fastrand::Rng;
 
-use super::Result;
 use super::data::chunks::{self, Plan};
 use super::data::self_play::Recipe;
 use super::fit::{Dataset, Model, Schedule, fit};
 use super::gate::Gate;
 use crate::engine::Options;
 use crate::eval::{Networks, Purpose};
+use crate::output::Fallible;
 use crate::rules::Variant;
 use crate::shard::Shard;
 use folder::{Folder, Generation};
@@ -77,7 +77,7 @@ pub(super) struct Args {
     gate: Gate,
 }
 
-pub(super) fn run(args: &Args) -> Result<()> {
+pub(super) fn run(args: &Args) -> Fallible {
     if !args.variant.has_drops() {
         return Err(format!("{} has no drop phase", args.variant).into());
     }
@@ -104,7 +104,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
 }
 
 impl Args {
-    fn generate(&self, folder: &Folder) -> Result<Plan> {
+    fn generate(&self, folder: &Folder) -> Fallible<Plan> {
         let number = folder.next_number();
         let (out, seed) = (folder.games(number), self.seed_of(number));
         let plan = Plan { out, chunks: self.chunks, seed, shard: self.shard };
@@ -114,7 +114,7 @@ impl Args {
         Ok(plan)
     }
 
-    fn learn(&self, folder: &mut Folder) -> Result<()> {
+    fn learn(&self, folder: &mut Folder) -> Fallible {
         let (number, purpose) = (folder.next_number(), Purpose::for_drops(self.variant));
         let seed = self.seed_of(number).into();
         let oldest = number.saturating_sub(self.window.into()) + 1;
@@ -158,7 +158,7 @@ impl Args {
     }
 }
 
-fn wait_until(mut is_ready: impl FnMut() -> Result<bool>) -> Result<()> {
+fn wait_until(mut is_ready: impl FnMut() -> Fallible<bool>) -> Fallible {
     if !is_ready()? {
         eprintln!("waiting for the other shards");
         while !is_ready()? {
