@@ -1,4 +1,7 @@
 # OpenBench's build: make EXE=path [EVALFILE=path]
+# It passes nothing else, so the tunables are options unless TUNING= turns them off.
+TUNING ?= yes
+COMMA := ,
 EXE ?= tabiya
 ROOT := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))../..)
 TARGET := $(ROOT)/target/openbench
@@ -12,5 +15,5 @@ endif
 .PHONY: engine
 engine:
 	cargo build --release --locked --manifest-path "$(ROOT)/Cargo.toml" --target-dir "$(TARGET)" \
-		--bin tabiya $(if $(EVALFILE),--features other-network)
+		--bin tabiya --no-default-features --features cli,other-network$(if $(TUNING),$(COMMA)tuning)
 	cp "$(TARGET)/release/tabiya$(SUFFIX)" "$(EXE)$(SUFFIX)"
