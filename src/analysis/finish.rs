@@ -6,11 +6,12 @@ use shakmaty::Move;
 use super::continuation::{Continuation, continued};
 use super::evaluation::{Candidate, Evaluation};
 use super::{Analyst, json};
-use crate::engine::Line;
+use crate::engine::{Limits, Report};
 use crate::rules::{Game, Position};
 
 /// The most points of winning chances by which a finish may differ from its line's score.
 const AGREEMENT: f64 = 15.0;
+const MOST_TAKEBACKS: usize = 250;
 /// Play starts with men hanging, which one glance would misjudge.
 const GLANCES_AT_THE_END: u64 = 6;
 
@@ -28,31 +29,34 @@ pub(crate) struct Finish {
 
 impl Analyst<'_> {
     /// Follows the line while drops last, and makes the rest at a glance. Whenever the chances
-    /// stray from the line's, it takes drops back and tries others, up to so many times. `None` in
+    /// stray from the line's, it takes drops back and tries others, until it has spent `nodes`. `None` in
     /// play, or if that finds no finish.
     pub(super) fn finish(
         &mut self,
         game: &Game,
         candidate: &Candidate,
-        takebacks: usize,
+        nodes: u64,
     ) -> Option<Finish> {
         let (start, line) = (game.position(), &candidate.line);
         let promised = candidate.score.for_white(start.turn()).chances();
         let mut drops = line.moves()[..line.drops()].to_vec();
-        let mut strayed: Vec<Vec<Move>> = Vec::new();
+        let (mut strayed, mut spent): (Vec<Vec<Move>>, _) = (Vec::new(), 0);
         while !drops.is_empty() && !self.control.is_stopped() {
             let reached = continued(game, &drops);
             let position = reached.position().clone();
             let is_tried =
                 |drop| strayed.iter().any(|line| line.split_last() == Some((&drop, &drops)));
-            let next = self.next_drop(&reached, is_tried);
-            let score = next.as_ref().map(|next| Evaluation::of(next).for_white(position.turn()));
+            let report = self.glance_at_untried(&reached, is_tried);
+            spent += report.nodes;
+            let next = report.lines.first();
+            let score = next.map(|next| Evaluation::of(next).for_white(position.turn()));
             let ended =
                 reached.outcome().map(|end| Evaluation::at_the_end(end).for_white(position.turn()));
 
             if ended.or(score).is_none_or(|found| (found.chances() - promised).abs() > AGREEMENT) {
                 // The first drop is the one being shown, and stays.
-                (strayed.len() < takebacks && drops.len() > 1).then_some(())?;
+                (spent < nodes && strayed.len() < MOST_TAKEBACKS && drops.len() > 1)
+                    .then_some(())?;
                 // One drop back, then 2, 1, 4, 1, 2, 1, 8: the cause is mostly late, but not always.
                 let back = 1 << (strayed.len() + 1).trailing_zeros();
                 let kept = drops.len().saturating_sub(back).max(1);
@@ -73,13 +77,16 @@ impl Analyst<'_> {
         None
     }
 
-    /// The best of what is left to try: a drop, or the first move of play.
-    fn next_drop(&mut self, game: &Game, is_tried: impl Fn(Move) -> bool) -> Option<Line> {
-        let mut choices = game.position().legal_moves();
-        choices.retain(|choice| !is_tried(*choice));
+    /// Searches the drops that are left to try, or the first move of play.
+    fn glance_at_untried(&mut self, game: &Game, is_tried: impl Fn(Move) -> bool) -> Report {
+        let mut search_moves = game.position().legal_moves().to_vec();
+        search_moves.retain(|&choice| !is_tried(choice));
+        if search_moves.is_empty() {
+            return Report::default();
+        }
         let glances = if game.position().is_drop_phase() { 1 } else { GLANCES_AT_THE_END };
-        choices.first()?;
-        self.best(game, &choices, self.effort.glances(glances))
+        let limits = Limits { search_moves, ..self.effort.glances(glances) };
+        self.engine.search(game, &limits, self.control, |_| {})
     }
 }
 

@@ -13,8 +13,8 @@ use super::{Analyst, json};
 use crate::notation::names;
 use crate::rules::{Game, Position, Variant};
 
-/// The tries that the best line gets at a finish.
-const TAKEBACKS: usize = 100;
+/// For the best line's tries at a finish.
+const FINISH_NODES: u64 = 350_000;
 
 /// In each phase, the other's count and list are empty.
 #[derive(Clone, Debug, Serialize)]
@@ -50,7 +50,7 @@ impl Analyst<'_> {
     ) -> Option<Analysis> {
         let tell = |ranking: &Ranking| on_ranking(&Analysis::of(game, ranking.clone()));
         let ranking = self.rank_aloud(game, among, self.effort.times(1.0), tell)?;
-        let finish = self.finish(game, ranking.best(), TAKEBACKS);
+        let finish = self.finish(game, ranking.best(), FINISH_NODES);
         Some(Analysis { finish, ..Analysis::of(game, ranking) })
     }
 }

@@ -18,7 +18,7 @@ use crate::rules::Game;
 const PLIES_OF_PLAY: usize = 8;
 const LONGEST_MATE: usize = 60;
 /// A review finishes a line for each of its errors, so each gets few tries.
-const TAKEBACKS: usize = 8;
+const FINISH_NODES: u64 = 100_000;
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Why {
@@ -61,7 +61,7 @@ impl Analyst<'_> {
             let (remark, facts) = self.contrast(game, &chosen, &best);
             (format!("{}{sequel}{remark}", comparison(game, &chosen, &best, depth)), facts)
         };
-        let finish = self.finish(game, &chosen, TAKEBACKS);
+        let finish = self.finish(game, &chosen, FINISH_NODES);
         let why = Why { chosen, best, depth, verdict, answer, summary, facts, finish };
         (!self.control.is_stopped()).then_some(why)
     }

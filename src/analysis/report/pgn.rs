@@ -39,7 +39,8 @@ pub(super) fn users_words(annotation: &Annotation) -> Option<String> {
 
 fn annotate(annotation: &mut Annotation, turn: &Turn) {
     let score = turn.white_score.to_string();
-    annotation.set_command("eval", Some(score.trim_start_matches('+')));
+    let goes_on = turn.position.after(turn.judgement.played.mv).outcome().is_none();
+    annotation.set_command("eval", goes_on.then(|| score.trim_start_matches('+')));
     let (Some(verdict), Some(why)) = (turn.judgement.verdict, &turn.why) else { return };
     let mut words = vec![format!("{SIGNATURE} {} at depth {}.", verdict.name(), why.depth)];
     words.extend(why.facts.iter().map(|fact| fact.text.clone()));

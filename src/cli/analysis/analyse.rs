@@ -12,13 +12,13 @@ use crate::notation::{ScoreError, chosen_drops, names, parse_move, score_words};
 use crate::rules::{Game, Position, Variant};
 
 /// With the finished setup, this puts the answer on screen in about a second.
-const RANKING_NODES: u64 = 600_000;
+const RANKING_NODES: u64 = 500_000;
 
 /// Ranks the drops or moves of one position, with a heat map for each piece in hand
 #[derive(Args)]
 #[command(
     alias = "analyze",
-    after_help = "The ranking takes 600,000 nodes unless a limit is given. --why judges as \
+    after_help = "The ranking takes 500,000 nodes unless a limit is given. --why judges as \
 `tabiya review` does.
 
 Examples:
