@@ -2,6 +2,8 @@
 //!
 //! All of it wraps on overflow, so that every kernel gives exactly the same result.
 
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -34,6 +36,8 @@ enum InstructionSet {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 macro_rules! dispatch {
@@ -46,6 +50,9 @@ macro_rules! dispatch {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: only `Kernel::supported` makes this kernel, after detecting AVX-512BW.
             InstructionSet::Avx512 => unsafe { x86::avx512::$routine($($argument),*) },
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: only `Kernel::supported` makes this kernel, after detecting NEON.
+            InstructionSet::Neon => unsafe { neon::$routine($($argument),*) },
         }
     };
 }
@@ -59,6 +66,8 @@ impl Kernel {
             (InstructionSet::Avx2, is_x86_feature_detected!("avx2")),
             #[cfg(target_arch = "x86_64")]
             (InstructionSet::Avx512, is_x86_feature_detected!("avx512bw")),
+            #[cfg(target_arch = "aarch64")]
+            (InstructionSet::Neon, std::arch::is_aarch64_feature_detected!("neon")),
         ];
         detected.into_iter().filter_map(|(set, is_supported)| is_supported.then_some(Self(set)))
     }
@@ -74,6 +83,8 @@ impl Kernel {
             InstructionSet::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512 => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::Neon => "neon",
         }
     }
 
