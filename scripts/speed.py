@@ -6,16 +6,14 @@ Needs stockfish and fairy-stockfish on PATH. Example: scripts/speed.py target/re
 
 import argparse
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
+from uci_client import HASH_MB, Engine, started
+
 FAIRY_VARIANTS = Path(__file__).with_name("fairy-variants.ini")
-HASH_MB = 64
 DROP_PLIES = (0, 5, 10, 15, 20, 25)
 PLAY_FENS = (
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
@@ -27,56 +25,22 @@ PLAY_FENS = (
 )
 
 
-@dataclass
-class Engine:
-    """A running UCI program."""
-
-    process: "subprocess.Popen[str]"
-
-    def send(self, line: str) -> None:
-        """Write one command."""
-        print(line, file=self.process.stdin, flush=True)
-
-    def ask(self, line: str, last: str) -> list[str]:
-        """Write a command, and read up to the line that starts with `last`."""
-        self.send(line)
-        lines = []
-        for reply in self.process.stdout or ():
-            lines.append(reply.strip())
-            if reply.startswith(last):
-                return lines
-        sys.exit(f"error: {self.process.args!r} ended after {line!r}")
-
-    def speed(self, position: str, milliseconds: int, limits: str = "") -> float:
-        """Nodes a second, by the program's own last report, from an empty hash table."""
-        self.ask(f"ucinewgame\nposition {position}\nisready", "readyok")
-        lines = self.ask(f"go movetime {milliseconds} {limits}", "bestmove")
-        reports = [line for line in lines if " nps " in line]
-        if not reports:
-            sys.exit(f"error: {self.process.args!r} reported no speed: give a longer --movetime")
-        words = reports[-1].split()
-        return float(words[words.index("nps") + 1])
-
-    def peak_megabytes(self) -> float | None:
-        """The most memory that the process has held, where the system tells."""
-        status = Path(f"/proc/{self.process.pid}/status")
-        lines = status.read_text().splitlines() if status.exists() else []
-        return next((int(line.split()[1]) / 1024 for line in lines if "VmHWM" in line), None)
+def speed(engine: Engine, position: str, milliseconds: int, limits: str = "") -> float:
+    """Nodes a second, by the program's own last report, from an empty hash table."""
+    engine.ask(f"ucinewgame\nposition {position}\nisready", "readyok")
+    lines = engine.ask(f"go movetime {milliseconds} {limits}", "bestmove")
+    reports = [line for line in lines if " nps " in line]
+    if not reports:
+        sys.exit(f"error: {engine.process.args!r} reported no speed: give a longer --movetime")
+    words = reports[-1].split()
+    return float(words[words.index("nps") + 1])
 
 
-@contextmanager
-def started(program: str, **options: object) -> Iterator[Engine]:
-    """Run a program with these options."""
-    pipe = subprocess.PIPE
-    with subprocess.Popen([program], stdin=pipe, stdout=pipe, text=True) as process:
-        engine = Engine(process)
-        engine.ask("uci", "uciok")
-        for name, value in {"Hash": HASH_MB, **options}.items():
-            engine.send(f"setoption name {name} value {value}")
-        try:
-            yield engine
-        finally:
-            engine.send("quit")
+def peak_megabytes(engine: Engine) -> float | None:
+    """The most memory that the process has held, where the system tells."""
+    status = Path(f"/proc/{engine.process.pid}/status")
+    lines = status.read_text().splitlines() if status.exists() else []
+    return next((int(line.split()[1]) / 1024 for line in lines if "VmHWM" in line), None)
 
 
 def drop_positions(tabiya: Engine) -> list[tuple[str, str]]:
@@ -120,13 +84,13 @@ def measure(program: str, variant: str, milliseconds: int) -> None:
         if variant != "chess":
             cases = [(at, f"searchmoves {legal}") for at, legal in drop_positions(one)]
         rows = [
-            [each.speed(at, milliseconds, only) for each in (one, two, peer)] for at, only in cases
+            [speed(each, at, milliseconds, only) for each in (one, two, peer)] for at, only in cases
         ]
         compare(f"{variant}, one thread against {peer_name}", [(row[0], row[2]) for row in rows])
         compare(f"{variant}, two threads against one", [(row[1], row[0]) for row in rows])
         delays = [ms for each in (one, two) for ms in stop_delays(each, [at for at, _ in cases])]
         print(f"{variant}, slowest of {len(delays)} answers to stop: {max(delays):.1f} ms")
-        if peak := two.peak_megabytes():
+        if peak := peak_megabytes(two):
             print(f"{variant}, peak memory on two threads: Hash + {peak - HASH_MB:.0f} MB")
 
 
