@@ -71,6 +71,19 @@ pub fn about(variant: &str, moves: &str) -> Value {
     json!({ "game": { "variant": variant, "moves": moves } })
 }
 
+/// Each move with the number of the one that it follows.
+fn tree(moves: &[(usize, &str)], played: usize) -> Value {
+    let entry = |&(parent, uci): &(usize, &str)| json!({ "parent": parent, "uci": uci, "san": "", "number": 0, "side": "white" });
+    json!({ "moves": moves.iter().map(entry).collect::<Vec<_>>(), "played": played })
+}
+
+/// Knights go out and back, and each of their moves is the second choice.
+fn nested_variations(depth: usize) -> Value {
+    let forks = [["a2a3", "g1f3"], ["a7a6", "g8f6"], ["a2a3", "f3g1"], ["a7a6", "f6g8"]];
+    let moves = (0..depth).flat_map(|ply| forks[ply % 4].map(|uci| (2 * ply, uci)));
+    tree(&moves.collect::<Vec<_>>(), 1)
+}
+
 #[test]
 fn only_its_own_host_and_origin_are_served() {
     let server = Server::start(&[]);
@@ -88,6 +101,8 @@ fn only_its_own_host_and_origin_are_served() {
     ];
     for (headers, status) in cases {
         assert_eq!(server.send("GET /", &headers, b"").0, status, "{headers}");
+        let is_refused = server.send("GET /api/v1/socket", &headers, b"").0 == 403;
+        assert_eq!(is_refused, status == 403, "{headers}");
     }
 }
 
@@ -152,6 +167,16 @@ fn bad_requests_name_their_cause() {
         ("analysis", about("chess", "f3 e5 g4 Qh4"), 422, "over"),
         ("why", about("chess", ""), 422, "phase"),
         ("review", about("equinox", ""), 422, "phase"),
+        (
+            "move",
+            json!({ "game": { "variant": "equinox" }, "level": 1, "army": "K@g1" }),
+            422,
+            "army",
+        ),
+        ("army/of", with("side", json!("white")), 422, "phase"),
+        ("export", with("lines", tree(&[(1, "e2e4")], 1)), 422, "syntax"),
+        ("export", with("lines", tree(&[(0, "e2e4"), (0, "e7e5")], 1)), 422, "illegal"),
+        ("export", with("lines", nested_variations(100)), 422, "limit"),
         ("export", with("tags", json!([["A] [B", ""]])), 422, "syntax"),
         ("export", with("tags", json!([["A.B", ""]])), 422, "syntax"),
         ("export", with("tags", json!(vec![["A", ""]; 1001])), 422, "limit"),
@@ -176,6 +201,37 @@ fn a_resigned_game_survives_export_and_import() {
     assert_eq!((&game["variant"], &game["moves"][1]["san"]), (&json!("equinox"), &json!("N@c6")));
     assert_eq!(game["ending"], request["ending"]);
     assert!(game["tags"].as_array().unwrap().contains(&request["tags"][0]));
+}
+
+#[test]
+fn the_deepest_tree_that_is_written_is_read_again() {
+    let server = Server::start(&[]);
+    let mut request = about("chess", "");
+    request["lines"] = nested_variations(99);
+    let (_, exported) = server.post("export", &request);
+    let (_, found) = server.post_bytes("import/auto", exported["pgn"].as_str().unwrap().as_bytes());
+    request["lines"] = found["games"][0]["lines"].clone();
+    assert_eq!(request["lines"]["moves"].as_array().unwrap().len(), 198);
+    assert_eq!(server.post("export", &request), (200, exported));
+}
+
+#[test]
+fn words_of_a_variation_that_are_no_moves_are_kept_as_comments() {
+    let text = b"[Event \"?\"]\n\n1. e4 (1. d4 Z0 2. c4) (so they say) e5 *";
+    let (_, found) = Server::start(&[]).post_bytes("import/chess", text);
+    let moves = &found["games"][0]["lines"]["moves"];
+    assert_eq!([&moves[0]["comment"], &moves[1]["comment"]], ["so they say", "Z0 2. c4"]);
+}
+
+#[test]
+fn a_fen_is_read_in_any_encoding_and_offers_the_variants_that_it_fits() {
+    let server = Server::start(&[]);
+    let fen = "\u{feff}8/8/8/8/3P4/8/8/8[KQRRBBNNPPPPPPPkqrrbbnnpppppppp] b\r\n";
+    let utf16: Vec<u8> = fen.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let (status, reply) = server.post_bytes("import/auto", &utf16);
+    assert_eq!((status, &reply["error"]["variants"]), (422, &json!(["randomopening", "equinox"])));
+    let (_, found) = server.post_bytes("import/equinox", &utf16);
+    assert!(found["games"][0]["fen"].as_str().unwrap().starts_with("8/8/8/8/3P4/"));
 }
 
 #[test]

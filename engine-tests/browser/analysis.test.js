@@ -1,19 +1,31 @@
-// Analysis: the heat map, lines, trying other drops, and the review.
+// Analysis: the heat map, explanations, the review, practice and the explorer.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { SAMPLE, startServer, useBoard } from "./harness.js";
+import { SAMPLE, linkTo, startServer, useBoard } from "./harness.js";
 
-const openBoard = useBoard("--depth", "2");
+const openBoard = useBoard("--depth", "3");
 
-/** @param {string[]} moves */
-const linkTo = (moves) => `/#v=1&variant=equinox&moves=${moves.join("+")}`;
+/** On h8, Black's king is smothered at once by Nxf7. */
+const SMOTHERED = linkTo(
+  "randomopening",
+  "K@h8 Nxf7",
+  "rnbq2r1/pppnbppp/3pp3/6N1/8/8/PPPPPPPP/RNBQKB1R[k] b - - 0 16",
+);
+
+async function reviewed() {
+  const board = await openBoard(SMOTHERED);
+  await board.page.click("#tab-review");
+  await board.page.click("#start-review");
+  await board.sees("#moves .blunder", "K@h8??");
+  return board;
+}
 
 test("the heat map covers just the chosen piece's legal squares", async () => {
-  const board = await openBoard(linkTo(SAMPLE.slice(0, 4)));
-  await board.sees("#depth", "Depth 2");
-  assert.equal(await board.page.locator("#lines li").count(), 3);
+  const board = await openBoard(linkTo("equinox", SAMPLE.slice(0, 4)));
+  await board.sees("#depth", "Depth 3");
+  assert.equal(await board.count("#lines li"), 3);
   await board.click("wQ");
   await board.sees("#heat", "Where should the queen go?");
   assert.deepEqual(
@@ -22,47 +34,120 @@ test("the heat map covers just the chosen piece's legal squares", async () => {
   );
   assert.equal((await board.marked("barred")).length, 64 - 8 - 4);
   assert.equal((await board.marked("best")).length, 1);
-  assert.match((await board.page.textContent("[data-square=d1] .heat")) ?? "", /^\d+$/);
+  assert.match((await board.page.textContent("#board [data-square=d1] .label")) ?? "", /^(\d+|=)$/);
   await board.click("wN");
   assert.equal((await board.marked("hot")).length, 30);
 });
 
-test("another drop can be tried and explained, and the game stays as it was", async () => {
-  const board = await openBoard(linkTo(SAMPLE.slice(0, 4)));
-  await board.page.keyboard.press("ArrowLeft");
-  await board.reaches(3);
-  await board.drag("bK", "a8");
-  await board.sees("#moves .branch [aria-current]", "2… K@a8");
-  await board.page.click("#ask-why");
-  await board.sees("#reasons li", /K@a8.*(costs|as good|the best)/);
-  await board.page.click("#leave-branch");
-  await board.reaches(4);
-  assert.deepEqual(await board.moves(), SAMPLE.slice(0, 4));
-  assert.equal(await board.page.locator("[data-square=a8] .piece").count(), 0);
+test("moves that are as good as each other are shown as ties", async () => {
+  const board = await openBoard(linkTo("chess", "", "6k1/5ppp/8/8/8/8/8/RR2K3 w - - 0 1"));
+  await board.sees("#depth", /Depth/);
+  await board.sees("#ties", /\d+ moves are too close/);
+  await board.sees("#lines li:has(.tie)", "Ra8#");
+  await board.sees("#lines li:has(.tie)", "Rb8#");
 });
 
-test("the review marks a drop that allows mate, and its graph steps through the game", async () => {
-  // On h8, Black's king is smothered at once by Nxf7.
-  const fen = "rnbq2r1/pppnbppp/3pp3/6N1/8/8/PPPPPPPP/RNBQKB1R[k] b - - 0 16";
-  const board = await openBoard(
-    `/#variant=randomopening&fen=${encodeURIComponent(fen)}&moves=K@h8`,
-  );
-  await board.page.click("#start-review");
-  await board.sees("#moves .blunder", "K@h8??");
+test("a score is White's on either side's turn, wherever it is shown", async () => {
+  const board = await openBoard(linkTo("chess", "Kd2", "q3k3/8/8/8/8/8/P7/2K5 w - - 0 1"));
+  await board.page.click("#ask-why");
+  await board.sees("#reasons .lines b");
+  for (const turn of ["Black", "White"]) {
+    await board.sees("#status", new RegExp(`${turn} to move.* #?-\\d`));
+    for (const score of await board.page.locator("#score, .lines b").allTextContents()) {
+      assert.match(score, /^#?-/);
+    }
+    await board.page.click("#first", { force: true });
+  }
+});
+
+test("the review graphs the game, runs deeper, and explains a blunder with arrows", async () => {
+  const board = await reviewed();
+  assert.equal(await board.count("#graph g"), 2);
+  await board.sees("#decided", /K@h8/);
+  await board.sees("#review-depth", /^Depth \d/);
   await board.sees(".turning-points li", "Better: K@");
-  await board.page.click("#first");
-  await board.sees("#status", "Black to drop");
   await board.page.click("#graph g");
   await board.reaches(1);
+
+  await board.sees("#start-review", "Review deeper");
+  await board.page.click("#start-review");
+  await board.page.waitForFunction(() => sessionStorage["tabiya:v1:tab"].includes('"effort":1'));
+
+  await board.page.click(".turning-points .link");
+  await board.sees("#reasons h2", /K@h8: Blunder.*Depth \d/);
+  await board.sees("#board .arrow.bad[data-arrow=bK-h8]");
+  await board.sees("#board .arrow.best");
+  await board.page.click(".facts button");
+  await board.sees("#board .arrow.threat[data-arrow=g5-f7]");
+  await board.page.keyboard.press("Escape");
+  await board.sees("#board .arrow.bad");
+  assert.equal(await board.count("#moves .move"), 2);
+});
+
+test("a mistake is set up again, until a better move is found", async () => {
+  const board = await reviewed();
+  await board.page.click("[data-learn=black]");
+  await board.sees("#status", "1 of 1 · Find a better moveBlack played 16… K@h8??");
+  assert.ok(await board.page.isHidden("#lines"));
+  assert.deepEqual(await board.marked("hot"), []);
+  await board.drag("bK", "h8");
+  await board.sees("#status", "That was the mistake");
+  await board.page.click("#retry");
+  await board.sees("#status", "Find a better move");
+  await board.drag("bK", "h4");
+  await board.sees("#status", "You can do better");
+  await board.page.click("#reveal");
+  await board.sees("#status", "That is the move");
+  await board.page.click("#next-mistake");
+  await board.sees("#status", "all of Black's mistakes");
+  assert.match((await board.save()).moves, /^16\.\.\. K@h8 \(16\.\.\. K@\w\d\) 17\. Nxf7#/);
+});
+
+test("the explorer counts the stored games, with transpositions merged", async () => {
+  const board = await openBoard(linkTo("equinox", ""));
+  const scores = [
+    "1. d4 d5 2. Nf3 Nf6 1-0",
+    "1. Nf3 d5 2. d4 Nf6 0-1",
+    "1. Nf3 d5 2. d4 e6 1/2-1/2",
+  ];
+  for (const score of scores) {
+    await board.paste(`[Variant "equinox"]\n\n${score}`);
+    await board.sees("#result", score.at(-1) === "2" ? "½" : `${score.at(-3)}–`);
+  }
+  await board.page.click("#tab-explorer");
+  await board.page.click("#back");
+  await board.sees("#explored", "Reached in 3 of 3 games");
+  const rows = await board.page.locator("#continuations button").allTextContents();
+  assert.deepEqual(rows, ["N@f6250%50%", "P@e61100%"]);
+  await board.page.click("#continuations button");
+  await board.sees("#moves .variation [aria-current]", "N@f6");
 });
 
 test("closing a tab ends its search, and a waiting tab takes over", async (t) => {
   const server = await startServer("--searches", "1");
   t.after(server.stop);
-  const first = await openBoard(server.address + linkTo([]));
+  const first = await openBoard(server.address + linkTo("equinox", ""));
   await first.sees("#lines li");
-  const second = await (await first.anotherTab()).visit(server.address + linkTo(["P@e4"]));
-  await second.sees("#waiting", "busy");
+  const second = await (await first.anotherTab()).visit(server.address + linkTo("equinox", "e4"));
+  await second.sees("#status.waiting", "busy");
   await first.page.close();
   await second.sees("#lines li");
+});
+
+test("more searches than the browser has connections hold nothing up", async (t) => {
+  const server = await startServer("--searches", "8");
+  t.after(server.stop);
+  const board = await openBoard(server.address);
+  await board.start({ variant: "chess", opponent: "friend" });
+  const searches = await board.page.evaluateHandle(async (module) => {
+    const { search } = await import(module);
+    const [request, { signal }] = [{ game: { variant: "chess" } }, new AbortController()];
+    const tally = { ended: 0 };
+    const begin = () =>
+      new Promise((heard) => search("analysis", request, signal, heard).then(() => tally.ended++));
+    await Promise.all(Array.from({ length: 7 }, begin));
+    return tally;
+  }, "/api.js");
+  await board.play("e4");
+  assert.equal(await searches.evaluate(({ ended }) => ended), 0);
 });

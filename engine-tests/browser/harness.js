@@ -1,4 +1,4 @@
-// Starts `tabiya serve` and Chromium, and works the board as a person would.
+// Starts `tabiya serve` and a browser, and works the board as a person would.
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 
@@ -6,11 +6,12 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, afterEach, before } from "node:test";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? join(import.meta.dirname, "../../target");
 export const BINARY = process.env.TABIYA ?? join(TARGET, "debug/tabiya");
@@ -20,6 +21,17 @@ export const SAMPLE = (
   "P@d4 N@c6 P@e3 N@f6 P@c4 P@e6 N@c3 P@d6 P@b2 P@f7 P@f3 P@c7 P@g2 B@d7 P@h2 B@g7 " +
   "N@f2 P@g5 P@a3 P@a6 R@d1 Q@e8 Q@e1 P@b7 B@d3 R@c8 B@g3 P@h7 K@g1 R@f8 R@f1 K@g8"
 ).split(" ");
+
+export const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
+
+/** @type {(variant: string, moves: string | string[], fen?: string) => string} */
+export function linkTo(variant, moves, fen) {
+  const line = [moves].flat().join(" ");
+  return `/#${new URLSearchParams({ v: "1", variant, moves: line, ...(fen && { fen }) })}`;
+}
+
+/** @param {string} name */
+export const sample = (name) => join(import.meta.dirname, "samples", name);
 
 /** @param {string[]} flags */
 export async function startServer(...flags) {
@@ -33,19 +45,34 @@ export async function startServer(...flags) {
   return { address: String(address), stop: () => (child.kill(), exited) };
 }
 
-export function startBrowser() {
+/** @param {string} program */
+function onPath(program) {
   const folders = process.env.PATH?.split(delimiter) ?? [];
-  const executablePath = folders.map((folder) => join(folder, "chromium")).find(existsSync);
-  assert.ok(executablePath, "chromium is not on PATH");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const path = folders.map((folder) => join(folder, program)).find(existsSync);
+  assert.ok(path, `${program} is not on PATH`);
+  return path;
 }
+
+export const startBrowser = () =>
+  chromium.launch({
+    executablePath: onPath("chromium"),
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+
+/** The stock browser, by WebDriver BiDi. Later Playwrights send it a command that it lacks. */
+export const startFirefox = () =>
+  firefox.launch({ channel: "moz-firefox", executablePath: onPath("firefox-esr") });
+
+/** @param {string[]} flags */
+export const useBoard = (...flags) => useBrowser(startBrowser, flags);
 
 /**
  * Gives a test file one server and one browser, and each of its tests a clean profile. A test fails
  * if its page throws, breaks the content policy or asks another host for anything.
+ * @param {() => Promise<Browser>} launch
  * @param {string[]} flags
  */
-export function useBoard(...flags) {
+export function useBrowser(launch, flags) {
   /** @type {Browser} */
   let browser;
   /** @type {Awaited<ReturnType<typeof startServer>>} */
@@ -54,7 +81,7 @@ export function useBoard(...flags) {
   const faults = [];
   before(async () => {
     server = await startServer(...flags);
-    browser = await startBrowser();
+    browser = await launch();
   });
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()));
@@ -65,7 +92,7 @@ export function useBoard(...flags) {
   /** @type {(link?: string, options?: BrowserContextOptions) => Promise<Board>} */
   return async (link = "", options = {}) => {
     const context = await browser.newContext({ baseURL: server.address, ...options });
-    context.setDefaultTimeout(20_000);
+    context.setDefaultTimeout(30_000);
     context.on("weberror", (error) => faults.push(error.error().stack || error.error().message));
     context.on("console", (line) => line.text().includes("Policy") && faults.push(line.text()));
     context.on("request", (request) => {
@@ -97,14 +124,14 @@ export class Board {
     for (const [name, value] of Object.entries(choices)) {
       await this.page.check(`#new-game [name=${name}][value="${value}"]`);
     }
-    const previous = await this.page.evaluate(() => sessionStorage["tabiya:v1:tab"]);
     await this.page.click("#start");
-    await this.page.waitForFunction((old) => sessionStorage["tabiya:v1:tab"] !== old, previous);
+    await this.sees("#new-game:not([open])");
   }
 
   /** The middle of a square, or of a piece in hand such as `wN`. @param {string} place */
   async centre(place) {
-    const selector = `[data-square=${place}], [data-piece=${place}]`;
+    const within = (await this.count("#editor[open]")) ? "#editor" : "main";
+    const selector = `${within} :is([data-square=${place}], [data-piece=${place}])`;
     const box = await this.page.evaluate(
       (selector) => document.querySelector(selector)?.getBoundingClientRect().toJSON(),
       selector,
@@ -115,6 +142,31 @@ export class Board {
   /** @param {string[]} places */
   async click(...places) {
     for (const place of places) await this.page.mouse.click(...(await this.centre(place)));
+  }
+
+  /** @param {string[]} places */
+  async tap(...places) {
+    for (const place of places) await this.page.touchscreen.tap(...(await this.centre(place)));
+  }
+
+  /** A finger's drag between two points. @type {(from: number[], to: number[]) => Promise<void>} */
+  async swipe(from, to) {
+    const finger = await this.page.context().newCDPSession(this.page);
+    const at = (/** @type {number[]} */ [x, y]) => [{ x, y }];
+    await finger.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: at(from) });
+    await finger.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: at(to) });
+    await finger.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  }
+
+  /** Waits until a press on the same spot is no longer the second half of a double click. */
+  pause() {
+    return this.page.waitForTimeout(550);
+  }
+
+  /** Answers the open question. @param {string} answer */
+  async answer(answer) {
+    await this.page.locator("#ask[open] button", { hasText: answer }).press("Enter");
+    await this.sees("#ask:not([open])");
   }
 
   /** @type {(from: string, to: string) => Promise<void>} */
@@ -129,6 +181,59 @@ export class Board {
   async type(move) {
     await this.page.fill("#typed", move);
     await this.page.press("#typed", "Enter");
+  }
+
+  /** Types each move, and waits until it is on the board. @param {string[]} moves */
+  async play(...moves) {
+    for (const move of moves) {
+      await this.type(move);
+      await this.page.waitForFunction(() => !document.querySelector("input")?.value);
+    }
+    await this.page.locator("#typed").blur();
+  }
+
+  /** @param {string} text */
+  async paste(text) {
+    await this.page.click("#open-load");
+    await this.page.fill("#pasted", text);
+    await this.page.click("#load-pasted");
+  }
+
+  /** What the Save dialog offers. */
+  async save() {
+    await this.page.click("#open-save");
+    await this.sees("#download:enabled");
+    const [pgn, fen, link] = await Promise.all(
+      ["#pgn", "#fen", "#link"].map((field) => this.page.inputValue(field)),
+    );
+    await this.page.keyboard.press("Escape");
+    await this.sees("#save:not([open])");
+    return { pgn, fen, link, moves: pgn.split("\n\n")[1].replaceAll("\n", " ") };
+  }
+
+  /** The file that a button gives. @param {string} selector */
+  async download(selector) {
+    const [file] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.page.click(selector),
+    ]);
+    return { path: await file.path(), text: await readFile(await file.path(), "utf8") };
+  }
+
+  /** Holds back the engine's moves, from the next visit until the function returned is called. */
+  async holdEngine() {
+    let release = () => {};
+    const held = new Promise((resolve) => (release = () => resolve(null)));
+    await this.page.routeWebSocket(/socket/, (socket) => {
+      const server = socket.connectToServer();
+      socket.onMessage((message) => held.then(() => server.send(message)));
+    });
+    return release;
+  }
+
+  /** @param {string} selector */
+  count(selector) {
+    return this.page.locator(selector).count();
   }
 
   /** @type {(selector: string, hasText?: string | RegExp) => Promise<void>} */
@@ -147,7 +252,7 @@ export class Board {
 
   /** The squares that have a class. @param {string} mark */
   marked(mark) {
-    const squares = this.page.locator(`.square.${mark}`);
+    const squares = this.page.locator(`#board .square.${mark}`);
     return squares.evaluateAll((all) => all.map((square) => square.dataset.square).sort());
   }
 }

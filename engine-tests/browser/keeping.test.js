@@ -1,10 +1,10 @@
-// No game is lost: reloads, restarts, tabs, files and links.
+// No game is lost: reloads, restarts, tabs, a full store, and what version 0.1.0 stored.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 
-import { startServer, useBoard } from "./harness.js";
+import { sample, startServer, useBoard } from "./harness.js";
 
 const openBoard = useBoard("--nodes", "3000");
 
@@ -28,10 +28,11 @@ test("a reload and a restarted server lose nothing, not even a drop made meanwhi
 
   await server.stop();
   await board.drag("wP", "d4");
-  await board.sees("#waiting", "Your game is safe");
+  await board.sees("#status.waiting", "Your game is safe");
+  await board.page.click("#open-save", { trial: true });
   server = await startServer("--port", new URL(server.address).port);
   await board.reaches(3);
-  await board.sees("#waiting:empty");
+  await board.sees("#status:not(.waiting)");
   assert.deepEqual(await board.moves(), ["N@f3", "P@d5", "P@d4"]);
 });
 
@@ -53,61 +54,112 @@ test("two tabs that play on from one game keep a game each", async () => {
   assert.equal(await first.page.locator("#shelf .game").count(), 2);
 });
 
-test("a saved PGN, a FEN and a link each bring the position back", async () => {
+test("a full store is reported until there is room, and loses nothing stored", async () => {
   const board = await openGame();
-  const { page } = board;
-  await page.click("#open-save");
-  await board.sees("#download[href]");
-  const [fen, link] = [await page.inputValue("#fen"), await page.inputValue("#link")];
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
-  const file = await download.path();
-  assert.match(await readFile(file, "utf8"), /\[Variant "equinox"\].*1\. N@f3 P@d5 \*/s);
-
-  const other = await openBoard(link);
-  assert.deepEqual(await other.moves(), ["N@f3", "P@d5"]);
-
-  await other.page.click("#open-load");
-  await other.page.fill("#pasted", fen);
-  await other.page.click("#load-pasted");
-  await other.sees("#load-errors", "more than one variant");
-  await other.page.selectOption("#load-variant", "equinox");
-  await other.page.click("#load-pasted");
-  await other.sees("#moves:empty");
-  await other.sees("[data-square=d5] .bP");
-
-  await other.page.click("#open-load");
-  await other.page.setInputFiles("#file", file);
-  await other.reaches(2);
-});
-
-test("bad games and links are explained, and names stay text", async () => {
-  const board = await openBoard("/#variant=equinox&moves=K@e4");
-  await board.sees(
-    "#status.refusal",
-    "The link cannot be opened: K@e4: a white king goes on rank 1",
-  );
-
-  const game = (/** @type {string} */ moves) =>
-    `[White "<b>Ann</b>"]\n[Variant "equinox"]\n\n${moves} *\n\n`;
-  await board.page.click("#open-load");
-  await board.page.fill("#pasted", game("1. d4 d4") + game("1. d4 d5"));
-  await board.page.click("#load-pasted");
-  await board.sees("#load-errors", /game 1, line 4.*already stands on d4/);
-  await board.page.click("#found .game");
-  await board.reaches(2);
-  assert.equal(await board.page.textContent(".seat.white .name"), "<b>Ann</b>");
-});
-
-test("a full browser store is reported, and play goes on", async () => {
-  const board = await openGame();
+  const games = () =>
+    board.page.evaluate(() =>
+      Object.entries(localStorage).filter(([key]) => key.includes("game:")),
+    );
+  const stored = await games();
   await board.page.evaluate(() => {
-    Storage.prototype.setItem = () => {
-      throw new DOMException("full", "QuotaExceededError");
-    };
+    let filler = "";
+    for (let size = 1 << 23; size > 0; size >>= 1) {
+      try {
+        localStorage.filler = filler + "x".repeat(size);
+        filler = localStorage.filler;
+      } catch {
+        // Try half as much.
+      }
+    }
   });
-  await board.type("d4");
+  await board.play("d4", "e6");
+  await board.page.keyboard.press("ArrowLeft");
   await board.reaches(3);
   await board.sees("#status.refusal", "could not store this game");
+  assert.deepEqual(await games(), stored);
+
+  await board.page.evaluate(() => localStorage.removeItem("filler"));
+  await board.visit();
+  await board.sees("#status:not(.refusal)");
+  assert.equal((await games()).length, 1);
+  assert.match((await games())[0][1], /P@e6/);
+});
+
+test("the browser is asked to keep the store", async () => {
+  const board = await openBoard();
+  await board.page.evaluate(() => {
+    navigator.storage.persist = async () => !!(document.body.dataset.persisted = "yes");
+  });
+  await board.start({ opponent: "friend" });
+  await board.play("d4");
+  await board.sees("body[data-persisted]");
+});
+
+test("a double click deletes one game, and that can be undone", async () => {
+  const board = await openGame();
+  await board.page.click("#open-new-game");
+  await board.start({ variant: "chess" });
+  await board.play("e4");
+  const stored = async () => {
+    const keys = await board.page.evaluate(() => Object.keys(localStorage));
+    return keys.filter((key) => key.includes("game:")).length;
+  };
+  await board.page.click("#open-games");
+  const rows = await board.page.locator("#shelf .game").allInnerTexts();
+  assert.match(rows[0], /1\. e4.*Chess/s);
+  assert.match(rows[1], /1\. N@f3 P@d5.*Equinox/s);
+  await board.page.dblclick("#shelf .delete");
+  assert.equal(await stored(), 1);
+  await board.pause();
+  await board.page.click("#shelf .deleted .delete");
+  assert.equal(await stored(), 2);
+
+  const { text } = await board.download("#export-all");
+  assert.match(text, /^\[Event.*1\. N@f3 P@d5 \*\n\n\[Event.*1\. e4 \*\n\n$/s);
+});
+
+test("the games and links of version 0.1.0 open whole", async () => {
+  const stored = JSON.parse(await readFile(sample("stored-by-0.1.0.json"), "utf8"));
+  const board = await openBoard();
+  await board.page.evaluate((stored) => {
+    sessionStorage.clear();
+    Object.assign(localStorage, stored.localStorage);
+    Object.assign(sessionStorage, stored.sessionStorage);
+  }, stored);
+  await board.visit();
+  await board.sees("#moves .variation [aria-current]", "17. Nf3");
+  await board.sees("#moves .blunder", "K@h8??");
+  await board.page.click("#tab-review");
+  await board.sees("#report", /6%.*Better: K@e8/);
+
+  const open = async (/** @type {string} */ text) => {
+    await board.page.click("#open-games");
+    assert.equal(await board.count("#shelf .game"), 4);
+    await board.page.locator("#shelf .game", { hasText: text }).click();
+    await board.sees("#variant-name", text === "Placement" ? text : "Equinox");
+  };
+  await open("White resigns");
+  await board.sees(".seat.black .clock", "3:01");
+  const timed = await board.save();
+  assert.match(timed.pgn, /\[TimeControl "180\+2"\]/);
+  assert.match(timed.moves, /2\. P@e3 \{\[%clk 0:03:01\.577\]\} .* \{White resigns\} 0-1$/);
+  await open("Placement");
+  await board.sees(".seat.white[data-edge=top]", "Tabiya level 2");
+  assert.deepEqual(await board.moves(), ["N@b1", "K@g8", "Q@g1"]);
+  await board.play("Ra8");
+  await board.reaches(5);
+  await open("Ann");
+  assert.equal((await board.save()).moves, "1. P@d4 P@d5 1-0");
+  await board.page.click("#open-games");
+  await board.sees("#shelf .game", "2 moves in variations");
+
+  assert.deepEqual(await (await openBoard(stored.links[0])).moves(), [
+    "P@d4",
+    "N@c6",
+    "P@e3",
+    "N@f6",
+  ]);
+  await (await openBoard(stored.links[1])).sees("#board [data-square=h8] .bK");
 });
 
 test("with storage switched off a game is still played, and saved as PGN", async () => {
@@ -123,22 +175,8 @@ test("with storage switched off a game is still played, and saved as PGN", async
   await board.visit();
   await board.page.check("#new-game [name=opponent][value=friend]");
   await board.page.click("#start");
+  await board.sees("#new-game:not([open])");
+  await board.play("d4");
   await board.sees("#status.refusal", "could not store this game");
-  await board.type("d4");
-  await board.reaches(1);
-  await board.page.click("#open-save");
-  await board.sees("#download[href]");
-  assert.match(await board.page.inputValue("#pgn"), /1\. P@d4 \*/);
-});
-
-test("a game that the server will not export says why, and offers no file", async () => {
-  const { page } = await openGame();
-  const json = { error: { code: "limit", message: "too long" } };
-  await page.route("**/export", (route) => route.fulfill({ status: 422, json }));
-  await page.click("#open-save");
-  await page.waitForFunction(
-    () => /** @type {HTMLTextAreaElement} */ (document.querySelector("#pgn")).value,
-  );
-  assert.match(await page.inputValue("#pgn"), /cannot be saved as PGN: too long/i);
-  assert.equal(await page.getAttribute("#download", "href"), null);
+  assert.equal((await board.save()).moves, "1. P@d4 *");
 });

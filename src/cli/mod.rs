@@ -18,8 +18,6 @@ use clap::{Parser, Subcommand};
 use crate::output::{Failure, Fallible};
 use crate::{engine, protocol};
 
-type Outcome = Result<(), Failure>;
-
 /// A chess engine for games that start on an empty board.
 ///
 /// With no subcommand it speaks UCI on stdin and stdout.

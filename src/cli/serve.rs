@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use clap::value_parser;
 
-use super::Outcome;
+use super::Fallible;
 use super::args::{EngineArgs, LimitArgs};
 use crate::engine::Engine;
 use crate::web::{self, LONGEST_SEARCH, Searches, Server};
@@ -33,7 +33,7 @@ pub(super) struct ServeArgs {
 }
 
 impl ServeArgs {
-    pub(super) fn run(&self) -> Outcome {
+    pub(super) fn run(&self) -> Fallible {
         // Options that cannot work should fail now, and not at the first move.
         let options = Engine::with_options(self.engine.options())?.options().clone();
         let cap = self.limits.or_movetime(LONGEST_SEARCH.as_millis() as u64);

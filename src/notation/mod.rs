@@ -36,6 +36,7 @@ pub(crate) use line::{move_label, spell_line, spell_moves};
 pub use moves::{MoveError, parse_move, parse_uci, san, uci};
 pub(crate) use moves::{chosen_drops, drop_parts, parse_drop, play_token};
 pub use names::UnknownVariant;
+pub(crate) use refusal::state_rule;
 pub use score::{ScoreError, play_score};
 #[allow(unused_imports)]
 pub(crate) use score::{play_score_with, score_words};

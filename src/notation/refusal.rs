@@ -22,7 +22,7 @@ pub(super) fn not_in_hand(piece: Piece) -> String {
 }
 
 /// As [`explain`], but needing no board.
-pub(super) fn state_rule(variant: Variant, piece: Piece, square: Square, rule: Rule) -> String {
+pub(crate) fn state_rule(variant: Variant, piece: Piece, square: Square, rule: Rule) -> String {
     let (side, role) = (names::side(piece.color), names::role(piece.role));
     let quotas = Quotas::FULL;
     let on_own_rank = |rank: u32| piece.color.fold_wb(rank, 9 - rank);

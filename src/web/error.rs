@@ -12,11 +12,13 @@ pub(super) struct ApiError {
     status: StatusCode,
     code: &'static str,
     message: String,
+    /// Those among which the user could choose, to make the request good.
+    variants: Vec<String>,
 }
 
 impl ApiError {
     pub(super) fn new(status: StatusCode, code: &'static str, message: impl Display) -> Self {
-        Self { status, code, message: message.to_string() }
+        Self { status, code, message: message.to_string(), variants: Vec::new() }
     }
 
     /// For a request that is well formed, but that the rules or a limit turn down.
@@ -28,8 +30,16 @@ impl ApiError {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", message)
     }
 
+    pub(super) fn offering(self, variants: Vec<String>) -> Self {
+        Self { variants, ..self }
+    }
+
     pub(super) fn json(&self) -> Value {
-        json!({ "error": { "code": self.code, "message": self.message } })
+        let mut error = json!({ "code": self.code, "message": self.message });
+        if !self.variants.is_empty() {
+            error["variants"] = json!(self.variants);
+        }
+        json!({ "error": error })
     }
 }
 

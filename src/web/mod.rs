@@ -4,16 +4,21 @@
 //! loses nothing. The page in turn knows no rule.
 
 mod analysis;
+mod armies;
 mod assets;
+mod editor;
 mod engines;
 mod error;
 mod guard;
+mod lines;
 pub(crate) mod live;
 mod opponent;
 mod position;
 mod request;
 mod searches;
+mod socket;
 mod transfer;
+mod typed;
 #[cfg(test)]
 mod types;
 mod view;
@@ -69,11 +74,20 @@ pub(crate) fn routes(searches: Searches) -> Router {
         .route("/position", post(position::describe))
         .route("/import/{variant}", post(transfer::import))
         .route("/export", post(transfer::export))
+        .route("/arrange", post(editor::arrange))
+        .route("/army/of", post(armies::of_side))
+        .route("/army/read/{variant}", post(armies::read))
         .route("/move", post(opponent::choose_move))
         .merge(analysis::routes())
+        .route("/hint", post(opponent::hint))
+        .route("/draw", post(opponent::weigh_draw))
         .with_state(searches);
+    let socket = get({
+        let api = api.clone();
+        async |upgrade| socket::accept(upgrade, api)
+    });
     Router::new()
-        .nest("/api/v1", api)
+        .nest("/api/v1", api.route("/socket", socket))
         .fallback(get(assets::serve))
         .layer(DefaultBodyLimit::max(request::LARGEST_BODY))
         .layer(middleware::from_fn(guard::admit))

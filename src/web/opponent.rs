@@ -1,16 +1,21 @@
-//! The engine as an opponent, at eight levels.
+//! The engine as an opponent: its moves at eight levels, its hints and its answer to a draw offer.
 
 use std::time::Duration;
 
 use axum::extract::State;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
+use shakmaty::Color;
 
+use super::armies;
 use super::error::ApiError;
-use super::request::{Body, Score};
+use super::request::{AboutGame, Body, GameMoves};
 use super::searches::{Job, Searches};
-use super::view;
+use super::view::{self, Gesture, Side};
 use crate::engine::{Clock, Limits, Options};
+use crate::notation;
+use crate::rules::Position;
 
 struct Level {
     skill: u8,
@@ -30,16 +35,20 @@ const LEVELS: [Level; 8] = [
     Level { skill: 20, variety: 10, think_ms: 3000 },
 ];
 
-/// For each drop of "Finish placing for me".
+/// For each drop of "Finish placing".
 const QUICK_MS: u64 = 150;
+/// For a hint, and for weighing a draw.
+const ADVICE_TIME: Duration = Duration::from_millis(700);
 
 #[derive(Deserialize)]
 pub(super) struct MoveRequest {
-    game: Score,
+    game: GameMoves,
     level: usize,
     #[serde(default)]
     quick: bool,
     clock: Option<Milliseconds>,
+    /// An army to place, as far as the opponent and the rules allow.
+    army: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -71,12 +80,79 @@ pub(super) async fn choose_move(
     let move_overhead = Duration::from_millis(100);
     let options = Options { move_overhead, variety, skill_level: skill, ..searches.options() };
 
+    let army = request.army.as_deref().map(armies::parse).transpose()?;
+    let planned = army.zip(game.position().setup()).and_then(|(army, setup)| army.choose(setup));
     let turn = game.clone();
     let work = move |Job { engine, control, listener }: &mut Job| {
-        let best = engine.search(&game, &limits, control, |_| {}).best_move();
-        let best = best.ok_or_else(|| ApiError::internal("the search found no move"))?;
+        let best = planned.or_else(|| engine.search(&game, &limits, control, |_| {}).best_move());
+        let best = best.ok_or_else(no_move)?;
         listener.tell(Choice { uci: view::uci(game.position(), best) });
         Ok(())
     };
     searches.stream_in_game(options, Some(turn), work).await
+}
+
+fn no_move() -> ApiError {
+    ApiError::internal("the search found no move")
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Hint {
+    #[serde(flatten)]
+    gesture: Gesture,
+    san: String,
+}
+
+pub(super) async fn hint(
+    State(searches): State<Searches>,
+    Body(request): Body<AboutGame>,
+) -> Result<Response, ApiError> {
+    let game = request.game.replay_unfinished()?;
+    let limits = searches.limits(ADVICE_TIME);
+    let work = move |Job { engine, control, listener }: &mut Job| {
+        let best =
+            engine.search(&game, &limits, control, |_| {}).best_move().ok_or_else(no_move)?;
+        let (gesture, san) =
+            (Gesture::new(game.position().turn(), best), notation::san(game.position(), best));
+        listener.tell(Hint { gesture, san });
+        Ok(())
+    };
+    searches.stream(searches.options(), work).await
+}
+
+#[derive(Deserialize)]
+pub(super) struct DrawOffer {
+    game: GameMoves,
+    /// The engine's.
+    side: Side,
+}
+
+pub(super) async fn weigh_draw(
+    State(searches): State<Searches>,
+    Body(offer): Body<DrawOffer>,
+) -> Result<Response, ApiError> {
+    let game = offer.game.replay_unfinished()?;
+    let limits = searches.limits(ADVICE_TIME);
+    let work = move |Job { engine, control, listener }: &mut Job| {
+        let report = engine.search(&game, &limits, control, |_| {});
+        let for_mover = report.lines.first().ok_or_else(no_move)?.score;
+        let lead =
+            for_mover.centipawns().or(for_mover.mate_in().map(|moves| moves.signum() * i32::MAX));
+        let sign = if game.position().turn() == Color::from(offer.side) { 1 } else { -1 };
+        listener
+            .tell(json!({ "accepts": sign * lead.unwrap_or(0) <= most_given_up(game.position()) }));
+        Ok(())
+    };
+    searches.stream(searches.options(), work).await
+}
+
+/// The greatest lead, in centipawns, at which a draw is taken. Early on it plays on unless it is
+/// clearly worse, and among the drops nothing is clear enough.
+fn most_given_up(position: &Position) -> i32 {
+    match position.chess() {
+        None => i32::MIN,
+        Some(_) if position.move_number() > 40 || position.board().occupied().count() <= 12 => 25,
+        Some(_) => -100,
+    }
 }

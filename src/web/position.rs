@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use axum::Json;
-use serde::Serialize;
-use shakmaty::{Color, KnownOutcome, Move, Position as _, Role};
+use serde::{Deserialize, Serialize};
+use shakmaty::{Color, KnownOutcome, Move, Piece, Square};
 
 use super::error::ApiError;
-use super::request::{AboutGame, Body};
-use super::view::{self, Ending, Gesture, Ply};
+use super::request::{self, Body, GameMoves};
+use super::typed;
+use super::view::{self, Ending, Gesture, Ply, Side};
 use crate::notation::{self, names};
-use crate::rules::{Position, Quotas};
+use crate::rules::{Position, Quotas, Setup};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Position"))]
@@ -18,13 +19,14 @@ pub(super) struct Description {
     variant: String,
     moves: Vec<Ply>,
     fen: String,
-    #[cfg_attr(test, ts(type = r#""white" | "black""#))]
-    turn: &'static str,
+    turn: Side,
     placing: bool,
     board: BTreeMap<String, String>,
     hands: BTreeMap<String, u8>,
     quotas: Option<BTreeMap<&'static str, [Quota; 4]>>,
     legal: Vec<Legal>,
+    /// Empty unless the mover has no legal drop.
+    bars: Vec<Bar>,
     last: Option<Gesture>,
     check: Option<String>,
     ending: Option<Ending>,
@@ -50,20 +52,40 @@ struct Quota {
     full: u32,
 }
 
-pub(super) async fn describe(
-    Body(request): Body<AboutGame>,
-) -> Result<Json<Description>, ApiError> {
-    let game = request.game.replay()?;
+/// A rule that keeps a piece in hand off an empty square.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Bar {
+    piece: String,
+    square: String,
+    reason: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Question {
+    game: GameMoves,
+    /// One more move, as a person typed it.
+    typed: Option<String>,
+    /// Whether `moves` need hold only the last.
+    #[serde(default)]
+    brief: bool,
+}
+
+pub(super) async fn describe(Body(request): Body<Question>) -> Result<Json<Description>, ApiError> {
+    let mut game = request.game.replay()?;
+    if let Some(token) = &request.typed {
+        request::play(&mut game, token, typed::parse)?;
+    }
     let position = game.position();
     let (board, turn) = (position.board(), position.turn());
-    let pieces = Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| role.of(color)));
-    let held =
-        pieces.map(|piece| (view::piece(piece), position.hand(piece.color).count(piece.role)));
+    let held = view::pieces()
+        .map(|piece| (view::piece(piece), position.hand(piece.color).count(piece.role)));
+    let skipped = if request.brief { game.moves().len().saturating_sub(1) } else { 0 };
     Ok(Json(Description {
         variant: game.variant().to_string(),
-        moves: Ply::all(&game),
+        moves: game.plies().skip(skipped).map(|(before, mv)| Ply::new(&before, mv)).collect(),
         fen: notation::fen(position),
-        turn: view::side(turn),
+        turn: turn.into(),
         placing: position.is_drop_phase(),
         board: board.iter().map(|(square, man)| (square.to_string(), view::piece(man))).collect(),
         hands: held.collect(),
@@ -72,6 +94,7 @@ pub(super) async fn describe(
             .map(|color| Some((view::side(color), quotas(position, color)?)))
             .collect(),
         legal: position.legal_moves().into_iter().flat_map(|mv| gestures(position, mv)).collect(),
+        bars: bars(position),
         last: game.moves().last().map(|&mv| Gesture::new(!turn, mv)),
         check: board.king_of(turn).filter(|_| position.is_check()).map(|king| king.to_string()),
         ending: game.outcome().map(Ending::from),
@@ -93,6 +116,22 @@ fn gestures(position: &Position, mv: Move) -> impl Iterator<Item = Legal> {
     })
 }
 
+fn bars(position: &Position) -> Vec<Bar> {
+    if !position.setup().is_some_and(Setup::is_stuck) {
+        return Vec::new();
+    }
+    let (mover, empty) = (position.turn(), !position.board().occupied());
+    let held = view::pieces()
+        .filter(|piece| piece.color == mover && position.hand(mover).holds(piece.role));
+    let drops = held.flat_map(|piece| empty.into_iter().map(move |square| (piece, square)));
+    let bar = |(piece, square): (Piece, Square)| {
+        let drop = format!("{}@{square}", piece.role.upper_char());
+        let reason = notation::parse_uci(position, &drop).err()?.to_string();
+        Some(Bar { piece: view::piece(piece), square: square.to_string(), reason })
+    };
+    drops.filter_map(bar).collect()
+}
+
 fn quotas(position: &Position, color: Color) -> Option<[Quota; 4]> {
     let left = position.setup()?.quotas_left(color)?;
     let quota = |what: &str, own_rank: u32, count: fn(Quotas) -> u32| Quota {
@@ -110,14 +149,8 @@ fn quotas(position: &Position, color: Color) -> Option<[Quota; 4]> {
 
 /// How the game ends if the mover's time runs out.
 fn flag_fall(position: &Position) -> Ending {
-    let winner = !position.turn();
-    let reason = format!("{} ran out of time", names::side(!winner));
-    if position.chess().is_some_and(|chess| chess.has_insufficient_material(winner)) {
-        Ending::new(
-            KnownOutcome::Draw,
-            format!("{reason}, but {} cannot mate", names::side(winner)),
-        )
-    } else {
-        Ending::new(KnownOutcome::Decisive { winner }, reason)
-    }
+    let (result, loser) = (position.flag_fall(), position.turn());
+    let reason = format!("{} ran out of time", names::side(loser));
+    let excuse = format!(", but {} cannot mate", names::side(!loser));
+    Ending::new(result, if result == KnownOutcome::Draw { reason + &excuse } else { reason })
 }

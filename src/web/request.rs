@@ -5,11 +5,11 @@ use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use shakmaty::CastlingMode;
+use shakmaty::{CastlingMode, Move};
 
 use super::error::ApiError;
-use crate::notation::{self, names};
-use crate::rules::{Game, Variant};
+use crate::notation::{self, MoveError, names};
+use crate::rules::{Game, Position, Variant};
 
 const MEGABYTE: usize = 1 << 20;
 pub(super) const LARGEST_BODY: usize = MEGABYTE;
@@ -51,37 +51,30 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
 /// A request with nothing in it but a game.
 #[derive(Deserialize)]
 pub(super) struct AboutGame {
-    pub game: Score,
+    pub game: GameMoves,
 }
 
 /// A game as the page writes it.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Score {
+pub(super) struct GameMoves {
     variant: String,
     fen: Option<String>,
     #[serde(default)]
     moves: Vec<String>,
 }
 
-impl Score {
+impl GameMoves {
     pub(super) fn replay(&self) -> Result<Game, ApiError> {
-        if self.moves.len() > MOST_PLIES {
-            return Err(ApiError::refused(
-                "limit",
-                format!("a game has {MOST_PLIES} plies at most"),
-            ));
-        }
         let variant = parse_variant(&self.variant)?;
-        let mut game = match &self.fen {
-            Some(fen) => game_from_fen(variant, fen)?,
-            None => Game::new(variant),
+        let start = match &self.fen {
+            Some(fen) => notation::parse_fen(variant, fen, CastlingMode::Standard)
+                .map_err(|error| ApiError::refused("fen", error))?,
+            None => Position::start(variant),
         };
+        let mut game = Game::from_position(variant, start);
         for token in &self.moves {
-            notation::play_token(&mut game, token, notation::parse_move).map_err(|error| {
-                let reason = notation::explain_error(game.position(), token, &error);
-                ApiError::refused(error.code(), format!("{}: {reason}", names::excerpt(token)))
-            })?;
+            play(&mut game, token, notation::parse_move)?;
         }
         Ok(game)
     }
@@ -100,7 +93,16 @@ pub(super) fn parse_variant(name: &str) -> Result<Variant, ApiError> {
     name.parse().map_err(|error| ApiError::refused("variant", error))
 }
 
-pub(super) fn game_from_fen(variant: Variant, fen: &str) -> Result<Game, ApiError> {
-    let start = notation::parse_fen(variant, fen, CastlingMode::Standard);
-    Ok(Game::from_position(variant, start.map_err(|error| ApiError::refused("fen", error))?))
+pub(super) fn play(
+    game: &mut Game,
+    token: &str,
+    parse: fn(&Position, &str) -> Result<Move, MoveError>,
+) -> Result<(), ApiError> {
+    if game.moves().len() >= MOST_PLIES {
+        return Err(ApiError::refused("limit", format!("a game has {MOST_PLIES} plies at most")));
+    }
+    notation::play_token(game, token, parse).map_err(|error| {
+        let reason = notation::explain_error(game.position(), token, &error);
+        ApiError::refused(error.code(), format!("{}: {reason}", names::excerpt(token)))
+    })
 }

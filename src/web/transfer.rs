@@ -6,13 +6,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::error::ApiError;
-use super::request::{self, Body, MOST_PLIES, Score, Upload};
+use super::lines::Lines;
+use super::request::{self, Body, GameMoves, MOST_PLIES, Upload};
 use super::view::{Ending, Ply};
-use crate::notation::pgn::{Fault, Reader, Record, tag};
-use crate::notation::{self, names};
-use crate::rules::{Game, Position, Variant};
+use crate::notation::pgn::{self, Fault, Reader, Record, tag};
+use crate::notation::{self, names, text};
+use crate::rules::{Position, Variant};
 
 const MOST_GAMES: usize = 200;
+/// Variations included. A tree of this size can still be sent back in one request.
+const MOST_MOVES: usize = 10_000;
 
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -20,6 +23,8 @@ pub(super) struct Found {
     games: Vec<Imported>,
     /// One for each game that could not be read.
     errors: Vec<String>,
+    /// What a game could be, if one names no variant and its moves leave it open.
+    variants: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -28,26 +33,28 @@ struct Imported {
     variant: String,
     fen: Option<String>,
     moves: Vec<Ply>,
+    lines: Lines,
     tags: Vec<(String, String)>,
     ending: Option<Ending>,
+    /// The text's own words on how the game ended.
+    closing: Option<String>,
 }
 
 impl From<Record> for Imported {
-    fn from(Record { game, tags, annotations, result, ending, .. }: Record) -> Self {
+    fn from(mut record: Record) -> Self {
+        let lines = Lines::take(&mut record);
+        let Record { game, tags, result, ending: closing, .. } = record;
         let is_usual_start = *game.start() == Position::start(game.variant());
-        // The reader takes a lone last comment for a note on the move, even "White resigns".
-        let last_note = annotations.last().and_then(|last| last.comment.clone());
-        let is_about_result =
-            |note: &String| ["White", "Black", "Draw"].iter().any(|start| note.starts_with(start));
-        let reason = ending
-            .or(last_note.filter(is_about_result))
-            .unwrap_or_else(|| "The game ended here".to_owned());
+        let reason = closing.clone().or(game.outcome().map(|outcome| outcome.to_string()));
+        let reason = reason.unwrap_or_else(|| "The game ended here".to_owned());
         Self {
             variant: game.variant().to_string(),
             fen: (!is_usual_start).then(|| notation::fen(game.start())),
             moves: Ply::all(&game),
+            lines,
             tags,
             ending: result.map(|result| Ending::new(result, reason)),
+            closing,
         }
     }
 }
@@ -55,53 +62,57 @@ impl From<Record> for Imported {
 /// The variant is for text that names none, and `auto` leaves it to be worked out.
 pub(super) async fn import(
     Path(variant): Path<String>,
-    Upload(text): Upload,
+    Upload(bytes): Upload,
 ) -> Result<Json<Found>, ApiError> {
     let fallback = (variant != "auto").then(|| request::parse_variant(&variant)).transpose()?;
-    if let Some(fen) = as_fen(&text) {
-        let game = Record::new(read_fen(fen, fallback)?).into();
-        return Ok(Json(Found { games: vec![game], errors: Vec::new() }));
-    }
     // A long file must not hold up another tab's move.
-    let reading = tokio::task::spawn_blocking(move || read_pgn(&text, fallback));
-    reading.await.map(Json).map_err(ApiError::internal)
+    let reading = tokio::task::spawn_blocking(move || {
+        let text = text::decode(&bytes);
+        as_fen(&text).map_or_else(|| Ok(read_pgn(&text, fallback)), |fen| read_fen(fen, fallback))
+    });
+    reading.await.map_err(ApiError::internal)?.map(Json)
 }
 
-fn as_fen(text: &[u8]) -> Option<&str> {
-    let text = str::from_utf8(text).ok()?.trim_start_matches('\u{feff}').trim();
+fn as_fen(text: &str) -> Option<&str> {
+    let text = text.trim();
     let is_board = text.split_whitespace().next()?.matches('/').count() > 2;
     (is_board && !text.starts_with(['[', '{', ';', '%'])).then_some(text)
 }
 
-fn read_fen(fen: &str, variant: Option<Variant>) -> Result<Game, ApiError> {
-    let read = |variant| request::game_from_fen(variant, fen);
-    if let Some(variant) = variant {
-        return read(variant);
-    }
-    let placing = [Variant::Equinox, Variant::RandomOpening, Variant::Placement];
-    let fitting: Vec<Game> = placing.into_iter().filter_map(|variant| read(variant).ok()).collect();
-    match fitting.as_slice() {
-        // These rules are the loosest, so their complaint is the likeliest to be the real one.
-        [] => read(Variant::RandomOpening),
-        [game, ..] if !game.position().is_drop_phase() => read(Variant::Chess),
-        [game] => Ok(game.clone()),
-        _ => Err(ApiError::refused("variant", "this FEN fits more than one variant: choose one")),
+fn read_fen(fen: &str, fallback: Option<Variant>) -> Result<Found, ApiError> {
+    let record = pgn::read_one(Some(fen), "", fallback)
+        .map_err(|fault| ApiError::refused(fault.code(), &fault).offering(candidates(&fault)))?;
+    Ok(Found { games: record.into_iter().map(Imported::from).collect(), ..Found::default() })
+}
+
+fn candidates(fault: &Fault) -> Vec<String> {
+    match fault {
+        Fault::MissingVariant(variants) => variants.iter().map(Variant::to_string).collect(),
+        _ => Vec::new(),
     }
 }
 
-fn read_pgn(text: &[u8], fallback: Option<Variant>) -> Found {
+fn read_pgn(text: &str, fallback: Option<Variant>) -> Found {
     let mut found = Found::default();
-    for (number, record) in (1..).zip(Reader::new(text, fallback)) {
+    for (number, record) in (1..).zip(Reader::new(text.as_bytes(), fallback)) {
         if number > MOST_GAMES {
             found.errors.push(format!("only the first {MOST_GAMES} games are listed"));
             break;
         }
-        match record {
-            Ok(record) if record.game.moves().len() > MOST_PLIES => {
+        match record.map(Imported::from) {
+            Ok(game) if game.moves.len() > MOST_PLIES => {
                 found.errors.push(format!("game {number} is longer than {MOST_PLIES} plies"));
             }
-            Ok(record) => found.games.push(record.into()),
-            Err(error) => found.errors.push(error.to_string()),
+            Ok(game) if game.lines.moves.len() > MOST_MOVES => {
+                found.errors.push(format!("game {number} has more than {MOST_MOVES} moves in all"));
+            }
+            Ok(game) => found.games.push(game),
+            Err(error) => {
+                if found.variants.is_empty() {
+                    found.variants = candidates(&error.fault);
+                }
+                found.errors.push(error.to_string());
+            }
         }
     }
     if found.games.is_empty() && found.errors.is_empty() {
@@ -111,8 +122,11 @@ fn read_pgn(text: &[u8], fallback: Option<Variant>) -> Found {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Export {
-    game: Score,
+    game: GameMoves,
+    /// The whole tree from the game's start, in place of its moves.
+    lines: Option<Lines>,
     #[serde(default)]
     tags: Vec<(String, String)>,
     /// For an end that the rules do not show, such as a resignation.
@@ -120,7 +134,11 @@ pub(super) struct Export {
 }
 
 pub(super) async fn export(Body(request): Body<Export>) -> Result<Json<Value>, ApiError> {
-    let mut record = Record::new(request.game.replay()?);
+    let game = request.game.replay()?;
+    let mut record = match request.lines {
+        Some(lines) => lines.into_record(game)?,
+        None => Record::new(game),
+    };
     let bad =
         |what, text| ApiError::refused("syntax", format!("{} is no {what}", names::quoted(text)));
     if tag::are_too_many(request.tags.iter().map(|(name, _)| name.as_str())) {

@@ -1,13 +1,37 @@
 //! How the page spells pieces, moves and results.
 
 use serde::{Deserialize, Serialize};
-use shakmaty::{CastlingMode, Color, KnownOutcome, Move, Piece};
+use shakmaty::{CastlingMode, Color, KnownOutcome, Move, Piece, Role};
 
 use crate::notation;
 use crate::rules::{Game, Outcome, Position};
 
 pub(super) fn side(color: Color) -> &'static str {
     color.fold_wb("white", "black")
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Side {
+    White,
+    Black,
+}
+
+impl From<Color> for Side {
+    fn from(color: Color) -> Self {
+        color.fold_wb(Self::White, Self::Black)
+    }
+}
+
+impl From<Side> for Color {
+    fn from(side: Side) -> Self {
+        Self::from_white(matches!(side, Side::White))
+    }
+}
+
+pub(super) fn pieces() -> impl Iterator<Item = Piece> {
+    Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| role.of(color)))
 }
 
 /// As in `wN` or `bP`.
@@ -23,14 +47,13 @@ pub(super) fn uci(position: &Position, mv: Move) -> String {
 }
 
 /// A move for the list of moves.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Ply {
-    uci: String,
+    pub uci: String,
     san: String,
     number: u32,
-    #[cfg_attr(test, ts(type = r#""white" | "black""#))]
-    side: &'static str,
+    side: Side,
 }
 
 impl Ply {
@@ -39,7 +62,7 @@ impl Ply {
             uci: uci(position, mv),
             san: notation::san(position, mv),
             number: position.move_number(),
-            side: side(position.turn()),
+            side: position.turn().into(),
         }
     }
 

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use shakmaty::KnownOutcome;
 
 use super::error::ApiError;
-use super::request::{AboutGame, Body, Score};
+use super::request::{AboutGame, Body, GameMoves};
 use super::searches::{Job, LONGEST_SEARCH, Listener, Searches};
 use crate::analysis::{Analyst, Effort, Panel, STOPPED, Turn};
 use crate::engine::{Limits, Options};
@@ -34,7 +34,7 @@ pub(super) fn routes() -> Router<Searches> {
 
 #[derive(Deserialize)]
 struct Judging {
-    game: Score,
+    game: GameMoves,
     #[serde(default)]
     effort: u32,
     result: Option<String>,

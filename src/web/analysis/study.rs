@@ -15,7 +15,7 @@ use crate::analysis::{Explorer, Panel, Players, Puzzles, Results, army};
 use crate::arena::FixedSetup;
 use crate::notation::pgn::Record;
 use crate::web::error::ApiError;
-use crate::web::request::{Body, Score, parse_variant};
+use crate::web::request::{Body, GameMoves, parse_variant};
 use crate::web::searches::{Listener, Searches};
 use crate::web::view::Ply;
 
@@ -29,7 +29,7 @@ pub(super) fn routes() -> Router<Searches> {
 
 #[derive(Deserialize)]
 struct Stored {
-    game: Score,
+    game: GameMoves,
     result: Option<String>,
     white: Option<String>,
     black: Option<String>,
@@ -70,7 +70,7 @@ impl Collection {
 
 #[derive(Deserialize)]
 struct Exploring {
-    game: Score,
+    game: GameMoves,
     #[serde(flatten)]
     collection: Collection,
 }

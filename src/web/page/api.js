@@ -1,9 +1,15 @@
 // Questions to the server, which knows the rules and keeps no game.
 
-/** @import { Imported, Position, Score } from "./model.js" */
+/** @import { Arranged, Arrangement, Explored, Export, Found, Position, GameMoves } from "./model.js" */
+
+import { sleep } from "./dom.js";
+import { converse } from "./socket.js";
 
 const RETRY_MS = 400;
 const UNREACHABLE = "Tabiya is not answering. Your game is safe: start tabiya serve again.";
+
+/** A failure that time may cure. */
+class Wait extends Error {}
 
 /** @type {(reason: string | null) => void} */
 let reportWait = () => {};
@@ -14,24 +20,13 @@ export function onWait(listener) {
   reportWait = listener;
 }
 
-/** @type {(ms: number) => Promise<void>} */
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
 /**
- * Posts until the server has answered in full, through restarts and busy spells.
+ * Tries until the server has answered in full, through restarts and busy spells.
  * @template T
- * @param {string} route
- * @param {Blob | object} body
- * @param {(response: Response) => Promise<T>} read
- * @param {AbortSignal} [signal]
+ * @param {(onAnswer: () => void) => Promise<T>} attempt
  * @returns {Promise<T>}
  */
-async function post(route, body, read, signal) {
-  const request = {
-    method: "POST",
-    body: body instanceof Blob ? body : JSON.stringify(body),
-    signal,
-  };
+async function persist(attempt) {
   let isWaiting = false;
   const stopWaiting = () => {
     if (isWaiting && --waiters === 0) reportWait(null);
@@ -39,70 +34,78 @@ async function post(route, body, read, signal) {
   };
   try {
     for (;;) {
-      let reason = UNREACHABLE;
       try {
-        const response = await fetch(`/api/v1/${route}`, request);
-        if (response.ok) {
-          stopWaiting();
-          return await read(response);
-        }
-        reason = (await response.json()).error.message;
-        if (response.status !== 503) throw new Error(reason);
+        return await attempt(stopWaiting);
       } catch (error) {
-        // A network failure is a TypeError, and the only kind that time may cure.
-        if (!(error instanceof TypeError)) throw error;
+        if (!(error instanceof Wait)) throw error;
+        if (!isWaiting) waiters++;
+        isWaiting = true;
+        reportWait(error.message);
+        await sleep(RETRY_MS);
       }
-      if (!isWaiting) waiters++;
-      isWaiting = true;
-      reportWait(reason);
-      await sleep(RETRY_MS);
     }
   } finally {
     stopWaiting();
   }
 }
 
-/** @param {Response} response */
-const json = (response) => response.json();
+/** @param {{code: string, message: string}} cause */
+const refusal = (cause) => new (cause.code === "busy" ? Wait : Error)(cause.message, { cause });
 
-/** @type {(game: Score) => Promise<Position>} */
-export const position = (game) => post("position", { game }, json);
+/** @type {(route: string, body: Blob | object) => Promise<any>} */
+const post = (route, body) =>
+  persist(async () => {
+    const request = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
+    const answer = await fetch(`/api/v1/${route}`, request)
+      .then((response) => response.json())
+      .catch(() => Promise.reject(new Wait(UNREACHABLE)));
+    if (answer.error) throw refusal(answer.error);
+    return answer;
+  });
 
-/** @type {(variant: string, file: Blob) => Promise<{games: Imported[], errors: string[]}>} */
-export const importGames = (variant, file) => post(`import/${variant}`, file, json);
+/** With only the last ply in `moves`. @type {(game: GameMoves, typed?: string) => Promise<Position>} */
+export const position = (game, typed) => post("position", { game, typed, brief: true });
 
-/** @type {(request: object) => Promise<{pgn: string}>} */
-export const exportGame = (request) => post("export", request, json);
+/** With every ply in `moves`. @type {(game: GameMoves) => Promise<Position>} */
+export const replay = (game) => post("position", { game });
+
+/** @type {(request: Arrangement) => Promise<Arranged>} */
+export const arrange = (request) => post("arrange", request);
+
+/** @type {(variant: string, file: Blob) => Promise<Found>} */
+export const importGames = (variant, file) => post(`import/${variant}`, file);
+
+/** @type {(request: Export) => Promise<{pgn: string}>} */
+export const exportGame = (request) => post("export", request);
+
+/** @type {(game: GameMoves, side: string) => Promise<{text: string}>} */
+export const armyOf = (game, side) => post("army/of", { game, side });
+
+/** @type {(variant: string, file: Blob) => Promise<{text: string}>} */
+export const readArmy = (variant, file) => post(`army/read/${variant}`, file);
+
+/** @type {(game: GameMoves, games: {game: GameMoves, result: string}[]) => Promise<Explored>} */
+export const explore = (game, games) => post("explorer", { game, games });
 
 /**
- * Runs a search, whose answers come as lines of JSON. Aborting it ends it on the server too.
+ * Runs a search. Aborting it ends it on the server too.
  * @template T
  * @param {string} route
  * @param {object} body
  * @param {AbortSignal} signal
- * @param {(event: T) => void} onEvent
+ * @param {(event: T) => void} [onEvent]
+ * @returns {Promise<T>} the last event
  */
-export function search(route, body, signal, onEvent) {
-  /** @param {Response} response */
-  async function readLines(response) {
-    const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-    let unfinished = "";
-    while (reader) {
-      const { done, value } = await reader.read();
-      if (done) return;
-      const lines = (unfinished + value).split("\n");
-      unfinished = lines.pop() ?? "";
-      for (const event of lines.map((line) => JSON.parse(line))) {
-        signal.throwIfAborted();
-        if (event.error) throw new Error(event.error.message);
-        try {
-          onEvent(event);
-        } catch (cause) {
-          // A TypeError of the page's own must not pass for a network failure.
-          throw new Error("the answer could not be shown", { cause });
-        }
-      }
-    }
-  }
-  return post(route, body, readLines, signal);
-}
+export const search = (route, body, signal, onEvent) =>
+  persist(async (onAnswer) => {
+    /** @type {any} */
+    let last;
+    const isWhole = await converse(route, body, signal, (event) => {
+      if (event.error) throw refusal(event.error);
+      onAnswer();
+      onEvent?.(event);
+      last = event;
+    });
+    if (!isWhole) throw new Wait(UNREACHABLE);
+    return last;
+  });

@@ -1,96 +1,135 @@
 // What the page keeps. Only the type checker reads this file.
 
-import type { Gesture, Imported, Legal, Ply as Played, Position } from "./types.js";
+import type {
+  Analysis,
+  Ending,
+  Entry,
+  Fact,
+  Gesture,
+  Judged,
+  Legal,
+  Ply,
+  Position,
+  Review,
+  Side,
+} from "./types.js";
 
 export type * from "./types.js";
 
-/** With the mover's milliseconds after it, in a game with a clock. */
-export type Ply = Played & { clock?: number };
-
-export type Side = "white" | "black";
 /** A piece such as `wN` or `bP`. */
 export type Piece = string;
 /** Where a move starts: a square, or for a drop the piece in hand. */
 export type Origin = string;
 
-/** From White's side. */
-export interface Verdict {
-  cp: number | null;
-  mate: number | null;
-  /** The expected result, from 0 to 1. */
-  share: number;
+export type Notes = Pick<Entry, "comment" | "glyphs" | "preface">;
+
+/** A position, and the move that led to it. The root has no parent and an empty move. */
+export interface Node extends Ply, Notes {
+  /** No other node of any tree has it. */
+  id: number;
+  parent: number | null;
+  /** The first carries the line on, and the others start variations. */
+  children: number[];
 }
 
-export interface Line {
-  score: Verdict;
-  first: Gesture;
-  moves: Ply[];
+export interface Tree {
+  nodes: ReadonlyMap<number, Node>;
+  root: number;
+  /** The last node of the main line. Any moves after it are trials. */
+  end: number;
 }
 
-export type HeatCell = { square: string } & (
-  | { state: "ranked"; rank: number; shade: number; cost: { cp: number | null } }
-  | { state: "refused"; reason: string }
-);
+/** What is kept of a review's verdict on one ply. */
+export type Assessment = Pick<Judged, "ply" | "score" | "judgement" | "best"> & { depth?: number };
 
-export interface Analysis {
-  depth: number;
-  nodes: number;
-  lines: Line[];
-  heat: { piece: string; squares: HeatCell[] }[];
+/** What is kept of a review. One from version 0.1.0 has only the drops and their accuracy. */
+export interface Reviewed
+  extends Pick<Review, "accuracy">, Partial<Pick<Review, "play_accuracy" | "decided">> {
+  plies: Assessment[];
+  effort?: number;
 }
 
-export interface JudgedDrop {
-  /** The number of plies once it is made. */
-  ply: number;
-  score: Verdict;
-  judgement: "inaccuracy" | "mistake" | "blunder" | null;
-  best: Ply;
+export interface Army {
+  name: string;
+  /** As `placer=fixed:` reads it. */
+  text: string;
 }
 
-export interface Review {
-  drops: JudgedDrop[];
-  accuracy: Record<Side, number | null>;
-}
-
-export interface Game extends Imported {
-  moves: Ply[];
+export interface Game {
   id: string;
   /** When it was last shelved, which also tells whether another tab has changed it since. */
   saved: number;
+  /** Whether the shelf lacks some change to it. */
+  unsaved: boolean;
+  variant: string;
+  fen: string | null;
+  tags: [string, string][];
+  tree: Tree;
+  /** Nobody is playing, so the main line grows with the moves that are tried at its end. */
+  study: boolean;
+  ending: Ending | null;
   /** The engine's level for each side, or null for a person. */
   levels: Record<Side, number | null>;
+  /** The army that the engine places, if it has no free choice. */
+  army: Army | null;
   clock: { initial: number; increment: number } | null;
-  /** Milliseconds used so far on the current turn. */
-  spent: number;
-  review: Review | null;
+  review: Reviewed | null;
   bottom: Side;
   analysing: boolean;
-  /** A line being tried, which leaves the game after `from` plies. */
-  branch: { from: number; moves: Ply[] } | null;
-  /** How many plies of the game, or of the game and its branch, are on the board. */
+  /** The node on the board. */
   cursor: number;
+  /** Milliseconds used on the current turn when it was opened. */
+  spent: number;
 }
+
+export interface Premove {
+  /** Unknown for a typed move of a piece on the board. */
+  from?: Origin;
+  to?: string;
+  typed?: string;
+}
+
+export interface Practice {
+  side: Side;
+  mistakes: Assessment[];
+  index: number;
+  /** The tree before the first try. */
+  untouched: Tree;
+}
+
+export type Tab = "why" | "notes" | "review" | "explorer";
 
 export interface State {
   game: Game;
-  /** The position at the end of the game. */
+  /** The position at the end of the main line. */
   live: Position;
   /** The position at the cursor. */
   shown: Position;
+  /** Milliseconds used so far on the current turn. */
+  spent: number;
   selected: Origin | null;
   /** A move on its way to the server, which the board already shows. */
   pending: Legal | null;
+  /** The promotions among which the player is choosing. */
+  choosing: Legal[] | null;
   /** A move to make as soon as the engine has made its own. */
-  premove: Gesture | null;
-  notice: { text: string; square?: string } | null;
+  premove: Premove | null;
+  notice: { text: string; square?: string; isCalm?: boolean } | null;
   /** Whether the engine makes every remaining drop. */
   finishing: boolean;
   paused: boolean;
+  /** Whether the engine is weighing a draw offer. */
+  offering: boolean;
+  /** The first request names the piece, and the second the move. */
+  hint: { asked: number; move?: Gesture & { san: string } } | null;
   /** Why the server is being asked again, while it is. */
   waiting: string | null;
+  tab: Tab;
   analysis: Analysis | null;
-  /** Sentences on the drop that led to the shown position, or none yet while they are worked out. */
-  why: string[] | null;
-  /** The share of the review that is done, while one runs. */
-  reviewing: number | null;
+  /** The verdict on the move that led to the shown position, or "asked" while it is worked out. */
+  why: Judged | "asked" | null;
+  /** A fact of that verdict, in the position where it holds. */
+  preview: { fact: Fact; position: Position } | null;
+  reviewing: { done: number; effort: number } | null;
+  practice: Practice | null;
 }

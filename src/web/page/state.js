@@ -2,10 +2,11 @@
 
 /** @import { Origin, Side, State } from "./model.js" */
 
-import { isAtEnd, people } from "./game.js";
+import { isAtEnd, people } from "./game/game.js";
+import { nodeOf } from "./game/tree.js";
 
 /** The first game fills in the rest, before anything is drawn. */
-export const state = /** @type {State} */ ({ waiting: null });
+export const state = /** @type {State} */ ({ waiting: null, tab: "why" });
 
 /** @type {(() => void)[]} */
 const listeners = [];
@@ -23,6 +24,8 @@ export function update(changes) {
 
 export const ending = () => state.live.ending ?? state.game.ending;
 
+export const shownNode = () => nodeOf(state.game.tree, state.game.cursor);
+
 /** Whether the game itself is going on, as opposed to over, paused or being analysed. */
 export const isRunning = () => !ending() && !state.game.analysing && !state.paused;
 
@@ -30,8 +33,8 @@ export const isEnginesTurn = () => state.finishing || state.game.levels[state.li
 
 /** The side whose pieces the user may pick up now. @returns {Side | null} */
 export function movableSide() {
-  const { game, shown, finishing } = state;
-  if (finishing) return null;
+  const { game, shown, finishing, preview } = state;
+  if (finishing || preview) return null;
   if (game.analysing) return shown.ending ? null : shown.turn;
   if (ending() || !isAtEnd(game)) return null;
   return isEnginesTurn() ? (people(game)[0] ?? null) : shown.turn;
@@ -40,5 +43,6 @@ export function movableSide() {
 /** The piece picked up. A heat map needs one, so analysis suggests the best. @returns {Origin | null} */
 export function chosen() {
   const { selected, analysis, shown } = state;
-  return selected ?? (shown.placing ? analysis?.lines[0]?.first.from : null) ?? null;
+  const suggested = shown.bars[0]?.piece ?? (shown.placing && analysis?.lines[0]?.first.from);
+  return selected ?? (suggested || null);
 }

@@ -8,6 +8,27 @@ export type Analysis = { depth: number, nodes: number, lines: Array<Line>, heat:
  */
 ties: number, };
 
+export type Arranged = { fen: string, hands: { [key in string]: number }, fault: string | null,
+/**
+ * Where the piece at fault stands, if one is.
+ */
+square: string | null, };
+
+export type Arrangement = { variant: string, board: { [key in string]: string },
+/**
+ * None in the drop phase, where the hands hold the rest of each army and settle the turn.
+ */
+turn: Side | null,
+/**
+ * Some of `KQkq`.
+ */
+castling: string, };
+
+/**
+ * A rule that keeps a piece in hand off an empty square.
+ */
+export type Bar = { piece: string, square: string, reason: string, };
+
 export type Choice = { uci: string, };
 
 /**
@@ -36,6 +57,16 @@ ply: number | null, text: string, };
 
 export type Ending = { result: string, reason: string, };
 
+export type Entry = {
+/**
+ * The earlier entry that it follows, counted from 1, or 0 for the start.
+ */
+parent: number,
+/**
+ * The comment before a variation's first move.
+ */
+preface?: string, glyphs?: Array<number>, comment?: string, uci: string, san: string, number: number, side: Side, };
+
 export type Explained = {
 /**
  * The summary, and then each fact.
@@ -62,6 +93,16 @@ share: number | null,
  */
 games: number, white: number, draws: number, black: number, };
 
+export type Export = { game: GameMoves,
+/**
+ * The whole tree from the game's start, in place of its moves.
+ */
+lines: Lines | null, tags: Array<[string, string]>,
+/**
+ * For an end that the rules do not show, such as a resignation.
+ */
+ending: Ending | null, };
+
 export type Fact = { kind: FactKind, text: string,
 /**
  * From the position before the judged turn.
@@ -81,7 +122,16 @@ export type Found = { games: Array<Imported>,
 /**
  * One for each game that could not be read.
  */
-errors: Array<string>, };
+errors: Array<string>,
+/**
+ * What a game could be, if one names no variant and its moves leave it open.
+ */
+variants: Array<string>, };
+
+/**
+ * A game as the page writes it.
+ */
+export type GameMoves = { variant: string, fen: string | null, moves: Array<string>, };
 
 /**
  * A move as a hand makes it: from a square or a piece in hand, to a square.
@@ -96,7 +146,13 @@ export type HeatMap = { piece: string,
  */
 squares: Array<HeatCell>, };
 
-export type Imported = { variant: string, fen: string | null, moves: Array<Ply>, tags: Array<[string, string]>, ending: Ending | null, };
+export type Hint = { san: string, from: string, to: string, };
+
+export type Imported = { variant: string, fen: string | null, moves: Array<Ply>, lines: Lines, tags: Array<[string, string]>, ending: Ending | null,
+/**
+ * The text's own words on how the game ended.
+ */
+closing: string | null, };
 
 export type Judged = {
 /**
@@ -129,11 +185,28 @@ export type Line = { score: WhiteScore, first: Gesture, moves: Array<Ply>,
 tied: boolean, };
 
 /**
+ * A tree of moves, flat so that no depth is too great for JSON.
+ */
+export type Lines = {
+/**
+ * The comment before the first move.
+ */
+comment?: string, moves: Array<Entry>,
+/**
+ * The plies of the main line, which takes each position's first move.
+ */
+played: number, };
+
+/**
  * A move for the list of moves.
  */
-export type Ply = { uci: string, san: string, number: number, side: "white" | "black", };
+export type Ply = { uci: string, san: string, number: number, side: Side, };
 
-export type Position = { variant: string, moves: Array<Ply>, fen: string, turn: "white" | "black", placing: boolean, board: { [key in string]: string }, hands: { [key in string]: number }, quotas: { [key in string]: [Quota, Quota, Quota, Quota] } | null, legal: Array<Legal>, last: Gesture | null, check: string | null, ending: Ending | null,
+export type Position = { variant: string, moves: Array<Ply>, fen: string, turn: Side, placing: boolean, board: { [key in string]: string }, hands: { [key in string]: number }, quotas: { [key in string]: [Quota, Quota, Quota, Quota] } | null, legal: Array<Legal>,
+/**
+ * Empty unless the mover has no legal drop.
+ */
+bars: Array<Bar>, last: Gesture | null, check: string | null, ending: Ending | null,
 /**
  * How the game would end if the mover's time ran out.
  */
@@ -153,10 +226,7 @@ export type ReviewEvent = {
  */
 done: number, judged?: Judged, review?: Review, };
 
-/**
- * A game as the page writes it.
- */
-export type Score = { variant: string, fen: string | null, moves: Array<string>, };
+export type Side = "white" | "black";
 
 export type Verdict = "inaccuracy" | "mistake" | "blunder";
 

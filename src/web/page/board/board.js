@@ -145,5 +145,8 @@ function slide(from, square) {
   const [start, end] = [from, square].map((place) => place.getBoundingClientRect());
   if (start.width === 0) return;
   const translate = [`${start.x - end.x}px ${start.y - end.y}px`, "0 0"];
-  square.lastElementChild?.animate({ translate, zIndex: [5, 5] }, SLIDE);
+  const stand = /** @type {HTMLElement} */ (square.lastElementChild);
+  // With only its place animated, the piece moves without the page being painted again.
+  stand.style.zIndex = "5";
+  stand.animate({ translate }, SLIDE).onfinish = () => stand.style.removeProperty("z-index");
 }

@@ -12,6 +12,7 @@ import { isInHand, pieceImage } from "./pieces.js";
  * @property {(gesture: Gesture) => void} drop
  * @property {(from: Origin) => void} discard it was let go off the board
  * @property {() => void} cancel
+ * @property {(gesture: Gesture, withShift: boolean) => void} [sketch] made with the right button
  */
 
 /** A press that strays no further than this is a click. */
@@ -30,6 +31,8 @@ export class Grip {
   #held = null;
   /** @type {HTMLElement | null} */
   #ghost = null;
+  /** Where the right button went down. @type {string | null} */
+  #sketchFrom = null;
   #table;
   #player;
 
@@ -61,7 +64,9 @@ export class Grip {
     const source = elementAt(event);
     const from = placeOf(source);
     if (!source || !from || !event.isPrimary) return;
+    const wasHolding = this.#held !== null;
     this.letGo();
+    this.#sketchFrom = event.button === 2 && !wasHolding ? from : null;
     if (event.button !== 0) return this.#player.cancel();
     const piece = this.#player.press(from);
     if (piece) this.#held = { from, piece, source, x: event.clientX, y: event.clientY };
@@ -89,7 +94,16 @@ export class Grip {
   }
 
   /** @param {PointerEvent} event */
+  #sketch(event) {
+    const [from, to] = [this.#sketchFrom, placeOf(elementAt(event))];
+    this.#sketchFrom = null;
+    if (from && to && ![from, to].some(isInHand))
+      this.#player.sketch?.({ from, to }, event.shiftKey);
+  }
+
+  /** @param {PointerEvent} event */
   #release(event) {
+    if (event.button === 2) this.#sketch(event);
     if (!this.#held || !event.isPrimary) return;
     const [{ from }, wasDragged] = [this.#held, this.#ghost !== null];
     const to = placeOf(elementAt(event));

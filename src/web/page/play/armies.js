@@ -1,0 +1,91 @@
+// Saved armies: a side's finished setup, for the engine to place as a sparring partner.
+
+/** @import { Army, Side } from "../model.js" */
+
+import * as api from "../api.js";
+import { SIDES } from "../board/pieces.js";
+import { download, find, html, messageOf, onClick } from "../dom.js";
+import { scoreOf } from "../game/game.js";
+import { oneLine } from "../game/notes.js";
+import { isOnMainLine } from "../game/tree.js";
+import { preference, setPreference } from "../keep/store.js";
+import { state } from "../state.js";
+import { showDialog } from "../ui/dialogs.js";
+import { undoableRow } from "../ui/undoable.js";
+import { offerNewGame } from "./lobby.js";
+
+const nameField = find("#army-name", HTMLInputElement);
+const picker = find("#army-file", HTMLInputElement);
+
+/** @returns {Army[]} */
+export const savedArmies = () => preference("armies", []);
+
+/** Adds an army, under a name that no other has. @param {Army} army */
+function add(army) {
+  const [armies, wanted] = [savedArmies(), oneLine(army.name) || "My army"];
+  let name = wanted;
+  for (let count = 2; armies.some((known) => known.name === name); count++) {
+    name = `${wanted} ${count}`;
+  }
+  return setPreference("armies", [{ ...army, name }, ...armies]);
+}
+
+/** @param {Army} army */
+function row(army) {
+  const { name, text } = army;
+  const spar = () => offerNewGame({ variant: state.game.variant, opponent: "engine", army: name });
+  const remove = () => {
+    const others = savedArmies().filter((known) => known.name !== name);
+    setPreference("armies", others);
+    return () => add(army);
+  };
+  const parts = [
+    html(
+      "button",
+      { class: "game", title: "Play against this army", click: spar },
+      html("b", {}, name),
+      html("b", { class: "link" }, "Spar"),
+      html("small", {}, text),
+    ),
+    html("button", { class: "download", click: () => download(`${name}.txt`, text) }, "File"),
+  ];
+  return undoableRow(parts, remove);
+}
+
+function list() {
+  find("#army-error").textContent = "";
+  find("#army-list").replaceChildren(...savedArmies().map(row));
+}
+
+/** @type {(name: string, reading: Promise<{text: string}>) => Promise<void>} */
+async function save(name, reading) {
+  try {
+    if (!add({ name, text: (await reading).text })) {
+      throw new Error("The browser could not store this army. Delete older games to make room.");
+    }
+    nameField.value = picker.value = "";
+    list();
+  } catch (error) {
+    find("#army-error").textContent = messageOf(error);
+  }
+}
+
+/** From the line on the board. @param {Side} side */
+function saveSide(side) {
+  const { game } = state;
+  const last = isOnMainLine(game.tree, game.cursor) ? game.tree.end : game.cursor;
+  return save(nameField.value, api.armyOf(scoreOf(game, last), side));
+}
+
+export function startArmies() {
+  onClick("#open-armies", () => (list(), showDialog("#armies")));
+  for (const side of SIDES) onClick(`#save-${side}-army`, () => saveSide(side));
+  picker.addEventListener("change", () => {
+    const file = picker.files?.[0];
+    if (!file) return;
+    save(
+      nameField.value || file.name.replace(/\.\w+$/, ""),
+      api.readArmy(state.game.variant, file),
+    );
+  });
+}

@@ -1,0 +1,95 @@
+// The dialog that starts a game.
+
+/** @import { Side } from "../model.js" */
+
+import { readArmy } from "../api.js";
+import { SIDES } from "../board/pieces.js";
+import { find, html, messageOf, onClick } from "../dom.js";
+import { open } from "../game/changes.js";
+import { newGame } from "../game/game.js";
+import { pathTo, plantLine } from "../game/tree.js";
+import { isShelfEmpty, preference, setPreference } from "../keep/store.js";
+import { state } from "../state.js";
+import { closeDialogs, showDialog } from "../ui/dialogs.js";
+import { savedArmies } from "./armies.js";
+
+const form = find("#new-game form", HTMLFormElement);
+
+const choices = () =>
+  /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
+
+function showWhatApplies() {
+  const { opponent, variant } = choices();
+  const hasArmies = variant !== "chess" && savedArmies().length > 0;
+  find("#choose-side").hidden = opponent !== "engine";
+  find("#choose-level").hidden = opponent === "friend" || opponent === "analysis";
+  find("#choose-army").hidden = opponent !== "engine" || !hasArmies;
+  find("#choose-clock").hidden = opponent === "analysis";
+  find("#new-game-error").textContent = "";
+}
+
+/**
+ * @param {Record<string, string>} [preset] choices to show instead of the last ones
+ * @param {boolean} [fromHere] whether the new game carries on from the board
+ */
+export function offerNewGame(preset = {}, fromHere = false) {
+  find("#choose-army select").replaceChildren(
+    html("option", { value: "" }, "Its own choice"),
+    ...savedArmies().map(({ name }) => html("option", { value: name }, name)),
+  );
+  for (const [name, value] of Object.entries({
+    ...preference("new-game", {}),
+    army: "",
+    ...preset,
+  })) {
+    const field = form.elements.namedItem(name);
+    if (field instanceof RadioNodeList || field instanceof HTMLSelectElement) field.value = value;
+  }
+  find("#choose-variant").hidden = find("#set-up").hidden = fromHere;
+  find("#new-game h2").textContent = fromHere ? "Play from here" : "New game";
+  find("#resume").hidden = fromHere || state.game.tree.nodes.size > 1 || isShelfEmpty();
+  showWhatApplies();
+  closeDialogs();
+  showDialog("#new-game");
+}
+
+/** The moves that lead to the board, without their notes. */
+function movesSoFar() {
+  const path = pathTo(state.game.tree, state.game.cursor);
+  return plantLine(path.map(({ uci, san, number, side }) => ({ uci, san, number, side })));
+}
+
+async function start() {
+  const { variant, opponent, side, level, clock, army: armyName } = choices();
+  const army = savedArmies().find(({ name }) => name === armyName && !find("#choose-army").hidden);
+  // An army that was saved in one variant may break the rules of another.
+  if (army) await readArmy(variant, new Blob([army.text]));
+  setPreference("new-game", choices());
+  const yours = SIDES.find((known) => known === side) ?? SIDES[Math.floor(Math.random() * 2)];
+  const levelOf = (/** @type {Side} */ seat) =>
+    opponent === "watch" || (opponent === "engine" && seat !== yours) ? Number(level) : null;
+  const study = opponent === "analysis";
+  const [minutes, seconds] = clock.split("+").map(Number);
+  const game = newGame({
+    ...{ variant, study, analysing: study, army: army ?? null },
+    levels: { white: levelOf("white"), black: levelOf("black") },
+    clock: clock && !study ? { initial: minutes * 60_000, increment: seconds * 1000 } : null,
+    bottom: opponent === "engine" ? yours : "white",
+    ...(find("#choose-variant").hidden && { fen: state.game.fen, tree: movesSoFar() }),
+  });
+  await open(game);
+  closeDialogs();
+}
+
+export function startLobby() {
+  form.addEventListener("change", showWhatApplies);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    start().catch((error) => (find("#new-game-error").textContent = messageOf(error)));
+  });
+  onClick("#open-new-game", offerNewGame);
+  onClick("#again", offerNewGame);
+  onClick("#play-from-here", () => {
+    offerNewGame({ variant: state.game.variant, side: state.shown.turn }, true);
+  });
+}
