@@ -47,7 +47,7 @@ fn the_result_says_how_often_the_opponent_forced_a_change() {
     let line = format!("{MATCH} --variant randomopening --engine placer=fixed:other");
     let said = folder.run(&line);
     assert!(
-        said.contains("Army      of army: forced to change in 2 of 2 games, 2 men in all"),
+        said.contains("Army      of army: forced to change in 2 of 2 games (men moved: 2)"),
         "{said}"
     );
     assert!(said.contains("Army      of other: forced to change in 0 of 2 games"), "{said}");

@@ -73,6 +73,17 @@ fn resuming_leaves_in_place_whatever_a_user_added() {
 }
 
 #[test]
+fn a_game_is_whole_whatever_its_comments_hold_and_however_its_lines_end() {
+    let folder = Folder::new();
+    let result = folder.json(MATCH);
+    let games = folder.read("games.pgn").replace("limit}", "limit [%clk 0:01] 1-0\n'[a1]'}");
+    let games = games.replace('\n', " \n");
+    folder.write("games.pgn", &games);
+    assert_eq!([folder.json(MATCH), folder.json("merge games.pgn")], [result.clone(), result]);
+    assert!(games.contains("[a1]") && folder.read("games.pgn") == games);
+}
+
+#[test]
 fn resuming_a_book_keeps_a_note_at_its_end() {
     let folder = Folder::new();
     let setups = "setups --variant equinox --placer random --seed 1 --resume --out book.epd";

@@ -51,8 +51,13 @@ pub(crate) struct Files {
     pub epd: Option<PathBuf>,
 }
 
-/// A referee, and its place on the scoreboard.
-type Worker<'a> = (usize, Referee<'a>);
+struct Worker<'a> {
+    referee: Referee<'a>,
+    /// On the scoreboard.
+    place: usize,
+    /// Before its next game.
+    pause: Duration,
+}
 
 impl Contest {
     /// Plays the games. `report` hears how things stand at the start and after each, which it is
@@ -91,7 +96,8 @@ impl Contest {
             let stamp = Stamp { run: id, index, total: run.total };
             self.game(worker, &openings, &names, stamp, scoreboard)
         };
-        let workers = referees.into_iter().enumerate().collect();
+        let worker = |(place, referee)| Worker { referee, place, pause: Duration::ZERO };
+        let workers = referees.into_iter().enumerate().map(worker).collect();
         pool::run(workers, left(), &run.stop, play, |index, sheet| {
             ledger.write(&sheet.record.to_string())?;
             self.note_last_position(&(fen(sheet.record.game.position()) + "\n"))?;
@@ -127,13 +133,16 @@ impl Contest {
 
     fn game(
         &self,
-        &mut (place, ref mut referee): &mut Worker,
+        worker: &mut Worker,
         openings: &Openings,
         names: &[String],
         stamp: Stamp,
         scoreboard: &Scoreboard,
     ) -> Result<Scoresheet, Error> {
-        let (seed, number) = (stamp.run.seed, stamp.index + 1);
+        if self.run.stop.comes_within(std::mem::replace(&mut worker.pause, self.pause)) {
+            return Err(Error::Interrupted);
+        }
+        let (seed, number, place) = (stamp.run.seed, stamp.index + 1, worker.place);
         let fixture = self.schedule.fixture(stamp.index);
         let entrants = fixture.seats.map(|seat| &self.entrants[seat]);
         let names = fixture.seats.map(|seat| names[seat].as_str());
@@ -143,12 +152,11 @@ impl Contest {
             openings.start(fixture.start, armies, &mut rng(seed, Stream::Start, fixture.start));
 
         let mut rng = rng(seed, Stream::Players, stamp.index);
-        let played = referee.play(start, fixture.seats, &mut rng, |turn| {
+        let played = worker.referee.play(start, fixture.seats, &mut rng, |turn| {
             scoreboard.show_turn(place, number, names, turn);
         })?;
         let sheet = Scoresheet::new(played, entrants, names, stamp, fixture.pair, &self.files);
         scoreboard.show_ending(place, number, sheet.record.result, sheet.reason());
-        self.run.stop.comes_within(self.pause);
         Ok(sheet)
     }
 

@@ -76,6 +76,10 @@ impl<'a> Terms<'a> {
         let Some(first) = referees.first_mut() else { return Ok((referees, Vec::new())) };
         reserve_open_files(count * first.most_programs())?;
         let names = first.call_roll()?;
+        // Where the programs will stay, none need start while another's clock runs.
+        for referee in referees.iter_mut().filter(|_| entrants.len() == 2) {
+            referee.call_roll()?;
+        }
         Ok((referees, names))
     }
 

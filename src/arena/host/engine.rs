@@ -29,18 +29,16 @@ impl<'a> HostedEngine<'a> {
 
     /// Starts the program unless it is running, and checks that it is up to its duties.
     pub(in crate::arena) fn start(&mut self) -> Result<(), Error> {
-        if self.session.is_none() {
-            self.session = Some(self.connect().map_err(|fault| self.program.error(fault))?);
-        }
-        Ok(())
+        self.connect().map_err(|fault| self.program.error(fault))
     }
 
-    fn connect(&self) -> Result<Box<dyn Session>, Fault> {
-        let Self { program, duties, stop, .. } = *self;
-        Ok(match program.protocol {
+    pub(in crate::arena) fn connect(&mut self) -> Result<(), Fault> {
+        let Self { program, duties, stop, session: None } = *self else { return Ok(()) };
+        self.session = Some(match program.protocol {
             Protocol::Uci => Box::new(UciSession::start(program, duties, stop)?),
             Protocol::XBoard => Box::new(XBoardSession::start(program, duties, stop)?),
-        })
+        });
+        Ok(())
     }
 
     /// Clears what it remembers. A program with a `Seed` that the user left alone gets this one.

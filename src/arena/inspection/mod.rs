@@ -76,17 +76,16 @@ impl Inspection<'_> {
 
     fn handshake(&self) -> Result<Finding, Error> {
         let mut engine = HostedEngine::new(self.program, duties(Variant::Chess), self.stop);
-        match engine.start() {
-            Err(Error::Program { cause, .. }) if cause.starts_with("does not work") => {
-                let replies = match self.program.protocol {
-                    Protocol::Uci => "`uci` with `uciok` and `isready` with `readyok`",
-                    Protocol::XBoard => "`protover 2` with `feature done=1` and `ping` with `pong`",
-                };
-                Ok(Finding::Failed(format!(
-                    "it {cause}\nAnswer {replies}, and flush each line. stderr=FILE keeps its errors."
-                )))
-            }
-            started => started.map(|()| Finding::Passed(engine.name().to_owned())),
+        let replies = match self.program.protocol {
+            Protocol::Uci => "`uci` with `uciok` and `isready` with `readyok`",
+            Protocol::XBoard => "`protover 2` with `feature done=1` and `ping` with `pong`",
+        };
+        match engine.connect() {
+            Ok(()) => Ok(Finding::Passed(engine.name().to_owned())),
+            Err(fault @ (Fault::Unfit(_) | Fault::Interrupted)) => Err(self.program.error(fault)),
+            Err(fault) => Ok(Finding::Failed(format!(
+                "it {fault}\nAnswer {replies}, and flush each line. stderr=FILE keeps its errors."
+            ))),
         }
     }
 

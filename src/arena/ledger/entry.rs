@@ -41,7 +41,11 @@ impl Entry {
     /// For tags whose values need no escapes.
     fn tag(&self, name: &str) -> Option<&str> {
         self.text.lines().find_map(|line| {
-            line.strip_prefix('[')?.strip_prefix(name)?.strip_prefix(" \"")?.strip_suffix("\"]")
+            line.trim_end()
+                .strip_prefix('[')?
+                .strip_prefix(name)?
+                .strip_prefix(" \"")?
+                .strip_suffix("\"]")
         })
     }
 }
@@ -58,7 +62,7 @@ fn ends_a_game(bytes: &[u8]) -> bool {
     let last = |mark| text.iter().rposition(|&byte| byte == mark);
     ["1-0", "0-1", "1/2-1/2", "*"].iter().any(|result| text.ends_with(result.as_bytes()))
         && last(b'{') <= last(b'}')
-        && last(b']') < last(b'\n')
+        && last(b'\n').is_some_and(|end| text[end + 1] != b'[')
 }
 
 /// The entries of a file, in order.

@@ -15,6 +15,8 @@ pub(in crate::arena) enum Ledger {
     File {
         file: File,
         path: PathBuf,
+        /// What must come between the file's own text and the first entry that is added.
+        line_ends: &'static str,
         /// The file that it replaces once it is complete.
         destination: Option<PathBuf>,
     },
@@ -57,19 +59,19 @@ impl Ledger {
         if let Some(torn) = origin.torn_ending(path)? {
             set_aside(path, &torn)?;
         }
-        let mut file = open_to_append(path).map_err(Error::file(path))?;
+        let file = open_to_append(path).map_err(Error::file(path))?;
         let line_ends = missing_line_ends(path, origin.format);
-        file.write_all(line_ends.as_bytes()).map_err(Error::file(path))?;
-        Ok(Self::File { file, path: path.to_owned(), destination })
+        Ok(Self::File { file, path: path.to_owned(), line_ends, destination })
     }
 
     pub(in crate::arena) fn write(&mut self, entry: &str) -> Result<(), Error> {
         match self {
             Self::Nowhere => Ok(()),
             Self::Stdout => io::stdout().write_all(entry.as_bytes()).map_err(Error::Output),
-            Self::File { file, path, .. } => {
+            Self::File { file, path, line_ends, .. } => {
                 let length = file.metadata().map_err(Error::file(path))?.len();
-                let written = file.write_all(entry.as_bytes());
+                let written =
+                    file.write_all([std::mem::take(line_ends), entry].concat().as_bytes());
                 // A full disk takes part of an entry.
                 written.inspect_err(|_| drop(cut_back(path, length))).map_err(Error::file(path))
             }
@@ -77,7 +79,9 @@ impl Ledger {
     }
 
     pub(in crate::arena) fn finish(self) -> Result<(), Error> {
-        let Self::File { file, path, destination: Some(destination) } = self else { return Ok(()) };
+        let Self::File { file, path, destination: Some(destination), .. } = self else {
+            return Ok(());
+        };
         file.sync_all().map_err(Error::file(&path))?;
         drop(file);
         fs::rename(path, &destination).map_err(Error::file(&destination))

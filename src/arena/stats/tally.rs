@@ -74,7 +74,7 @@ impl Totals {
         let (name, all) = (excerpt(&self.name), self.games);
         let army = self.army_changes.map(|ArmyChanges { games, men }| {
             format!(
-                "Army      of {name}: forced to change in {games} of {all} games, {men} men in all"
+                "Army      of {name}: forced to change in {games} of {all} games (men moved: {men})"
             )
         });
         let forfeit = move |(reason, count)| format!("Forfeits  {count} by {name}: {reason}");

@@ -96,7 +96,8 @@ class GameView {
     this.white.show(white, hands);
     this.black.show(black, hands);
     this.board.set({ pieces, last, check });
-    this.moves.textContent = ending ?? moves;
+    // A move stays on one line with its number.
+    this.moves.textContent = ending ?? moves.replaceAll(". ", ".\u00a0");
     this.card.classList.toggle("ended", ending !== null);
   }
 }
