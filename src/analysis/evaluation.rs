@@ -96,10 +96,12 @@ pub(crate) struct Cost {
     /// In [lead](Evaluation::lead). `None` if nothing is at stake: there is no other choice, or
     /// the game is decided either way.
     pub loss: Option<f64>,
+    #[serde(skip)]
+    pub is_drop: bool,
 }
 
 impl Cost {
-    fn between(best: Evaluation, other: Evaluation, has_choice: bool) -> Self {
+    fn between(best: Evaluation, other: Evaluation, has_choice: bool, is_drop: bool) -> Self {
         let outlook = |evaluation: Evaluation| evaluation.score.mate_in().map(i32::is_positive);
         let cp = match (best.score.centipawns(), other.score.centipawns()) {
             (Some(best), Some(other)) => Some((best - other).max(0)),
@@ -109,6 +111,7 @@ impl Cost {
             has_choice && (best.decision().is_none() || best.decision() != other.decision());
         Self {
             cp,
+            is_drop,
             chances: tenths((best.chances() - other.chances()).max(0.0)),
             loss: is_at_stake.then(|| tenths((best.lead() - other.lead()).max(0.0))),
         }
@@ -134,7 +137,8 @@ impl Candidate {
         let has_choice = game.position().legal_moves().len() > 1;
         let candidate = |line: &Line| {
             let score = Evaluation::of(line);
-            let cost = Cost::between(Evaluation::of(&lines[0]), score, has_choice);
+            let cost =
+                Cost::between(Evaluation::of(&lines[0]), score, has_choice, line.moves[0].is_put());
             let tied = cost.cp.is_some_and(|cp| cp <= tie_margin) && Verdict::of(cost).is_none();
             let line = Continuation::new(game.position(), &line.moves);
             Self { mv: line.moves()[0], score, cost, tied, line }

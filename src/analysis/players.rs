@@ -133,7 +133,7 @@ impl File {
         let (played, is_drop) = (&turn.judgement.played, turn.is_drop());
         let drop = is_drop.then(|| (played.mv.role(), from_whites_side(turn.side, played.mv.to())));
         let tally = if is_drop { &mut self.player.placing } else { &mut self.player.play };
-        tally.add(played.cost, is_drop);
+        tally.add(played.cost);
         if let Some(drop) = drop {
             *self.drops.entry(drop).or_default() += 1;
         }

@@ -115,7 +115,7 @@ impl Tallies {
         let mut tallies = Self::default();
         for turn in turns {
             let tally = turn.side.fold_wb(&mut tallies.white, &mut tallies.black);
-            tally.add(turn.judgement.played.cost, turn.is_drop());
+            tally.add(turn.judgement.played.cost);
         }
         tallies
     }

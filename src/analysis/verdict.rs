@@ -4,12 +4,21 @@ use serde::Serialize;
 
 use super::evaluation::{Cost, tenths};
 
-/// Accuracy halves with every so much [loss](Cost::loss) a turn. A bad drop can often be mended by
-/// a later one, so it loses far less than a bad move.
-const DROPS_HALF_LIFE: f64 = 18.0;
-const PLAY_HALF_LIFE: f64 = 100.0;
-/// So large a loss is an inaccuracy even where the game is too lopsided for the chances to move.
-const GLARING_LOSS: f64 = 150.0;
+/// How much a [loss](Cost::loss) means. A bad drop can often be mended by a later one, so it loses
+/// far less than a bad move.
+struct Scale {
+    /// Accuracy halves with every so much of it a turn.
+    half_life: f64,
+    /// So much is an inaccuracy even where the chances hardly move.
+    glaring: f64,
+}
+
+const DROPS: Scale = Scale { half_life: 18.0, glaring: 50.0 };
+const PLAY: Scale = Scale { half_life: 100.0, glaring: 150.0 };
+
+fn scale(cost: Cost) -> Scale {
+    if cost.is_drop { DROPS } else { PLAY }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,7 +41,7 @@ impl Verdict {
     /// Whether the cost is at least this share of an inaccuracy's.
     pub(super) fn is_near(cost: Cost, share: f64) -> bool {
         cost.chances >= share * Self::Inaccuracy.least_cost()
-            || cost.loss.is_some_and(|loss| loss >= share * GLARING_LOSS)
+            || cost.loss.is_some_and(|loss| loss >= share * scale(cost).glaring)
     }
 
     /// In points of winning chances.
@@ -68,7 +77,7 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, cost: Cost, is_drop: bool) {
+    pub(super) fn add(&mut self, cost: Cost) {
         match Verdict::of(cost) {
             Some(Verdict::Inaccuracy) => self.inaccuracies += 1,
             Some(Verdict::Mistake) => self.mistakes += 1,
@@ -79,8 +88,7 @@ impl Tally {
             self.counted += 1;
             self.loss += loss;
             let mean = self.loss / self.counted as f64;
-            let half_life = if is_drop { DROPS_HALF_LIFE } else { PLAY_HALF_LIFE };
-            self.accuracy = Some(tenths(100.0 * (-mean / half_life).exp2()));
+            self.accuracy = Some(tenths(100.0 * (-mean / scale(cost).half_life).exp2()));
         }
     }
 }
@@ -90,7 +98,7 @@ mod tests {
     use super::*;
 
     fn cost(chances: f64, loss: Option<f64>) -> Cost {
-        Cost { cp: None, chances, loss }
+        Cost { cp: None, chances, loss, is_drop: true }
     }
 
     #[test]
@@ -98,16 +106,17 @@ mod tests {
         let mark = |chances, loss| Verdict::of(cost(chances, Some(loss))).map(Verdict::mark);
         let marks = [4.9, 5.0, 10.0, 20.0].map(|chances| mark(chances, 0.0));
         assert_eq!(marks, [None, Some("?!"), Some("?"), Some("??")]);
-        assert_eq!([mark(1.0, 149.0), mark(1.0, 600.0)], [None, Some("?!")]);
+        assert_eq!([mark(1.0, 49.0), mark(1.0, 600.0)], [None, Some("?!")]);
+        assert_eq!(Verdict::of(Cost { is_drop: false, ..cost(1.0, Some(149.0)) }), None);
     }
 
     #[test]
     fn turns_with_nothing_at_stake_do_not_lift_the_accuracy() {
         let mut tally = Tally::default();
-        tally.add(cost(0.0, None), true);
+        tally.add(cost(0.0, None));
         assert_eq!(tally.accuracy, None);
-        for loss in [Some(2.0 * DROPS_HALF_LIFE), Some(0.0), None, None] {
-            tally.add(cost(0.0, loss), true);
+        for loss in [Some(2.0 * DROPS.half_life), Some(0.0), None, None] {
+            tally.add(cost(0.0, loss));
         }
         assert_eq!((tally.accuracy, tally.counted), (Some(50.0), 2));
     }

@@ -19,7 +19,7 @@ fn facts(
         play_score(&mut game, line).unwrap();
         Continuation::new(rewound(&game, plies).position(), &game.moves()[plies..])
     });
-    let facts = against(&worse, &better, Cost { cp, chances: 10.0, loss: None });
+    let facts = against(&worse, &better, Cost { cp, chances: 10.0, loss: None, is_drop: false });
     facts.into_iter().map(|fact| (fact.kind, fact.text)).collect()
 }
 

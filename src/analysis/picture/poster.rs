@@ -59,8 +59,8 @@ fn table(analysis: &Analysis, top: usize) -> Markup {
         html! {
             text x=(EDGE) y=(y) font-weight="600" { (drop) }
             text x="116" y=(y) text-anchor="end" { (score) }
-            text x="170" y=(y) text-anchor="end" { (chances) }
-            text x="182" y=(y) font-size="12" fill=(palette::FAINT_INK) { (line) }
+            text x="180" y=(y) text-anchor="end" { (chances) }
+            text x="190" y=(y) font-size="12" fill=(palette::FAINT_INK) { (line) }
         }
     };
     html! {
