@@ -2,7 +2,10 @@
 
 /// The FEN in a line of EPD, whose move counters are fields, operations, or missing.
 pub(crate) fn epd_position(line: &str) -> String {
-    let words: Vec<&str> = line.split([' ', '\t', ';']).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = line
+        .split(|c: char| c.is_whitespace() || c == ';')
+        .filter(|word| !word.is_empty())
+        .collect();
     let (fields, rest) = words.split_at(words.len().min(4));
     if fields.len() < 4 {
         return fields.join(" ");

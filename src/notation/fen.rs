@@ -4,6 +4,7 @@ use shakmaty::fen::Fen;
 use shakmaty::{Board, ByColor, CastlingMode, Chess, Color, EnPassantMode, Piece};
 use shakmaty::{Position as _, PositionErrorKinds};
 
+use super::punctuation::is_dash;
 use super::{names, refusal};
 use crate::rules::{Hand, Position, Setup, SetupFault, Variant, play};
 
@@ -59,7 +60,7 @@ fn play_fen(chess: &Chess) -> String {
 pub fn parse_fen(variant: Variant, text: &str, mode: CastlingMode) -> Result<Position, FenError> {
     let is_epd = text.contains(';') && !text.trim().contains(['\r', '\n']);
     let of_epd = is_epd.then(|| super::epd_position(text));
-    parse(variant, of_epd.as_deref().unwrap_or(text), mode)
+    parse(variant, &of_epd.as_deref().unwrap_or(text).replace(is_dash, "-"), mode)
         .map_err(|cause| FenError { fen: text.to_owned(), cause })
 }
 

@@ -17,12 +17,12 @@ mod diagram;
 mod epd;
 mod fen;
 mod illegal;
-#[allow(dead_code)]
 mod line;
 mod moves;
 pub(crate) mod names;
 mod numbering;
 pub(crate) mod pgn;
+mod punctuation;
 mod refusal;
 mod score;
 pub(crate) mod text;
@@ -31,12 +31,10 @@ pub(crate) use diagram::diagram;
 pub(crate) use epd::epd_position;
 pub use fen::{FenError, fen, parse_fen};
 pub(crate) use illegal::explain_error;
-#[allow(unused_imports)]
 pub(crate) use line::{move_label, spell_line, spell_moves};
 pub use moves::{MoveError, parse_move, parse_uci, san, uci};
 pub(crate) use moves::{chosen_drops, drop_parts, parse_drop, play_token};
 pub use names::UnknownVariant;
 pub(crate) use refusal::state_rule;
 pub use score::{ScoreError, play_score};
-#[allow(unused_imports)]
 pub(crate) use score::{play_score_with, score_words};

@@ -2,8 +2,8 @@
 
 use shakmaty::{Color, KnownOutcome};
 
-use super::punctuation::is_dash;
 use crate::notation::names;
+use crate::notation::punctuation::is_dash;
 
 /// One side's share, in half points.
 const SHARES: [(&str, u8); 7] =

@@ -2,9 +2,9 @@
 //! comment is about.
 
 use super::Fault;
-use super::punctuation::is_separator;
 use super::shape::{Shape, shapes};
 use super::tag::split_opening;
+use crate::notation::punctuation::is_separator;
 
 /// How many lines may lie between a title and its score.
 const LONGEST_HEADING: usize = 20;

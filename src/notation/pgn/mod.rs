@@ -11,7 +11,6 @@ mod infer;
 mod layout;
 mod notes;
 mod progress;
-mod punctuation;
 mod read;
 mod record;
 mod semicolon;
@@ -26,7 +25,6 @@ mod transcript;
 mod write;
 
 pub(crate) use error::{Fault, ReadError};
-#[allow(unused_imports)]
 pub(crate) use read::{Reader, read_one};
 pub(crate) use record::{Annotation, Record, Variation};
 pub(super) use transcript::Transcript;

@@ -25,7 +25,6 @@ impl<R: Read> Reader<R> {
     }
 
     /// Each game's tags, with its `Result` wherever that is written. No move is played.
-    #[allow(dead_code)]
     pub(crate) fn headers(
         mut self,
     ) -> impl Iterator<Item = Result<Vec<(String, String)>, ReadError>> {
@@ -53,7 +52,6 @@ impl<R: Read> Iterator for Reader<R> {
 }
 
 /// The game that a start position and a text describe together, or `None` if both are missing.
-#[allow(dead_code)]
 pub(crate) fn read_one(
     fen: Option<&str>,
     text: &str,

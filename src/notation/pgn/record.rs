@@ -45,18 +45,9 @@ pub(crate) struct Variation {
     pub unplayed: Option<String>,
 }
 
-#[allow(dead_code)]
 impl Annotation {
     pub(crate) fn commented(text: impl Into<String>) -> Self {
         Self { comment: Some(text.into()), ..Self::default() }
-    }
-
-    /// The value of a command: `0:04:58` for `clk`.
-    pub(crate) fn command(&self, name: &str) -> Option<&str> {
-        let mut pieces = pieces(self.comment.as_deref()?);
-        pieces
-            .find_map(|piece| as_command(piece).filter(|&(known, _)| known == name))
-            .map(|it| it.1)
     }
 
     /// Puts the command first in the comment, in place of any of its name. `None` only removes.
@@ -72,7 +63,7 @@ impl Annotation {
     }
 
     fn comment_without(&self, is_unwanted: impl Fn(&str) -> bool) -> Option<String> {
-        let is_kept = |piece: &&str| as_command(piece).is_none_or(|(name, _)| !is_unwanted(name));
+        let is_kept = |piece: &&str| !command_name(piece).is_some_and(&is_unwanted);
         let mut kept = None;
         pieces(self.comment.as_deref()?).filter(is_kept).for_each(|it| append(&mut kept, it));
         kept
@@ -92,10 +83,9 @@ fn pieces(mut comment: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The name and value in `[%name value]`.
-fn as_command(piece: &str) -> Option<(&str, &str)> {
-    let inside = piece.strip_prefix("[%")?.strip_suffix(']')?;
-    Some(inside.split_once(' ').map_or((inside, ""), |(name, value)| (name, value.trim())))
+/// The name in `[%name value]`.
+fn command_name(piece: &str) -> Option<&str> {
+    piece.strip_prefix("[%")?.strip_suffix(']')?.split(' ').next()
 }
 
 impl Variation {

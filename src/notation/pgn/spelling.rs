@@ -2,9 +2,9 @@
 
 use super::Fault;
 use super::ending::{split_result, stated_result};
-use super::punctuation::{DOTS, is_dash, is_separator};
 use super::token::Kind;
 use crate::notation::numbering::MoveNumber;
+use crate::notation::punctuation::{DOTS, is_dash, is_separator};
 
 /// Judgements of a move and of a position, with their glyphs.
 const MARKS: [(&str, u8); 20] = [

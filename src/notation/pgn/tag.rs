@@ -1,7 +1,7 @@
 //! The names of tags, and how a tag is written.
 
 use super::MOST_TAGS;
-use super::punctuation::QUOTES;
+use crate::notation::punctuation::QUOTES;
 
 /// The tags that every game has, in their fixed order, with their values when unknown.
 pub(super) const ROSTER: [(&str, &str); 6] = [

@@ -6,12 +6,12 @@ use super::cursor::{Cursor, LONGEST_TOKEN};
 use super::ending::split_result;
 use super::layout::{self, split_gap, split_line};
 use super::progress::Progress;
-use super::punctuation::{QUOTES, is_separator};
 use super::semicolon::{Lead, parts_moves};
 use super::spelling::split_token;
 use super::token::{Kind, Token};
 use super::write::braced;
 use super::{Fault, tag};
+use crate::notation::punctuation::{QUOTES, is_separator};
 
 pub(super) struct Tokens<R> {
     text: Cursor<R>,

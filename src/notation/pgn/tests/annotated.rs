@@ -62,9 +62,8 @@ fn only_a_comment_that_states_the_result_is_the_ending() {
 }
 
 #[test]
-fn commands_are_found_and_replaced_within_a_comment() {
+fn commands_are_left_out_and_replaced_within_a_comment() {
     let mut note = Annotation::commented("Très [%eval #3] solide [%clk 0:04:58]");
-    assert_eq!((note.command("clk"), note.command("cl")), (Some("0:04:58"), None));
     assert_eq!(note.prose().as_deref(), Some("Très solide"));
     note.set_command("eval", Some("0.31"));
     assert_eq!(note.comment.as_deref(), Some("[%eval 0.31] Très solide [%clk 0:04:58]"));

@@ -171,6 +171,7 @@ fn a_fen_alone_shows_its_variant_or_its_fault() {
         Ok::<_, String>(record.unwrap().game.variant())
     };
     assert_eq!(guess("4k3/8/8/8/8/8/8/4K2R w K -"), Ok(Variant::Chess));
+    assert_eq!(guess("4k3/8/8/8/8/8/8/4K3\u{a0}w – – id \"x\";"), Ok(Variant::Chess));
     let pychess = "8/pppppppp/8/8/8/8/PPPPPPPP/8/nnbbrrqkNNBBRRQK w - - 0 1";
     let record = read_one(Some(pychess), "", Some(Variant::Placement)).unwrap().unwrap();
     assert_eq!(record.game, Game::new(Variant::Placement));
