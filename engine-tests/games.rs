@@ -63,7 +63,7 @@ fn whole_games_on_two_threads() {
 #[test]
 #[ignore = "needs TABIYA_SYZYGY_PATH"]
 fn endgame_tables_guide_the_root_and_the_tree() {
-    let folder = syzygy_folder().unwrap();
+    let folder = syzygy_folder();
     let mut client = Client::start();
     client.set("SyzygyPath", &folder);
     let (start, game) = from_fen("8/8/8/4k3/8/8/8/KBN5 w - - 0 1");

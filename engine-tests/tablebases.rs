@@ -15,7 +15,7 @@ use crate::outside::syzygy_folder;
 
 fn copy_of_tables(endings: &[&str]) -> Folder {
     let folder = Folder::new();
-    for path in fs::read_dir(syzygy_folder().unwrap()).unwrap().map(|entry| entry.unwrap().path()) {
+    for path in fs::read_dir(syzygy_folder()).unwrap().map(|entry| entry.unwrap().path()) {
         let name = path.file_name().unwrap().to_str().unwrap();
         if endings.iter().any(|ending| name.ends_with(ending)) {
             fs::write(folder.path(name), fs::read(&path).unwrap()).unwrap();
@@ -74,7 +74,7 @@ fn random_win(tables: &Tablebase<Chess>, rng: &mut fastrand::Rng, is_late: bool)
 #[ignore = "needs TABIYA_SYZYGY_PATH"]
 fn no_move_turns_a_win_into_a_draw() {
     let mut tables = Tablebase::new();
-    tables.add_directory(syzygy_folder().unwrap()).unwrap();
+    tables.add_directory(syzygy_folder()).unwrap();
     let mut rng = fastrand::Rng::with_seed(1);
     for (endings, multi_pv) in
         [&[".rtbw", ".rtbz"][..], &[".rtbw"]].map(|it| [(it, 1), (it, 4)]).concat()

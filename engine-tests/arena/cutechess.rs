@@ -85,7 +85,7 @@ fn an_engine_is_found_in_its_folder_and_in_the_stored_list() {
 #[test]
 #[ignore = "needs TABIYA_SYZYGY_PATH"]
 fn endgame_tables_adjudicate() {
-    let tables = crate::outside::syzygy_folder().unwrap();
+    let tables = crate::outside::syzygy_folder();
     let folder = Folder::new();
     let book = "4k3/8/8/8/8/8/r7/4K3 w - -\nk7/8/8/8/8/8/P7/K7 w - -\n4k3/8/8/8/8/8/8/1NB1K3 w - -";
     folder.write("book.epd", book);

@@ -18,7 +18,6 @@ pub struct FenError {
 
 impl FenError {
     /// What is wrong, without the FEN.
-    #[allow(dead_code)]
     pub(crate) fn cause(&self) -> &str {
         &self.cause
     }
