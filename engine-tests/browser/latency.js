@@ -7,6 +7,8 @@ import { Board, SAMPLE, linkTo, startBrowser, startServer } from "./harness.js";
 
 const NODES = 2000;
 const PLAYED = 200;
+/** So many among the drops, and as many at the end of the game. */
+const STEPS = 25;
 const TARGET_MS = 50;
 
 /**
@@ -99,13 +101,16 @@ try {
   await page.click("#mode-play");
   await page.evaluate(grow, [PLAYED, NODES]);
   await page.click("#mode-analyse");
-  await page.keyboard.press("Home");
 
   const steps = [];
-  for (let ply = 1; ply <= PLAYED; ply++) {
-    await page.waitForTimeout(100);
-    const sign = `#moves [data-ply="${ply}"][aria-current]`;
-    steps.push(await time([sign], () => page.keyboard.press("ArrowRight")));
+  for (const start of [1, PLAYED - STEPS]) {
+    await page.dispatchEvent(`#moves [data-ply="${start}"]`, "click");
+    await board.reaches(start);
+    for (let ply = start + 1; ply <= start + STEPS; ply++) {
+      await page.waitForTimeout(100);
+      const sign = `#moves [data-ply="${ply}"][aria-current]`;
+      steps.push(await time([sign], () => page.keyboard.press("ArrowRight")));
+    }
   }
   report(["a step", "the page's processor time for it"], steps);
 

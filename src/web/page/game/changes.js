@@ -2,7 +2,7 @@
 
 /** @import { Game, State } from "../model.js" */
 
-import { messageOf } from "../dom.js";
+import { messageOf, painted } from "../dom.js";
 import { keepInTab, keepView, shelve } from "../keep/store.js";
 import { state, update } from "../state.js";
 import { lookAhead, positionAt } from "./positions.js";
@@ -66,7 +66,7 @@ export async function show(game, changes = {}) {
     ...{ game, live, shown, spent, notice: null, pending: null, preview: null },
     ...changes,
   });
-  lookAhead(game);
+  painted().then(() => lookAhead(state.game));
 }
 
 export function forgetVersions() {

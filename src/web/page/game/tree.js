@@ -73,24 +73,42 @@ export function plant({ comment, moves, played }) {
 export const plantLine = (plies) =>
   plant({ moves: plies.map((ply, parent) => ({ ...ply, parent })), played: plies.length });
 
+/** Storing a change and each step after it need the same. @type {WeakMap<Tree, Node[]>} */
+const orders = new WeakMap();
+
+/** The nodes as the flat form lists them. @param {Tree} tree */
+function ordered(tree) {
+  const nodes = orders.get(tree) ?? subtree(tree, tree.root);
+  orders.set(tree, nodes);
+  return nodes;
+}
+
 /** The form in which a tree is stored and sent. @type {(tree: Tree) => Lines} */
 export function flatten(tree) {
-  const nodes = subtree(tree, tree.root);
+  const nodes = ordered(tree);
   const places = new Map(nodes.map((node, place) => [node.id, place]));
   /** @type {(node: Node) => Entry} */
-  const entry = ({ id: _id, children: _children, parent, ...move }) => ({
-    ...move,
-    parent: places.get(parent ?? 0) ?? 0,
-  });
+  const entry = ({ parent, uci, san, number, side, preface, glyphs, comment }) => {
+    return {
+      parent: places.get(parent ?? 0) ?? 0,
+      uci,
+      san,
+      number,
+      side,
+      preface,
+      glyphs,
+      comment,
+    };
+  };
   const moves = nodes.slice(1).map(entry);
   return { comment: nodes[0].comment, moves, played: mainLine(tree).length };
 }
 
 /** A node's place in the flat form. @type {(tree: Tree, id: number) => number} */
-export const placeOf = (tree, id) => subtree(tree, tree.root).findIndex((node) => node.id === id);
+export const placeOf = (tree, id) => ordered(tree).indexOf(nodeOf(tree, id));
 
 /** The node at such a place, if any. @type {(tree: Tree, place: number) => number | undefined} */
-export const nodeAt = (tree, place) => subtree(tree, tree.root)[place]?.id;
+export const nodeAt = (tree, place) => ordered(tree)[place]?.id;
 
 /** @type {(tree: Tree, id: number, notes: Notes) => Tree} */
 export const withNotes = (tree, id, notes) => ({
