@@ -15,7 +15,7 @@ use shakmaty::{KnownOutcome, Move};
 pub(super) use answer::Answer;
 pub(crate) use answer::Evaluation;
 pub(super) use engine::HostedEngine;
-#[allow(unused_imports, reason = "for the trainer's teacher")]
+#[cfg(feature = "training")]
 pub(crate) use uci::Uci;
 pub(super) use uci::UciSession;
 

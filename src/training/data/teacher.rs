@@ -1,18 +1,16 @@
 //! Another UCI engine, run as a separate program, that scores positions.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-
 use shakmaty::Move;
 
+use crate::arena::host::{Evaluation, Program, Uci};
+use crate::arena::run::Stop;
 use crate::notation;
 use crate::output::Fallible;
 use crate::rules::Position;
 
 pub(super) struct Teacher {
-    process: Child,
-    input: ChildStdin,
-    output: BufReader<ChildStdout>,
+    program: Program,
+    uci: Uci,
 }
 
 /// One of the teacher's lines. It has at least one move.
@@ -25,54 +23,42 @@ pub(super) struct Lesson {
 }
 
 impl Teacher {
-    pub(super) fn start(program: &str, lines: u8) -> Fallible<Self> {
-        let spawned = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut process = spawned.map_err(|error| format!("cannot run {program}: {error}"))?;
-        let (input, output) = process.stdin.take().zip(process.stdout.take()).ok_or("no pipes")?;
-        let mut teacher = Self { process, input, output: BufReader::new(output) };
-        for (name, value) in
-            [("Hash", "1"), ("UCI_Chess960", "true"), ("MultiPV", &lines.to_string())]
-        {
-            writeln!(teacher.input, "setoption name {name} value {value}")?;
-        }
-        Ok(teacher)
+    pub(super) fn start(command: &str, lines: u8) -> Fallible<Self> {
+        let options = [("Hash", "1"), ("UCI_Chess960", "true"), ("MultiPV", &lines.to_string())];
+        let options = options.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
+        let program = Program { command: command.to_owned(), options, ..Program::default() };
+        let uci = Uci::start(&program, &Stop::default()).map_err(|fault| program.error(fault))?;
+        Ok(Self { program, uci })
     }
 
     /// The best lines at this depth, best first.
     pub(super) fn ask(&mut self, position: &Position, depth: u8) -> Fallible<Vec<Lesson>> {
         // Without the clocks, which our networks do not see either.
         let fen = notation::fen(position).split(' ').take(4).collect::<Vec<_>>().join(" ");
-        self.input.write_all(format!("position fen {fen} 0 1\ngo depth {depth}\n").as_bytes())?;
-        let prefix = format!("info depth {depth} ");
-        let (mut lessons, mut line) = (Vec::new(), String::new());
-        while !line.starts_with("bestmove") {
-            line.clear();
-            if self.output.read_line(&mut line)? == 0 {
-                return Err(format!("the teacher ended on {fen}").into());
+        let (commands, mut lessons) =
+            (format!("position fen {fen} 0 1\ngo depth {depth}"), Vec::new());
+        let answer = self.uci.search(commands, None, |info| {
+            if info.depth == Some(depth.into()) {
+                lessons.extend(Lesson::of(position, info.pv, info.evaluation));
             }
-            lessons.extend(line.strip_prefix(&prefix).and_then(|info| lesson(position, info)));
-        }
+        });
+        answer.map_err(|fault| self.program.error(fault))?;
         Ok(lessons)
     }
 }
 
-fn lesson(position: &Position, info: &str) -> Option<Lesson> {
-    let (facts, line) = info.split_once(" pv ")?;
-    let centipawns =
-        facts.split_once(" cp ").and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
-    let (mut first_move, mut leaf) = (None, position.clone());
-    for token in line.split_whitespace() {
-        let mv = notation::parse_uci(&leaf, token).ok()?;
-        first_move = first_move.or(Some(mv));
-        leaf = leaf.after(mv);
-    }
-    Some(Lesson { first_move: first_move?, leaf, centipawns })
-}
-
-impl Drop for Teacher {
-    fn drop(&mut self) {
-        // Both fail only if it has already gone.
-        let _ = self.process.kill();
-        let _ = self.process.wait();
+impl Lesson {
+    fn of(position: &Position, line: &str, evaluation: Evaluation) -> Option<Self> {
+        let (mut first_move, mut leaf) = (None, position.clone());
+        for token in line.split_whitespace() {
+            let mv = notation::parse_uci(&leaf, token).ok()?;
+            first_move = first_move.or(Some(mv));
+            leaf = leaf.after(mv);
+        }
+        let centipawns = match evaluation {
+            Evaluation::Centipawns(centipawns) => Some(centipawns),
+            Evaluation::Mate(_) => None,
+        };
+        Some(Self { first_move: first_move?, leaf, centipawns })
     }
 }

@@ -45,7 +45,7 @@ pub(crate) struct Uci {
 
 impl Uci {
     /// Starts a program, and sets its options.
-    #[allow(dead_code, reason = "for the trainer's teacher")]
+    #[cfg(feature = "training")]
     pub(crate) fn start(program: &Program, stop: &Stop) -> Result<Self, Fault> {
         let mut uci = Self::greet(program, stop)?;
         uci.configure(program)?;
