@@ -44,11 +44,10 @@ impl Folder {
     pub(super) fn open(path: &Path, purpose: Purpose) -> Fallible<Self> {
         fs::create_dir_all(path).map_err(|error| at(path, &error))?;
         let mut folder = Self { path: path.to_owned(), purpose, curve: Vec::new() };
-        if folder.has_begun() {
-            // A run of another game must be refused before any games are added to it.
+        // A run of another game, or one that has lost its anchor, must not be added to.
+        if folder.catch_up()? || folder.has_begun() {
             Model::load(&folder.network(0), purpose)?;
         }
-        folder.catch_up()?;
         Ok(folder)
     }
 

@@ -11,6 +11,7 @@ use std::time::Duration;
 use clap::value_parser;
 use fastrand::Rng;
 
+use super::at;
 use super::data::chunks::{self, Plan};
 use super::data::self_play::Recipe;
 use super::fit::{Dataset, Model, Schedule, fit};
@@ -40,7 +41,7 @@ pub(super) struct Args {
     /// Learn only to beat this frozen network, not by self-play
     #[arg(long, value_name = "FILE")]
     exploit: Option<PathBuf>,
-    /// Further folders of chunks to learn from, such as an exploiter's
+    /// Further folders of chunks to learn from, such as an exploiter's generations
     #[arg(long, value_name = "DIR", num_args = 1..)]
     fold_in: Vec<PathBuf>,
     /// A play network to use in place of the built-in one
@@ -83,6 +84,7 @@ pub(super) fn run(args: &Args) -> Fallible {
     }
     let (purpose, is_trainer) = (Purpose::for_drops(args.variant), args.shard.holds(0));
     let mut folder = Folder::open(&args.out, purpose)?;
+    args.check(&folder)?;
     if is_trainer && !folder.has_begun() {
         let built_in = || Ok(Model::from_network(Networks::embedded().get(purpose)));
         let first =
@@ -104,6 +106,23 @@ pub(super) fn run(args: &Args) -> Fallible {
 }
 
 impl Args {
+    /// Refuses, before any games are played, what would otherwise go wrong in silence.
+    fn check(&self, folder: &Folder) -> Fallible {
+        if let Some(frozen) = &self.exploit {
+            Model::load(frozen, Purpose::for_drops(self.variant))?;
+        }
+        let was_exploiter = folder.curve.last().map(|last| last.against_champion.is_none());
+        if was_exploiter == Some(self.exploit.is_none()) {
+            return Err(at(&self.out, &"give --exploit in all of a run, or in none of it").into());
+        }
+        for games in &self.fold_in {
+            if chunks::load(std::slice::from_ref(games))?.is_empty() {
+                return Err(at(games, &"no chunks: a run's are in its numbered folders").into());
+            }
+        }
+        Ok(())
+    }
+
     fn generate(&self, folder: &Folder) -> Fallible<Plan> {
         let number = folder.next_number();
         let (out, seed) = (folder.games(number), self.seed_of(number));
