@@ -1,94 +1,146 @@
 #!/usr/bin/env python3
-"""Fit the constants of src/eval/score.rs to self-play games written by `tabiya match`.
+"""Fit the winning chances to self-play games written by `tabiya match`, or check them on others.
 
-The model: a score of s centipawns wins with chance 1 / (1 + exp((even - s) / spread)), where the
-spread runs evenly from its value on the empty board to that with all 32 men, and on to that with
-bare kings.
-Example: scripts/fit-wdl.py games/*.pgn
+The model: a score of s centipawns wins with chance 1 / (1 + exp((even - s) / spread)). Each game
+has the two constants for each of a few stages, and between stages they change evenly.
+Example: scripts/fit-wdl.py games/*.pgn && cargo fmt
 """
 
 import argparse
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+TABLE = Path(__file__).parents[1] / "src/eval/wdl_fit.rs"
+# The men captured so far or, before play, minus the drops left.
+STAGES = (-24, -12, -4, -1, 0, 12, 24)
+CHECKED_STAGES = (-24, -12, -4, 0)
+# In the order of the networks' purposes. From this stage on they are all just chess.
+GAMES, SHARED_STAGE = ("chess", "randomopening", "equinox", "placement"), 12
 SCORED_MOVE = re.compile(r"(\.\.\.\s+|\.\s+|\}\s+)([A-Za-z][^\s{]*)\s+(?:\{([+-]?\d+\.\d+)/)?")
 POINTS = {"1-0": 1, "0-1": -1, "1/2-1/2": 0}
-LARGEST_SCORE = 600
+LARGEST_SCORE = 800
 FEWEST_GAMES = 100
 # No constant leaves this range, in centipawns.
 LEAST, MOST = 5, 1000
 
-# A score in centipawns, the stage of the game, and the mover's result from -1 to 1. The stage is
-# the men captured so far, or before play minus the drops left.
-Observation = tuple[int, int, int]
+# A score in centipawns, and the mover's result from -1 to 1.
+Observation = tuple[int, int]
+# Where half of the games are won, and the spread.
+Curve = tuple[int, int]
 
 
-def fair_games(path: Path) -> Iterator[tuple[str, int]]:
-    """The moves and White's result of each game that ended, and not by a forfeit."""
+def fair_games(path: Path) -> Iterator[tuple[str, str, int]]:
+    """The variant, moves and White's result of each game that ended, and not by a forfeit."""
     for game in path.read_text("utf-8", errors="replace").split("[Event ")[1:]:
         header, _, moves = game.partition("\n\n")
         tags = dict(re.findall(r'\[(\w+) "(.*)"\]', header))
         is_fair = tags.get("Termination", "normal") in ("normal", "adjudication")
+        variant = tags.get("Variant", "chess").removesuffix("-g1")
         if is_fair and tags.get("Result") in POINTS:
-            yield moves, POINTS[tags["Result"]]
+            yield variant if variant in GAMES else "chess", moves, POINTS[tags["Result"]]
 
 
-def observations(moves: str, result: int) -> Iterator[Observation]:
-    """Each scored drop or move of a game that starts with no man captured."""
+def observations(moves: str, result: int) -> Iterator[tuple[int, Observation]]:
+    """Each scored drop or move, with its stage, of a game that starts with no man captured."""
     plies = SCORED_MOVE.findall(moves)
     stage = -sum("@" in move for _, move, _ in plies)
     for before, move, pawns in plies:
         if pawns and abs(float(pawns)) * 100 <= LARGEST_SCORE:
             side = 1 if before.strip() == "." else -1
-            yield round(float(pawns) * 20) * 5, stage, side * result
+            yield stage, (round(float(pawns) * 20) * 5, side * result)
         stage += "x" in move or "@" in move
 
 
-def surprise(
-    counts: Counter[Observation], even: float, empty: float, full: float, bare: float
-) -> float:
-    """The mean negative log-likelihood of the results."""
-    total = 0.0
-    for (score, stage, result), count in counts.items():
-        change = (empty - full) * -stage / 32 if stage < 0 else (bare - full) * stage / 30
-        spread = max(full + change, LEAST)
-        win, loss = (1 / (1 + math.exp((even - lead) / spread)) for lead in (score, -score))
-        total -= count * math.log(max((loss, 1 - win - loss, win)[result + 1], 1e-9))
-    return total / counts.total()
+def chances(curve: Curve, score: int) -> tuple[float, float, float]:
+    """Of a loss, a draw and a win."""
+    even, spread = curve
+    win, loss = (1 / (1 + math.exp((even - lead) / spread)) for lead in (score, -score))
+    return loss, 1 - win - loss, win
 
 
-def fit(counts: Counter[Observation]) -> list[float]:
-    """Descend one constant at a time, in ever smaller steps."""
-    best = [100.0, 100.0, 100.0, 50.0]
-    for step in (32, 8, 2, 0.5):
+def fit(counts: Counter[Observation]) -> Curve:
+    """The likeliest curve, by descent in ever smaller steps."""
+
+    def surprise(curve: Curve) -> float:
+        likelihoods = ((chances(curve, s)[result + 1], n) for (s, result), n in counts.items())
+        return -sum(n * math.log(max(likelihood, 1e-9)) for likelihood, n in likelihoods)
+
+    best = (100, 100)
+    for step in (32, 8, 2, 1):
         while True:
-            changes = [(axis, sign * step) for axis in range(len(best)) for sign in (-1, 1)]
-            near = [[x + by * (i == axis) for i, x in enumerate(best)] for axis, by in changes]
-            near = [each for each in near if min(each) >= LEAST and max(each) <= MOST]
-            nearest = min([best, *near], key=lambda constants: surprise(counts, *constants))
-            if nearest is best:
+            near = [(best[0] + a, best[1] + b) for a in (0, -step, step) for b in (0, -step, step)]
+            nearest = min((it for it in near if min(it) >= LEAST and max(it) <= MOST), key=surprise)
+            if nearest == best:
                 break
             best = nearest
     return best
 
 
+def write_table(games: list[tuple[str, str, int]]) -> None:
+    """Fit each stage to the moves that are nearest to it."""
+    counts: defaultdict[tuple[str, int], Counter[Observation]] = defaultdict(Counter)
+    for variant, moves, result in games:
+        for stage, seen in observations(moves, result):
+            nearest = min(STAGES, key=lambda it: abs(it - stage))
+            counts["" if nearest >= SHARED_STAGE else variant, nearest][seen] += 1
+    curves = {key: fit(found) for key, found in counts.items()}
+    rows = []
+    for game in GAMES:
+        own = {stage: curve for (name, stage), curve in curves.items() if name in (game, "")}
+        row = [list(own[min(own, key=lambda it: abs(it - stage))]) for stage in STAGES]
+        rows.append(f"    // {game}: {sum(it[0] == game for it in games)} games\n    {row},\n")
+    TABLE.write_text(
+        "//! Written by `scripts/fit-wdl.py`.\n\n"
+        "/// The men captured so far or, before play, minus the drops left.\n"
+        f"pub(super) const STAGES: [i32; {len(STAGES)}] = {list(STAGES)};\n"
+        "/// For each game and stage, in centipawns: the score that wins half of the games, and\n"
+        "/// the spread.\n"
+        f"pub(super) const CURVES: [[[i32; 2]; STAGES.len()]; {len(GAMES)}] = [\n"
+        f"{''.join(rows)}];\n"
+    )
+
+
+def check(games: list[tuple[str, str, int]]) -> None:
+    """Print the predicted and the true points in each tenth, at a few stages."""
+    pairs = re.findall(r"\[(\d+), (\d+)\]", TABLE.read_text("utf-8"))
+    curves = [(int(even), int(spread)) for even, spread in pairs]
+    tenths: defaultdict[tuple[str, int, int], list[tuple[float, float]]] = defaultdict(list)
+    for variant, moves, result in games:
+        first_at_stage = dict(reversed(list(observations(moves, result))))
+        for stage in set(CHECKED_STAGES) & set(first_at_stage):
+            score, outcome = first_at_stage[stage]
+            curve = curves[GAMES.index(variant) * len(STAGES) + STAGES.index(stage)]
+            _, draw, win = chances(curve, score)
+            said = win + draw / 2
+            tenths[variant, -stage, min(int(10 * said), 9)].append((said, (outcome + 1) / 2))
+    for (variant, left, _), found in sorted(tenths.items()):
+        said, got = (100 * sum(column) / len(found) for column in zip(*found, strict=True))
+        margin = 1.96 * math.sqrt(said * (100 - said) / len(found))
+        verdict = "" if abs(said - got) <= max(5, margin) else "  off"
+        print(
+            f"{variant}, {left} left: {said:.1f} said, {got:.1f} got, {len(found)} games{verdict}"
+        )
+
+
 def main() -> None:
-    """Print the fitted constants."""
+    """Fit or check."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pgn", nargs="+", type=Path)
+    parser.add_argument("--check", action="store_true", help="leave the table as it is")
+    args = parser.parse_args()
     try:
-        games = [game for path in parser.parse_args().pgn for game in fair_games(path)]
+        games = [game for path in args.pgn for game in fair_games(path)]
     except OSError as error:
         parser.error(str(error))
-    counts = Counter(seen for game in games for seen in observations(*game))
-    if len(games) < FEWEST_GAMES or not counts:
-        parser.error(f"a fit needs {FEWEST_GAMES} finished games with scores, without forfeits")
-    even, *spreads = fit(counts)
-    print(f"{counts.total()} moves; multiply EVEN_ODDS_OF_WINNING by {even / 100:.3f}")
-    print(f"SPREAD = {[round(spread * 100 / even, 1) for spread in spreads]}")
+    if args.check:
+        return check(games)
+    for name in GAMES:
+        if sum(variant == name for variant, _, _ in games) < FEWEST_GAMES:
+            parser.error(f"a fit needs {FEWEST_GAMES} finished games of {name}, without forfeits")
+    return write_table(games)
 
 
 if __name__ == "__main__":

@@ -13,8 +13,11 @@ mod purpose;
 mod score;
 pub(crate) mod setup;
 pub(crate) mod value;
+mod wdl;
+mod wdl_fit;
 
 pub(crate) use evaluator::Evaluator;
 pub(crate) use networks::Networks;
 pub(crate) use purpose::Purpose;
-pub use score::{Score, Wdl};
+pub use score::Score;
+pub use wdl::Wdl;

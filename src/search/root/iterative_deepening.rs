@@ -85,9 +85,8 @@ impl Deepening<'_> {
         match prover.take_turn(&self.root, is_last_turn) {
             Proof::Unfinished => {}
             Proof::NoMate => self.prover = None,
-            Proof::Mate(line) => {
-                let (mv, plies) = (line[0], line.len());
-                let (value, depth) = (mate_in(plies), plies as i32);
+            Proof::Mate { plies, line } => {
+                let (mv, value, depth) = (line[0], mate_in(plies), plies as i32);
                 let finding =
                     Some(Finding { value, bound: Bound::Exact, line, depth, deepest_ply: plies });
                 self.moves.retain(|root_move| root_move.mv != mv);
@@ -133,11 +132,11 @@ impl Deepening<'_> {
             *rank < lines || finding.value > self.best_value() - margin
         });
         let judged = |(_, finding): (_, &Finding)| {
-            let verdict = self.ranking.reconcile(finding.line[0], finding.value);
-            (verdict, self.line(finding, Score(verdict.value())))
+            let standing = self.ranking.reconcile(finding.line[0], finding.value);
+            (standing, self.line(finding, Score(standing.value())))
         };
         let mut lines: Vec<_> = wanted.map(judged).collect();
-        lines.sort_by_key(|&(verdict, _)| Reverse(verdict));
+        lines.sort_by_key(|&(standing, _)| Reverse(standing));
         let lines: Vec<Line> = lines.into_iter().map(|(_, line)| line).collect();
         Report {
             depth: lines[0].depth,
@@ -154,7 +153,7 @@ impl Deepening<'_> {
             moves: finding.line.clone(),
             score,
             bound: finding.bound,
-            wdl: Wdl::of(score, &self.root.position),
+            wdl: Wdl::of(score, self.request.game.variant(), &self.root.position),
             depth: finding.depth as u32,
             selective_depth: finding.deepest_ply as u32,
         }

@@ -15,8 +15,11 @@ const FIRST_TURN_NODES: u64 = 4_000_000;
 const CACHE_SLOTS: usize = 1 << 18;
 
 pub(super) enum Proof {
-    /// A shortest mate, against the longest defence.
-    Mate(Vec<Move>),
+    /// A shortest mate. The line has the longest defence, and is whole unless the search was stopped.
+    Mate {
+        plies: usize,
+        line: Vec<Move>,
+    },
     NoMate,
     Unfinished,
 }
@@ -77,7 +80,18 @@ impl<'a> MateProver<'a> {
             return Ok(Proof::NoMate);
         };
         self.node_limit = u64::MAX;
-        let (mut line, mut node, mut left) = (vec![key_move], root.after(key_move), moves - 1);
+        let mut line = vec![key_move];
+        // A stop may cut the line short, but the mate stays proved.
+        let _ = self.continue_line(&mut line, root.after(key_move), moves - 1);
+        Ok(Proof::Mate { plies: 2 * moves as usize - 1, line })
+    }
+
+    fn continue_line(
+        &mut self,
+        line: &mut Vec<Move>,
+        mut node: Node,
+        mut left: u32,
+    ) -> Result<(), CalledOff> {
         while left > 0 {
             let mut longest = None;
             for defence in node.position.legal_moves() {
@@ -93,7 +107,7 @@ impl<'a> MateProver<'a> {
             line.extend([defence, attack]);
             (node, left) = (node.after(defence).after(attack), moves - 1);
         }
-        Ok(Proof::Mate(line))
+        Ok(())
     }
 
     fn shortest_mate(

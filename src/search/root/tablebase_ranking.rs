@@ -13,11 +13,11 @@ use crate::rules::{Game, Position, key};
 use crate::search::Tablebases;
 
 /// Plies to add to a win that the tables' rounding may put just past the fifty-move limit.
-const DOUBT: i32 = 200;
+const ROUNDING_PENALTY: i32 = 200;
 
 /// What the tables say of one move. The greater is the better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Verdict {
+pub(super) struct Standing {
     /// Among wins, the fastest progress has the most, and among losses the slowest.
     value: i32,
     /// A win that comes too late for the fifty-move rule still gives the opponent room to err.
@@ -27,7 +27,7 @@ pub(super) struct Verdict {
 #[derive(Default)]
 pub(super) struct TablebaseRanking {
     /// Best first. Empty unless the tables know every move.
-    verdicts: Vec<(Move, Verdict)>,
+    standings: Vec<(Move, Standing)>,
     /// Without the `.rtbz` files only results are known, and the search must find the progress.
     pub knows_progress: bool,
 }
@@ -42,56 +42,56 @@ impl TablebaseRanking {
         let repeated = game.keys_seen_twice();
         let with = |knows_progress| {
             let judge = |&mv| {
-                Some((mv, verdict(tables, &game.position().after(mv), &repeated, knows_progress)?))
+                Some((mv, standing(tables, &game.position().after(mv), &repeated, knows_progress)?))
             };
-            let mut verdicts: Vec<_> = moves.iter().map(judge).collect::<Option<_>>()?;
-            verdicts.sort_by_key(|&(_, verdict)| Reverse(verdict));
-            Some(Self { verdicts, knows_progress })
+            let mut standings: Vec<_> = moves.iter().map(judge).collect::<Option<_>>()?;
+            standings.sort_by_key(|&(_, standing)| Reverse(standing));
+            Some(Self { standings, knows_progress })
         };
         with(true).or_else(|| with(false)).unwrap_or_default()
     }
 
     pub(super) fn hits(&self) -> u64 {
-        self.verdicts.len() as u64
+        self.standings.len() as u64
     }
 
     /// Keeps the best so many, and all that tie with the very best.
     pub(super) fn shortlist(&self, moves: &mut Vec<Move>, lines: usize) {
-        if let Some(&(_, best)) = self.verdicts.first() {
-            let ties = self.verdicts.iter().take_while(|&&(_, verdict)| verdict == best).count();
-            *moves = self.verdicts.iter().take(ties.max(lines)).map(|&(mv, _)| mv).collect();
+        if let Some(&(_, best)) = self.standings.first() {
+            let ties = self.standings.iter().take_while(|&&(_, standing)| standing == best).count();
+            *moves = self.standings.iter().take(ties.max(lines)).map(|&(mv, _)| mv).collect();
         }
     }
 
-    /// The tables' verdict on a move, with the search's value where that is a mate which they bear
+    /// A move's standing in the tables, with the search's value where that is a mate which they bear
     /// out. Outside the tables, just the search's value.
-    pub(super) fn reconcile(&self, mv: Move, searched: i32) -> Verdict {
-        let Some(&(_, verdict)) = self.verdicts.iter().find(|&&(it, _)| it == mv) else {
-            return Verdict { value: searched, hope: 0 };
+    pub(super) fn reconcile(&self, mv: Move, searched: i32) -> Standing {
+        let Some(&(_, standing)) = self.standings.iter().find(|&&(it, _)| it == mv) else {
+            return Standing { value: searched, hope: 0 };
         };
         let is_borne_out =
-            is_mate(searched) && searched.signum() * verdict.value > TABLE_WIN - DOUBT;
-        if is_borne_out { Verdict { value: searched, ..verdict } } else { verdict }
+            is_mate(searched) && searched.signum() * standing.value > TABLE_WIN - ROUNDING_PENALTY;
+        if is_borne_out { Standing { value: searched, ..standing } } else { standing }
     }
 }
 
-impl Verdict {
+impl Standing {
     pub(super) fn value(self) -> i32 {
         self.value
     }
 }
 
 /// For the side that has just moved to `child`. A position among `repeated` is a draw.
-fn verdict(
+fn standing(
     tables: &Tablebases,
     child: &Position,
     repeated: &[u64],
     with_dtz: bool,
-) -> Option<Verdict> {
-    let (chess, drawn) = (child.chess()?, Verdict { value: DRAW, hope: 0 });
+) -> Option<Standing> {
+    let (chess, drawn) = (child.chess()?, Standing { value: DRAW, hope: 0 });
     let repeats = |position: &Position| repeated.contains(&key::of(position));
     if chess.is_checkmate() {
-        return Some(Verdict { value: TABLE_WIN, hope: 0 });
+        return Some(Standing { value: TABLE_WIN, hope: 0 });
     }
     if child.outcome().is_some() || repeats(child) {
         return Some(drawn);
@@ -99,17 +99,17 @@ fn verdict(
     let (result, plies) = probe(tables, chess, with_dtz)?;
     let value = match result {
         AmbiguousWdl::Loss => TABLE_WIN - plies,
-        AmbiguousWdl::MaybeLoss => TABLE_WIN - plies - DOUBT,
-        AmbiguousWdl::MaybeWin => plies + DOUBT - TABLE_WIN,
+        AmbiguousWdl::MaybeLoss => TABLE_WIN - plies - ROUNDING_PENALTY,
+        AmbiguousWdl::MaybeWin => plies + ROUNDING_PENALTY - TABLE_WIN,
         AmbiguousWdl::Win => plies - TABLE_WIN,
-        _ => return Some(Verdict { hope: -result.signum(), ..drawn }),
+        _ => return Some(Standing { hope: -result.signum(), ..drawn }),
     };
     let draws = |&reply: &Move| {
         let next = child.after(reply);
         repeats(&next) || next.outcome().is_some_and(|outcome| outcome.winner().is_none())
     };
     let lets_them_draw = value > DRAW && child.legal_moves().iter().any(draws);
-    Some(if lets_them_draw { Verdict { hope: 1, ..drawn } } else { Verdict { value, hope: 0 } })
+    Some(if lets_them_draw { Standing { hope: 1, ..drawn } } else { Standing { value, hope: 0 } })
 }
 
 /// The result for the side to move, and the plies from the root to a capture or pawn move.
