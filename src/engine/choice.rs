@@ -58,14 +58,15 @@ impl Style {
     }
 }
 
-/// Even a beginner has learned to mate a king that has no pieces left. A shallow search that strays
-/// never would.
+/// Even a beginner has learned to mate a king that has only a pawn or two left. A shallow search
+/// that strays never would.
 fn is_mopping_up(position: &Position) -> bool {
     let board = position.board();
     let pieces = |color| board.by_color(color) & !board.pawns() & !board.kings();
     let (ours, theirs) = (pieces(position.turn()), pieces(!position.turn()));
     let can_mate = ours.intersects(board.rooks_and_queens()) || ours.more_than_one();
-    !position.is_drop_phase() && theirs.is_empty() && can_mate
+    let their_pawns = board.by_piece((!position.turn()).pawn());
+    !position.is_drop_phase() && theirs.is_empty() && their_pawns.count() <= 2 && can_mate
 }
 
 #[cfg(test)]

@@ -50,9 +50,9 @@ tunables! {
     reverse_futility_least_margin = 20, 0..=80, 6;
     reverse_futility_when_improving = 75, 0..=200, 12;
     reverse_futility_uncertainty = 40, 0..=200, 20;
-    futility_doubt_percent = 50, 0..=100, 10;
-    horizon_doubt_percent = 35, 0..=100, 12;
-    cutoff_doubt = 10, 0..=48, 5;
+    futility_damping_percent = 50, 0..=100, 10;
+    horizon_damping_percent = 35, 0..=100, 12;
+    cutoff_damping = 10, 0..=48, 5;
     razor_depth = 4, 0..=8, 1;
     razor_margin = 280, 100..=800, 50;
     null_move_depth = 3, 1..=6, 1;

@@ -25,7 +25,7 @@ pub(crate) fn reverse_futility(visit: &Visit) -> Option<i32> {
         + tuned::reverse_futility_uncertainty() * visit.uncertainty() / 100;
     let is_safe = estimate - margin.max(tuned::reverse_futility_least_margin()) >= window.beta;
     (is_safe && depth <= tuned::reverse_futility_depth())
-        .then(|| window.damped(estimate, tuned::futility_doubt_percent()))
+        .then(|| window.damped(estimate, tuned::futility_damping_percent()))
 }
 
 /// So far behind that only a capture could help.
@@ -104,6 +104,6 @@ pub(crate) fn probcut(worker: &mut Worker, visit: &Visit, chess: &Chess) -> Shor
 /// The best of several shallow values is likely to be too high.
 #[inline]
 pub(crate) fn damped_cutoff(value: i32, query: Query) -> i32 {
-    let doubt = tuned::cutoff_doubt();
-    query.window.damped(value, 100 * doubt / (16 * query.depth + doubt))
+    let damping = tuned::cutoff_damping();
+    query.window.damped(value, 100 * damping / (16 * query.depth + damping))
 }

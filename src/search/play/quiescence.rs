@@ -37,7 +37,7 @@ pub(crate) fn quiescence(
         let stored = entry.and_then(|entry| entry.verdict(static_value));
         best_value = stored.filter(|&value| !is_proven(value)).unwrap_or(static_value);
         if best_value >= beta {
-            return Ok(query.window.damped(best_value, tuned::horizon_doubt_percent()));
+            return Ok(query.window.damped(best_value, tuned::horizon_damping_percent()));
         }
     }
     alpha = alpha.max(best_value);
@@ -84,7 +84,7 @@ pub(crate) fn quiescence(
     }
 
     if best_value >= beta {
-        best_value = query.window.damped(best_value, tuned::horizon_doubt_percent());
+        best_value = query.window.damped(best_value, tuned::horizon_damping_percent());
     }
     let entry = Entry {
         best_move: best_move.map_or(PackedMove::NONE, PackedMove::of),
