@@ -69,3 +69,22 @@ smoothing=(--samples 4 --rate 0.0005 --decay 0.05)
 fit equinox.tnn equinox equinox/{29..36} --from equinox/36.tnn "${smoothing[@]}"
 fit randomopening.tnn randomopening randomopening/{37..44} --from randomopening/44.tnn "${smoothing[@]}"
 cp placement/14.tnn placement.tnn
+
+# Then the loop takes over. Raise --generations to go on from here.
+improve() {
+    local champion
+    champion=$("$tool" improve "$1" --from "$2" --out "improved/$1" --networks play.tnn --games 500 \
+        --nodes 2500 --temperature 2 --lookahead 0.8 --reuse 3 "${@:3}")
+    cp "$champion" "improved/$1.tnn"
+}
+"$tool" setup-data randomopening --out randomopening/wide --chunks 280 --seed 101 \
+    --networks play.tnn:randomopening.tnn --candidates 48 --nodes 4000
+fit randomopening/wide.tnn randomopening randomopening/wide --from randomopening.tnn --samples 9 \
+    --rate 0.0012 --decay 0.05 --batch 4096 --run 4
+improve randomopening randomopening/wide.tnn --generations 10 --chunks 36 --candidates 16 \
+    --searched 10 --rate 0.001 --gate-pairs 150 --gate-nodes 300
+quiet=(--searched 8 --last-drops 1 --gate-pairs 75)
+improve equinox equinox.tnn "${quiet[@]}" --generations 8 --chunks 32 --candidates 16 \
+    --turn-nodes 300 --last-nodes 400 --gate-nodes 300
+improve placement placement.tnn "${quiet[@]}" --generations 2 --chunks 16 --candidates 10 \
+    --turn-nodes 200 --last-nodes 200 --rate 0.0005 --gate-nodes 200

@@ -45,5 +45,8 @@ fn a_review_keeps_every_field() {
 #[test]
 fn an_old_verdict_in_pgn_is_replaced_with_its_line() {
     let again = review(include_str!("release/review.pgn"), "pgn").stdout;
-    assert_eq!((again.matches("Tabiya:").count(), again.matches("(16...").count()), (1, 1));
+    // What the engine thinks of the earlier drops depends on its networks.
+    let (_, blunder) = again.split_once("$4").unwrap();
+    assert_eq!((blunder.matches("Tabiya:").count(), again.matches("(16...").count()), (1, 1));
+    assert!(!again.contains("Blunder. B@g6") && !again.contains("[%eval 2.85]"), "{again}");
 }
