@@ -81,7 +81,7 @@ fn a_run_is_the_same_whole_resumed_or_in_shards() {
     run(&folder, &format!("{improve} --out exploiter --generations 1 --exploit whole/2.tnn"));
     assert!(curve(&folder, "exploiter")[0]["against_champion"].is_null());
     let refuses = |flags: &str, cause| {
-        assert_fails(&mut folder.command_of(TRAINER, &format!("{improve} {flags}")), 1, cause)
+        assert_fails(&mut folder.command_of(TRAINER, &format!("{improve} {flags}")), 1, cause);
     };
     refuses("--out exploiter", "--exploit");
     refuses("--out whole --fold-in exploiter", "no chunks");
