@@ -38,10 +38,16 @@ function onClick(event) {
   if (isAsking && endsPress) swallow(event);
 }
 
+/** A key between two presses makes them two gestures. @param {KeyboardEvent} event */
+function onKey(event) {
+  if (!event.repeat) isAsking = false;
+  else if (event.key === "Enter") swallow(event);
+}
+
 export function guardGestures() {
   const first = { capture: true };
   addEventListener("pointerdown", onPress, first);
   addEventListener("pointerup", (event) => (lastRelease = event.timeStamp), first);
   addEventListener("click", onClick, first);
-  addEventListener("keydown", (key) => key.repeat && key.key === "Enter" && swallow(key), first);
+  addEventListener("keydown", onKey, first);
 }
