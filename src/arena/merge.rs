@@ -80,7 +80,7 @@ impl Shards {
         }
         let stamp = entry.stamp().filter(|_| entry.is_whole());
         let stamp =
-            stamp.ok_or("this is not a whole game as `match` writes it, or a setup of `setups`")?;
+            stamp.ok_or("this is not a whole game as `match` writes it, or a setup of `setups`: merge a copy without it")?;
         if *self.origin.get_or_insert((stamp.run, entry.format)) != (stamp.run, entry.format) {
             return Err("this is part of another run: the settings, seed or format differ".into());
         }

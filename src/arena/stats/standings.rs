@@ -1,5 +1,6 @@
 //! A tournament's result, for people and as JSON.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use serde::Serialize;
@@ -52,7 +53,10 @@ impl Tally {
         };
         let mut order: Vec<usize> = (0..ratings.len()).collect();
         let tenths = |seat: usize| (10.0 * ratings[seat].elo.unwrap_or(0.0)).round() as i64;
-        order.sort_by_cached_key(|&seat| (leader(seat), -tenths(seat), name(seat)));
+        let share = |seat: usize| {
+            Reverse(self.players[seat].thousandths.checked_div(self.players[seat].games))
+        };
+        order.sort_by_cached_key(|&seat| (leader(seat), -tenths(seat), share(seat), name(seat)));
 
         let groups = order.chunk_by(|&one, &other| ratings[one].group == ratings[other].group);
         let rows = (1..).zip(groups).flat_map(|(group, seats)| {

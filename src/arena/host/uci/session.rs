@@ -80,7 +80,9 @@ fn looser_fluency(
         _ if uci.has_option(VARIANT_PATH) => {
             "set its option VariantPath to scripts/fairy-variants.ini"
         }
-        _ => "let another program place for it, as with placer=self",
+        _ => {
+            "give it the key searchmoves if it can choose among drops or, in a match, let another program place for it, as with placer=self"
+        }
     };
     Err(Fault::Unfit(format!("cannot make drops in {variant}: {advice}")))
 }
