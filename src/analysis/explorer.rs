@@ -9,11 +9,11 @@ use shakmaty::{KnownOutcome, Move};
 use super::evaluation::tenths;
 use super::json;
 use crate::notation::san;
-use crate::rules::{Game, Position, Variant, key};
+use crate::rules::{Game, Position, RuleSet, key};
 
 /// The games of one variant, by position, so that transpositions merge. It keeps no game.
 pub(crate) struct Explorer {
-    variant: Variant,
+    variant: RuleSet,
     /// By a position's key and what was played there: `None` if the game ended.
     results: HashMap<(u64, Option<Move>), Results>,
     games: usize,
@@ -33,7 +33,7 @@ pub(crate) struct Results {
 #[derive(Debug, Serialize)]
 pub(crate) struct Explored {
     #[serde(serialize_with = "json::text")]
-    pub variant: Variant,
+    pub variant: RuleSet,
     #[serde(rename = "fen", serialize_with = "json::fen")]
     pub position: Position,
     pub games_read: usize,
@@ -57,13 +57,13 @@ pub(crate) struct Branch {
 }
 
 impl Explorer {
-    pub(crate) fn new(variant: Variant) -> Self {
+    pub(crate) fn new(variant: RuleSet) -> Self {
         Self { variant, results: HashMap::new(), games: 0, other_variants: 0 }
     }
 
     /// A game that passes through a position twice counts there once.
     pub(crate) fn add(&mut self, game: &Game, result: Option<KnownOutcome>) {
-        if game.variant() != self.variant {
+        if game.rules() != self.variant {
             self.other_variants += 1;
             return;
         }
@@ -155,12 +155,13 @@ impl Add for Results {
 mod tests {
     use super::*;
     use crate::notation::play_score;
+    use crate::rules::Variant;
 
     #[test]
     fn it_grows_with_the_positions_and_not_with_the_games() {
         let mut game = Game::new(Variant::Chess);
         play_score(&mut game, "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6").unwrap();
-        let mut explorer = Explorer::new(Variant::Chess);
+        let mut explorer = Explorer::new(game.rules());
         for _ in 0..100 {
             explorer.add(&game, None);
         }

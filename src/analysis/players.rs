@@ -14,7 +14,7 @@ use super::review::Turn;
 use super::verdict::Tally;
 use super::{Panel, json};
 use crate::notation::pgn::Record;
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 
 /// An error that is made so often recurs.
 const RECURRING: usize = 2;
@@ -24,8 +24,8 @@ const MOST_FAVOURITES: usize = 4;
 /// Gathers the players of some games, apart for each variant.
 #[derive(Default)]
 pub(crate) struct Players {
-    /// By the name as [`spelt_alike`] gives it, and the variant's.
-    files: BTreeMap<(String, String), File>,
+    /// By the name as [`spelt_alike`] gives it, the variant's, and its rules.
+    files: BTreeMap<(String, String, u64), File>,
     only: Option<String>,
 }
 
@@ -40,7 +40,7 @@ struct File {
 pub(crate) struct Player {
     pub name: String,
     #[serde(serialize_with = "json::text")]
-    pub variant: Variant,
+    pub variant: RuleSet,
     pub games: usize,
     pub wins: usize,
     pub draws: usize,
@@ -95,13 +95,13 @@ impl Players {
         record: &Record,
         mut on_turn: impl FnMut(&Turn),
     ) {
-        let (game, variant) = (&record.game, record.game.variant());
+        let (game, variant) = (&record.game, record.game.rules());
         for side in Color::ALL {
             let name = super::report::player_name(record, side);
             if self.only.as_ref().is_some_and(|only| *only != spelt_alike(&name)) {
                 continue;
             }
-            let key = (spelt_alike(&name), variant.to_string());
+            let key = (spelt_alike(&name), variant.to_string(), variant.fingerprint());
             let file = self.files.entry(key).or_insert_with(|| File {
                 player: Player { name, variant, ..Player::default() },
                 errors: BTreeMap::new(),

@@ -10,7 +10,7 @@ use super::evaluation::Candidate;
 use super::verdict::Verdict;
 use super::why::Why;
 use super::{Analyst, Panel, json};
-use crate::rules::{Game, Position, Variant, key};
+use crate::rules::{Game, Position, RuleSet, key};
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Puzzle {
@@ -18,7 +18,7 @@ pub(crate) struct Puzzle {
     pub game: usize,
     pub ply: usize,
     #[serde(serialize_with = "json::text")]
-    pub variant: Variant,
+    pub variant: RuleSet,
     #[serde(rename = "fen", serialize_with = "json::fen")]
     pub position: Position,
     #[serde(serialize_with = "json::side")]
@@ -81,7 +81,7 @@ impl Analyst<'_> {
         let puzzle = Puzzle {
             game: number,
             ply: turn.ply,
-            variant: game.variant(),
+            variant: game.rules(),
             position: turn.position,
             side: turn.side,
             answer,

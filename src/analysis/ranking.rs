@@ -11,7 +11,7 @@ use super::why::Why;
 use super::words::{counted, turn_noun};
 use super::{Analyst, json};
 use crate::notation::names;
-use crate::rules::{Game, Position, Variant};
+use crate::rules::{Game, Position, RuleSet};
 
 /// For the best line's tries at a finish.
 const FINISH_NODES: u64 = 350_000;
@@ -20,7 +20,7 @@ const FINISH_NODES: u64 = 350_000;
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Analysis {
     #[serde(serialize_with = "json::text")]
-    pub variant: Variant,
+    pub variant: RuleSet,
     #[serde(rename = "fen", serialize_with = "json::fen")]
     pub position: Position,
     #[serde(serialize_with = "json::side")]
@@ -67,7 +67,7 @@ impl Analysis {
         let pieces = Role::ALL.into_iter().rev().filter(is_mapped);
         let legal_drops = if position.is_drop_phase() { legal } else { 0 };
         Self {
-            variant: game.variant(),
+            variant: game.rules(),
             position: position.clone(),
             turn: position.turn(),
             depth,

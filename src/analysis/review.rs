@@ -11,12 +11,12 @@ use super::verdict::{Tally, Verdict};
 use super::why::Why;
 use super::{Analyst, Panel, json};
 use crate::notation::move_label;
-use crate::rules::{Game, Position, Variant};
+use crate::rules::{Game, Position, RuleSet};
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Review {
     #[serde(serialize_with = "json::text")]
-    pub variant: Variant,
+    pub variant: RuleSet,
     /// How many the game has. A stopped review has judged fewer.
     pub total_drops: usize,
     pub total_moves: usize,
@@ -67,7 +67,7 @@ impl Panel {
         let (drops, moves): (Vec<_>, Vec<_>) = turns.into_iter().partition(Turn::is_drop);
         let total_drops = game.moves().iter().filter(|mv| mv.is_put()).count();
         Review {
-            variant: game.variant(),
+            variant: game.rules(),
             total_drops,
             total_moves: plies.len() - total_drops,
             placing: Tallies::of(&drops),
@@ -85,8 +85,8 @@ impl Panel {
         game: &Game,
         on_turn: impl FnMut(&Turn),
     ) -> Vec<Turn> {
-        let first = usize::from(game.start().turn() != side);
-        let plies: Vec<usize> = (first..game.moves().len()).step_by(2).collect();
+        let own = game.plies().enumerate().filter(|(_, (position, _))| position.turn() == side);
+        let plies: Vec<usize> = own.map(|(ply, _)| ply).collect();
         self.answer(&plies, |analyst, &ply| analyst.turn(game, ply), on_turn)
     }
 }
@@ -151,6 +151,7 @@ mod tests {
     use crate::analysis::Effort;
     use crate::engine::{Control, Limits, Options};
     use crate::notation::play_score;
+    use crate::rules::Variant;
 
     #[test]
     fn a_stopped_review_keeps_what_it_has_judged() {

@@ -49,6 +49,9 @@ impl Analyst<'_> {
         let (answer, after) = (line.names().nth(1), line.after(1));
         let sequel = match (after.outcome(), &answer) {
             (Some(outcome), _) => format!(" It ends the game: {outcome}."),
+            (_, Some(next)) if after.turn() == game.position().turn() => {
+                format!(" {} goes on with {next}.", names::side(after.turn()))
+            }
             (_, Some(answer)) => {
                 format!(" {}'s best answer is {answer}.", names::side(after.turn()))
             }

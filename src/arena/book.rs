@@ -11,8 +11,8 @@ use super::Error;
 use super::placer::FixedSetup;
 use super::run::{Stream, pick, rng, shuffle};
 use crate::notation::pgn::Reader;
-use crate::notation::{epd_position, fen, parse_fen, text};
-use crate::rules::{Game, Position, Variant};
+use crate::notation::{epd_position, fen, parse_fen, parse_fen_under, text};
+use crate::rules::{Game, Position, RuleSet, Variant};
 
 const LONGEST_EPD_LINE: u64 = 16 * 1024;
 
@@ -57,7 +57,7 @@ struct Line {
 
 /// The start of every pair of games.
 pub(crate) struct Openings {
-    variant: Variant,
+    variant: RuleSet,
     /// Chess960 for that game alone: `equinox-g1` knows its own castling.
     castling: CastlingMode,
     random_plies: u32,
@@ -70,7 +70,7 @@ pub(crate) struct Openings {
 
 impl Openings {
     /// Games from the variant's start. In Chess960 that is drawn at random.
-    pub(crate) fn new(variant: Variant, castling: CastlingMode, random_plies: u32) -> Self {
+    pub(crate) fn new(variant: RuleSet, castling: CastlingMode, random_plies: u32) -> Self {
         Self {
             variant,
             castling,
@@ -139,14 +139,14 @@ impl Openings {
     }
 
     fn replay(&self, line: &Line) -> Result<Game, String> {
-        let start = parse_fen(self.variant, &line.fen, self.castling);
-        let mut game = Game::from_position(self.variant, start.map_err(|it| it.to_string())?);
+        let start = parse_fen_under(self.variant, &line.fen, self.castling);
+        let mut game = Game::from_position_under(self.variant, start.map_err(|it| it.to_string())?);
         let played = line.moves.iter().try_for_each(|&mv| game.play(mv));
         played.map_err(|error| format!("in {}, {error}", self.variant))?;
         Ok(game)
     }
 
-    pub(crate) fn variant(&self) -> Variant {
+    pub(crate) fn rules(&self) -> RuleSet {
         self.variant
     }
 
@@ -177,8 +177,10 @@ impl Openings {
     ) -> Game {
         let mut game = match index.wrapping_add(self.skipped).checked_rem(self.lines.len() as u64) {
             Some(at) => self.replay(&self.lines[at as usize]).expect("it was replayed on loading"),
-            None if self.castling.is_chess960() => Game::from_position(self.variant, chess960(rng)),
-            None => Game::new(self.variant),
+            None if self.castling.is_chess960() => {
+                Game::from_position_under(self.variant, chess960(rng))
+            }
+            None => Game::under(self.variant),
         };
         for _ in 0..self.random_plies {
             let position = game.position();

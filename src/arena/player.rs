@@ -70,7 +70,7 @@ impl<'a> Player<'a> {
         plays_on: bool,
         stop: &'a Stop,
     ) -> Self {
-        let places = openings.have_drops().then(|| openings.variant());
+        let places = openings.have_drops().then(|| openings.rules());
         let (mut habit, mut placer) = (None, None);
         match entrant.placer.as_ref().filter(|_| places.is_some()) {
             Some(Placer::Habit(own)) => habit = Some(own),

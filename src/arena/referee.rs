@@ -69,7 +69,7 @@ impl<'a> Terms<'a> {
         for army in entrants.iter().filter_map(|entrant| entrant.army()) {
             if self.openings.have_drops() {
                 let refuse = |cause| Error::Run(format!("the army {}: {cause}", army.name));
-                army.check(self.openings.variant()).map_err(refuse)?;
+                army.check(self.openings.rules()).map_err(refuse)?;
             }
         }
         let mut referees: Vec<_> = (0..count).map(|_| self.referee(entrants)).collect();
@@ -266,7 +266,7 @@ impl GameInPlay<'_, '_> {
         // If the reply is the last drop, the next search may have other limits than this phase's.
         let position = self.game.position();
         let changes_phase = position.setup().is_some_and(|setup| setup.drops_left() == 1);
-        if !changes_phase {
+        if !changes_phase && position.turn() != mover {
             let allowance = self.allowance(mover);
             self.players[mover].ponder(&self.game, reply, &allowance);
         }

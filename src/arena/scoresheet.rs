@@ -17,6 +17,7 @@ use crate::notation::{fen, names};
 
 const TERMINATION: &str = "Termination";
 const PLY_COUNT: &str = "PlyCount";
+const PLAY_FEN: &str = "PlayFEN";
 /// White's share of the point in a judged game.
 const WHITE_POINTS: &str = "WhitePoints";
 /// In a tournament, the number that a game shares with its return game.
@@ -77,7 +78,7 @@ impl Scoresheet {
         }
         record.set_tag(PLY_COUNT, result.plies.to_string());
         if record.game.start().is_drop_phase() && !record.game.position().is_drop_phase() {
-            record.set_tag("PlayFEN", fen(&play_phase(&record.game).0));
+            record.set_tag(PLAY_FEN, fen(&play_phase(&record.game).0));
         }
         if stamp.run.kind == Kind::Tournament {
             record.set_tag(PAIR, (pair + 1).to_string());
@@ -216,7 +217,9 @@ fn tagged_result(tags: &[(String, String)]) -> Option<GameResult> {
     let judged = tag(WHITE_POINTS).and_then(|share| share.parse().ok());
     let (start, plies) = (tag("FEN").unwrap_or_default(), number(PLY_COUNT).unwrap_or(0));
     // A forfeit is a draw only if the mover's flag fell.
-    let mover = Color::from_white(start.contains(" b ") != plies.is_multiple_of(2));
+    let black_moved_twice = tag(PLAY_FEN).is_some_and(|fen| fen.contains(" b "));
+    let mover =
+        Color::from_white(start.contains(" b ") != plies.is_multiple_of(2)) ^ black_moved_twice;
     let culprit = result.and_then(KnownOutcome::winner).map_or(mover, Color::other);
     let pair = match tag(Stamp::TAG).and_then(Stamp::parse) {
         Some(stamp) => number(PAIR).map_or(stamp.index / 2, |pair| pair.saturating_sub(1)),

@@ -60,7 +60,7 @@ impl Setups {
     ) -> Result<(), Error> {
         let run = &self.run;
         let (mut book, earlier) = (Book::default(), self.earlier_file());
-        let event = format!("{} setup", openings.variant());
+        let event = format!("{} setup", openings.rules());
         let origin = Origin { kind: Kind::Setups, run, format: self.format, event: &event };
         let resumed = earlier.as_deref().map(|path| book.resume(path, &origin)).transpose()?;
         let seed = resumed.flatten().or(run.seed).unwrap_or_else(fresh_seed);

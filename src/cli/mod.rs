@@ -5,6 +5,7 @@ mod arena;
 mod args;
 mod bench;
 mod completions;
+mod rules;
 mod selfplay;
 #[cfg(feature = "server")]
 mod serve;
@@ -31,6 +32,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Selfplay(selfplay::SelfplayArgs),
+    Rules(rules::RulesArgs),
     #[command(flatten)]
     Analysis(analysis::Command),
     Bench(bench::BenchArgs),
@@ -76,6 +78,7 @@ fn run(cli: Cli) -> Fallible {
     match cli.command {
         None => Ok(protocol::serve(protocol::input::lines(BufReader::new(io::stdin())))?),
         Some(Command::Selfplay(args)) => args.run(),
+        Some(Command::Rules(args)) => args.run(),
         Some(Command::Analysis(command)) => command.run(),
         Some(Command::Bench(args)) => args.run(),
         Some(Command::Arena(command)) => command.run(),

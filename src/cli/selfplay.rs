@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use clap::{Args, value_parser};
 
 use super::Fallible;
-use super::args::{EngineArgs, LimitArgs};
+use super::args::{EngineArgs, LimitArgs, variant};
 use crate::arena::host::Evaluation;
 use crate::engine::{Control, Engine, Line, Options};
 use crate::notation::pgn::{Annotation, Record};
 use crate::notation::{self, diagram, move_label};
-use crate::rules::{Game, Variant};
+use crate::rules::{Game, RuleSet};
 
 const DEFAULT_MILLISECONDS: u64 = 100;
 
@@ -18,9 +18,9 @@ const DEFAULT_MILLISECONDS: u64 = 100;
 #[derive(Args)]
 #[command(after_help = "Example:\n  tabiya selfplay --variant equinox --movetime 500 > game.pgn")]
 pub(super) struct SelfplayArgs {
-    /// chess, randomopening, equinox, equinox-g1 or placement
-    #[arg(long, default_value_t = Variant::RandomOpening)]
-    variant: Variant,
+    /// chess, randomopening, equinox, equinox-g1, placement or a rule file
+    #[arg(long, default_value = "randomopening", value_parser = variant)]
+    variant: RuleSet,
     /// Choose among the drops within this many centipawns of the best
     #[arg(long, value_name = "CP", default_value_t = 10, value_parser = value_parser!(u32).range(..=1000))]
     variety: u32,
@@ -41,7 +41,7 @@ impl SelfplayArgs {
             ..self.engine.options()
         })?;
         let limits = self.limits.or_movetime(DEFAULT_MILLISECONDS);
-        let (mut game, mut annotations) = (Game::new(self.variant), Vec::new());
+        let (mut game, mut annotations) = (Game::under(self.variant), Vec::new());
         while game.outcome().is_none() {
             let report = engine.search(&game, &limits, &Control::new(), |_| {});
             let line = report.lines.first().ok_or("the search found no move")?;

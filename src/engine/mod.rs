@@ -19,6 +19,7 @@ mod choice;
 mod memory;
 mod options;
 mod resources;
+pub(crate) mod rule_file;
 
 use std::fmt;
 

@@ -28,7 +28,7 @@ impl Evaluator {
     pub(crate) fn evaluate(&mut self, position: &Position) -> i32 {
         match position {
             Position::Drops(setup) => {
-                let purpose = Purpose::for_drops(setup.variant());
+                let purpose = Purpose::for_drops(setup.rules().nearest_built_in());
                 let network = self.networks.get(purpose);
                 self.setups[purpose as usize].evaluate(network, self.kernel, setup)
             }
@@ -47,7 +47,7 @@ impl Evaluator {
 
     /// Calls `visit` with each legal drop and its prior: the higher, the likelier to be the best.
     pub(crate) fn rate_drops(&mut self, setup: &Setup, visit: impl FnMut(Move, i32)) {
-        let purpose = Purpose::for_drops(setup.variant());
+        let purpose = Purpose::for_drops(setup.rules().nearest_built_in());
         let network = self.networks.get(purpose);
         self.setups[purpose as usize].rate_drops(network, self.kernel, setup, visit);
     }

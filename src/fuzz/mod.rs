@@ -9,13 +9,14 @@ mod protocol;
 pub type Check = fn(&[u8]);
 
 /// Each has sample inputs in the folder of its name under `engine-tests/seeds`.
-pub const TARGETS: [(&str, Check); 8] = [
+pub const TARGETS: [(&str, Check); 9] = [
     ("uci", protocol::uci),
     ("place", protocol::place),
     ("xboard", protocol::xboard),
     ("fen", notation::fen),
     ("pgn", notation::pgn),
     ("score", notation::score),
+    ("rules", notation::rules),
     ("http", http::request),
     ("network", network::file),
 ];

@@ -1,4 +1,4 @@
-//! Positions and games: what is accepted can be played on, written, and read again.
+//! Rules, positions and games: what is accepted can be played on, written, and read again.
 
 use std::cell::RefCell;
 
@@ -6,7 +6,7 @@ use shakmaty::CastlingMode;
 
 use crate::engine::{Control, Engine, Limits};
 use crate::notation::pgn::{Reader, Record};
-use crate::notation::{self, parse_fen, parse_move};
+use crate::notation::{self, parse_fen, parse_move, rule_file};
 use crate::rules::{Game, Variant};
 
 thread_local! {
@@ -36,6 +36,25 @@ pub(super) fn fen(input: &[u8]) {
     ENGINE.with_borrow_mut(|engine| search_briefly(engine, &game));
 }
 
+pub(super) fn rules(input: &[u8]) {
+    let rules = match rule_file::parse_bytes(input) {
+        Ok(rules) => rules,
+        Err(error) => return assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+    };
+    assert_eq!(rule_file::parse(&rule_file::text(&rules)), Ok(rules));
+    assert!(!rule_file::sentences(&rules).is_empty());
+    let (mut game, mut rng) = (Game::under(rules), fastrand::Rng::with_seed(rules.fingerprint()));
+    while game.moves().len() < 34
+        && let Some(mv) = rng.choice(game.position().legal_moves())
+    {
+        if game.position().setup().is_some_and(|setup| setup.drops_left() == 3) {
+            ENGINE.with_borrow_mut(|engine| search_briefly(engine, &game));
+        }
+        game.play(mv).expect("it was listed");
+    }
+    assert_eq!(only_game(&Record::new(game.clone()).to_string()).game, game);
+}
+
 /// There is a line if there is a move, and the line is legal.
 pub(super) fn search_briefly(engine: &mut Engine, game: &Game) {
     let report = engine.search(game, &Limits::nodes(200), &Control::new(), |_| {});
@@ -47,7 +66,7 @@ pub(super) fn search_briefly(engine: &mut Engine, game: &Game) {
 }
 
 pub(super) fn pgn(input: &[u8]) {
-    for fallback in [None, Some(Variant::Equinox)] {
+    for fallback in [None, Some(Variant::Equinox.into())] {
         for game in Reader::new(input, fallback) {
             match game {
                 Ok(record) => assert_reads_back(&record),
@@ -67,9 +86,9 @@ pub(super) fn score(input: &[u8]) {
             assert!(!error.to_string().contains(char::is_control), "{error:?}");
             assert_eq!(game, Game::new(variant));
         }
-        let records: Vec<_> = Reader::new(text.as_bytes(), Some(variant)).take(2).collect();
+        let records: Vec<_> = Reader::new(text.as_bytes(), Some(game.rules())).take(2).collect();
         if let [Ok(record)] = &records[..]
-            && record.game.variant() == variant
+            && record.game.rules() == variant
             && record.game.start() == game.start()
         {
             assert_eq!((played, &game), (Ok(()), &record.game));
@@ -80,7 +99,7 @@ pub(super) fn score(input: &[u8]) {
 
 fn assert_reads_back(record: &Record) {
     let again = only_game(&record.to_string());
-    assert_eq!((again.game.variant(), again.result), (record.game.variant(), record.result));
+    assert_eq!((again.game.rules(), again.result), (record.game.rules(), record.result));
     assert_eq!(again.game.moves(), record.game.moves());
     assert_eq!(notation::fen(again.game.start()), notation::fen(record.game.start()));
     let glyphs = |record: &Record| -> Vec<Vec<u8>> {

@@ -67,7 +67,7 @@ fn harmless_lines(input: &[u8]) -> Vec<String> {
         let mentions = |words: &[&str]| words.iter().any(|word| line.contains(word));
         let is_large = line.matches(|c: char| c.is_ascii_digit()).count() > 1;
         let is_costly = is_large && mentions(&["hash", "threads", "memory", "cores"]);
-        !is_costly && !mentions(&["quit", "bench", "path", "evalfile"])
+        !is_costly && !mentions(&["quit", "bench", "path", "evalfile", "rulefile"])
     };
     lines(input).map(|line| line.text).filter(is_harmless).take(MOST_LINES).collect()
 }

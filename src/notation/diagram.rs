@@ -2,7 +2,7 @@
 
 use shakmaty::{Color, File, Piece, Rank, Square};
 
-use super::names;
+use super::{names, quota_label};
 use crate::rules::{Position, Setup};
 
 /// The board from White's side, then any hands and quotas. There is no final line break.
@@ -29,15 +29,8 @@ fn hand_line(setup: &Setup, color: Color) -> String {
 }
 
 fn quota_line(setup: &Setup, color: Color) -> Option<String> {
-    let left = setup.quotas_left(color)?;
-    let [first, third, fourth] =
-        [Rank::First, Rank::Third, Rank::Fourth].map(|rank| color.relative_rank(rank));
-    Some(format!(
-        "  quotas left: pawns on rank {third}: {}, pawns on rank {fourth}: {}, \
-         pieces on rank {fourth}: {}, pieces off rank {first}: {}",
-        left.third_rank_pawns,
-        left.fourth_rank_pawns,
-        left.fourth_rank_pieces,
-        left.advanced_pieces
-    ))
+    let label = |quota| quota_label(setup.rules().drops(), quota, color);
+    let quotas: Vec<String> =
+        setup.quotas(color).map(|(quota, left)| format!("{}: {left}", label(quota))).collect();
+    (!quotas.is_empty()).then(|| format!("  quotas left: {}", quotas.join(", ")))
 }

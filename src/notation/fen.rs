@@ -6,7 +6,7 @@ use shakmaty::{Position as _, PositionErrorKinds};
 
 use super::punctuation::is_dash;
 use super::{names, refusal};
-use crate::rules::{Hand, Position, Setup, SetupFault, Variant, play};
+use crate::rules::{Hand, Position, RuleSet, Setup, SetupFault, Variant, play};
 
 /// Why a FEN was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,13 +57,22 @@ fn play_fen(chess: &Chess) -> String {
 ///
 /// `mode` says whether `KQkq` may name Chess960 rights; file letters always may.
 pub fn parse_fen(variant: Variant, text: &str, mode: CastlingMode) -> Result<Position, FenError> {
+    parse_fen_under(variant.into(), text, mode)
+}
+
+/// As [`parse_fen`], under any rules.
+pub fn parse_fen_under(
+    rules: RuleSet,
+    text: &str,
+    mode: CastlingMode,
+) -> Result<Position, FenError> {
     let is_epd = text.contains(';') && !text.trim().contains(['\r', '\n']);
     let of_epd = is_epd.then(|| super::epd_position(text));
-    parse(variant, &of_epd.as_deref().unwrap_or(text).replace(is_dash, "-"), mode)
+    parse(rules, &of_epd.as_deref().unwrap_or(text).replace(is_dash, "-"), mode)
         .map_err(|cause| FenError { fen: text.to_owned(), cause })
 }
 
-fn parse(variant: Variant, text: &str, mode: CastlingMode) -> Result<Position, String> {
+fn parse(rules: RuleSet, text: &str, mode: CastlingMode) -> Result<Position, String> {
     let mut fields: Vec<&str> = text.split_whitespace().collect();
     let (board, hands) = split_hands(fields.first().ok_or("it is empty")?)?;
     if fields.len() > 6 {
@@ -76,16 +85,15 @@ fn parse(variant: Variant, text: &str, mode: CastlingMode) -> Result<Position, S
     if hands.iter().all(|hand| hand.is_empty()) {
         let has_file_letters =
             fields.get(2).is_some_and(|rights| rights.contains(|c| !"KQkq-".contains(c)));
-        let is_960 =
-            has_file_letters || mode.is_chess960() || variant.castling_mode().is_chess960();
+        let is_960 = has_file_letters || mode.is_chess960() || rules.castling_mode().is_chess960();
         let fen: Fen = fields.join(" ").parse().map_err(syntax_cause)?;
         let chess = play::validated(fen.into_setup(), CastlingMode::from_chess960(is_960));
         return chess.map(Position::Play).map_err(illegal_chess_cause);
     }
 
     let board: Board = board.parse().map_err(syntax_cause)?;
-    let setup =
-        Setup::validated(variant, board, hands).map_err(|fault| setup_cause(variant, fault))?;
+    let setup = Setup::validated(rules, board.clone(), hands)
+        .map_err(|fault| setup_cause(&rules, board, fault))?;
     let turn = setup.turn();
     match fields.get(1) {
         Some(&field) if field != turn.fold_wb("w", "b") => Err(format!(
@@ -129,24 +137,27 @@ fn syntax_cause(error: impl std::fmt::Display) -> String {
     error.to_string().replace(" in fen", "")
 }
 
-fn setup_cause(variant: Variant, fault: SetupFault) -> String {
+fn setup_cause(rules: &RuleSet, mut board: Board, fault: SetupFault) -> String {
     match fault {
-        SetupFault::NoDropPhase => format!("it has pieces in hand, but the variant is {variant}"),
+        SetupFault::NoDropPhase => format!("it has pieces in hand, but the variant is {rules}"),
         SetupFault::WrongArmy(piece) => format!(
             "board and hand together must hold exactly {} of the {}s",
-            Hand::ARMY.count(piece.role),
+            rules.drops().men().count(piece.role),
             names::piece(piece)
         ),
-        SetupFault::PawnsInHand => format!("in {variant} the pawns start on the board"),
+        SetupFault::PawnsInHand => format!("in {rules} the pawns start on the board"),
         SetupFault::UnevenHands => {
             "the sides drop in turn, so Black must hold as many pieces as White, or one more".into()
         }
-        SetupFault::Misplaced(piece, square, rule) => format!(
-            "the {} on {square} breaks the rule {}: {}",
-            names::piece(piece),
-            rule.code(),
-            refusal::state_rule(variant, piece, square, rule)
-        ),
+        SetupFault::Misplaced(piece, square, rule) => {
+            board.discard_piece_at(square);
+            let sentence = refusal::state_rule(rules, &board, piece, square, rule);
+            format!(
+                "the {} on {square} breaks the rule {}: {sentence}",
+                names::piece(piece),
+                rule.code()
+            )
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::rules::Position;
 
 /// As in `2... N@f6 3. P@c4`, for as far as the line is legal.
 pub(crate) fn spell_line(start: &Position, line: &[Move]) -> String {
-    let spell = |(ply, (position, mv))| numbered(&position, mv, ply == 0);
+    let spell = |(ply, (position, mv))| numbered(&position, mv, opens_a_phase(line, ply));
     legal_plies(start, line).enumerate().map(spell).collect::<Vec<_>>().join(" ")
 }
 
@@ -19,6 +19,11 @@ pub(crate) fn spell_moves(start: &Position, line: &[Move]) -> Vec<String> {
 /// The number that goes before the next move: `6.` for White, `6...` for Black.
 pub(crate) fn move_label(position: &Position) -> String {
     format!("{}{}", position.move_number(), position.turn().fold_wb(".", "..."))
+}
+
+/// Whether this ply is the line's first, or the first after the drops, which may be Black's.
+pub(super) fn opens_a_phase(line: &[Move], ply: usize) -> bool {
+    ply == 0 || line[ply - 1].is_put() != line[ply].is_put()
 }
 
 /// Black's move needs its number only if it does not follow White's directly.

@@ -123,7 +123,8 @@ pub(crate) fn parse_drop(position: &Position, token: &str) -> Result<Move, MoveE
     };
     let setup = position.setup().ok_or_else(|| out_of_phase(refusal::DROPS_ARE_OVER))?;
     setup.check_drop(role, to).map_err(|rule| {
-        MoveError::Refused(rule, refusal::explain(setup, role.of(setup.turn()), to, rule))
+        let piece = role.of(setup.turn());
+        MoveError::Refused(rule, refusal::state_rule(setup.rules(), setup.board(), piece, to, rule))
     })?;
     Ok(Move::Put { role, to })
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use shakmaty::{CastlingMode, Color, Piece, Role};
 
-use crate::rules::{Outcome, Rule, Variant};
+use crate::rules::{Outcome, Rule, RuleSet, Variant};
 
 /// A name that belongs to no variant.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,11 +46,39 @@ impl FromStr for Variant {
     }
 }
 
+impl fmt::Display for RuleSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.own_name() {
+            Some(name) => f.pad(name),
+            None => self.base().fmt(f),
+        }
+    }
+}
+
+impl FromStr for RuleSet {
+    type Err = UnknownVariant;
+
+    /// Takes the name of a built-in game, as a [`Variant`] does.
+    fn from_str(name: &str) -> Result<Self, UnknownVariant> {
+        name.parse::<Variant>().map(Self::from)
+    }
+}
+
+/// Whether this is the name that a rule file gives its game, in any case and punctuation.
+pub(crate) fn is_called(rules: &RuleSet, name: &str) -> bool {
+    rules.own_name().is_some_and(|own| letters(own) == letters(name))
+}
+
+/// The name as one word, for the protocols' lists of variants.
+pub(crate) fn one_word(rules: &RuleSet) -> String {
+    rules.to_string().replace(|c: char| c.is_whitespace() || c == ',' || c == '"', "-")
+}
+
 /// As a [`Variant`] is read, but knowing Chess960 too.
-pub(crate) fn parse_rules(name: &str) -> Result<(Variant, CastlingMode), UnknownVariant> {
+pub(crate) fn parse_rules(name: &str) -> Result<(RuleSet, CastlingMode), UnknownVariant> {
     match letters(name).replacen("chess", "", 1).as_str() {
         "960" | "frc" | "fischerandom" | "fischerrandom" => {
-            Ok((Variant::Chess, CastlingMode::Chess960))
+            Ok((Variant::Chess.into(), CastlingMode::Chess960))
         }
         _ => Ok((name.parse()?, CastlingMode::Standard)),
     }
@@ -78,6 +106,7 @@ impl Rule {
             Self::DeadEnd => "dead-end",
             Self::KingAttacked => "king-attacked",
             Self::GivesCheck => "gives-check",
+            Self::Attacks => "attacks",
         }
     }
 }
@@ -120,6 +149,15 @@ pub(crate) fn parse_role(text: &str) -> Option<Role> {
     Role::ALL.into_iter().find(|&kind| {
         text.eq_ignore_ascii_case(role(kind)) || text.eq_ignore_ascii_case(&kind.char().to_string())
     })
+}
+
+/// As in "1, 2 and 4".
+pub(super) fn listed(items: &[impl ToString], conjunction: &str) -> String {
+    let words: Vec<String> = items.iter().map(ToString::to_string).collect();
+    match words.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
 }
 
 /// A user's text made fit for a one-line message: short, and with no control characters.

@@ -2,15 +2,15 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
 use shakmaty::CastlingMode;
 
-use crate::engine::Options;
-use crate::notation::names::quoted;
-use crate::rules::Variant;
+use crate::engine::{Options, rule_file};
+use crate::notation::names::{is_called, one_word, quoted};
+use crate::rules::RuleSet;
 
 const EMPTY: &str = "<empty>";
 pub(super) const CLEAR_HASH: &str = "Clear Hash";
@@ -19,7 +19,7 @@ pub(super) const CLEAR_HASH: &str = "Clear Hash";
 #[derive(Clone)]
 pub(super) struct Settings {
     pub engine: Options,
-    pub variant: Variant,
+    pub variant: RuleSet,
     pub castling: CastlingMode,
     pub castling_after_drops: bool,
     pub shows_wdl: bool,
@@ -29,7 +29,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             engine: Options::default(),
-            variant: Variant::default(),
+            variant: RuleSet::default(),
             castling: CastlingMode::Standard,
             castling_after_drops: true,
             shows_wdl: false,
@@ -43,6 +43,7 @@ enum Kind {
     Check(bool, fn(&mut Settings, bool)),
     Paths(fn(&mut Options) -> &mut Vec<PathBuf>),
     Variant,
+    RuleFile,
     Button,
 }
 
@@ -54,7 +55,7 @@ enum InXBoard {
 }
 
 #[rustfmt::skip]
-fn table() -> [(&'static str, InXBoard, Kind); 15] {
+fn table() -> [(&'static str, InXBoard, Kind); 16] {
     use InXBoard::{ByCommand, ByName, Never};
     use Kind::{Button, Check, Paths, Spin};
     [
@@ -82,6 +83,7 @@ fn table() -> [(&'static str, InXBoard, Kind); 15] {
                 |o, level| o.skill_level = level as u8)),
         ("SyzygyPath", ByCommand("egtpath"), Paths(|o| &mut o.syzygy_folders)),
         ("EvalFile", ByName, Paths(|o| &mut o.network_files)),
+        (rule_file::OPTION, ByName, Kind::RuleFile),
     ]
 }
 
@@ -94,10 +96,10 @@ pub(super) fn uci_announcement() -> String {
                 format!("spin default {default} min {min} max {max}")
             }
             Kind::Check(default, _) => format!("check default {default}"),
-            Kind::Paths(_) => format!("string default {EMPTY}"),
+            Kind::Paths(_) | Kind::RuleFile => format!("string default {EMPTY}"),
             Kind::Variant => {
-                let names: Vec<String> = Variant::ALL.iter().map(Variant::to_string).collect();
-                format!("combo default {} var {}", Variant::default(), names.join(" var "))
+                let names: Vec<String> = rule_file::games().iter().map(one_word).collect();
+                format!("combo default {} var {}", RuleSet::default(), names.join(" var "))
             }
             Kind::Button => "button".to_owned(),
         };
@@ -119,6 +121,7 @@ pub(super) fn xboard_announcement(mut options: Options) -> impl Iterator<Item = 
             let paths = std::env::join_paths(paths(&mut options)).unwrap_or_default();
             Some(format!("option=\"{name} -file {}\"", paths.display()))
         }
+        (InXBoard::ByName, Kind::RuleFile) => Some(format!("option=\"{name} -file \"")),
         _ => None,
     })
 }
@@ -161,8 +164,14 @@ impl Settings {
             Kind::Paths(paths) => {
                 *paths(&mut self.engine) = Options::paths(if value == EMPTY { "" } else { value });
             }
-            Kind::Variant => self.variant = value.parse().map_err(|error| format!("{error}"))?,
-            Kind::Button => {}
+            Kind::Variant => self.variant = rule_file::named(value).map_err(|it| it.to_string())?,
+            Kind::RuleFile if !value.is_empty() && value != EMPTY => {
+                let loaded = rule_file::load(Path::new(value))?;
+                if is_called(&self.variant, &loaded.to_string()) {
+                    self.variant = loaded;
+                }
+            }
+            Kind::RuleFile | Kind::Button => {}
         }
         Ok(self)
     }

@@ -2,7 +2,7 @@
 
 use shakmaty::Move;
 
-use super::{Outcome, Position, Variant, key};
+use super::{Outcome, Position, RuleSet, Variant, key};
 
 /// A drop or move that the position does not allow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -12,7 +12,7 @@ pub struct IllegalMove(Move);
 /// A start position and the legal drops and moves made since.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
-    variant: Variant,
+    rules: RuleSet,
     start: Position,
     position: Position,
     moves: Vec<Move>,
@@ -23,13 +23,23 @@ pub struct Game {
 impl Game {
     /// A game at the variant's start.
     pub fn new(variant: Variant) -> Self {
-        Self::from_position(variant, Position::start(variant))
+        Self::under(variant.into())
     }
 
-    /// A game that starts from any position. An unfinished setup keeps its own variant.
+    /// As [`new`](Self::new), under any rules.
+    pub fn under(rules: RuleSet) -> Self {
+        Self::from_position_under(rules, Position::start_under(rules))
+    }
+
+    /// A game that starts from any position. An unfinished setup keeps its own rules.
     pub fn from_position(variant: Variant, start: Position) -> Self {
+        Self::from_position_under(variant.into(), start)
+    }
+
+    /// As [`from_position`](Self::from_position), under any rules.
+    pub fn from_position_under(rules: RuleSet, start: Position) -> Self {
         Self {
-            variant: start.setup().map_or(variant, super::Setup::variant),
+            rules: start.setup().map_or(rules, |setup| *setup.rules()),
             keys: vec![key::of(&start)],
             position: start.clone(),
             start,
@@ -37,9 +47,14 @@ impl Game {
         }
     }
 
-    /// The rules in force.
+    /// The built-in game, or the base of a rule file's.
     pub fn variant(&self) -> Variant {
-        self.variant
+        self.rules.base()
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> RuleSet {
+        self.rules
     }
 
     /// The position before the first of [`moves`](Self::moves).
@@ -85,7 +100,7 @@ impl Game {
     pub fn set_castling_after_drops(&mut self, earns_castling: bool) -> Result<(), IllegalMove> {
         let Some(mut setup) = self.start.setup().cloned() else { return Ok(()) };
         setup.set_earns_castling(earns_castling);
-        let mut replayed = Self::from_position(self.variant, Position::Drops(setup));
+        let mut replayed = Self::from_position_under(self.rules, Position::Drops(setup));
         self.moves.iter().try_for_each(|&mv| replayed.play(mv))?;
         *self = replayed;
         Ok(())

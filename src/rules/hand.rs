@@ -3,13 +3,26 @@
 use shakmaty::{ByRole, Role};
 
 /// The pieces that a side has yet to drop.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Hand(ByRole<u8>);
 
 impl Hand {
     /// A whole army of sixteen.
     pub const ARMY: Self =
         Self(ByRole { pawn: 8, knight: 2, bishop: 2, rook: 2, queen: 1, king: 1 });
+
+    pub(crate) const EMPTY: Self =
+        Self(ByRole { pawn: 0, knight: 0, bishop: 0, rook: 0, queen: 0, king: 0 });
+
+    pub(crate) fn of(men: impl IntoIterator<Item = Role>) -> Self {
+        let mut hand = Self::EMPTY;
+        men.into_iter().for_each(|role| hand.add(role));
+        hand
+    }
+
+    pub(crate) const fn without_pawns(self) -> Self {
+        Self(ByRole { pawn: 0, ..self.0 })
+    }
 
     /// How many pieces of this kind are held.
     pub fn count(self, role: Role) -> u8 {

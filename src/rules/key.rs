@@ -18,7 +18,9 @@ pub(crate) fn state(position: &Position) -> u64 {
     match position {
         // The board already fixes the hands and the turn.
         Position::Drops(setup) => {
-            scramble(0x100 + 2 * setup.variant() as u64 + u64::from(setup.earns_castling()))
+            let rules = setup.rules();
+            let game = if rules.is_built_in() { rules.base() as u64 } else { rules.fingerprint() };
+            scramble(0x100 ^ game << 1 ^ u64::from(setup.earns_castling()))
         }
         // shakmaty's castling keys ignore the rook's file, which differs between variants.
         Position::Play(chess) => {
@@ -36,7 +38,7 @@ pub(crate) fn of(position: &Position) -> u64 {
 }
 
 /// A bijection that spreads every input bit over the whole word.
-const fn scramble(bits: u64) -> u64 {
+pub(super) const fn scramble(bits: u64) -> u64 {
     const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
     let mixed = (bits ^ bits >> 31).wrapping_mul(GOLDEN_RATIO);
     (mixed ^ mixed >> 29).wrapping_mul(GOLDEN_RATIO)

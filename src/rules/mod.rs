@@ -13,27 +13,31 @@
 //! ```
 
 mod bans;
-mod equinox;
+mod built_in;
+mod drop_rules;
 mod game;
 mod hand;
 pub(crate) mod key;
+mod look_ahead;
 mod move_list;
 mod outcome;
 mod perft;
-mod placement;
 pub(crate) mod play;
 mod position;
 #[cfg(test)]
 mod random_games;
-mod random_opening;
+mod rule_set;
+mod sets;
 mod setup;
 mod threats;
 mod variant;
 
 pub use bans::Rule;
-pub use equinox::Quotas;
+pub use built_in::Quotas;
+pub(crate) use drop_rules::{Allow, Castling, DropRules, MOST_QUOTAS, Quota};
 pub use game::{Game, IllegalMove};
 pub use hand::Hand;
+pub(crate) use look_ahead::{Unfinishable, check_army};
 pub(crate) use move_list::MAX_MOVES;
 pub use move_list::{MoveList, Moves};
 pub use outcome::Outcome;
@@ -41,6 +45,9 @@ pub use perft::perft;
 pub use position::Position;
 #[cfg(test)]
 pub(crate) use random_games::random_positions;
+pub(crate) use rule_set::LONGEST_NAME;
+pub use rule_set::RuleSet;
+pub(crate) use sets::{Ranks, Roles};
 pub use setup::Setup;
 pub(crate) use setup::SetupFault;
 pub(crate) use threats::{Threats, attacked_by, pawn_attacks, pawn_pushes};

@@ -6,8 +6,8 @@ use std::slice;
 use arrayvec::ArrayVec;
 use shakmaty::Move;
 
-/// The most legal moves in any position: the drops on Random Opening's empty board.
-pub(crate) const MAX_MOVES: usize = 344;
+/// The most legal moves in any position: five kinds of piece on any square, and a pawn on six ranks.
+pub(crate) const MAX_MOVES: usize = 5 * 64 + 48;
 
 /// Legal moves or drops, to be used as a slice. A drop is a [`Move::Put`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -11,15 +11,16 @@ use super::{Hand, Setup};
 pub(super) fn begin(finished: &Setup) -> Chess {
     let setup = shakmaty::Setup {
         board: finished.board().clone(),
+        turn: finished.rules().drops().first,
         castling_rights: finished.castling_rooks(),
         fullmoves: NonZeroU32::new(finished.move_number()).unwrap_or(NonZeroU32::MIN),
         ..shakmaty::Setup::empty()
     };
-    let chess = setup.position(finished.variant().castling_mode());
+    let chess = setup.position(finished.rules().castling_mode());
     chess
         .or_else(PositionError::ignore_too_much_material)
         .or_else(PositionError::ignore_impossible_check)
-        .expect("legal drops leave two kings, no pawn on an edge rank and Black out of check")
+        .expect("legal drops leave two kings, no pawn on an edge rank and the waiting king safe")
 }
 
 /// Legal chess, allowing for what drops can bring about: bishops of one colour beside eight pawns,
@@ -32,7 +33,7 @@ pub(crate) fn validated(
     if !Color::ALL.into_iter().all(|color| pawns_explain_extra_pieces(&setup.board, color)) {
         return Err(PositionErrorKinds::TOO_MUCH_MATERIAL);
     }
-    let may_follow_drops = setup.turn == Color::White && setup.board.occupied().count() == 32;
+    let may_follow_drops = may_follow_drops(&setup);
     setup
         .position(mode)
         .or_else(PositionError::ignore_too_much_material)
@@ -42,6 +43,15 @@ pub(crate) fn validated(
             |error| if may_follow_drops { error.ignore_impossible_check() } else { Err(error) },
         )
         .map_err(|error| error.kinds())
+}
+
+/// Under a rule file either side may move first, with any army. Its move number gives it away.
+fn may_follow_drops(setup: &shakmaty::Setup) -> bool {
+    let (board, drops_each) = (&setup.board, setup.fullmoves.get() as usize - 1);
+    let (men, are_alike) =
+        (board.white().count(), board.material().white == board.material().black);
+    (setup.turn == Color::White && board.occupied().count() == 32)
+        || (are_alike && [drops_each, drops_each + 8].contains(&men))
 }
 
 fn pawns_explain_extra_pieces(board: &Board, color: Color) -> bool {

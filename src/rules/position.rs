@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use shakmaty::{Board, Chess, Color, KnownOutcome, Move, Position as _, Role, Square};
 
-use super::{Hand, MoveList, Outcome, Rule, Setup, Variant};
+use super::{Hand, MoveList, Outcome, Rule, RuleSet, Setup, Variant};
 
 /// A position in either phase.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +18,12 @@ pub enum Position {
 impl Position {
     /// Where a game of this variant starts.
     pub fn start(variant: Variant) -> Self {
-        Setup::start(variant).map_or_else(|| Self::Play(Chess::new()), Self::Drops)
+        Self::start_under(variant.into())
+    }
+
+    /// As [`start`](Self::start), under any rules.
+    pub fn start_under(rules: RuleSet) -> Self {
+        Setup::start_under(rules).map_or_else(|| Self::Play(Chess::new()), Self::Drops)
     }
 
     /// The unfinished setup, during the drop phase.

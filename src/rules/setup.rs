@@ -2,17 +2,17 @@
 
 use shakmaty::{Bitboard, Board, ByColor, Color, File, Piece, Role, Square};
 
-use super::bans::{Bans, Rule};
-use super::{Hand, Position, Quotas, Variant, equinox, placement, play, random_opening};
+use super::bans::{Bans, Rule, unavoidable_attacker};
+use super::{Hand, Position, Quota, Quotas, RuleSet, Variant, built_in, play};
 
 /// A position of the drop phase: a board that may lack kings, and at least one piece in hand.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
-    variant: Variant,
     board: Board,
     hands: ByColor<Hand>,
     drops_left: u8,
     earns_castling: bool,
+    rules: RuleSet,
 }
 
 /// Why legal drops cannot have led to a board and its hands.
@@ -28,45 +28,50 @@ pub(crate) enum SetupFault {
 impl Setup {
     /// The position before the first drop, if the variant has drops.
     pub fn start(variant: Variant) -> Option<Self> {
-        let mut setup = Self::empty(variant);
-        if variant == Variant::Placement {
-            for color in Color::ALL {
-                for square in setup.zone(color.pawn()) {
-                    setup.put(color.pawn(), square);
-                }
-            }
-        }
-        variant.has_drops().then_some(setup)
+        Self::start_under(variant.into())
     }
 
-    fn empty(variant: Variant) -> Self {
+    /// As [`start`](Self::start), under any rules.
+    pub fn start_under(rules: RuleSet) -> Option<Self> {
+        let mut setup = Self::empty(rules);
+        for color in Color::ALL.into_iter().filter(|_| rules.drops().has_placed_pawns) {
+            for square in setup.zone(color.pawn()) {
+                setup.put(color.pawn(), square);
+            }
+        }
+        rules.has_drops().then_some(setup)
+    }
+
+    fn empty(rules: RuleSet) -> Self {
+        let men = rules.drops().men();
         Self {
-            variant,
             board: Board::empty(),
-            hands: ByColor::new_with(|_| Hand::ARMY),
-            drops_left: 32,
+            hands: ByColor::new_with(|_| men),
+            drops_left: 2 * men.len() as u8,
             earns_castling: true,
+            rules,
         }
     }
 
     /// The setup with a board that legal drops are known to have led to.
     #[cfg(feature = "training")]
-    pub(crate) fn with_board(variant: Variant, board: &Board) -> Self {
-        let mut setup = Self::empty(variant);
+    pub(crate) fn with_board(rules: RuleSet, board: &Board) -> Self {
+        let mut setup = Self::empty(rules);
         board.iter().for_each(|(square, piece)| setup.put(piece, square));
         setup
     }
 
     /// Accepts a board and hands, not both empty, that legal drops could have led to.
     pub(crate) fn validated(
-        variant: Variant,
+        rules: RuleSet,
         board: Board,
         hands: ByColor<Hand>,
     ) -> Result<Self, SetupFault> {
-        let start = Self::start(variant).ok_or(SetupFault::NoDropPhase)?;
+        let start = Self::start_under(rules).ok_or(SetupFault::NoDropPhase)?;
+        let men = rules.drops().men();
         for piece in Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| role.of(color))) {
             let held = usize::from(hands[piece.color].count(piece.role));
-            if board.by_piece(piece).count() + held != usize::from(Hand::ARMY.count(piece.role)) {
+            if board.by_piece(piece).count() + held != usize::from(men.count(piece.role)) {
                 return Err(SetupFault::WrongArmy(piece));
             }
             if held > start.hand(piece.color).count(piece.role).into() {
@@ -77,44 +82,51 @@ impl Setup {
         if black != white && black != white + 1 {
             return Err(SetupFault::UnevenHands);
         }
+        let dropped = board.occupied() & !start.board.occupied();
         let setup = Self { board, hands, drops_left: (white + black) as u8, ..start };
-        setup.misplaced_piece().map_or(Ok(setup), Err)
+        let fault = setup.misplaced(dropped).and_then(|(square, rule)| {
+            Some(SetupFault::Misplaced(setup.board.piece_at(square)?, square, rule))
+        });
+        fault.map_or(Ok(setup), Err)
     }
 
-    /// Every man must be one that could have been dropped last.
-    fn misplaced_piece(&self) -> Option<SetupFault> {
+    /// Every man must be one that could have been dropped last, but for what later drops may have
+    /// walked into.
+    fn misplaced(&self, dropped: Bitboard) -> Option<(Square, Rule)> {
         // The other rules count on everything being in its zone.
-        if let Some((square, piece)) =
-            self.board.iter().find(|&(at, man)| !self.zone(man).contains(at))
-        {
-            return Some(SetupFault::Misplaced(piece, square, Rule::Zone));
+        if let Some((square, _)) = self.board.iter().find(|&(at, it)| !self.zone(it).contains(at)) {
+            return Some((square, Rule::Zone));
         }
-        let broken = self.board.iter().filter_map(|(square, piece)| {
+        let men = self.board.iter().filter(|&(square, _)| dropped.contains(square));
+        let broken = men.filter_map(|(square, piece)| {
             let mut before = self.clone();
             before.board.discard_piece_at(square);
             before.hands[piece.color].add(piece.role);
             before.drops_left += 1;
-            Some((piece, square, before.bans(piece).rule_against(square)?))
+            let rule = Bans::among(square.into(), &before, piece).first?;
+            (rule != Rule::Attacks).then_some((square, rule))
         });
         // A dead end blames every man of the army, so any other rule is the better report.
-        let (piece, square, rule) = broken.min_by_key(|&(.., rule)| rule == Rule::DeadEnd)?;
-        Some(SetupFault::Misplaced(piece, square, rule))
+        broken.min_by_key(|&(_, rule)| rule == Rule::DeadEnd).or_else(|| {
+            let attacker = unavoidable_attacker(&self.board, dropped)?;
+            (!self.rules.drops().allow.attacking_drops).then_some((attacker, Rule::Attacks))
+        })
     }
 
     /// Where a piece could go if the board were empty.
     #[inline]
     pub(crate) fn zone(&self, piece: Piece) -> Bitboard {
-        let zone = match self.variant {
-            Variant::RandomOpening | Variant::Chess => random_opening::zone(piece.role),
-            Variant::Equinox | Variant::EquinoxG1 => equinox::zone(piece.role),
-            Variant::Placement => placement::zone(piece.role),
-        };
-        zone.of(piece.color)
+        self.rules.drops().zones[piece.role].of(piece.color)
+    }
+
+    /// The built-in game, or the base of a rule file's.
+    pub fn variant(&self) -> Variant {
+        self.rules.base()
     }
 
     /// The rules in force.
-    pub fn variant(&self) -> Variant {
-        self.variant
+    pub fn rules(&self) -> &RuleSet {
+        &self.rules
     }
 
     /// What has been dropped so far.
@@ -139,19 +151,29 @@ impl Setup {
 
     /// The move number, from 1.
     pub fn move_number(&self) -> u32 {
-        let drops_in_all = if self.variant == Variant::Placement { 16 } else { 32 };
-        u32::from(drops_in_all - self.drops_left) / 2 + 1
+        (2 * self.rules.drops().army.len() - self.drops_left()) as u32 / 2 + 1
     }
 
-    /// What is left of a side's quotas, in the variants that have them.
+    /// What is left of a side's quotas, if they are Equinox's.
     pub fn quotas_left(&self, color: Color) -> Option<Quotas> {
-        matches!(self.variant, Variant::Equinox | Variant::EquinoxG1)
-            .then(|| equinox::quotas_left(self, color))
+        let quotas = self.rules.drops().quotas;
+        let left = |index: usize| quotas[index].map_or(0, |it| it.left(&self.board, color).into());
+        (quotas == built_in::EQUINOX.quotas).then(|| Quotas {
+            third_rank_pawns: left(0),
+            fourth_rank_pawns: left(1),
+            fourth_rank_pieces: left(2),
+            advanced_pieces: left(3),
+        })
+    }
+
+    /// Each quota, with how many more men it takes of this side's.
+    pub(crate) fn quotas(&self, color: Color) -> impl Iterator<Item = (Quota, u8)> {
+        self.rules.drops().quotas().map(move |quota| (quota, quota.left(&self.board, color)))
     }
 
     /// The squares on which the side to drop may put this kind of piece.
     pub fn targets(&self, role: Role) -> Bitboard {
-        self.bans(role.of(self.turn())).allowed()
+        Bans::among(Bitboard::FULL, self, role.of(self.turn())).allowed
     }
 
     /// Whether the side to drop has nowhere to put anything, and so has lost.
@@ -161,35 +183,32 @@ impl Setup {
 
     /// Names the first rule, if any, that refuses this drop by the side to drop.
     pub fn check_drop(&self, role: Role, square: Square) -> Result<(), Rule> {
-        self.bans(role.of(self.turn())).rule_against(square).map_or(Ok(()), Err)
+        Bans::among(square.into(), self, role.of(self.turn())).first.map_or(Ok(()), Err)
     }
 
     /// The rooks that could castle if play started now.
     pub fn castling_rooks(&self) -> Bitboard {
-        let mut rooks = Bitboard::EMPTY;
-        for color in Color::ALL.into_iter().filter(|_| self.earns_castling) {
-            let home = |file| Square::from_coords(file, color.backrank());
-            if self.board.king_of(color) == Some(home(File::E)) {
-                let corners = Bitboard::from_iter(self.variant.castling_files().map(home));
-                rooks |= corners & self.board.by_piece(color.rook());
-            }
-        }
-        rooks
+        self.castling_corners(|piece| self.board.by_piece(piece))
     }
 
     /// The corners from which a rook could castle now, or after further drops.
     pub(crate) fn possible_castling_rooks(&self) -> Bitboard {
+        self.castling_corners(|piece| {
+            let is_held = self.hands[piece.color].holds(piece.role);
+            let later = if is_held { self.zone(piece) } else { Bitboard::EMPTY };
+            self.board.by_piece(piece) | (later & !self.board.occupied())
+        })
+    }
+
+    #[inline]
+    fn castling_corners(&self, squares_of: impl Fn(Piece) -> Bitboard) -> Bitboard {
+        let files = self.rules.drops().castling.rook_files().filter(|_| self.earns_castling);
+        let Some(files) = files else { return Bitboard::EMPTY };
         let mut corners = Bitboard::EMPTY;
-        for color in Color::ALL.into_iter().filter(|_| self.earns_castling) {
+        for color in Color::ALL {
             let home = |file| Square::from_coords(file, color.backrank());
-            let now_or_later = |role: Role| {
-                let is_held = self.hands[color].holds(role);
-                let later = if is_held { !self.board.occupied() } else { Bitboard::EMPTY };
-                self.board.by_piece(role.of(color)) | later
-            };
-            if now_or_later(Role::King).contains(home(File::E)) {
-                let homes = Bitboard::from_iter(self.variant.castling_files().map(home));
-                corners |= homes & now_or_later(Role::Rook);
+            if squares_of(color.king()).contains(home(File::E)) {
+                corners |= Bitboard::from_iter(files.map(home)) & squares_of(color.rook());
             }
         }
         corners
@@ -222,22 +241,5 @@ impl Setup {
         self.board.set_piece_at(square, piece);
         self.hands[piece.color].remove(piece.role);
         self.drops_left -= 1;
-    }
-
-    fn bans(&self, piece: Piece) -> Bans {
-        let mut bans = Bans::default();
-        if !self.hands[piece.color].holds(piece.role) {
-            bans.ban(Rule::NotInHand, Bitboard::FULL);
-            return bans;
-        }
-        bans.ban(Rule::Occupied, self.board.occupied());
-        bans.ban(Rule::Zone, !self.zone(piece));
-        match self.variant {
-            Variant::RandomOpening => random_opening::ban(self, piece, &mut bans),
-            Variant::Equinox | Variant::EquinoxG1 => equinox::ban(self, piece, &mut bans),
-            Variant::Placement => placement::ban(self, piece, &mut bans),
-            Variant::Chess => bans.ban(Rule::Phase, Bitboard::FULL),
-        }
-        bans
     }
 }

@@ -1,8 +1,10 @@
-//! The games that Tabiya plays.
+//! The games that are built in.
 
-use shakmaty::{CastlingMode, File};
+use shakmaty::CastlingMode;
 
-/// A set of rules for placing the pieces.
+use super::RuleSet;
+
+/// A built-in game. Its rules are a [`RuleSet`], as those of a rule file are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Variant {
@@ -31,11 +33,6 @@ impl Variant {
 
     /// How other programs must read this variant's castling rights.
     pub fn castling_mode(self) -> CastlingMode {
-        CastlingMode::from_chess960(self == Self::EquinoxG1)
-    }
-
-    /// The files on which a dropped rook earns the right to castle.
-    pub(crate) fn castling_files(self) -> [File; 2] {
-        [File::A, if self == Self::EquinoxG1 { File::G } else { File::H }]
+        RuleSet::from(self).castling_mode()
     }
 }

@@ -50,7 +50,7 @@ pub(super) async fn read(
     if variant == Variant::Chess {
         return Err(ApiError::refused("variant", "in chess no army is placed"));
     }
-    army.check(variant).map_err(|cause| ApiError::refused("army", cause))?;
+    army.check(variant.into()).map_err(|cause| ApiError::refused("army", cause))?;
     Ok(written(&army))
 }
 

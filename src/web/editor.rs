@@ -93,11 +93,14 @@ fn misplaced(
 ) -> Option<(Square, Option<String>)> {
     let start = Setup::start(variant)?;
     let stray = board.iter().find(|&(square, piece)| !start.zone(piece).contains(square));
-    match Setup::validated(variant, board, hands) {
+    match Setup::validated(variant.into(), board, hands) {
         Err(SetupFault::Misplaced(_, square, _)) => Some((square, None)),
         Err(SetupFault::UnevenHands) => {
             let (square, piece) = stray?;
-            Some((square, Some(notation::state_rule(variant, piece, square, Rule::Zone))))
+            Some((
+                square,
+                Some(notation::state_rule(start.rules(), start.board(), piece, square, Rule::Zone)),
+            ))
         }
         _ => None,
     }

@@ -81,6 +81,9 @@ pub(super) async fn choose_move(
     let options = Options { move_overhead, variety, skill_level: skill, ..searches.options() };
 
     let army = request.army.as_deref().map(armies::parse).transpose()?;
+    let numbers =
+        army.as_ref().filter(|_| game.rules().has_drops()).map(|it| it.check_numbers(game.rules()));
+    numbers.transpose().map_err(|cause| ApiError::refused("army", cause))?;
     let planned = army.zip(game.position().setup()).and_then(|(army, setup)| army.choose(setup));
     let turn = game.clone();
     let work = move |Job { engine, control, listener }: &mut Job| {

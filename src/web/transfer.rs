@@ -80,7 +80,7 @@ fn as_fen(text: &str) -> Option<&str> {
 }
 
 fn read_fen(fen: &str, fallback: Option<Variant>) -> Result<Found, ApiError> {
-    let record = pgn::read_one(Some(fen), "", fallback)
+    let record = pgn::read_one(Some(fen), "", fallback.map(Into::into))
         .map_err(|fault| ApiError::refused(fault.code(), &fault).offering(candidates(&fault)))?;
     Ok(Found { games: record.into_iter().map(Imported::from).collect(), ..Found::default() })
 }
@@ -94,7 +94,7 @@ fn candidates(fault: &Fault) -> Vec<String> {
 
 fn read_pgn(text: &str, fallback: Option<Variant>) -> Found {
     let mut found = Found::default();
-    for (number, record) in (1..).zip(Reader::new(text.as_bytes(), fallback)) {
+    for (number, record) in (1..).zip(Reader::new(text.as_bytes(), fallback.map(Into::into))) {
         if number > MOST_GAMES {
             found.errors.push(format!("only the first {MOST_GAMES} games are listed"));
             break;

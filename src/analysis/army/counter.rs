@@ -8,7 +8,7 @@ use super::{Meeting, deploy, from_whites_side, list_drops, pairings};
 use crate::analysis::{Analyst, Panel, json};
 use crate::arena::FixedSetup;
 use crate::engine::Limits;
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 
 /// So many changes get a glance in each round, and the best few of them an ordinary search.
 const CHANGES_A_ROUND: usize = 48;
@@ -19,7 +19,7 @@ const LEAST_GAIN: f64 = 3.0;
 #[derive(Debug, Serialize)]
 pub(crate) struct Counter {
     #[serde(serialize_with = "json::text")]
-    pub variant: Variant,
+    pub variant: RuleSet,
     pub against: String,
     #[serde(serialize_with = "list_drops")]
     pub army: FixedSetup,
@@ -28,7 +28,7 @@ pub(crate) struct Counter {
 }
 
 struct Climb<'a> {
-    variant: Variant,
+    variant: RuleSet,
     against: &'a FixedSetup,
     sides: &'a [Color],
 }
@@ -37,7 +37,7 @@ impl Panel {
     /// Looks for the army that does best with these sides, and tells the share of rounds done.
     pub(crate) fn counter(
         &mut self,
-        variant: Variant,
+        variant: RuleSet,
         against: &FixedSetup,
         sides: &[Color],
         rounds: usize,

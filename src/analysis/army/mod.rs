@@ -17,7 +17,7 @@ use super::evaluation::Evaluation;
 use super::{Analyst, Effort, json};
 use crate::arena::FixedSetup;
 use crate::engine::Limits;
-use crate::rules::{Game, Position, Variant};
+use crate::rules::{Game, Position, RuleSet};
 
 /// How much each question does, unless it is told.
 pub(crate) const VERSUS_PAIRS: u16 = 20;
@@ -38,7 +38,7 @@ pub(crate) struct Meeting {
 }
 
 /// Names what keeps the army from being built in the variant, if anything does.
-pub(crate) fn check(army: &FixedSetup, variant: Variant) -> Result<(), String> {
+pub(crate) fn check(army: &FixedSetup, variant: RuleSet) -> Result<(), String> {
     if variant.has_drops() { army.check(variant) } else { Err(format!("{variant} has no drops")) }
 }
 
@@ -57,9 +57,9 @@ fn list_drops<S: Serializer>(army: &FixedSetup, to: S) -> Result<S::Ok, S::Error
 }
 
 /// The game after both armies have made what drops they can.
-fn deploy(variant: Variant, side: Color, army: &FixedSetup, opponent: &FixedSetup) -> Game {
+fn deploy(variant: RuleSet, side: Color, army: &FixedSetup, opponent: &FixedSetup) -> Game {
     let armies = ByColor::new_with(|color| if color == side { army } else { opponent });
-    let mut game = Game::new(variant);
+    let mut game = Game::under(variant);
     while let Some(drop) =
         game.position().setup().and_then(|setup| armies[setup.turn()].choose(setup))
     {
@@ -94,12 +94,12 @@ impl Analyst<'_> {
     /// The setup that the engine makes against an army whose list it does not know.
     fn spar(
         &mut self,
-        variant: Variant,
+        variant: RuleSet,
         side: Color,
         army: &FixedSetup,
         rng: &mut Rng,
     ) -> Option<Game> {
-        let mut game = Game::new(variant);
+        let mut game = Game::under(variant);
         while let Some(setup) = game.position().setup().filter(|_| game.outcome().is_none()) {
             let drop = if setup.turn() == side {
                 army.choose(setup)?

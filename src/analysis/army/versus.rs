@@ -8,7 +8,7 @@ use super::{Meeting, deploy, pairings};
 use crate::analysis::evaluation::{Evaluation, tenths};
 use crate::analysis::{Analyst, Panel, json};
 use crate::arena::FixedSetup;
-use crate::rules::{Game, Variant};
+use crate::rules::{Game, RuleSet};
 
 /// A move of a game gets this share of an ordinary search, give or take a half.
 const MOVE_SEARCH: f64 = 0.1;
@@ -22,7 +22,7 @@ const MOST_PLIES: usize = 300;
 #[derive(Debug, Serialize)]
 pub(crate) struct Versus {
     #[serde(serialize_with = "json::text")]
-    pub variant: Variant,
+    pub variant: RuleSet,
     pub army: String,
     pub against: String,
     /// The army's share of the points, and the half-width of its 95% interval, in percent.
@@ -46,7 +46,7 @@ impl Panel {
     /// Plays so many games with each colour, and tells the share of them that is done.
     pub(crate) fn versus(
         &mut self,
-        variant: Variant,
+        variant: RuleSet,
         [army, against]: [&FixedSetup; 2],
         pairs: usize,
         rng: &mut Rng,

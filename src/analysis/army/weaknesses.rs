@@ -10,14 +10,14 @@ use super::{Meeting, from_whites_side, pairings};
 use crate::analysis::evaluation::tenths;
 use crate::analysis::{Analyst, Panel, Turn, json};
 use crate::arena::FixedSetup;
-use crate::rules::{Game, Position, Variant, attacked_by};
+use crate::rules::{Game, Position, RuleSet, attacked_by};
 
 const MOST_POINTS: usize = 5;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Weaknesses {
     #[serde(serialize_with = "json::text")]
-    pub variant: Variant,
+    pub variant: RuleSet,
     pub army: String,
     /// The army alone on the board, as White's.
     #[serde(skip)]
@@ -47,7 +47,7 @@ impl Panel {
     /// Places against the army so many times with each colour, and tells the share that is done.
     pub(crate) fn weaknesses(
         &mut self,
-        variant: Variant,
+        variant: RuleSet,
         army: &FixedSetup,
         pairs: usize,
         rng: &mut Rng,
@@ -78,7 +78,7 @@ impl Panel {
         points.truncate(MOST_POINTS);
 
         // Some variants start with men on the board.
-        let start = Position::start(variant);
+        let start = Position::start_under(variant);
         let given = start.board().iter().filter(|(_, man)| man.color.is_white());
         let dropped = army.drops.iter().map(|&(role, to)| (to, role.of(Color::White)));
         let board: shakmaty::Board = given.chain(dropped).collect();

@@ -15,7 +15,8 @@ const PLIES_COMPARED: usize = 6;
 pub(super) fn contrast(worse: &Continuation, better: &Continuation) -> Vec<Fact> {
     let mover = worse.after(0).turn();
     // Each side has had as many turns in both lines, and it is the mover's again.
-    let plies = worse.moves().len().min(better.moves().len()).min(PLIES_COMPARED) / 2 * 2;
+    let longest = worse.moves().len().min(better.moves().len()).min(PLIES_COMPARED);
+    let plies = (0..=longest).rfind(|&plies| worse.after(plies).turn() == mover).unwrap_or(0);
     let [worse, better] = &[worse, better].map(|line| line.shortened(plies));
     let facts = [
         pressure(Kind::Shelter, mover, worse, better),

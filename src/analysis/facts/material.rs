@@ -1,6 +1,8 @@
 //! What a line wins or loses once its captures have settled.
 
-use shakmaty::{ByRole, Color, Role};
+use std::cmp::Reverse;
+
+use shakmaty::{ByRole, Color, Move, Role};
 
 use super::{Fact, Kind};
 use crate::analysis::continuation::Continuation;
@@ -71,10 +73,10 @@ pub(super) fn contrast(worse: &Haul, better: &Haul, cost: Cost) -> Option<Fact> 
     } else {
         (Kind::MissedGain, better, worse)
     };
-    // The winner's plies are the odd ones of a line that loses.
-    let winners = shown.line.moves().iter().enumerate().skip(usize::from(kind == Kind::Loses));
-    let prizes = winners.step_by(2).rev();
-    let (ply, _) = prizes.max_by_key(|(_, mv)| mv.capture().max(mv.promotion()).map(worth))?;
+    let winner = shown.line.after(0).turn() ^ (kind == Kind::Loses);
+    let winners = shown.line.plies().enumerate().filter(|(_, (at, _))| at.turn() == winner);
+    let prize = |mv: Move| mv.capture().max(mv.promotion()).map(worth);
+    let (ply, _) = winners.min_by_key(|&(_, (_, mv))| Reverse(prize(mv)))?;
     let text = format!("{} {}", shown.sentence(), other.sentence());
     Some(Fact::new(kind, text, shown.line.clone(), other.line.clone()).showing_move(ply))
 }

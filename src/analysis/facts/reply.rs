@@ -23,7 +23,8 @@ impl Analyst<'_> {
         // That a man cannot be taken where it has not gone needs no saying.
         let reply = *line.moves().get(1).filter(|reply| reply.to() != worse.mv.to())?;
         let (instead, name) = (continued(game, &[better.mv]), san(&line.after(1), reply));
-        instead.outcome().is_none().then_some(())?;
+        let is_a_reply = instead.position().turn() != game.position().turn();
+        (is_a_reply && instead.outcome().is_none()).then_some(())?;
         let (failure, parry) =
             match parse_uci(instead.position(), &uci(reply, CastlingMode::Chess960)) {
                 Ok(same) if same.is_capture() == reply.is_capture() => {

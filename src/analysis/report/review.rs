@@ -63,7 +63,7 @@ fn row(record: &Record, turn: &Turn) -> [String; 6] {
 fn title(number: usize, record: &Record) -> String {
     let [white, black] = Color::ALL.map(|side| player_name(record, side));
     let result = record.result.map(|result| format!(", {result}")).unwrap_or_default();
-    format!("Game {number}: {white} - {black}{result} ({})", record.game.variant())
+    format!("Game {number}: {white} - {black}{result} ({})", record.game.rules())
 }
 
 /// A player with no name goes by the side's.

@@ -21,7 +21,8 @@ pub(super) use uci::UciSession;
 
 use super::Error;
 use super::limits::Allowance;
-use crate::rules::{Game, Position, Variant};
+use crate::engine::rule_file;
+use crate::rules::{Game, Position, RuleSet};
 
 /// The command that stands for this binary.
 pub(crate) const SELF: &str = "self";
@@ -84,8 +85,19 @@ impl Program {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Duties {
     /// The variant that it makes drops in, if it makes any.
-    pub places: Option<Variant>,
+    pub places: Option<RuleSet>,
     pub plays_chess960: bool,
+}
+
+impl Duties {
+    /// The rule file to give a program that takes one, unless the user has given it another.
+    fn rule_file_for(&self, program: &Program) -> Result<Option<String>, Fault> {
+        let Some(rules) = self.places.filter(|_| !program.sets(rule_file::OPTION)) else {
+            return Ok(None);
+        };
+        let unfit = |cause| Fault::Unfit(format!("cannot be given the rules: {cause}"));
+        Ok(rule_file::path_of(&rules).map_err(unfit)?.map(|path| path.display().to_string()))
+    }
 }
 
 /// How a program loses other than by the rules. The text continues a sentence such as "White ...".

@@ -8,19 +8,19 @@ use crate::arena::host::{Fault, UciSession};
 use crate::arena::run::pick;
 use crate::notation::names::quoted;
 use crate::notation::{parse_uci, uci};
-use crate::rules::{Game, Variant, perft};
+use crate::rules::{Game, RuleSet, perft};
 
 const GAMES: u64 = 20;
 /// Enough for each side to show its castling rights.
 const PLIES_OF_PLAY: usize = 6;
 
-pub(super) fn check(session: &mut UciSession, variant: Variant) -> Result<Finding, Fault> {
+pub(super) fn check(session: &mut UciSession, variant: RuleSet) -> Result<Finding, Fault> {
     if variant.has_drops() && !session.knows_the_rules() {
         return Ok(Finding::Skipped("it is told the legal drops".to_owned()));
     }
     let mut positions = 0;
     for seed in 0..GAMES {
-        let (mut game, mut rng) = (Game::new(variant), Rng::with_seed(seed));
+        let (mut game, mut rng) = (Game::under(variant), Rng::with_seed(seed));
         let drops = game.position().setup().map_or(0, crate::rules::Setup::drops_left);
         while game.moves().len() < drops + PLIES_OF_PLAY && game.outcome().is_none() {
             let is_deep = seed == 0 && game.moves().len().is_multiple_of(10);
@@ -46,11 +46,11 @@ pub(super) fn check(session: &mut UciSession, variant: Variant) -> Result<Findin
 fn next_move(game: &Game, aims_to_castle: bool, rng: &mut Rng) -> Move {
     let position = game.position();
     let home = |file| Square::from_coords(file, position.turn().backrank());
-    let [long, short] = game.variant().castling_files().map(home);
+    let corners = game.rules().drops().castling.rook_files().map(|files| files.map(home));
     let is_in_the_way = |square| square == home(File::F) || square == home(File::G);
     let appeal = |mv: Move| match (mv.role(), mv.from()) {
         (Role::King, None) if mv.to() == home(File::E) => 4,
-        (Role::Rook, None) if mv.to() == long || mv.to() == short => 3,
+        (Role::Rook, None) if corners.is_some_and(|it| it.contains(&mv.to())) => 3,
         // Where the first rank is full, knights are the quickest to make way.
         (Role::Knight, None) if is_in_the_way(mv.to()) => 2,
         (Role::Knight, Some(from)) if is_in_the_way(from) => 2,

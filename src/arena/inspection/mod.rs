@@ -18,7 +18,7 @@ use super::referee::{Ending, Terms};
 use super::run::Stop;
 use crate::notation::names::quoted;
 use crate::notation::{fen, parse_uci, uci};
-use crate::rules::{Game, Variant};
+use crate::rules::{Game, RuleSet, Variant};
 
 /// The opponents' ways of placing. The engine meets each with both colours.
 const HABITS: [Habit; 4] = [Habit::Random, Habit::Forward, Habit::KingFirst, Habit::KingLast];
@@ -41,7 +41,7 @@ pub(crate) struct Inspection<'a> {
     /// For each search that is not on a clock.
     pub limits: Limits,
     /// The one variant that it must play. Without it, those that it offers are tried.
-    pub variant: Option<Variant>,
+    pub variant: Option<RuleSet>,
     pub stop: &'a Stop,
 }
 
@@ -69,13 +69,13 @@ impl Inspection<'_> {
             check(&format!("{variant} perft"), self.with_uci(variant, generator::check))?;
         }
         // A wrong drop is no fault of the clock's.
-        let variant = sound.unwrap_or(Variant::Chess);
+        let variant = sound.unwrap_or(Variant::Chess.into());
         check("clock", self.clock(variant))?;
         check("stop", self.with_uci(variant, try_stop)).map(drop)
     }
 
     fn handshake(&self) -> Result<Finding, Error> {
-        let mut engine = HostedEngine::new(self.program, duties(Variant::Chess), self.stop);
+        let mut engine = HostedEngine::new(self.program, duties(Variant::Chess.into()), self.stop);
         let replies = match self.program.protocol {
             Protocol::Uci => "`uci` with `uciok` and `isready` with `readyok`",
             Protocol::XBoard => "`protover 2` with `feature done=1` and `ping` with `pong`",
@@ -89,10 +89,10 @@ impl Inspection<'_> {
         }
     }
 
-    fn variants(&self, offered: &mut Vec<Variant>) -> Result<Finding, Error> {
-        let is_wanted = |&it: &Variant| self.variant.map_or(it.has_drops(), |only| only == it);
+    fn variants(&self, offered: &mut Vec<RuleSet>) -> Result<Finding, Error> {
+        let usual = || RuleSet::built_in().filter(RuleSet::has_drops).collect();
         let mut lacking = Vec::new();
-        for variant in Variant::ALL.iter().copied().filter(is_wanted) {
+        for variant in self.variant.map_or_else(usual, |only| vec![only]) {
             match HostedEngine::new(self.program, duties(variant), self.stop).start() {
                 Ok(()) => offered.push(variant),
                 Err(Error::Program { cause, .. }) => lacking.push((variant, cause)),
@@ -100,7 +100,7 @@ impl Inspection<'_> {
             }
         }
         let listed = |variants: Vec<String>| variants.join(", ");
-        let known = listed(offered.iter().map(Variant::to_string).collect());
+        let known = listed(offered.iter().map(RuleSet::to_string).collect());
         let unknown = listed(lacking.iter().map(|(variant, _)| variant.to_string()).collect());
         let place = match self.program.protocol {
             Protocol::Uci => "as a `var` of a combo option UCI_Variant",
@@ -116,7 +116,7 @@ impl Inspection<'_> {
     }
 
     /// All the drops and the first moves of play, from the start and from a FEN.
-    fn games(&self, variant: Variant) -> Result<Finding, Error> {
+    fn games(&self, variant: RuleSet) -> Result<Finding, Error> {
         let games = HABITS.into_iter().flat_map(|habit| Color::ALL.map(|it| (habit.clone(), it)));
         for (number, (habit, color)) in (0..).zip(games) {
             let from_fen = number % 3 == 2;
@@ -128,7 +128,7 @@ impl Inspection<'_> {
         Ok(Finding::Passed(format!("{} games with no illegal drop or move", 2 * HABITS.len())))
     }
 
-    fn clock(&self, variant: Variant) -> Result<Finding, Error> {
+    fn clock(&self, variant: RuleSet) -> Result<Finding, Error> {
         let limits = Limits { time: Time::Clock(CLOCK), ..Limits::default() };
         let (habit, color) = (Habit::Random, Color::Black);
         let trial = Trial { variant, habit, color, limits, from_fen: false, moves: 20 };
@@ -155,7 +155,8 @@ impl Inspection<'_> {
         let start = openings.start(0, ByColor::default(), &mut rng).position().clone();
         let seats = ByColor::new_with(|side| usize::from(side != color));
         let mut referee = terms.referee(&[&stranger, &opponent]);
-        let played = referee.play(Game::from_position(variant, start), seats, &mut rng, |_| {})?;
+        let played =
+            referee.play(Game::from_position_under(variant, start), seats, &mut rng, |_| {})?;
         let Ending::Forfeit(culprit, fault) = played.ending else { return Ok(None) };
         let advice = match fault {
             Fault::Resignation => return Ok(None),
@@ -174,8 +175,8 @@ impl Inspection<'_> {
 
     fn with_uci(
         &self,
-        variant: Variant,
-        probe: fn(&mut UciSession, Variant) -> Result<Finding, Fault>,
+        variant: RuleSet,
+        probe: fn(&mut UciSession, RuleSet) -> Result<Finding, Fault>,
     ) -> Result<Finding, Error> {
         if self.program.protocol != Protocol::Uci {
             return Ok(Finding::Skipped("only UCI has the command".to_owned()));
@@ -188,7 +189,7 @@ impl Inspection<'_> {
 
 /// A game against Tabiya at its weakest.
 struct Trial {
-    variant: Variant,
+    variant: RuleSet,
     habit: Habit,
     /// The engine's.
     color: Color,
@@ -198,12 +199,12 @@ struct Trial {
     moves: u32,
 }
 
-fn duties(variant: Variant) -> Duties {
+fn duties(variant: RuleSet) -> Duties {
     Duties { places: variant.has_drops().then_some(variant), plays_chess960: false }
 }
 
-fn try_stop(session: &mut UciSession, variant: Variant) -> Result<Finding, Fault> {
-    let game = Game::new(variant);
+fn try_stop(session: &mut UciSession, variant: RuleSet) -> Result<Finding, Fault> {
+    let game = Game::under(variant);
     let best = session.interrupt(&game)?;
     Ok(match parse_uci(game.position(), &best) {
         Ok(_) => Finding::Passed("it listens while it searches".to_owned()),

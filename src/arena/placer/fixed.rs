@@ -9,7 +9,7 @@ use shakmaty::{Bitboard, CastlingMode, Color, Move, Role, Square};
 use super::{nearest_drop, remoteness};
 use crate::arena::Error;
 use crate::notation::{drop_parts, names, parse_uci, score_words, text, uci};
-use crate::rules::{Hand, Position, Rule, Setup, Variant, attacked_by};
+use crate::rules::{Position, Rule, RuleSet, Setup, attacked_by};
 
 const LARGEST_FILE: u64 = 64 * 1024;
 
@@ -40,12 +40,15 @@ impl FixedSetup {
 
     /// Builds the army against an opponent that keeps out of its way, and names the first drop that
     /// the rules refuse even so.
-    pub(crate) fn check(&self, variant: Variant) -> Result<(), String> {
-        let mut position = Position::start(variant);
+    pub(crate) fn check(&self, variant: RuleSet) -> Result<(), String> {
+        self.check_numbers(variant)?;
+        let mut position = Position::start_under(variant);
         let mut left = self.drops.clone();
         left.retain(|&(role, to)| position.board().piece_at(to) != Some(role.of(Color::White)));
         if left.len() < position.hand(Color::White).len() {
-            return Err(format!("in {variant} an army needs its eight pawns too"));
+            let pawns = variant.drops().army.count(Role::Pawn);
+            let number = if pawns == 8 { "eight " } else { "" };
+            return Err(format!("in {variant} an army needs its {number}pawns too"));
         }
         // A man that is not in hand at all would otherwise be left over unseen.
         left.sort_by_key(|&(role, _)| position.hand(Color::White).holds(role));
@@ -63,13 +66,30 @@ impl FixedSetup {
         Ok(())
     }
 
+    /// Whether it lists the right men, if perhaps without their pawns.
+    pub(crate) fn check_numbers(&self, variant: RuleSet) -> Result<(), String> {
+        for role in Role::ALL {
+            let count = self.drops.iter().filter(|&&(kind, _)| kind == role).count();
+            let wanted = variant.drops().men().count(role);
+            // Placement chess has no pawns to drop.
+            if count != usize::from(wanted) && (role, count) != (Role::Pawn, 0) {
+                let name = names::role(role);
+                return Err(format!("an army has {wanted} of the {name}s, and this has {count}"));
+            }
+        }
+        Ok(())
+    }
+
     /// Black's first drop, pawns before pieces, that takes no square from the army.
     fn harmless_reply(&self, position: &Position) -> Option<Move> {
         let reserved: Bitboard = self.drops.iter().map(|&(_, to)| to).collect();
         let king = self.drops.iter().find(|&&(role, _)| role == Role::King)?.1;
+        let army = self.drops.iter().map(|&(role, to)| (to, role.of(Color::White))).collect();
+        let may_attack = position.setup()?.rules().drops().allow.attacking_drops;
+        let in_range = if may_attack { Bitboard::EMPTY } else { attacked_by(&army, Color::White) };
         position.legal_moves().into_iter().min_by_key(|&drop| {
             let attacked = attacked_by(position.after(drop).board(), Color::Black);
-            reserved.contains(drop.to()) || attacked.contains(king)
+            (reserved | in_range).contains(drop.to()) || attacked.contains(king)
         })
     }
 
@@ -104,9 +124,12 @@ impl FixedSetup {
     }
 }
 
-/// A later drop may come between two rooks, or between a piece and the king.
+/// A later drop may come between two rooks, or between a piece and a man that it may not attack.
 fn may_clear(setup: &Setup, (role, square): (Role, Square)) -> bool {
-    matches!(setup.check_drop(role, square), Err(Rule::RooksConnected | Rule::GivesCheck))
+    matches!(
+        setup.check_drop(role, square),
+        Err(Rule::RooksConnected | Rule::GivesCheck | Rule::Attacks)
+    )
 }
 
 fn parse(text: &str) -> Result<Vec<(Role, Square)>, String> {
@@ -122,15 +145,6 @@ fn parse(text: &str) -> Result<Vec<(Role, Square)>, String> {
         }
         drops.push((role, square));
     }
-    for role in Role::ALL {
-        let count = drops.iter().filter(|&&(kind, _)| kind == role).count();
-        let wanted = Hand::ARMY.count(role);
-        // Placement chess has no pawns to drop.
-        if count != usize::from(wanted) && (role, count) != (Role::Pawn, 0) {
-            let name = names::role(role);
-            return Err(format!("an army has {wanted} of the {name}s, and this has {count}"));
-        }
-    }
     Ok(drops)
 }
 
@@ -139,6 +153,7 @@ mod tests {
     use super::*;
     use crate::notation::play_score;
     use crate::rules::Game;
+    use crate::rules::Variant;
 
     fn shipped(name: &str) -> FixedSetup {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts/setups");
@@ -149,7 +164,7 @@ mod tests {
     fn the_shipped_setups_are_legal_as_written() {
         for setup in ["classical", "fianchetto", "hedgehog"].map(shipped) {
             for variant in [Variant::RandomOpening, Variant::Equinox] {
-                assert_eq!(setup.check(variant), Ok(()));
+                assert_eq!(setup.check(variant.into()), Ok(()));
                 let mut game = Game::new(variant);
                 for &(role, square) in &setup.drops {
                     for to in [square, square.flip_vertical()] {
@@ -165,7 +180,8 @@ mod tests {
 
     #[test]
     fn an_army_that_no_opponent_could_allow_is_refused() {
-        let check = |variant, text| FixedSetup::parse("", text).unwrap().check(variant);
+        let check =
+            |variant: Variant, text| FixedSetup::parse("", text).unwrap().check(variant.into());
         let pawns = "a2 b2 c2 d2 e3 f2 g2 h2";
         // It stands in Black's half, and on the squares of its own reflection.
         let invaders = format!("Ke6 Qa7 Rb7 Rb8 Bc7 Bd7 Na8 Ne7 {pawns}");
@@ -194,7 +210,10 @@ mod tests {
             }
             let drops = game.moves().iter().step_by(2).map(|it| (it.role(), it.to())).collect();
             let army = FixedSetup { name: String::new(), drops };
-            assert!(game.position().is_drop_phase() || army.check(variant).is_ok(), "{army:?}");
+            assert!(
+                game.position().is_drop_phase() || army.check(variant.into()).is_ok(),
+                "{army:?}"
+            );
         }
     }
 
@@ -215,6 +234,7 @@ mod tests {
     fn a_bad_list_is_refused_with_the_cause() {
         assert_eq!(parse("Kg1 Qz9").unwrap_err(), "'Qz9' is not a drop like N@f3");
         assert_eq!(parse("Kg1 Qg1").unwrap_err(), "two men are put on g1");
-        assert_eq!(parse("Kg1 # Nf3").unwrap_err(), "an army has 2 of the knights, and this has 0");
+        let short = FixedSetup::parse("", "Kg1 # Nf3").unwrap().check(Variant::Equinox.into());
+        assert_eq!(short.unwrap_err(), "an army has 2 of the knights, and this has 0");
     }
 }

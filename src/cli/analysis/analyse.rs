@@ -9,7 +9,7 @@ use crate::analysis::{Analysis, Analyst, STOPPED, report};
 use crate::cli::Fallible;
 use crate::engine::{Control, Engine};
 use crate::notation::{ScoreError, chosen_drops, names, parse_move, score_words};
-use crate::rules::{Game, Position, Variant};
+use crate::rules::{Game, Position, RuleSet};
 
 /// With the finished setup, this puts the answer on screen in about a second.
 const RANKING_NODES: u64 = 500_000;
@@ -26,9 +26,9 @@ Examples:
   tabiya analyse --variant randomopening --piece knight --out knight.svg"
 )]
 pub(in crate::cli) struct AnalyseArgs {
-    /// randomopening, equinox, equinox-g1, placement or chess; needed unless the position shows it
-    #[arg(long, required_unless_present_any = ["fen", "moves"])]
-    variant: Option<Variant>,
+    /// randomopening, equinox, equinox-g1, placement, chess or a rule file; needed unless the position shows it
+    #[arg(long, required_unless_present_any = ["fen", "moves"], value_parser = crate::cli::args::variant)]
+    variant: Option<RuleSet>,
     #[command(flatten)]
     position: PositionArgs,
     /// Rank only these pieces, by letter or name

@@ -16,7 +16,7 @@ use crate::cli::args::{EngineArgs, LimitArgs, chosen_format};
 use crate::engine::{Control, Limits};
 use crate::notation::pgn::{self, Fault};
 use crate::output;
-use crate::rules::{Game, Variant};
+use crate::rules::{Game, RuleSet};
 
 #[derive(Args)]
 pub(super) struct PositionArgs {
@@ -33,7 +33,7 @@ impl PositionArgs {
         self.fen.is_some() || self.moves.is_some()
     }
 
-    pub(super) fn game(&self, variant: Option<Variant>) -> Fallible<Game> {
+    pub(super) fn game(&self, variant: Option<RuleSet>) -> Fallible<Game> {
         let ask = |cause: &str| {
             clap::Error::raw(
                 ErrorKind::MissingRequiredArgument,
@@ -43,7 +43,7 @@ impl PositionArgs {
         match pgn::read_one(self.fen.as_deref(), self.moves.as_deref().unwrap_or_default(), variant)
         {
             Ok(Some(record)) => Ok(record.game),
-            Ok(None) => Ok(Game::new(variant.ok_or_else(|| ask("there is no position"))?)),
+            Ok(None) => Ok(Game::under(variant.ok_or_else(|| ask("there is no position"))?)),
             Err(fault @ Fault::MissingVariant(_)) => Err(ask(&fault.to_string()).into()),
             Err(fault) => Err(format!("{fault} ({})", fault.code()).into()),
         }

@@ -11,7 +11,7 @@ use super::progress;
 use crate::analysis::{STOPPED, army, report};
 use crate::arena::FixedSetup;
 use crate::cli::Fallible;
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 
 /// Studies an army: a file of drops, as `placer=fixed:` reads
 #[derive(Args)]
@@ -70,9 +70,9 @@ enum Question {
 struct Subject {
     /// The army's file
     army: PathBuf,
-    /// randomopening, equinox, equinox-g1 or placement
-    #[arg(long)]
-    variant: Variant,
+    /// randomopening, equinox, equinox-g1, placement or a rule file
+    #[arg(long, value_parser = crate::cli::args::variant)]
+    variant: RuleSet,
     /// Decides every random choice; 0 takes a fresh seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,

@@ -11,7 +11,7 @@ use super::progress;
 use crate::analysis::report::Problem;
 use crate::cli::Fallible;
 use crate::notation::pgn::{Fault, ReadError, Reader, Record};
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 
 /// Counting the games of a larger file would delay the first.
 const LARGEST_COUNTED_FILE: u64 = 10_000_000;
@@ -21,9 +21,9 @@ pub(super) struct GamesArgs {
     /// PGN or bare scores; - is stdin
     #[arg(value_name = "GAMES.pgn")]
     pub file: PathBuf,
-    /// The variant of games that have no Variant tag
-    #[arg(long)]
-    pub variant: Option<Variant>,
+    /// The variant or rule file of games that have no Variant tag
+    #[arg(long, value_parser = crate::cli::args::variant)]
+    pub variant: Option<RuleSet>,
 }
 
 /// The games with their numbers, from 1. It names each bad one on stderr.

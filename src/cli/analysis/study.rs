@@ -40,13 +40,13 @@ impl ExploreArgs {
             let Some((_, first)) = games.by_ref().flatten().next() else {
                 return games.must_have_any().map(|()| String::new());
             };
-            let variant = self.games.variant.unwrap_or(first.game.variant());
+            let variant = self.games.variant.unwrap_or(first.game.rules());
             let asked = if self.position.is_given() {
                 self.position.game(Some(variant))?
             } else {
-                Game::new(variant)
+                Game::under(variant)
             };
-            let mut explorer = Explorer::new(asked.variant());
+            let mut explorer = Explorer::new(asked.rules());
             for record in std::iter::once(first).chain(games.by_ref().flatten().map(|game| game.1))
             {
                 explorer.add(&record.game, record.result);

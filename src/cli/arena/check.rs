@@ -11,7 +11,8 @@ use super::words::Words;
 use crate::arena::inspection::{Finding, Inspection};
 use crate::arena::limits::{Limits, Time};
 use crate::cli::Fallible;
-use crate::rules::Variant;
+use crate::cli::args::variant;
+use crate::rules::RuleSet;
 
 const SEARCH_TIME: Duration = Duration::from_millis(20);
 
@@ -26,9 +27,9 @@ pub(in crate::cli) struct CheckArgs {
     /// The engine, in the keys of `match --engine`
     #[arg(value_name = "KEY=VALUE", required = true)]
     keys: Vec<String>,
-    /// The one variant that it must play [default: each with drops that it offers]
-    #[arg(long, value_name = "NAME")]
-    variant: Option<Variant>,
+    /// The one variant or rule file that it must play [default: each with drops that it offers]
+    #[arg(long, value_name = "NAME", value_parser = variant)]
+    variant: Option<RuleSet>,
 }
 
 impl CheckArgs {

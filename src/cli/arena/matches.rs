@@ -12,7 +12,7 @@ use super::entrant::{entrant, flagged_limits, judge};
 use super::output::OutputArgs;
 use super::report::Meter;
 use super::rules;
-use super::run::{RunArgs, limit_settings};
+use super::run::{RunArgs, limit_settings, rules_setting};
 use super::schedule::ScheduleArgs;
 use super::words::{Words, usage};
 use crate::arena::Error;
@@ -22,9 +22,9 @@ use crate::arena::player::Entrant;
 use crate::arena::schedule::NewStart;
 use crate::arena::scoreboard::Scoreboard;
 use crate::cli::Fallible;
-use crate::cli::args::LimitArgs;
+use crate::cli::args::{self, LimitArgs};
 use crate::notation::names;
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 
 const KEYS_AND_EXAMPLES: &str = "\
 Keys of --engine and --each:
@@ -55,9 +55,9 @@ Examples:
 #[derive(Args, Debug)]
 #[command(after_help = KEYS_AND_EXAMPLES, args_override_self = true)]
 pub(in crate::cli) struct MatchArgs {
-    /// randomopening, equinox, equinox-g1, placement, chess or chess960
-    #[arg(long, value_name = "NAME", default_value = "chess", value_parser = names::parse_rules)]
-    variant: (Variant, CastlingMode),
+    /// randomopening, equinox, equinox-g1, placement, chess, chess960 or a rule file
+    #[arg(long, value_name = "NAME", default_value = "chess", value_parser = variant_or_960)]
+    variant: (RuleSet, CastlingMode),
     #[command(flatten)]
     engines: Engines,
     /// Keys for every engine, where it has none of its own
@@ -87,6 +87,10 @@ pub(in crate::cli) struct MatchArgs {
     run: RunArgs,
     #[command(flatten)]
     cutechess: CutechessArgs,
+}
+
+fn variant_or_960(text: &str) -> Result<(RuleSet, CastlingMode), String> {
+    names::parse_rules(text).or_else(|_| Ok((args::variant(text)?, CastlingMode::Standard)))
 }
 
 /// The words of each `--engine`, which clap's derive would run together.
@@ -161,7 +165,7 @@ impl MatchArgs {
         let entrants = self.engines.0.iter().map(|own| self.entrant(own));
         let (entrants, keys): (_, Vec<_>) = entrants.collect::<Fallible<_>>()?;
 
-        let (variant, castling) = self.variant;
+        let (variant, castling) = (rules_setting(&self.variant.0), self.variant.1);
         let (plies, most) = (self.random_plies(), endings.maxmoves);
         let game = [format!("{variant} {} {plies} {most}", castling.is_chess960())];
         let mut settings: Vec<&[String]> = vec![&game];

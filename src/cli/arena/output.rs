@@ -83,14 +83,14 @@ mod live {
     use super::{Meter, OutputArgs};
     use crate::arena::scoreboard::Scoreboard;
     use crate::cli::Fallible;
-    use crate::rules::Variant;
+    use crate::rules::RuleSet;
     use crate::web::live::LiveView;
 
     impl OutputArgs {
         pub(in crate::cli::arena) fn live_view(
             &self,
             scoreboard: &Arc<Scoreboard>,
-            variant: Variant,
+            variant: RuleSet,
             meter: &Meter,
         ) -> Fallible<Option<LiveView>> {
             let Some(port) = self.live else { return Ok(None) };

@@ -8,6 +8,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use super::words::usage;
 use crate::arena::limits::{Limits, Time};
 use crate::arena::run::{Run, Stop};
+use crate::rules::RuleSet;
 use crate::shard::Shard;
 
 /// The most games or setups in one run.
@@ -68,6 +69,15 @@ pub(super) fn stop_on_signals() -> Stop {
         let _ = signal_hook::flag::register(signal, Arc::clone(&stop.0));
     }
     stop
+}
+
+/// For the checksum, in which a rule file counts by what it says and not by where it is.
+pub(super) fn rules_setting(rules: &RuleSet) -> String {
+    if rules.is_built_in() {
+        rules.to_string()
+    } else {
+        format!("{rules} {:x}", rules.fingerprint())
+    }
 }
 
 /// For the checksum, in which a limit flag counts as the key that says the same.

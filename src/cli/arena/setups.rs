@@ -8,7 +8,7 @@ use shakmaty::CastlingMode;
 use super::entrant::{entrant, flagged_limits, judge};
 use super::report::Meter;
 use super::rules;
-use super::run::{LARGEST_RUN, RunArgs, limit_settings};
+use super::run::{LARGEST_RUN, RunArgs, limit_settings, rules_setting};
 use super::words::{Words, usage};
 use crate::arena::Error;
 use crate::arena::book::{Format, Openings};
@@ -17,8 +17,8 @@ use crate::arena::limits::Limits;
 use crate::arena::player::{Entrant, Placer};
 use crate::arena::setups::{Balance, Setups};
 use crate::cli::Fallible;
-use crate::cli::args::{EngineArgs, LimitArgs};
-use crate::rules::Variant;
+use crate::cli::args::{EngineArgs, LimitArgs, variant};
+use crate::rules::RuleSet;
 
 /// Nodes, not time, so that a seed gives the same book on any machine.
 const DROP_NODES: u64 = 20_000;
@@ -35,9 +35,9 @@ Examples:
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct SetupsArgs {
-    /// randomopening, equinox, equinox-g1 or placement
-    #[arg(long, value_name = "NAME")]
-    variant: Variant,
+    /// randomopening, equinox, equinox-g1, placement or a rule file
+    #[arg(long, value_name = "NAME", value_parser = variant)]
+    variant: RuleSet,
     /// Setups in the book
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=LARGEST_RUN))]
     count: u64,
@@ -95,7 +95,7 @@ impl SetupsArgs {
         };
         let judge = rules::read("--judge", &judge_words, judge)?;
         let window = self.balance.map(|window| window.to_string()).unwrap_or_default();
-        let book = [format!("{} {} {window}", self.variant, self.random_plies)];
+        let book = [format!("{} {} {window}", rules_setting(&self.variant), self.random_plies)];
         Ok(Setups {
             placer,
             balance: judge.zip(self.balance).map(|(judge, window)| Balance { judge, window }),

@@ -46,6 +46,8 @@ pub(crate) enum Fault {
     TooDeep,
     #[error(transparent)]
     UnknownVariant(UnknownVariant),
+    #[error("the VariantRules tag is wrong: {0}")]
+    Rules(String),
     #[error("the game names no variant, and could be {}", either(.0))]
     MissingVariant(Vec<Variant>),
     #[error("the game names no variant, and fits none: {}", each(.0))]
@@ -69,7 +71,10 @@ impl Fault {
             | Self::SeveralGames
             | Self::SwappedColumns => "syntax",
             Self::TooLong | Self::TooManyTags | Self::TooDeep => "limit",
-            Self::UnknownVariant(_) | Self::MissingVariant(_) | Self::NoVariantFits(_) => "variant",
+            Self::UnknownVariant(_)
+            | Self::Rules(_)
+            | Self::MissingVariant(_)
+            | Self::NoVariantFits(_) => "variant",
             Self::Fen(_) => "fen",
             Self::Move(error) => error.cause().code(),
         }

@@ -6,8 +6,8 @@ use super::Fault;
 use super::error::Located;
 use super::transcript::Transcript;
 use crate::notation::numbering::{self, Ply};
-use crate::notation::{FenError, drop_parts, fen, parse_fen, parse_move};
-use crate::rules::{Game, Position, Setup, Variant};
+use crate::notation::{FenError, drop_parts, fen, parse_fen_under, parse_move};
+use crate::rules::{Game, Position, RuleSet, Setup, Variant};
 
 /// How far a game got under some rules.
 struct Failure {
@@ -18,9 +18,9 @@ struct Failure {
 }
 
 /// Plays the game as its `Variant` tag says, or else as the fallback, or else as its moves show.
-pub(super) fn play(transcript: &Transcript, fallback: Option<Variant>) -> Result<Game, Located> {
+pub(super) fn play(transcript: &Transcript, fallback: Option<RuleSet>) -> Result<Game, Located> {
     let plies = transcript.main_line();
-    let (variant, mode) = match (transcript.named_rules()?, fallback) {
+    let (variant, mode) = match (transcript.named_rules(fallback)?, fallback) {
         (Some((variant, mode)), _) => (variant, Some(mode)),
         (None, Some(variant)) => (variant, None),
         (None, None) => return infer(transcript, &plies),
@@ -31,16 +31,16 @@ pub(super) fn play(transcript: &Transcript, fallback: Option<Variant>) -> Result
 fn replay(
     transcript: &Transcript,
     plies: &[Ply],
-    variant: Variant,
+    rules: RuleSet,
     mode: Option<CastlingMode>,
 ) -> Result<Game, Failure> {
-    let fail = |plies, line, fault| Failure { variant, plies, fault: (line, fault) };
+    let fail = |plies, line, fault| Failure { variant: rules.base(), plies, fault: (line, fault) };
     let start = match transcript.tag("FEN") {
-        Some(tag) => start(variant, &tag.value, mode)
+        Some(tag) => start(rules, &tag.value, mode)
             .map_err(|error| fail(None, tag.line, Fault::Fen(error)))?,
-        None => Position::start(variant),
+        None => Position::start_under(rules),
     };
-    let mut game = Game::from_position(variant, start);
+    let mut game = Game::from_position_under(rules, start);
     match numbering::play(&mut game, plies, parse_move) {
         Ok(()) => Ok(game),
         Err((index, error)) => Err(fail(Some(index), plies[index].line, Fault::Move(error))),
@@ -48,24 +48,24 @@ fn replay(
 }
 
 /// Where no tag names the rules, a game of chess is Chess960 if only that backs all its `KQkq`.
-fn start(variant: Variant, text: &str, mode: Option<CastlingMode>) -> Result<Position, FenError> {
-    let usual = parse_fen(variant, text, mode.unwrap_or(CastlingMode::Standard))?;
+fn start(rules: RuleSet, text: &str, mode: Option<CastlingMode>) -> Result<Position, FenError> {
+    let usual = parse_fen_under(rules, text, mode.unwrap_or(CastlingMode::Standard))?;
     let claimed =
         text.split_whitespace().nth(2).filter(|&rights| rights != "-").map_or(0, str::len);
     let has_all = |position: &Position| {
         position.chess().is_some_and(|chess| chess.castles().castling_rights().count() == claimed)
     };
-    if mode.is_some() || variant != Variant::Chess || has_all(&usual) {
+    if mode.is_some() || rules.has_drops() || has_all(&usual) {
         return Ok(usual);
     }
-    Ok(parse_fen(variant, text, CastlingMode::Chess960).ok().filter(has_all).unwrap_or(usual))
+    Ok(parse_fen_under(rules, text, CastlingMode::Chess960).ok().filter(has_all).unwrap_or(usual))
 }
 
 /// Answers only if one variant fits. In PGN proper, though, no `Variant` tag means chess.
 fn infer(transcript: &Transcript, plies: &[Ply]) -> Result<Game, Located> {
     let (mut games, mut failures) = (Vec::new(), Vec::new());
     for &variant in Variant::ALL {
-        match replay(transcript, plies, variant, None) {
+        match replay(transcript, plies, variant.into(), None) {
             Ok(game) if variant == Variant::Chess && !transcript.tags.is_empty() => {
                 return Ok(game);
             }

@@ -9,18 +9,18 @@ use super::token::{Kind, Token};
 use super::tokeniser::Tokens;
 use super::transcript::{Tag, Transcript};
 use super::{Fault, ReadError, Record, infer, notes, tag};
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 
 /// The games of a PGN file or of bare scores, in order. A bad game gives an error in its place.
 pub(crate) struct Reader<R: Read> {
     tokens: Tokens<R>,
-    fallback: Option<Variant>,
+    fallback: Option<RuleSet>,
     games: usize,
 }
 
 impl<R: Read> Reader<R> {
     /// `fallback` is the variant of games that name none. Without it, their moves must show it.
-    pub(crate) fn new(source: R, fallback: Option<Variant>) -> Self {
+    pub(crate) fn new(source: R, fallback: Option<RuleSet>) -> Self {
         Self { tokens: Tokens::new(source), fallback, games: 0 }
     }
 
@@ -55,7 +55,7 @@ impl<R: Read> Iterator for Reader<R> {
 pub(crate) fn read_one(
     fen: Option<&str>,
     text: &str,
-    fallback: Option<Variant>,
+    fallback: Option<RuleSet>,
 ) -> Result<Option<Record>, Fault> {
     let mut transcript = Transcript::only(text)?;
     match fen {
@@ -72,7 +72,7 @@ fn header(transcript: Transcript) -> Vec<(String, String)> {
     others.map(|tag| (tag.name, tag.value)).chain([("Result".into(), result.into())]).collect()
 }
 
-fn record(mut transcript: Transcript, fallback: Option<Variant>) -> Result<Record, Located> {
+fn record(mut transcript: Transcript, fallback: Option<RuleSet>) -> Result<Record, Located> {
     let mut record = Record::new(infer::play(&transcript, fallback)?);
     record.result = transcript.written_result().or(record.result);
 

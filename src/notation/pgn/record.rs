@@ -10,7 +10,7 @@ use crate::rules::{Game, Outcome};
 /// A game with its tags and notes. It prints as PGN.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Record {
-    /// `Result`, `Variant`, `SetUp` and `FEN` are written from the other fields, never from here.
+    /// The result, the variant, its rules and the start are written from the other fields alone.
     pub tags: Vec<(String, String)>,
     /// The comment before the first move.
     pub preface: Option<String>,

@@ -12,8 +12,10 @@ pub(super) const ROSTER: [(&str, &str); 6] = [
     ("White", "?"),
     ("Black", "?"),
 ];
+/// It holds the rules of a game that is not built in, so that no rule file is needed to read it.
+pub(super) const RULES: &str = "VariantRules";
 /// The tags that follow from the game itself.
-pub(super) const DERIVED: [&str; 4] = ["Result", "Variant", "SetUp", "FEN"];
+pub(super) const DERIVED: [&str; 5] = ["Result", "Variant", RULES, "SetUp", "FEN"];
 
 /// The usual spelling, if this is one of those tags in any case.
 pub(super) fn standard_name(name: &str) -> Option<&'static str> {

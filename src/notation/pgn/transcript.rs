@@ -7,13 +7,13 @@ use shakmaty::{CastlingMode, KnownOutcome};
 use super::ending::split_result;
 use super::error::Located;
 use super::progress::Progress;
-use super::tag::{are_too_many, standard_name};
+use super::tag::{RULES, are_too_many, standard_name};
 use super::token::{Kind, Token};
 use super::tokeniser::Tokens;
 use super::{DEEPEST_VARIATION, Fault, LONGEST_GAME};
 use crate::notation::numbering::{MoveNumber, Ply};
-use crate::notation::{names, parse_fen};
-use crate::rules::{Game, Variant};
+use crate::notation::{names, parse_fen_under, rule_file};
+use crate::rules::{Game, RuleSet};
 
 const FIRST_MOVE: MoveNumber = MoveNumber { value: 1, marks_black: false };
 
@@ -68,8 +68,20 @@ impl Transcript {
         self.result.or_else(|| Some(split_result(self.tag("Result")?.value.trim())?.0))
     }
 
-    /// The rules that the `Variant` tag names, if it names any.
-    pub(super) fn named_rules(&self) -> Result<Option<(Variant, CastlingMode)>, Located> {
+    /// The rules that the tags give or name, if any. A rule file's name counts if it is `known`.
+    pub(super) fn named_rules(
+        &self,
+        known: Option<RuleSet>,
+    ) -> Result<Option<(RuleSet, CastlingMode)>, Located> {
+        let name = self.tag("Variant").map_or("", |tag| tag.value.as_str());
+        let carried = self.tag(RULES).map(|tag| {
+            rule_file::parse_one_line(name, &tag.value)
+                .map_err(|cause| (tag.line, Fault::Rules(cause)))
+        });
+        if let Some(rules) = carried.transpose()?.or(known.filter(|it| names::is_called(it, name)))
+        {
+            return Ok(Some((rules, CastlingMode::Standard)));
+        }
         let Some(tag) = self.tag("Variant") else { return Ok(None) };
         let letters = names::letters(&tag.value);
         if letters.is_empty()
@@ -83,11 +95,11 @@ impl Transcript {
 
     /// Checks that any tags are about this game, as it stands now.
     pub(in crate::notation) fn check_follows(&self, game: &Game) -> Result<(), Fault> {
-        let rules = self.named_rules().map_err(|(_, fault)| fault)?;
-        let (variant, mode) = rules.unwrap_or((game.variant(), CastlingMode::Standard));
-        let start = self.tag("FEN").map(|tag| parse_fen(variant, &tag.value, mode));
+        let rules = self.named_rules(Some(game.rules())).map_err(|(_, fault)| fault)?;
+        let (variant, mode) = rules.unwrap_or((game.rules(), CastlingMode::Standard));
+        let start = self.tag("FEN").map(|tag| parse_fen_under(variant, &tag.value, mode));
         match start.transpose().map_err(Fault::Fen)? {
-            _ if variant != game.variant() => Err(Fault::OtherGame("Variant")),
+            _ if variant != game.rules() => Err(Fault::OtherGame("Variant")),
             Some(start) if start.board() != game.position().board() => Err(Fault::OtherGame("FEN")),
             _ => Ok(()),
         }
@@ -119,7 +131,7 @@ impl Transcript {
             name.clone_into(&mut tag.name);
             // Of other tags the later one counts, but a guess here would read another game.
             let differs = self.tag(name).is_some_and(|old| old.value.trim() != tag.value.trim());
-            if differs && ["FEN", "Variant"].contains(&name) {
+            if differs && ["FEN", "Variant", RULES].contains(&name) {
                 return Err(Fault::Clash(name));
             }
         }

@@ -5,8 +5,8 @@ use std::fmt;
 use shakmaty::{KnownOutcome, Move, Position as _};
 
 use super::{Annotation, Record, Variation, tag};
-use crate::notation::fen;
-use crate::notation::line::{legal_plies, numbered};
+use crate::notation::line::{legal_plies, numbered, opens_a_phase};
+use crate::notation::{fen, rule_file};
 use crate::rules::{Position, Variant};
 
 const LINE_WIDTH: usize = 79;
@@ -42,13 +42,16 @@ impl Record {
         }
         write("Result", result)?;
 
-        let (variant, start) = (self.game.variant(), self.game.start());
+        let (variant, start) = (self.game.rules(), self.game.start());
         let is_960 = start.chess().is_some_and(|chess| chess.castles().mode().is_chess960());
         if variant != Variant::Chess {
             write("Variant", &variant.to_string())?;
         } else if is_960 {
             // Cute Chess knows no other name for it.
             write("Variant", "fischerandom")?;
+        }
+        if !variant.is_built_in() {
+            write(tag::RULES, &rule_file::one_line(&variant))?;
         }
         if is_960 || *start != Position::start(Variant::Chess) || variant != Variant::Chess {
             write("SetUp", "1")?;
@@ -69,9 +72,9 @@ impl Record {
 }
 
 fn push_moves(words: &mut Vec<String>, start: &Position, moves: &[Move], notes: &[Annotation]) {
-    let mut stands_apart = true;
+    let mut stands_apart = false;
     for (ply, (position, mv)) in legal_plies(start, moves).enumerate() {
-        words.push(numbered(&position, mv, stands_apart));
+        words.push(numbered(&position, mv, stands_apart || opens_a_phase(moves, ply)));
         let plain_length = words.len();
         if let Some(Annotation { glyphs, comment, variations }) = notes.get(ply) {
             words.extend(glyphs.iter().map(|glyph| format!("${glyph}")));

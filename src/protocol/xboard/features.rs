@@ -1,20 +1,18 @@
 //! What the engine announces: its features, its options and each variant's board.
 
-use crate::engine::Options;
+use crate::engine::{Options, rule_file};
 use crate::notation;
 use crate::protocol::options::xboard_announcement;
-use crate::rules::{Position, Variant};
+use crate::rules::{Position, RuleSet};
 
 /// XBoard's name for Chess960.
 pub(super) const CHESS960: &str = "fischerandom";
 
 /// The reply to `protover`.
 pub(super) fn announcement(options: &Options) -> String {
-    let with_drops = Variant::ALL.iter().filter(|variant| variant.has_drops());
-    let variants = with_drops.map(Variant::to_string).collect::<Vec<_>>().join(",");
     let features = [
         format!("myname=\"Tabiya {}\"", env!("CARGO_PKG_VERSION")),
-        format!("variants=\"normal,{CHESS960},{variants}\""),
+        variants(),
         "ping=1 setboard=1 playother=1 usermove=1 highlight=1 exclude=1".to_owned(),
         "memory=1 smp=1 egt=\"syzygy\" colors=0 sigint=0 sigterm=0 nps=0".to_owned(),
     ];
@@ -22,7 +20,17 @@ pub(super) fn announcement(options: &Options) -> String {
     format!("feature {}\nfeature done=1", features.collect::<Vec<_>>().join("\nfeature "))
 }
 
+/// The feature that lists the games, those of loaded rule files included.
+pub(super) fn variants() -> String {
+    let with_drops = rule_file::games().into_iter().filter(RuleSet::has_drops);
+    let names: Vec<String> = with_drops.map(|rules| notation::names::one_word(&rules)).collect();
+    format!("variants=\"normal,{CHESS960},{}\"", names.join(","))
+}
+
 /// Teaches XBoard a variant's board. Only in bughouse do captured men stay out of the hands.
-pub(super) fn setup(variant: Variant) -> String {
-    format!("setup (PNBRQKpnbrqk) 8x8+6_bughouse {}", notation::fen(&Position::start(variant)))
+pub(super) fn setup(variant: RuleSet) -> String {
+    format!(
+        "setup (PNBRQKpnbrqk) 8x8+6_bughouse {}",
+        notation::fen(&Position::start_under(variant))
+    )
 }

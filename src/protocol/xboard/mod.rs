@@ -19,7 +19,7 @@ use super::input::Line;
 use super::options;
 use super::output::send;
 use super::search_thread::{SearchThread, SharedEngine};
-use crate::engine::Report;
+use crate::engine::{Report, rule_file};
 use command::Command;
 use listener::Listener;
 use state::GameState;
@@ -101,6 +101,9 @@ impl Session {
         let mut engine = self.engine.lock();
         engine.configure(options.clone()).map_err(|error| error.to_string())?;
         self.state.options = options;
+        if name == rule_file::OPTION && !value.is_empty() {
+            send(format!("feature {}", features::variants()));
+        }
         // XBoard sends a default `egtpath` that seldom exists, which is not worth a dialog box.
         engine.warnings().iter().for_each(|warning| log::info!("{warning}"));
         Ok(())

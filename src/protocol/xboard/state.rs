@@ -10,7 +10,7 @@ use super::command::Command;
 use super::features::{self, CHESS960};
 use super::highlight::Lifted;
 use super::task::{self, Purpose, Task};
-use crate::engine::{Limits, Options, Report, Score};
+use crate::engine::{Limits, Options, Report, Score, rule_file};
 use crate::notation::{self, MoveError, names::excerpt};
 use crate::protocol::output::send;
 use crate::rules::{Game, Position, Variant};
@@ -126,17 +126,17 @@ impl GameState {
     fn set_variant(&mut self, name: &str) {
         let is_960 = name == CHESS960;
         self.castling = CastlingMode::from_chess960(is_960);
-        let variant = if is_960 { Ok(Variant::Chess) } else { name.parse() };
-        self.start(variant.map(Game::new).map_err(|error| error.to_string()));
-        if !self.is_stale && self.game.variant().has_drops() {
-            send(features::setup(self.game.variant()));
+        let variant = if is_960 { Ok(Variant::Chess.into()) } else { rule_file::named(name) };
+        self.start(variant.map(Game::under).map_err(|error| error.to_string()));
+        if !self.is_stale && self.game.rules().has_drops() {
+            send(features::setup(self.game.rules()));
         }
     }
 
     fn set_board(&mut self, fen: &str) {
-        let variant = self.game.variant();
-        let start = notation::parse_fen(variant, fen, self.castling);
-        let game = start.map(|start| Game::from_position(variant, start));
+        let variant = self.game.rules();
+        let start = notation::parse_fen_under(variant, fen, self.castling);
+        let game = start.map(|start| Game::from_position_under(variant, start));
         self.start(game.map_err(|error| format!("Illegal position: {error}")));
     }
 
@@ -264,9 +264,10 @@ impl GameState {
                 search_moves.first()?;
                 (Purpose::Analysis, Limits { search_moves, ..Limits::default() })
             }
-            Mode::Play(_) => {
+            Mode::Play(side) => {
                 let expected = self.here.expected.filter(|_| self.ponders)?;
-                game.play(expected).ok().filter(|()| game.outcome().is_none())?;
+                game.play(expected).ok()?;
+                (game.outcome().is_none() && game.position().turn() == side).then_some(())?;
                 send(format!("Hint: {}", self.spell(expected)));
                 (Purpose::Ponder(expected), self.clock.limits(ply + 1, overhead))
             }

@@ -153,7 +153,7 @@ impl Deepening<'_> {
             moves: finding.line.clone(),
             score,
             bound: finding.bound,
-            wdl: Wdl::of(score, self.request.game.variant(), &self.root.position),
+            wdl: Wdl::of(score, self.request.game.rules().nearest_built_in(), &self.root.position),
             depth: finding.depth as u32,
             selective_depth: finding.deepest_ply as u32,
         }

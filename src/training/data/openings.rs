@@ -47,7 +47,7 @@ impl Openings {
 fn finish(sample: &Sample) -> Option<Position> {
     let (role, square) = sample.best_drop()?;
     // The drop is known to be legal, and the variants that are trained all castle alike.
-    Some(Setup::with_board(Variant::Equinox, &sample.board()).after(role, square))
+    Some(Setup::with_board(Variant::Equinox.into(), &sample.board()).after(role, square))
 }
 
 fn chess960(rng: &mut Rng) -> Position {

@@ -43,7 +43,7 @@ impl Example {
     }
 
     fn set_setup(&mut self, variant: Variant, sample: &Sample) {
-        let setup = Setup::with_board(variant, &sample.board());
+        let setup = Setup::with_board(variant.into(), &sample.board());
         let map = AttackMap::of(&setup);
         let inputs = setup::inputs(&map);
         self.inputs[0].extend_from_slice(&inputs);

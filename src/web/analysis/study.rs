@@ -99,7 +99,7 @@ async fn explore(Body(request): Body<Exploring>) -> Result<Json<Explored>, ApiEr
     let game = request.game.replay()?;
     // Many games must not hold up another tab's move.
     let exploring = tokio::task::spawn_blocking(move || {
-        let mut explorer = Explorer::new(game.variant());
+        let mut explorer = Explorer::new(game.rules());
         let errors = request.collection.each(|_, record| explorer.add(&record.game, record.result));
         let found = explorer.explore(game.position(), 1, usize::MAX);
         let next = found.next.iter().map(|branch| Played {
@@ -159,7 +159,7 @@ async fn armies(
     Path(question): Path<String>,
     Body(request): Body<AboutArmy>,
 ) -> Result<Response, ApiError> {
-    let variant = parse_variant(&request.variant)?;
+    let variant = parse_variant(&request.variant)?.into();
     let read = |name: &str, text: &str| {
         let army =
             FixedSetup::parse(name, text).map_err(|cause| ApiError::refused("army", cause))?;

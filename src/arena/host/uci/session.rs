@@ -9,7 +9,9 @@ use super::view::{Fluency, View};
 use crate::arena::host::{Answer, Duties, Fault, Program, Session};
 use crate::arena::limits::Allowance;
 use crate::arena::run::Stop;
-use crate::rules::{Game, Variant};
+use crate::engine::rule_file;
+use crate::notation::names::one_word;
+use crate::rules::{Game, RuleSet, Variant};
 
 const VARIANT: &str = "UCI_Variant";
 const CHESS960: &str = "UCI_Chess960";
@@ -34,11 +36,20 @@ impl UciSession {
             let lack = format!("has no option {CHESS960}, which this castling needs");
             return Err(Fault::Unfit(lack));
         }
-        let is_built_in = duties.places.is_some_and(|it| uci.offers(VARIANT, &it.to_string()));
+        let is_offered =
+            |uci: &Uci| duties.places.is_some_and(|it| uci.offers(VARIANT, &one_word(&it)));
+        let mut knows_the_rules = is_offered(&uci);
         uci.configure(program)?;
+        if uci.has_option(rule_file::OPTION) && duties.places.is_some_and(|it| !it.is_built_in()) {
+            if let Some(path) = duties.rule_file_for(program)? {
+                uci.set_option(rule_file::OPTION, &path);
+            }
+            uci.identify()?;
+            knows_the_rules = is_offered(&uci);
+        }
         let fluency = match duties.places {
             None => Fluency::Chess,
-            Some(_) if is_built_in && program.gets_legal_drops != Some(true) => Fluency::Native,
+            Some(_) if knows_the_rules && program.gets_legal_drops != Some(true) => Fluency::Native,
             Some(variant) => looser_fluency(&mut uci, variant, program.gets_legal_drops)?,
         };
         Ok(Self { uci, fluency, pondering: None })
@@ -46,7 +57,7 @@ impl UciSession {
 
     /// Says whether the rules changed, after which the program must hear of a new game.
     pub(super) fn adopt_rules(&mut self, view: &View) -> bool {
-        let variant = view.variant.to_string();
+        let variant = one_word(&view.variant);
         let changes = [
             self.uci.offers(VARIANT, &variant) && self.uci.change_option(VARIANT, &variant),
             self.uci.change_option(CHESS960, &view.castling.is_chess960().to_string()),
@@ -66,18 +77,22 @@ impl UciSession {
 /// For a program that learns the variant from its options, or that is to be told the legal drops.
 fn looser_fluency(
     uci: &mut Uci,
-    variant: Variant,
+    variant: RuleSet,
     gets_legal_drops: Option<bool>,
 ) -> Result<Fluency, Fault> {
     uci.identify()?;
-    let same_drops = if variant == Variant::EquinoxG1 { Variant::Equinox } else { variant };
-    let known = [variant, same_drops].into_iter().find(|it| uci.offers(VARIANT, &it.to_string()));
+    let stand_in = match variant.base() {
+        _ if !variant.is_built_in() && gets_legal_drops != Some(true) => variant,
+        Variant::EquinoxG1 => Variant::Equinox.into(),
+        base => base.into(),
+    };
+    let known = [variant, stand_in].into_iter().find(|it| uci.offers(VARIANT, &one_word(it)));
     let advice = match (known, gets_legal_drops) {
         (_, Some(true)) | (Some(_), None) => {
             return Ok(Fluency::Approximate(known.unwrap_or(variant)));
         }
         _ if known == Some(variant) => return Ok(Fluency::Native),
-        _ if uci.has_option(VARIANT_PATH) => {
+        _ if uci.has_option(VARIANT_PATH) && variant.is_built_in() => {
             "set its option VariantPath to scripts/fairy-variants.ini"
         }
         _ => {

@@ -6,7 +6,7 @@ use shakmaty::{CastlingMode, Move};
 
 use crate::arena::host::{needs_chess960, play_phase};
 use crate::notation::{fen, uci};
-use crate::rules::{Game, Position, Variant};
+use crate::rules::{Game, Position, RuleSet, Variant};
 
 /// How much of a variant a program is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub(super) enum Fluency {
     /// The play phase alone, as a game of chess.
     Chess,
     /// The drop phase as a looser variant of this name, with the legal drops listed; then chess.
-    Approximate(Variant),
+    Approximate(RuleSet),
     /// The whole game.
     Native,
 }
@@ -22,7 +22,7 @@ pub(super) enum Fluency {
 /// What a program is told before a search.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct View {
-    pub variant: Variant,
+    pub variant: RuleSet,
     pub castling: CastlingMode,
     /// The `position` command.
     pub position: String,
@@ -34,7 +34,7 @@ impl View {
     pub(super) fn of(game: &Game, fluency: Fluency) -> Self {
         match fluency {
             Fluency::Native if game.start().is_drop_phase() => {
-                Self::new(game.variant(), game.start(), game.moves())
+                Self::new(game.rules(), game.start(), game.moves())
             }
             // A FEN, since the looser rules may yet refuse a drop on the way here.
             Fluency::Approximate(variant) if game.position().is_drop_phase() => Self {
@@ -47,7 +47,7 @@ impl View {
             },
             _ => {
                 let (start, moves) = play_phase(game);
-                Self::new(Variant::Chess, &start, moves)
+                Self::new(Variant::Chess.into(), &start, moves)
             }
         }
     }
@@ -67,10 +67,10 @@ impl View {
         format!("{}\ngo{limits}{}", self.position, self.search_moves)
     }
 
-    fn new(variant: Variant, start: &Position, moves: &[Move]) -> Self {
+    fn new(variant: RuleSet, start: &Position, moves: &[Move]) -> Self {
         let castling = CastlingMode::from_chess960(needs_chess960(start));
         let moves = listed("moves", moves, castling);
-        let position = if *start == Position::start(variant) {
+        let position = if *start == Position::start_under(variant) {
             format!("position startpos{moves}")
         } else {
             format!("position fen {}{moves}", fen(start))
@@ -100,13 +100,13 @@ mod tests {
     #[test]
     fn a_chess_engine_gets_the_g1_rook_in_chess960_mode() {
         let view = View::of(&last_drops(Variant::EquinoxG1, "Q@d8 O-O"), Fluency::Chess);
-        assert_eq!((view.variant, view.castling), (Variant::Chess, CastlingMode::Chess960));
+        assert_eq!((view.variant, view.castling), (Variant::Chess.into(), CastlingMode::Chess960));
         assert!(view.position.ends_with("R2QK1R1 w GAga - 0 17 moves e1g1"), "{}", view.position);
     }
 
     #[test]
     fn looser_rules_come_with_the_legal_drops() {
-        let fluency = Fluency::Approximate(Variant::Equinox);
+        let fluency = Fluency::Approximate(Variant::Equinox.into());
         let view = View::of(&last_drops(Variant::EquinoxG1, ""), fluency);
         assert_eq!(view.variant, Variant::Equinox);
         assert_eq!(view.search_moves, " searchmoves Q@b8 Q@c8 Q@d8 Q@f8 Q@h8");

@@ -13,9 +13,10 @@ use super::process::Process;
 use super::{Answer, Duties, Fault, Program, Session, needs_chess960, play_phase};
 use crate::arena::limits::{Allowance, Limits};
 use crate::arena::run::Stop;
-use crate::notation::names::{excerpt, quoted};
+use crate::engine::rule_file;
+use crate::notation::names::{excerpt, one_word, quoted};
 use crate::notation::{fen, parse_move, san, uci};
-use crate::rules::{Game, Position, Variant};
+use crate::rules::{Game, Position, RuleSet, Variant};
 
 const CHESS960: &str = "fischerandom";
 
@@ -39,7 +40,14 @@ impl XBoardSession {
             let unknown = || Fault::Unfit(format!("has no option {}", quoted(name)));
             process.send(features.setting(name, value).ok_or_else(unknown)?);
         }
-        if let Some(variant) = duties.places.filter(|it| !features.offers(&it.to_string())) {
+        let path = duties.rule_file_for(program)?;
+        let setting = path.and_then(|path| features.setting(rule_file::OPTION, &path));
+        let has_rule_file = setting.is_some() || program.sets(rule_file::OPTION);
+        if let Some(command) = setting {
+            process.send(command);
+        }
+        let is_known = |rules: &RuleSet| has_rule_file || features.offers(&one_word(rules));
+        if let Some(variant) = duties.places.filter(|rules| !is_known(rules)) {
             return Err(Fault::Unfit(format!(
                 "cannot make drops in {variant}: let another program place for it, as with placer=self"
             )));
@@ -69,16 +77,16 @@ impl XBoardSession {
 
     /// Sets up the program's board, with the program playing neither side.
     fn set_up(&mut self, start: Game, limits: Limits) -> Result<(Game, Limits), Fault> {
-        let (variant, position) = (start.variant(), start.position());
+        let (variant, position) = (start.rules(), start.position());
         self.process.send("new");
         if variant.has_drops() {
-            self.process.send(format!("variant {variant}"));
+            self.process.send(format!("variant {}", one_word(&variant)));
         } else if needs_chess960(position) {
             self.process.send(format!("variant {CHESS960}"));
         }
         let pondering = if self.process.program.ponders { "hard" } else { "easy" };
         self.process.send(format!("force\npost\n{pondering}\n{}", words::limits(&limits)));
-        if *position != Position::start(variant) || needs_chess960(position) {
+        if *position != Position::start_under(variant) || needs_chess960(position) {
             self.set_board(position);
         }
         self.is_playing = false;
@@ -124,7 +132,7 @@ impl Session for XBoardSession {
 
     fn search(&mut self, game: &Game, allowance: &Allowance) -> Result<Answer, Fault> {
         let (start, moves) = if self.places && game.start().is_drop_phase() {
-            (Game::from_position(game.variant(), game.start().clone()), game.moves())
+            (Game::from_position_under(game.rules(), game.start().clone()), game.moves())
         } else {
             let (position, moves) = play_phase(game);
             (Game::from_position(Variant::Chess, position), moves)
@@ -162,7 +170,12 @@ impl Session for XBoardSession {
             answer.best = uci(mv, CastlingMode::Chess960);
             board.play(mv).expect("it was read as a legal move");
         }
-        self.shown = Some((board, limits));
+        // A program whose last drop leaves it to move would start before its clock does.
+        if board.position().turn() == allowance.mover {
+            self.process.send("force");
+        } else {
+            self.shown = Some((board, limits));
+        }
         Ok(Answer { elapsed, ..answer })
     }
 

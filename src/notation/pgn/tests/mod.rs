@@ -15,7 +15,7 @@ const SAMPLE: &str =
 const GOOD: &str = "[Variant \"equinox\"]\n\n1. P@d4 N@c6 *\n\n";
 
 fn read(bytes: impl AsRef<[u8]>, fallback: Option<Variant>) -> Vec<Result<Record, ReadError>> {
-    Reader::new(bytes.as_ref(), fallback).collect()
+    Reader::new(bytes.as_ref(), fallback.map(Into::into)).collect()
 }
 
 fn only(bytes: impl AsRef<[u8]>, fallback: Option<Variant>) -> Result<Record, String> {
@@ -173,7 +173,7 @@ fn a_fen_alone_shows_its_variant_or_its_fault() {
     assert_eq!(guess("4k3/8/8/8/8/8/8/4K2R w K -"), Ok(Variant::Chess));
     assert_eq!(guess("4k3/8/8/8/8/8/8/4K3\u{a0}w – – id \"x\";"), Ok(Variant::Chess));
     let pychess = "8/pppppppp/8/8/8/8/PPPPPPPP/8/nnbbrrqkNNBBRRQK w - - 0 1";
-    let record = read_one(Some(pychess), "", Some(Variant::Placement)).unwrap().unwrap();
+    let record = read_one(Some(pychess), "", Some(Variant::Placement.into())).unwrap().unwrap();
     assert_eq!(record.game, Game::new(Variant::Placement));
     assert!(guess(pychess).unwrap_err().contains("could be randomopening or equinox or placement"));
     let far = "4N3/8/8/8/8/8/8/8[KQRRBBNPPPPPPPPkqrrbbnnpppppppp] b";

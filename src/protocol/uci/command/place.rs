@@ -9,13 +9,13 @@ use super::words::split_word;
 use crate::notation::MoveError;
 use crate::notation::names::{self, quoted};
 use crate::protocol::uci::job::Ticket;
-use crate::rules::Variant;
 
 const AUTO_MILLISECONDS: u64 = 100;
 const RANK_MILLISECONDS: u64 = 500;
 
 pub(crate) enum Command {
-    New(Option<Variant>),
+    /// The name is looked up when its turn comes, since a rule file may be loaded before then.
+    New(Option<String>),
     Drops(String),
     Undo(usize),
     List(Option<Role>),
@@ -61,9 +61,7 @@ impl Command {
                 return Err(Refusal::new("syntax", "place needs a drop or a subcommand: try help"));
             }
             ("new", "") => Self::New(None),
-            ("new", name) => {
-                Self::New(Some(name.parse().map_err(|error| Refusal::new("variant", error))?))
-            }
+            ("new", name) => Self::New(Some(name.to_owned())),
             ("undo", "") => Self::Undo(1),
             ("undo", count) => {
                 Self::Undo(count.parse().map_err(|_| expected("a number of drops"))?)

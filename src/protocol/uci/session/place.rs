@@ -1,7 +1,7 @@
 //! What the `place` commands do.
 
 use super::Session;
-use crate::engine::{Limits, Line};
+use crate::engine::{Limits, Line, rule_file};
 use crate::notation::names::{self, quoted};
 use crate::notation::{self, MoveError};
 use crate::protocol::output::send;
@@ -9,7 +9,7 @@ use crate::protocol::uci::command::go::Go;
 use crate::protocol::uci::command::place::{Command, Refusal};
 use crate::protocol::uci::info::Dialect;
 use crate::protocol::uci::job::{Answer, Job};
-use crate::rules::{Rule, Variant};
+use crate::rules::{Rule, RuleSet, Variant};
 
 const OK: &str = "placeok";
 
@@ -34,7 +34,7 @@ impl Session {
         }
         let position = self.game.position();
         match command {
-            Command::New(variant) => self.place_new(variant)?,
+            Command::New(name) => self.place_new(name.as_deref())?,
             Command::Drops(score) => self.place_drops(&score)?,
             Command::Undo(count) => self.place_undo(count)?,
             Command::List(role) => {
@@ -72,9 +72,11 @@ impl Session {
         go.limits_with_moves(self.game.position()).map_err(Refusal::of_token)
     }
 
-    fn place_new(&mut self, variant: Option<Variant>) -> Result<(), Refusal> {
-        let current = Some(self.settings.variant).filter(|variant| variant.has_drops());
-        let variant = variant.or(current).unwrap_or(Variant::RandomOpening);
+    fn place_new(&mut self, name: Option<&str>) -> Result<(), Refusal> {
+        let variant = name.map(rule_file::named).transpose();
+        let variant = variant.map_err(|unknown| Refusal::new("variant", unknown))?;
+        let current = Some(self.settings.variant).filter(RuleSet::has_drops);
+        let variant = variant.or(current).unwrap_or(Variant::RandomOpening.into());
         if !variant.has_drops() {
             return Err(Refusal::new(
                 "variant",

@@ -1,83 +1,15 @@
-//! The drop rules of Equinox chess.
+//! Equinox's dead ends, in a few bit operations.
 
-use shakmaty::{Bitboard, Color, Piece, Role, Square, attacks};
+use shakmaty::{Bitboard, Color, Piece, Role, Square};
 
-use super::bans::{Bans, Rule, Zone};
-use super::{Setup, attacked_by};
+use crate::rules::{Quotas, Setup};
 
-pub(super) fn zone(role: Role) -> Zone {
-    match role {
-        Role::Pawn => Zone::ranks(2, 4),
-        Role::King | Role::Queen => Zone::ranks(1, 1),
-        Role::Knight | Role::Bishop | Role::Rook => Zone::ranks(1, 4),
-    }
-}
-
-/// How many more men each of Equinox's limited areas takes. "Piece" means a non-pawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Quotas {
-    /// Pawns on the side's third rank.
-    pub third_rank_pawns: u32,
-    /// Pawns on the side's fourth rank.
-    pub fourth_rank_pawns: u32,
-    /// Pieces on the side's fourth rank.
-    pub fourth_rank_pieces: u32,
-    /// Pieces anywhere off the side's first rank.
-    pub advanced_pieces: u32,
-}
-
-impl Quotas {
-    /// What a side starts with.
-    pub const FULL: Self = Self {
-        third_rank_pawns: 3,
-        fourth_rank_pawns: 2,
-        fourth_rank_pieces: 1,
-        advanced_pieces: 4,
-    };
-}
-
-pub(super) fn quotas_left(setup: &Setup, color: Color) -> Quotas {
-    Army::of(setup, color).quotas_left()
-}
-
-pub(super) fn ban(setup: &Setup, piece: Piece, bans: &mut Bans) {
-    let Piece { color, role } = piece;
+pub(super) fn dead_ends(setup: &Setup, Piece { color, role }: Piece, among: Bitboard) -> Bitboard {
     let army = Army::of(setup, color);
-    let left = army.quotas_left();
-    let if_spent =
-        |quota: u32, zone: Zone| if quota == 0 { zone.of(color) } else { Bitboard::EMPTY };
-
-    if role == Role::Pawn {
-        bans.ban(Rule::DoubledPawn, whole_files(army.pawn_files()));
-        bans.ban(Rule::PawnQuota, if_spent(left.third_rank_pawns, Zone::ranks(3, 3)));
-        bans.ban(Rule::PawnQuota, if_spent(left.fourth_rank_pawns, Zone::ranks(4, 4)));
-    } else {
-        bans.ban(Rule::PieceQuota, if_spent(left.fourth_rank_pieces, Zone::ranks(4, 4)));
-        bans.ban(Rule::FirstRank, if_spent(left.advanced_pieces, Zone::ranks(2, 4)));
-    }
-    if role == Role::Rook
-        && let Some(first_rook) = setup.board().by_piece(piece).first()
-    {
-        bans.ban(Rule::RooksConnected, attacks::rook_attacks(first_rook, setup.board().occupied()));
-    }
-    bans.ban_where(Rule::DeadEnd, |square| {
+    let is_dead_end = |&square: &Square| {
         !army.with(role, color.fold_wb(square, square.flip_vertical())).can_finish()
-    });
-    if setup.drops_left() == 1 {
-        bans.ban(Rule::KingAttacked, leaving_king_attacked(setup, piece));
-    }
-}
-
-fn leaving_king_attacked(setup: &Setup, Piece { color, .. }: Piece) -> Bitboard {
-    let board = setup.board();
-    let Some(king) = board.king_of(color) else { return attacked_by(board, !color) };
-    let checkers = board.attacks_to(king, !color, board.occupied());
-    checkers.into_iter().fold(Bitboard::EMPTY, |bans, from| bans | !attacks::between(king, from))
-}
-
-fn whole_files(files: u8) -> Bitboard {
-    Bitboard(u64::from(files) * 0x0101_0101_0101_0101)
+    };
+    among.into_iter().filter(is_dead_end).collect()
 }
 
 /// One side's men, seen from its own edge: a byte for each of its four ranks, a bit for each file.

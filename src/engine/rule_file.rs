@@ -1,0 +1,65 @@
+//! Rule files on disk. Every command and option that names one loads it here.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::notation::UnknownVariant;
+use crate::notation::names::{excerpt, is_called};
+use crate::notation::rule_file::{LARGEST_FILE, parse_bytes};
+use crate::rules::RuleSet;
+
+/// The option by which an engine is given a rule file, in UCI and XBoard alike.
+pub(crate) const OPTION: &str = "RuleFile";
+const MOST_REMEMBERED: usize = 256;
+
+/// The files that this process has loaded, the latest first.
+fn loaded() -> MutexGuard<'static, Vec<(RuleSet, PathBuf)>> {
+    static LOADED: Mutex<Vec<(RuleSet, PathBuf)>> = Mutex::new(Vec::new());
+    LOADED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Reads a file, and makes its game known by name. The error names the file and the line.
+pub(crate) fn load(path: &Path) -> Result<RuleSet, String> {
+    let rules = read(path)?;
+    let mut loaded = loaded();
+    loaded.retain(|(known, _)| *known != rules);
+    // Other programs are given the path, and may run in another folder.
+    loaded.insert(0, (rules, std::path::absolute(path).unwrap_or_else(|_| path.to_owned())));
+    loaded.truncate(MOST_REMEMBERED);
+    Ok(rules)
+}
+
+fn read(path: &Path) -> Result<RuleSet, String> {
+    let (shown, mut bytes) = (excerpt(&path.to_string_lossy()), Vec::new());
+    File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| format!("cannot read the rule file {shown}: {cause}"))?;
+    parse_bytes(&bytes).map_err(|error| format!("{shown}, {error}"))
+}
+
+/// The built-in game of this name, or else the loaded one.
+pub(crate) fn named(name: &str) -> Result<RuleSet, UnknownVariant> {
+    name.parse().or_else(|unknown| {
+        loaded().iter().map(|&(rules, _)| rules).find(|it| is_called(it, name)).ok_or(unknown)
+    })
+}
+
+/// Every game that can be [`named`].
+pub(crate) fn games() -> Vec<RuleSet> {
+    let files: Vec<RuleSet> = loaded().iter().rev().map(|&(rules, _)| rules).collect();
+    let is_current = |rules: &RuleSet| named(&rules.to_string()).as_ref() == Ok(rules);
+    RuleSet::built_in().chain(files.into_iter().filter(is_current)).collect()
+}
+
+/// The file from which another program can load these rules, if they came from one. It is an error
+/// if the file has changed since.
+pub(crate) fn path_of(rules: &RuleSet) -> Result<Option<PathBuf>, String> {
+    match loaded().iter().find(|(known, _)| known == rules).map(|(_, path)| path.clone()) {
+        Some(path) if read(&path)? != *rules => {
+            Err(format!("{} has changed since it was loaded", path.display()))
+        }
+        path => Ok(path),
+    }
+}

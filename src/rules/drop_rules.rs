@@ -1,0 +1,132 @@
+//! The rules of a drop phase as plain data: what a rule file says.
+
+use shakmaty::{Board, ByRole, Color, File, Role};
+
+use super::key::scramble;
+use super::{Hand, Ranks, Roles, Rule};
+
+pub(crate) const MOST_QUOTAS: usize = 16;
+
+/// They are alike for both sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct DropRules {
+    /// The hand at the start.
+    pub army: Hand,
+    /// Whether eight pawns start on their usual squares.
+    pub has_placed_pawns: bool,
+    pub zones: ByRole<Ranks>,
+    pub(super) quotas: [Option<Quota>; MOST_QUOTAS],
+    pub allow: Allow,
+    /// Whether a drop is refused after which the army could not be finished.
+    pub look_ahead: bool,
+    /// Who moves first after the drops.
+    pub first: Color,
+    pub castling: Castling,
+}
+
+/// A side may have at most so many of these men on these ranks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Quota {
+    pub men: Roles,
+    pub ranks: Ranks,
+    pub most: u8,
+    /// What a drop beyond it is refused with.
+    pub rule: Rule,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(clippy::struct_excessive_bools, reason = "each lifts a ban of its own")]
+pub(crate) struct Allow {
+    pub doubled_pawns: bool,
+    pub connected_rooks: bool,
+    pub same_colour_bishops: bool,
+    pub attacks_on_kings: bool,
+    pub attacking_drops: bool,
+}
+
+/// Where a rook must be dropped to castle with a king on the e-file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Castling {
+    Corners,
+    G1,
+    None,
+}
+
+impl DropRules {
+    /// In the order in which refusals are reported.
+    #[inline]
+    pub(crate) fn quotas(&self) -> impl Iterator<Item = Quota> {
+        self.quotas.iter().map_while(|&quota| quota)
+    }
+
+    /// Replaces them all, with [`MOST_QUOTAS`] at most.
+    pub(crate) fn set_quotas(&mut self, quotas: &[Quota]) {
+        self.quotas = std::array::from_fn(|index| quotas.get(index).copied());
+        self.quotas[..quotas.len()].sort_by_key(|quota| quota.map(|it| it.rule as u8));
+    }
+
+    /// A side's whole army, placed pawns included.
+    pub(crate) fn men(&self) -> Hand {
+        let placed = Hand::ARMY.pieces().filter(|&it| self.has_placed_pawns && it == Role::Pawn);
+        Hand::of(self.army.pieces().chain(placed))
+    }
+
+    /// The ranks that any of these men of the army may stand on.
+    pub(crate) fn territory(&self, kinds: Roles) -> Ranks {
+        let men = self.men();
+        let zones = kinds.iter().filter(|&role| men.holds(role)).map(|role| self.zones[role]);
+        zones.fold(Ranks::default(), Ranks::with)
+    }
+
+    /// The ranks that both sides may use.
+    pub(crate) fn shared_ranks(&self) -> Ranks {
+        let ours = self.territory(Roles::ALL);
+        Ranks(ours.0 & ours.flipped().0)
+    }
+
+    /// Trained networks are kept under it, so it must never change.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let Self { army, has_placed_pawns, zones, allow, look_ahead, first, castling, .. } = *self;
+        let mut quotas: Vec<_> = self.quotas().map(|it| [it.men.0, it.ranks.0, it.most]).collect();
+        quotas.sort_unstable();
+        quotas.dedup();
+        let switches = [
+            has_placed_pawns,
+            allow.doubled_pawns,
+            allow.connected_rooks,
+            allow.same_colour_bishops,
+            allow.attacks_on_kings,
+            allow.attacking_drops,
+            look_ahead,
+            first.is_white(),
+        ];
+        let men = Role::ALL.into_iter().flat_map(|role| [army.count(role), zones[role].0]);
+        let bytes = men.chain(switches.map(u8::from)).chain([castling as u8]);
+        bytes.chain(quotas.concat()).fold(1, |hash, byte| scramble(hash ^ u64::from(byte)))
+    }
+}
+
+impl Quota {
+    /// Its usual code goes with it.
+    pub(crate) const fn new(men: Roles, ranks: Ranks, most: u8) -> Self {
+        let rule = if men.0 == Roles::PAWNS.0 { Rule::PawnQuota } else { Rule::PieceQuota };
+        Self { men, ranks, most, rule }
+    }
+
+    /// How many more men it takes of this side's.
+    #[inline]
+    pub(crate) fn left(self, board: &Board, color: Color) -> u8 {
+        let counted = self.men.on(board) & board.by_color(color) & self.ranks.of(color);
+        self.most.saturating_sub(counted.count() as u8)
+    }
+}
+
+impl Castling {
+    pub(crate) fn rook_files(self) -> Option<[File; 2]> {
+        match self {
+            Self::Corners => Some([File::A, File::H]),
+            Self::G1 => Some([File::A, File::G]),
+            Self::None => None,
+        }
+    }
+}

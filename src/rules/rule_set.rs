@@ -1,0 +1,116 @@
+//! The rules of a game as a value, whether built in or read from a rule file.
+
+use arrayvec::ArrayString;
+use shakmaty::CastlingMode;
+
+use super::look_ahead::LookAhead;
+use super::{Castling, DropRules, Ranks, Roles, Variant, built_in};
+
+/// In bytes.
+pub(crate) const LONGEST_NAME: usize = 48;
+
+/// A game's name and all its rules. Make one from a [`Variant`], or from a
+/// [rule file](crate::notation::rule_file). It prints as its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RuleSet {
+    fingerprint: u64,
+    base: Variant,
+    /// A built-in game has its base's.
+    name: Option<ArrayString<LONGEST_NAME>>,
+    drops: DropRules,
+    look_ahead: LookAhead,
+    nearest_built_in: Variant,
+}
+
+impl RuleSet {
+    /// A rule file's game. Look-ahead needs zones that the sides do not share.
+    pub(crate) fn named(name: ArrayString<LONGEST_NAME>, base: Variant, drops: DropRules) -> Self {
+        Self {
+            name: Some(name),
+            nearest_built_in: nearest_built_in(&drops),
+            ..Self::new(base, drops)
+        }
+    }
+
+    fn new(base: Variant, drops: DropRules) -> Self {
+        let (fingerprint, look_ahead) = (drops.fingerprint(), LookAhead::suiting(&drops));
+        Self { fingerprint, base, name: None, drops, look_ahead, nearest_built_in: base }
+    }
+
+    pub(crate) fn built_in() -> impl Iterator<Item = Self> {
+        Variant::ALL.iter().copied().map(Self::from)
+    }
+
+    /// The built-in game that this is, or that its rule file starts from.
+    pub fn base(&self) -> Variant {
+        self.base
+    }
+
+    /// Whether this is one of [`Variant::ALL`], and not a rule file's game.
+    pub fn is_built_in(&self) -> bool {
+        self.name.is_none()
+    }
+
+    /// Whether games start with a drop phase.
+    pub fn has_drops(&self) -> bool {
+        self.base.has_drops()
+    }
+
+    /// How other programs must read this game's castling rights.
+    pub fn castling_mode(&self) -> CastlingMode {
+        CastlingMode::from_chess960(self.drops.castling == Castling::G1)
+    }
+
+    /// A hash of the rules, the same in every version and under any name.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    pub(crate) fn own_name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    pub(crate) fn drops(&self) -> &DropRules {
+        &self.drops
+    }
+
+    pub(super) fn look_ahead(&self) -> LookAhead {
+        self.look_ahead
+    }
+
+    /// The built-in game whose setup network and winning chances suit this one best.
+    pub(crate) fn nearest_built_in(&self) -> Variant {
+        self.nearest_built_in
+    }
+}
+
+/// Only Random Opening's network has seen men beyond their own half, and Placement's has seen
+/// pieces on the first rank alone.
+fn nearest_built_in(drops: &DropRules) -> Variant {
+    let pieces = drops.territory(Roles::PIECES);
+    if drops.has_placed_pawns && pieces == Ranks::only(1) {
+        Variant::Placement
+    } else if drops.territory(Roles::ALL).intersects(Ranks::span(5, 8)) {
+        Variant::RandomOpening
+    } else {
+        Variant::Equinox
+    }
+}
+
+impl From<Variant> for RuleSet {
+    fn from(variant: Variant) -> Self {
+        Self::new(variant, built_in::drop_rules(variant))
+    }
+}
+
+impl Default for RuleSet {
+    fn default() -> Self {
+        Variant::default().into()
+    }
+}
+
+impl PartialEq<Variant> for RuleSet {
+    fn eq(&self, variant: &Variant) -> bool {
+        self.is_built_in() && self.base == *variant
+    }
+}

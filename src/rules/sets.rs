@@ -1,0 +1,103 @@
+//! The small sets in which zones and quotas are stated.
+
+use shakmaty::{Bitboard, Board, Color, Role};
+
+/// Some ranks, numbered from 1 on the dropping side's own edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Ranks(pub(super) u8);
+
+impl Ranks {
+    pub(crate) const fn span(first: u8, last: u8) -> Self {
+        Self((u8::MAX << (first - 1)) & (u8::MAX >> (8 - last)))
+    }
+
+    pub(crate) const fn only(number: u8) -> Self {
+        Self::span(number, number)
+    }
+
+    pub(crate) fn contains(self, number: u8) -> bool {
+        self.intersects(Self::only(number))
+    }
+
+    pub(crate) fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub(crate) fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// The same ranks as the other side numbers them.
+    pub(crate) fn flipped(self) -> Self {
+        Self(self.0.reverse_bits())
+    }
+
+    pub(crate) fn numbers(self) -> impl Iterator<Item = u8> {
+        Bitboard(self.0.into()).into_iter().map(|bit| bit as u8 + 1)
+    }
+
+    /// The squares of these ranks, for one side.
+    #[inline]
+    pub(crate) fn of(self, color: Color) -> Bitboard {
+        static SQUARES: [Bitboard; 256] = {
+            let (mut squares, mut ranks) = ([Bitboard::EMPTY; 256], 1);
+            while ranks < 256 {
+                squares[ranks] = Bitboard(squares[ranks / 2].0 << 8 | (0xff * (ranks as u64 % 2)));
+                ranks += 1;
+            }
+            squares
+        };
+        let squares = SQUARES[usize::from(self.0)];
+        color.fold_wb(squares, squares.flip_vertical())
+    }
+}
+
+impl FromIterator<u8> for Ranks {
+    fn from_iter<I: IntoIterator<Item = u8>>(numbers: I) -> Self {
+        numbers.into_iter().map(Self::only).fold(Self::default(), Self::with)
+    }
+}
+
+/// Some kinds of men.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Roles(pub(super) u8);
+
+impl Roles {
+    pub(crate) const ALL: Self = Self(0b11_1111);
+    pub(crate) const PAWNS: Self = Self::only(Role::Pawn);
+    pub(crate) const PIECES: Self = Self(Self::ALL.0 & !Self::PAWNS.0);
+
+    const fn only(role: Role) -> Self {
+        Self(1 << (role as u8 - 1))
+    }
+
+    #[inline]
+    pub(crate) fn contains(self, role: Role) -> bool {
+        self.0 & Self::only(role).0 != 0
+    }
+
+    /// From the king down to the pawn.
+    pub(crate) fn iter(self) -> impl Iterator<Item = Role> {
+        Role::ALL.into_iter().rev().filter(move |&role| self.contains(role))
+    }
+
+    /// Where such men of either side stand.
+    #[inline]
+    pub(super) fn on(self, board: &Board) -> Bitboard {
+        self.iter().fold(Bitboard::EMPTY, |men, role| men | board.by_role(role))
+    }
+}
+
+impl FromIterator<Role> for Roles {
+    fn from_iter<I: IntoIterator<Item = Role>>(roles: I) -> Self {
+        Self(roles.into_iter().fold(0, |bits, role| bits | Self::only(role).0))
+    }
+}
