@@ -10,7 +10,7 @@ use super::play::{self, Extension};
 use super::tables::Entry;
 use super::threads::{CalledOff, Searched, Worker};
 use super::{Bound, drops, tunables as tuned};
-use crate::eval::value::{DRAW, INFINITY, MAX_PLY, is_loss, mated_in};
+use crate::eval::value::{DRAW, INFINITY, MAX_PLY, is_loss, is_mate, mated_in};
 use crate::rules::Position;
 
 /// Returns a step's value from the node, if the step settles it.
@@ -32,13 +32,32 @@ pub(super) fn search_child(
     ply: usize,
     node_type: NodeType,
 ) -> Searched {
-    let query = Query { window: window.flipped(), depth, ply, node_type };
-    let value = match &child.position {
-        _ if depth > 0 => search(worker, child, query, None),
-        Position::Drops(_) => Ok(drops::horizon(worker, child, query)),
-        Position::Play(chess) => play::quiescence(worker, child, chess, query),
-    };
-    Ok(-value?)
+    let query = Query { window, depth, ply, node_type };
+    if child.keeps_turn {
+        return search_second_turn(worker, child, query);
+    }
+    Ok(-search_to_depth(worker, child, Query { window: window.flipped(), ..query })?)
+}
+
+/// The parent moves again, so no value changes sign. The turn that the opponent misses counts as
+/// a ply, which keeps the distance of a mate in whole moves.
+#[cold]
+fn search_second_turn(worker: &mut Worker, child: &Node, query: Query) -> Searched {
+    let ply_of = |value: i32| if is_mate(value) { value.signum() } else { 0 };
+    let Window { alpha, beta } = query.window;
+    let window = Window { alpha: alpha + ply_of(alpha), beta: beta + ply_of(beta) };
+    let node_type = query.node_type.first_child();
+    let value = search_to_depth(worker, child, Query { window, node_type, ..query })?;
+    Ok(value - ply_of(value))
+}
+
+#[inline]
+fn search_to_depth(worker: &mut Worker, node: &Node, query: Query) -> Searched {
+    match &node.position {
+        _ if query.depth > 0 => search(worker, node, query, None),
+        Position::Drops(_) => Ok(drops::horizon(worker, node, query)),
+        Position::Play(chess) => play::quiescence(worker, node, chess, query),
+    }
 }
 
 /// The value of a node for its mover, leaving out the `excluded` move.

@@ -16,6 +16,8 @@ pub(crate) struct Node {
     pub key: u64,
     pub men: MenKeys,
     pub is_check: bool,
+    /// Whether the side that made the last drop is also the first to move.
+    pub keeps_turn: bool,
     /// How many plies back this position could have stood before.
     pub reversible_plies: usize,
 }
@@ -78,7 +80,14 @@ impl Node {
     #[inline]
     fn new(position: Position, men: MenKeys, reversible_plies: usize) -> Self {
         let key = men.all() ^ key::state(&position);
-        Self { is_check: position.is_check(), position, key, men, reversible_plies }
+        Self {
+            is_check: position.is_check(),
+            keeps_turn: false,
+            position,
+            key,
+            men,
+            reversible_plies,
+        }
     }
 
     #[inline]
@@ -95,7 +104,9 @@ impl Node {
         announce(self.key ^ self.men.all() ^ men.all() ^ turn, &men);
         let reversible_plies =
             if mv.is_zeroing() || mv.is_put() { 0 } else { self.reversible_plies + 1 };
-        Self::new(self.position.after(mv), men, reversible_plies)
+        let mut child = Self::new(self.position.after(mv), men, reversible_plies);
+        child.keeps_turn = mv.is_put() && child.turn() == self.turn();
+        child
     }
 
     /// The position after a null move.

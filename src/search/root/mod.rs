@@ -61,7 +61,9 @@ impl Searcher {
         if choices.is_empty() {
             return Report::default();
         }
-        let asked_mate = limits.mate.map(|moves| (moves, choices.clone()));
+        // The prover counts on alternating turns.
+        let alternates = !game.position().is_drop_phase() || game.rules().drops().first.is_white();
+        let asked_mate = limits.mate.filter(|_| alternates).map(|moves| (moves, choices.clone()));
         let ranking = TablebaseRanking::of(self.tablebases.as_ref(), game, &choices);
         ranking.shortlist(&mut choices, request.wanted.lines);
         let budget = Budget::new(limits, game.position(), request.move_overhead);

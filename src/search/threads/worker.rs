@@ -88,7 +88,7 @@ impl<'a> Worker<'a> {
         if self.nodes >= self.next_poll {
             self.poll()?;
         }
-        let mover = !child.turn();
+        let mover = child.turn() ^ !child.keeps_turn;
         let frame = &mut self.data.frames[ply];
         frame.piece_to = mv.map_or(PieceTo::NONE, |mv| PieceTo::of(mover, mv));
         frame.quiet_move = mv.filter(|&mv| !mv.is_put() && !is_noisy(mv));
