@@ -14,6 +14,7 @@ mod interrupt;
 mod mates;
 mod outside;
 mod place;
+mod rule_files;
 mod rules;
 mod serve;
 mod stand_in;
