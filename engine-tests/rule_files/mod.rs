@@ -5,10 +5,10 @@ mod protocols;
 mod random;
 mod reading;
 
-use tabiya::engine::{Control, Engine, Limits};
+use tabiya::engine::{Control, Engine, Limits, Line};
 use tabiya::notation::{self, rule_file};
 use tabiya::rules::{Game, Position, RuleSet, Variant, perft};
-use tabiya::shakmaty::{CastlingMode, File, Role, Square};
+use tabiya::shakmaty::{CastlingMode, File, Rank, Role, Square};
 
 use crate::folder::Folder;
 
@@ -65,6 +65,28 @@ fn a_built_in_game_printed_and_renamed_has_the_same_perft_and_refusals() {
 }
 
 #[test]
+fn a_file_borrows_the_network_that_suits_its_zones_whatever_its_base() {
+    let mut engine = Engine::new();
+    let anywhere = ["king", "queen", "rook", "bishop", "knight"]
+        .map(|man| format!("zones.{man} = [1, 2, 3, 4, 5, 6, 7, 8]"));
+    let loose =
+        format!("base = 'equinox'\nquotas = []\nplay.look-ahead = false\n{}", anywhere.join("\n"));
+    for (keys, like) in [
+        (loose.as_str(), Variant::RandomOpening),
+        ("base = 'equinox'\nquotas = []", Variant::Equinox),
+        ("base = 'placement'\nallow.connected-rooks = false", Variant::Placement),
+    ] {
+        let rules = rule_file::parse(&format!("name = 'x'\n{keys}")).unwrap();
+        let values = [rules, like.into()].map(|rules| {
+            let mut game = Game::under(rules);
+            notation::play_score(&mut game, "Kg1 Qd8 Ra1").unwrap();
+            engine.evaluate(game.position())
+        });
+        assert_eq!(values[0], values[1], "{like}");
+    }
+}
+
+#[test]
 fn the_most_drops_that_a_file_can_allow_are_listed_and_ranked() {
     let text = "name = 'all'\nbase = 'randomopening'\nzones.pawn = [2, 3, 4, 5, 6, 7]";
     let game = Game::under(rule_file::parse(text).unwrap());
@@ -92,6 +114,19 @@ fn the_search_knows_that_black_moves_again_after_the_last_drop() {
     let report = Engine::new().search(&wary, &Limits::depth(4), &Control::new(), |_| {});
     assert_ne!(report.best_move().unwrap().to().file(), File::A);
     assert!(report.lines[0].score.centipawns().unwrap().abs() < 300);
+}
+
+#[test]
+fn without_look_ahead_the_engine_keeps_out_of_dead_ends_by_itself() {
+    let text = "name = 'x'\nbase = 'equinox'\nzones.pawn = [2]\nplay.look-ahead = false";
+    let game = Game::under(rule_file::parse(text).unwrap());
+    let ranking = Engine::new().rank(&game, &Limits::depth(1), &Control::new(), |_| {});
+    // A rook, bishop or knight on the second rank takes a pawn's only square.
+    let (sound, doomed) = ranking.lines.split_at(ranking.lines.len() - 3 * 8);
+    let blocks = |line: &Line| {
+        line.moves[0].role() != Role::Pawn && line.moves[0].to().rank() == Rank::Second
+    };
+    assert!(doomed.iter().all(blocks) && !sound.iter().any(blocks));
 }
 
 #[test]

@@ -181,6 +181,12 @@ impl Setup {
         Role::ALL.into_iter().all(|role| self.targets(role).is_empty())
     }
 
+    /// Whether the side is known to be unable to finish its army, which only a rule file allows.
+    #[inline]
+    pub(crate) fn is_doomed(&self, color: Color) -> bool {
+        self.rules.look_ahead().is_doomed(self, color)
+    }
+
     /// Names the first rule, if any, that refuses this drop by the side to drop.
     pub fn check_drop(&self, role: Role, square: Square) -> Result<(), Rule> {
         Bans::among(square.into(), self, role.of(self.turn())).first.map_or(Ok(()), Err)

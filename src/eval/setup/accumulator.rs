@@ -4,7 +4,7 @@
 //! each other in a search share most of them, and only the rest are added or taken away.
 
 use arrayvec::ArrayVec;
-use shakmaty::Move;
+use shakmaty::{Color, Move};
 
 use super::attack_map::AttackMap;
 use super::drops::{PriorHeads, for_each_drop};
@@ -14,6 +14,9 @@ use crate::eval::kernels::{Block, Kernel};
 use crate::eval::network::{Network, VIEWS};
 use crate::eval::value::MAX_EVAL;
 use crate::rules::{MAX_MOVES, Setup};
+
+/// What it costs to be in a dead end. It shows only at the last drop, and no network foresees it.
+const DOOM: i32 = MAX_EVAL / 2;
 
 /// The head that gives White's value.
 pub(crate) fn value_head(setup: &Setup) -> usize {
@@ -42,7 +45,9 @@ impl SetupAccumulator {
     pub(crate) fn evaluate(&mut self, network: &Network, kernel: Kernel, setup: &Setup) -> i32 {
         self.update(network, kernel, &AttackMap::of(setup));
         let views = self.views.split_at(network.blocks).into();
-        let for_white = network.output(kernel, value_head(setup), views);
+        let doom = |color| if setup.is_doomed(color) { DOOM } else { 0 };
+        let for_white = network.output(kernel, value_head(setup), views) + doom(Color::Black)
+            - doom(Color::White);
         setup.turn().fold_wb(for_white, -for_white).clamp(-MAX_EVAL, MAX_EVAL)
     }
 

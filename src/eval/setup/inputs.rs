@@ -26,7 +26,9 @@ pub(crate) fn inputs(map: &AttackMap) -> Inputs {
         }
         screens(map, color, &mut inputs);
         doubled_pawns(map, color, &mut inputs);
-        threats_in_hand(map, color, &mut inputs);
+        if map.setup.rules().drops().allow.attacking_drops {
+            threats_in_hand(map, color, &mut inputs);
+        }
     }
     pieces(map, &mut inputs);
     castling(map, &mut inputs);

@@ -9,7 +9,7 @@ mod equinox;
 mod placement;
 mod planner;
 
-use shakmaty::{Bitboard, Piece};
+use shakmaty::{Bitboard, Color, Piece};
 
 use super::built_in::{EQUINOX, PLACEMENT};
 use super::{DropRules, Setup};
@@ -20,6 +20,8 @@ use planner::Planner;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum LookAhead {
     Off,
+    /// Dead ends are legal, but near enough for the engine to watch for them.
+    Advisory,
     Equinox,
     Placement,
     Search,
@@ -32,6 +34,7 @@ impl LookAhead {
             (army, has_placed_pawns, zones, quotas, bans)
         };
         match shaping(rules) {
+            _ if !rules.look_ahead && is_cramped(rules) => Self::Advisory,
             _ if !rules.look_ahead => Self::Off,
             ours if ours == shaping(&EQUINOX) => Self::Equinox,
             ours if ours == shaping(&PLACEMENT) => Self::Placement,
@@ -43,12 +46,26 @@ impl LookAhead {
     #[inline]
     pub(super) fn dead_ends(self, setup: &Setup, piece: Piece, among: Bitboard) -> Bitboard {
         match self {
-            Self::Off => Bitboard::EMPTY,
+            Self::Off | Self::Advisory => Bitboard::EMPTY,
             Self::Equinox => equinox::dead_ends(setup, piece, among),
             Self::Placement => placement::dead_ends(setup, piece) & among,
             Self::Search => search(setup, piece, among),
         }
     }
+
+    /// Whether a short search shows that the side has got into a dead end.
+    #[inline]
+    pub(super) fn is_doomed(self, setup: &Setup, color: Color) -> bool {
+        const MOST_STEPS: u64 = 500;
+        let army = || Army::of(setup.rules().drops(), setup.board(), color, setup.hand(color));
+        self == Self::Advisory && finish(&army(), MOST_STEPS) == Err(Unfinishable::Proved)
+    }
+}
+
+/// Whether a man has less room than in Random Opening, where it takes care to run out of it.
+fn is_cramped(rules: &DropRules) -> bool {
+    let has_narrow_zone = rules.army.pieces().any(|role| rules.zones[role].numbers().count() < 3);
+    has_narrow_zone || !rules.allow.doubled_pawns || rules.quotas().next().is_some()
 }
 
 fn search(setup: &Setup, Piece { color, role }: Piece, among: Bitboard) -> Bitboard {
@@ -70,7 +87,7 @@ fn search(setup: &Setup, Piece { color, role }: Piece, among: Bitboard) -> Bitbo
     own_view(dead_ends)
 }
 
-/// Why rules are unusable.
+/// How sure it is that an army cannot be finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unfinishable {
     Proved,
@@ -82,10 +99,14 @@ pub(crate) enum Unfinishable {
 pub(crate) fn check_army(rules: &DropRules) -> Result<(), Unfinishable> {
     const MOST_STEPS: u64 = 100_000;
     let army = Army::at_start(rules);
-    let is_overdrawn = rules.quotas().any(|quota| army.counted_by(quota) > quota.most);
-    let mut steps_left = MOST_STEPS;
-    match Planner::new(&army).complete(&mut steps_left) {
-        _ if is_overdrawn => Err(Unfinishable::Proved),
+    if rules.quotas().any(|quota| army.counted_by(quota) > quota.most) {
+        return Err(Unfinishable::Proved);
+    }
+    finish(&army, MOST_STEPS)
+}
+
+fn finish(army: &Army, mut steps_left: u64) -> Result<(), Unfinishable> {
+    match Planner::new(army).complete(&mut steps_left) {
         Some(_) => Ok(()),
         None if steps_left > 0 => Err(Unfinishable::Proved),
         None => Err(Unfinishable::Presumed),
