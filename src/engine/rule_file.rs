@@ -33,6 +33,10 @@ pub(crate) fn load(path: &Path) -> Result<RuleSet, String> {
 
 fn read(path: &Path) -> Result<RuleSet, String> {
     let (shown, mut bytes) = (excerpt(&path.to_string_lossy()), Vec::new());
+    // Opening a pipe or a terminal could wait for ever.
+    if path.metadata().is_ok_and(|it| !it.is_file()) {
+        return Err(format!("cannot read the rule file {shown}: it is not a plain file"));
+    }
     File::open(path)
         .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
         .map_err(|cause| format!("cannot read the rule file {shown}: {cause}"))?;
