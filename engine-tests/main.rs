@@ -5,6 +5,7 @@ mod arena;
 mod client;
 mod client_faults;
 mod dead_ends;
+mod fairness;
 mod folder;
 #[cfg(target_os = "linux")]
 mod full_disk;

@@ -32,6 +32,8 @@ mod analysis;
 mod arena;
 mod eval;
 #[cfg(feature = "cli")]
+mod fairness;
+#[cfg(feature = "cli")]
 mod output;
 #[cfg(feature = "cli")]
 mod protocol;

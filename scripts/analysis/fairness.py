@@ -1,221 +1,170 @@
 #!/usr/bin/env python3
-"""Has Tabiya play itself at each variant and two time controls, and writes docs/fairness.md.
+"""Runs the study of fairness: each built-in game, and small changes to two of them.
 
-The games are kept in --games-dir. A match that is already whole there is not played again,
-so an interrupted run can be resumed; empty that folder to measure a new engine.
+The games, the pages and summary.md go to FOLDER. The same command goes on where it stopped, and
+larger numbers of games add to those that are there. Another engine needs another folder.
 """
 
 import argparse
-import math
-import os
-import platform
-import re
-import statistics
+import json
 import subprocess
 import sys
-from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-ROOT = Path(__file__).resolve().parents[2]
-PIECES = {"K": "King", "Q": "Queen", "R": "Rooks", "B": "Bishops", "N": "Knights", "P": "Pawns"}
-SIDES = ("White", "Black")
-POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
-# One hue from light to dark, for shares of up to so many percent.
-SHADES = ((0, "#f3f4f6"), (5, "#dbe9f6"), (15, "#a6cbe6"), (30, "#5ba3d0"), (50, "#2470b3"))
-DARKEST = "#08306b"
-SQUARE = 20
-COLUMN = 8 * SQUARE + 20
-ROW = 8 * SQUARE + 54
+CHANGES = Path(__file__).resolve().parent / "rule-changes"
+BUILT_IN = ("randomopening", "equinox", "equinox-g1", "placement")
+# The games that are studied further, each with the start of its changes' file names.
+STUDIED = {"randomopening": "ro", "equinox": "equinox"}
+DEEPER = 4
+WIDER_VARIETY = 30
+EVEN_OPENINGS = 50
+# A game that is often lost for want of a drop is no better for being level.
+MOST_OUT_OF_DROPS = 0.05
+HEADINGS = ("Rules", "Nodes", "Games", "White's score", "Draws", "Moves", "Out of drops", "Setups")
 
-
-@dataclass
-class Game:
-    points: float
-    drops: list[str]
-    is_forfeit: bool
+Json = dict[str, Any]
 
 
 @dataclass
-class Match:
-    variant: str
-    time_control: str
-    games: list[Game]
-    forfeits: int
+class Study:
+    tabiya: str
+    folder: Path
+    nodes: int
+    games: int
+    trial_games: int
+    flags: list[str]
 
-    def score(self) -> tuple[float, float]:
-        """White's score in percent, and the half-width of its 95% interval."""
-        points = [100 * game.points for game in self.games]
-        # One more win and loss keep a short, one-sided match from looking certain.
-        spread = statistics.stdev([*points, 0, 100])
-        return statistics.mean(points), 1.96 * spread / math.sqrt(len(points))
+    def fairness(self, *flags: object) -> Json:
+        command = [self.tabiya, "fairness", "--format", "json", *map(str, flags)]
+        finished = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+        if finished.returncode != 0:
+            sys.exit(finished.returncode)
+        report: Json = json.loads(finished.stdout)
+        return report
 
-    def answer(self) -> str:
-        score, margin = self.score()
-        if abs(score - 50) <= margin:
-            return "no edge shown"
-        return f"{SIDES[score < 50]} has the edge"
+    def run(self, name: str, variant: object, games: int, nodes: int, *flags: object) -> Json:
+        """Each file takes a fresh seed and keeps it, so no two share a game."""
+        print(f"{name}: {games} games at {nodes} nodes", file=sys.stderr)
+        pgn = self.pgn(name, nodes)
+        return self.fairness(
+            *("--variant", variant, "--games", games, "--nodes", nodes),
+            *("--pgnout", pgn, "--resume", *self.flags, *flags),
+        )
 
+    def play(self, name: str, variant: object, games: int, nodes: int, *flags: object) -> Path:
+        self.run(name, variant, games, nodes, *flags)
+        return self.pgn(name, nodes)
 
-def read_games(pgn: Path) -> list[Game]:
-    games = []
-    for text in re.split(r"^(?=\[Event )", pgn.read_text(encoding="utf-8"), flags=re.MULTILINE):
-        result = re.search(r'^\[Result "(.*)"\]', text, flags=re.MULTILINE)
-        if result and result[1] in POINTS:
-            drops = re.findall(r"[KQRBNP]@[a-h][1-8]", re.sub(r"\{[^}]*\}", "", text))
-            is_forfeit = re.search(r'^\[Termination "(?!normal|adjudication)', text, re.MULTILINE)
-            games.append(Game(POINTS[result[1]], drops, bool(is_forfeit)))
-    return games
+    def pgn(self, name: str, nodes: int) -> Path:
+        return self.folder / f"{name}-{nodes}.pgn"
 
-
-def play(variant: str, time_control: str, args: argparse.Namespace) -> Match:
-    pgn = args.games_dir / f"{variant}-{time_control}-variety{args.variety}.pgn"
-    if not pgn.exists() or len(read_games(pgn)) != args.games:
-        pgn.unlink(missing_ok=True)
-        command = [args.tabiya, "match", "--variant", variant]
-        command += ["--engine", "cmd=self", "name=One", "--engine", "cmd=self", "name=Two"]
-        command += ["--each", f"tc={time_control}", f"option.Variety={args.variety}"]
-        command += ["--random-plies", "0"]
-        command += ["--resign", "movecount=4", "score=600", "twosided=true"]
-        command += ["--games", str(args.games), "--concurrency", str(args.concurrency)]
-        subprocess.run([*command, "--pgnout", str(pgn)], check=True, stdout=sys.stderr)
-    games = [game for game in read_games(pgn) if not game.is_forfeit]
-    if not games:
-        sys.exit(f"every game in {pgn} was forfeited: give more time")
-    return Match(variant, time_control, games, args.games - len(games))
+    def report(self, name: str, files: Sequence[Path]) -> list[Json]:
+        """Writes the page, and gives the rule sets in the order of the files."""
+        page = self.folder / f"{name}.html"
+        subprocess.run([self.tabiya, "fairness", "--out", page, "--from", *files], check=True)
+        rule_sets: list[Json] = self.fairness("--from", *files)["rule_sets"]
+        return rule_sets
 
 
-def shares(games: list[Game], side: int, piece: str) -> dict[str, float]:
-    """For each square, the percentage of games in which the side dropped this piece there."""
-    drops = (drop for game in games for drop in game.drops[side::2])
-    counts = Counter(drop[2:] for drop in drops if drop[0] == piece)
-    return {square: 100 * count / len(games) for square, count in counts.most_common()}
+def score(figures: Json) -> str:
+    return f"{100 * figures['white_score']:.1f}% ± {100 * figures['margin']:.1f}"
 
 
-def dropped_pieces(games: list[Game]) -> list[str]:
-    return [piece for piece in PIECES if shares(games, 0, piece)]
+def out_of_drops(level: Json) -> float:
+    return float(sum(level["out_of_drops"].values()))
 
 
-def colour(share: float) -> str:
-    return next((fill for most, fill in SHADES if share <= most), DARKEST)
+def table(rule_sets: Iterable[Json]) -> str:
+    rows = [HEADINGS, ("---",) * len(HEADINGS)]
+    lines = [" | ".join(row) for row in rows]
+    for rule_set in rule_sets:
+        lines += [
+            f"`{rule_set['name']}` | {level['thinking']['amount']} | {level['games']} | "
+            f"{score(level)} | {level['draws']:.0%} | {level['length']['mean']:.0f} | "
+            f"{out_of_drops(level):.1%} | {level['variety']['setups']}"
+            for level in rule_set["levels"]
+        ]
+    return "\n".join(f"| {line} |" for line in lines)
 
 
-def small_board(side: int, piece: str, percentages: dict[str, float]) -> str:
-    parts = [
-        f'<use href="#{"wb"[side]}{piece}" width="24" height="24"/>',
-        f'<text x="28" y="18" font-size="13">{PIECES[piece]}</text>',
-    ]
-    for column, file in enumerate("abcdefgh"):
-        x = column * SQUARE
-        parts.append(f'<text x="{x + 7}" y="{39 + 8 * SQUARE}">{file}</text>')
-        parts.append(f'<text x="-8" y="{42 + x}">{8 - column}</text>')
-        for row, rank in enumerate("87654321"):
-            share, y = percentages.get(file + rank, 0), 28 + row * SQUARE
-            parts.append(f'<path d="M{x} {y}h19v19h-19z" fill="{colour(share)}"/>')
-            if share > SHADES[1][0]:
-                ink = "#fff" if share > SHADES[3][0] else "#22252a"
-                style = f'text-anchor="middle" fill="{ink}"'
-                parts.append(f'<text x="{x + 9.5}" y="{y + 13}" {style}>{share:.0f}</text>')
-    return "".join(parts)
+def built_in_games(study: Study) -> str:
+    nodes = study.nodes
+    files = [study.play(variant, variant, study.games, nodes) for variant in BUILT_IN]
+    fewer = max(1, study.games // DEEPER)
+    files += [study.play(variant, variant, fewer, DEEPER * nodes) for variant in STUDIED]
+    rule_sets = study.report("built-in", files)
+    return f"{table(rule_sets)}\n\nMethod: {rule_sets[0]['method']}."
 
 
-def picture(variant: str, games: list[Game]) -> str:
-    width, height = 24 + len(PIECES) * COLUMN, 48 + len(SIDES) * ROW
-    title = f"{variant}: in what percentage of {len(games)} games each piece went on each square"
-    parts = [
-        (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-            f'viewBox="0 0 {width} {height}" font-family="system-ui, Helvetica, Arial, sans-serif" '
-            'font-size="10" fill="#22252a"><rect width="100%" height="100%" fill="#fff"/>'
-        ),
-        (ROOT / "src/analysis/picture/pieces.svg").read_text(encoding="utf-8"),
-        f'<text x="24" y="28" font-size="16" font-weight="600">{title} (darker is more)</text>',
-    ]
-    for side in range(len(SIDES)):
-        for column, piece in enumerate(dropped_pieces(games)):
-            board = small_board(side, piece, shares(games, side, piece))
-            place = f"translate({24 + column * COLUMN} {44 + side * ROW})"
-            parts.append(f'<g transform="{place}">{board}</g>')
-    return "\n".join([*parts, "</svg>\n"])
+def changes(study: Study) -> str:
+    """The fairest of many owes some of that to luck, so fresh games measure it again."""
+
+    def unfairness(rule_set: Json) -> tuple[bool, float]:
+        level = rule_set["levels"][0]
+        return out_of_drops(level) > MOST_OUT_OF_DROPS, abs(level["white_score"] - 0.5)
+
+    nodes, parts = study.nodes, []
+    for base, prefix in STUDIED.items():
+        paths = sorted(CHANGES.glob(f"{prefix}-*.toml"))
+        usual = study.play(base, base, study.games, nodes)
+        tried = [study.play(path.stem, path, study.trial_games, nodes) for path in paths]
+        rule_sets = study.report(f"changes-to-{base}", [usual, *tried])
+        path, _ = min(zip(paths, rule_sets[1:], strict=True), key=lambda it: unfairness(it[1]))
+        fresh = study.play(f"{path.stem}-again", path, study.games, nodes)
+        again = study.report(f"fairest-of-{base}", [usual, fresh])[1:]
+        parts += [table(rule_sets), f"The fairest, `{path.name}`, in fresh games:", table(again)]
+    return "\n\n".join(parts)
 
 
-def table(headings: list[str], rows: list[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [headings, ["---"] * len(headings), *rows])
+def wider_variety(study: Study) -> str:
+    """If the way in which games are made to differ favoured a colour, more of it would show."""
+    flags, games, nodes = ("--variety", WIDER_VARIETY), study.trial_games, study.nodes
+    files = [study.play(f"{name}-variety", name, games, nodes, *flags) for name in STUDIED]
+    return f"With `--variety {WIDER_VARIETY}`:\n\n{table(study.report('variety', files))}"
 
 
-def results(matches: list[Match]) -> str:
-    rows = []
-    for match in matches:
-        score, margin = match.score()
-        draws = 100 * statistics.mean(game.points == 0.5 for game in match.games)
-        armies = {tuple(frozenset(game.drops[side::2]) for side in (0, 1)) for game in match.games}
-        counts = [str(len(match.games)), str(len(armies))]
-        figures = [f"{score:.1f}% ± {margin:.1f}", f"{draws:.0f}%", match.answer()]
-        rows.append([f"`{match.variant}`", match.time_control, *counts, *figures])
-    headings = ["Variant", "Time", "Games", "Different setups", "White's score", "Draws", "Answer"]
-    return table(headings, rows)
+def even_openings(study: Study) -> str:
+    lines, games = [], study.trial_games
+    for name in STUDIED:
+        flags = ("--even", EVEN_OPENINGS, "--book", study.folder / f"{name}-book.pgn")
+        book = study.run(f"{name}-even-{games}", name, games, study.nodes, *flags)
+        count = len(book["openings"])
+        lines.append(
+            f"- `{name}`: White scores {score(book)} in {games} games from {count} openings."
+        )
+    return "\n".join(lines)
 
 
-def favourites(matches: list[Match]) -> str:
-    pieces = dropped_pieces(matches[0].games)
-    rows = []
-    for match in matches:
-        for side, name in enumerate(SIDES):
-            tops = (list(shares(match.games, side, piece).items())[:2] for piece in pieces)
-            cells = [", ".join(f"{square} {share:.0f}%" for square, share in top) for top in tops]
-            rows.append([match.time_control, name, *cells])
-    return table(["Time", "Side", *(PIECES[piece] for piece in pieces)], rows)
-
-
-def introduction(matches: list[Match], args: argparse.Namespace) -> str:
-    version = subprocess.check_output([args.tabiya, "--version"], text=True).strip()
-    version = version.replace("\n", "; ")
-    forfeits = sum(match.forfeits for match in matches)
-    flags = f"--games {args.games} --tc {' '.join(args.tc)} --variety {args.variety}"
-    return f"""# Is the game fair?
-
-Tabiya played itself from the first drop until the game ended, or both sides had seen a lead of
-600 cp for four moves. A score of 50% is fair, and ± is a 95% interval.
-Time is seconds a game plus seconds a move.
-
-{results(matches)}
-
-These figures describe one engine's play, and a stronger placer may find otherwise. So that the
-games differ, each side chose among the drops within {args.variety} cp of its best. Games
-lost on time or by another forfeit are left out; there were {forfeits}.
-
-Measured on {os.cpu_count()} {platform.machine()} cores, one thread a side, with
-{version}. To repeat it, delete the games kept in `target/fairness` and run:
-
-    scripts/analysis/fairness.py {flags} --variants {" ".join(args.variants)}
-"""
+PARTS = {
+    "built-in": built_in_games,
+    "changes": changes,
+    "variety": wider_variety,
+    "even": even_openings,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    variants = ["randomopening", "equinox", "equinox-g1", "placement"]
-    parser.add_argument("--variants", nargs="+", default=variants, choices=variants)
-    parser.add_argument("--tc", nargs=2, default=["1+0.01", "4+0.04"], help="two time controls")
-    parser.add_argument("--games", type=int, default=100, help="for each variant and time control")
-    parser.add_argument("--variety", type=int, default=10, metavar="CP")
-    parser.add_argument("--concurrency", type=int, default=os.cpu_count())
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--nodes", type=int, default=5000, help="for each drop and move")
+    parser.add_argument("--games", type=int, default=1000, help="for each figure that is final")
+    parser.add_argument("--trial-games", type=int, default=400, help="for each change and check")
+    parser.add_argument("--concurrency", help="games at once; by default one for each core")
     parser.add_argument("--tabiya", default="target/release/tabiya")
-    parser.add_argument("--games-dir", type=Path, default=ROOT / "target/fairness")
-    parser.add_argument("--out", type=Path, default=ROOT / "docs", help="the folder for the page")
     args = parser.parse_args()
-    args.games_dir.mkdir(parents=True, exist_ok=True)
-    (args.out / "images").mkdir(parents=True, exist_ok=True)
+    args.folder.mkdir(parents=True, exist_ok=True)
+    flags = ["--concurrency", args.concurrency] if args.concurrency else []
+    study = Study(args.tabiya, args.folder, args.nodes, args.games, args.trial_games, flags)
 
-    played = {variant: [play(variant, tc, args) for tc in args.tc] for variant in args.variants}
-    sections = [introduction([match for pair in played.values() for match in pair], args)]
-    for variant, matches in played.items():
-        image = f"images/squares-{variant}.svg"
-        games = [game for match in matches for game in match.games]
-        (args.out / image).write_text(picture(variant, games), encoding="utf-8")
-        sections.append(f"## Favoured squares in `{variant}`\n\n{favourites(matches)}\n")
-        sections.append(f"![Where the pieces went in {variant}]({image})\n")
-    (args.out / "fairness.md").write_text("\n".join(sections), encoding="utf-8")
-    print(sections[0])
+    summary = ""
+    for part in args.parts:
+        summary += f"## {part}\n\n{PARTS[part](study)}\n\n"
+        (args.folder / "summary.md").write_text(summary, encoding="utf-8")
+    print(summary, end="")
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ pub(super) struct Ranking {
 
 impl Analyst<'_> {
     /// The best line that starts with one of `among`, or with anything if that is empty.
-    pub(super) fn best(&mut self, game: &Game, among: &[Move], mut limits: Limits) -> Option<Line> {
+    pub(crate) fn best(&mut self, game: &Game, among: &[Move], mut limits: Limits) -> Option<Line> {
         limits.search_moves = among.to_vec();
         let report = self.engine.search(game, &limits, self.control, |_| {});
         report.lines.into_iter().next().filter(|_| !self.control.is_stopped())

@@ -27,7 +27,7 @@ impl Effort {
     }
 
     /// An ordinary search, `times` as large. A ply counts as doubling it.
-    pub(super) fn times(&self, times: f64) -> Limits {
+    pub(crate) fn times(&self, times: f64) -> Limits {
         let Limits { depth, nodes, movetime, .. } = self.0;
         let plies = times.log2().round() as i32;
         Limits {

@@ -45,7 +45,7 @@ impl Evaluation {
 
     /// Centipawns on a scale that shrinks as the lead grows. Unlike the chances, it goes on telling
     /// a bad position from a worse one.
-    pub(super) fn lead(self) -> f64 {
+    pub(crate) fn lead(self) -> f64 {
         let mate = if self.score > Score::default() { DECISIVE } else { -DECISIVE };
         let centipawns = self.score.centipawns().unwrap_or(mate).clamp(-DECISIVE, DECISIVE);
         CLEAR_LEAD * (f64::from(centipawns) / CLEAR_LEAD).asinh()
@@ -152,6 +152,6 @@ impl Candidate {
     }
 }
 
-pub(super) fn tenths(number: f64) -> f64 {
+pub(crate) fn tenths(number: f64) -> f64 {
     (number * 10.0).round() / 10.0
 }

@@ -31,7 +31,7 @@ pub(crate) use analyst::Analyst;
 pub(crate) use continuation::Continuation;
 pub(crate) use decision::Decision;
 pub(crate) use effort::Effort;
-pub(crate) use evaluation::{Candidate, Evaluation};
+pub(crate) use evaluation::{Candidate, Evaluation, tenths};
 pub(crate) use explorer::{Explorer, Results};
 pub(crate) use facts::{Fact, Kind as FactKind};
 pub(crate) use heat::HeatMap;

@@ -44,7 +44,7 @@ impl Panel {
     }
 
     /// Answers the questions, and tells each answer in their order. A stop cuts the list short.
-    pub(super) fn answer<Q: Sync, A: Send>(
+    pub(crate) fn answer<Q: Sync, A: Send>(
         &mut self,
         questions: &[Q],
         work: impl Fn(&mut Analyst, &Q) -> Option<A> + Sync,

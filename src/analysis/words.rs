@@ -19,7 +19,7 @@ pub(super) fn listed(items: &[String]) -> String {
     }
 }
 
-pub(super) fn capitalised(word: &str) -> String {
+pub(crate) fn capitalised(word: &str) -> String {
     word[..1].to_uppercase() + &word[1..]
 }
 

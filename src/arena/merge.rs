@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 
 use super::book::Format;
 use super::ledger::{Entry, Kind, RunId, Stamp, entries};
+use super::selfplay::{Sample, Samples};
 use super::stats::Tally;
 use super::{Error, scoresheet};
 
 /// What the shards came to.
 pub(crate) enum Merged {
     Games(Box<Tally>),
+    SelfPlay(Samples),
     Setups { distinct: u64, repeats: u64 },
 }
 
@@ -31,6 +33,7 @@ pub(crate) fn merge(
     let distinct = shards.write(out).map_err(Error::Output)?;
     Ok(match shards.tally {
         Some(tally) => Merged::Games(Box::new(tally)),
+        None if !shards.samples.is_empty() => Merged::SelfPlay(shards.samples),
         None => Merged::Setups { distinct, repeats: shards.places.len() as u64 - distinct },
     })
 }
@@ -40,6 +43,7 @@ struct Shards {
     origin: Option<(RunId, Format)>,
     total: u64,
     tally: Option<Tally>,
+    samples: Samples,
     keeps_games: bool,
     scratch: File,
     /// By index, an offset in the scratch file and a length.
@@ -54,6 +58,7 @@ impl Shards {
             origin: None,
             total: 0,
             tally: None,
+            samples: Samples::default(),
             keeps_games: file.is_some(),
             scratch: beside.map_or_else(tempfile::tempfile, Ok)?,
             places: BTreeMap::new(),
@@ -80,24 +85,32 @@ impl Shards {
         }
         let stamp = entry.stamp().filter(|_| entry.is_whole());
         let stamp =
-            stamp.ok_or("this is not a whole game as `match` writes it, or a setup of `setups`: merge a copy without it")?;
+            stamp.ok_or("this is not a whole game as `match` or `fairness` writes it, or a setup of `setups`: merge a copy without it")?;
         if *self.origin.get_or_insert((stamp.run, entry.format)) != (stamp.run, entry.format) {
             return Err("this is part of another run: the settings, seed or format differ".into());
         }
         self.total = self.total.max(stamp.total);
         let is_new = !self.places.contains_key(&stamp.index);
-        if is_new && stamp.run.kind != Kind::Setups {
-            let is_match = stamp.run.kind == Kind::Match;
-            let tally = self.tally.get_or_insert_with(|| Tally::new(is_match));
-            tally.seed = Some(stamp.run.seed);
-            tally.add(stamp.index, &scoresheet::read_result(entry)?);
+        match stamp.run.kind {
+            Kind::EvenOpenings => return Err("a search for even openings has no shards".into()),
+            Kind::Fairness if is_new => self.samples.add(stamp, Sample::read(entry, stamp)?),
+            kind @ (Kind::Match | Kind::Tournament) if is_new => {
+                let tally = self.tally.get_or_insert_with(|| Tally::new(kind == Kind::Match));
+                tally.seed = Some(stamp.run.seed);
+                tally.add(stamp.index, &scoresheet::read_result(entry)?);
+            }
+            _ => {}
         }
         Ok(is_new.then_some(stamp))
     }
 
+    fn holds_setups(&self) -> bool {
+        self.origin.is_some_and(|(run, _)| run.kind == Kind::Setups)
+    }
+
     fn keep(&mut self, index: u64, entry: &Entry) -> io::Result<()> {
         let line_ends = if entry.format == Format::Pgn { "\n\n" } else { "\n" };
-        let is_wanted = self.keeps_games || self.tally.is_none();
+        let is_wanted = self.keeps_games || self.holds_setups();
         let text =
             if is_wanted { [entry.text.trim_end(), line_ends].concat() } else { String::new() };
         self.places.insert(index, (self.scratch.stream_position()?, text.len()));
@@ -124,7 +137,7 @@ impl Shards {
             let mut bytes = vec![0; length];
             self.scratch.seek(SeekFrom::Start(offset))?;
             self.scratch.read_exact(&mut bytes)?;
-            if self.tally.is_some() || boards.insert(Entry::from(&bytes[..]).board().to_owned()) {
+            if !self.holds_setups() || boards.insert(Entry::from(&bytes[..]).board().to_owned()) {
                 out.write_all(&bytes)?;
             }
         }

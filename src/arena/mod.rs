@@ -21,6 +21,7 @@ pub(crate) mod run;
 pub(crate) mod schedule;
 pub(crate) mod scoreboard;
 pub(crate) mod scoresheet;
+pub(crate) mod selfplay;
 pub(crate) mod setups;
 pub(crate) mod stats;
 

@@ -87,7 +87,7 @@ pub(super) fn fresh_seed() -> u64 {
 
 /// What random numbers are drawn for. Each use has a stream of its own.
 #[derive(Clone, Copy)]
-pub(super) enum Stream {
+pub(crate) enum Stream {
     BookOrder,
     Start,
     Players,
@@ -95,7 +95,7 @@ pub(super) enum Stream {
 }
 
 /// The random numbers of one game, pair or setup, the same on every machine.
-pub(super) fn rng(seed: u64, stream: Stream, index: u64) -> fastrand::Rng {
+pub(crate) fn rng(seed: u64, stream: Stream, index: u64) -> fastrand::Rng {
     let mix = |state: u64, part: u64| fastrand::Rng::with_seed(state ^ part).u64(..);
     fastrand::Rng::with_seed([seed, stream as u64, index].into_iter().fold(0, mix))
 }
@@ -106,7 +106,7 @@ pub(super) fn pick<T: Copy>(items: &[T], rng: &mut fastrand::Rng) -> Option<T> {
 }
 
 /// Shuffles alike on every machine, as [`pick`] picks.
-pub(super) fn shuffle<T>(items: &mut [T], rng: &mut fastrand::Rng) {
+pub(crate) fn shuffle<T>(items: &mut [T], rng: &mut fastrand::Rng) {
     for last in 1..items.len() {
         items.swap(last, rng.u64(..=last as u64) as usize);
     }

@@ -5,6 +5,7 @@ mod arena;
 mod args;
 mod bench;
 mod completions;
+mod fairness;
 mod rules;
 mod selfplay;
 #[cfg(feature = "server")]
@@ -38,6 +39,7 @@ enum Command {
     Bench(bench::BenchArgs),
     #[command(flatten)]
     Arena(Box<arena::Command>),
+    Fairness(Box<fairness::FairnessArgs>),
     #[cfg(feature = "server")]
     Serve(serve::ServeArgs),
     Completions(completions::CompletionsArgs),
@@ -82,6 +84,7 @@ fn run(cli: Cli) -> Fallible {
         Some(Command::Analysis(command)) => command.run(),
         Some(Command::Bench(args)) => args.run(),
         Some(Command::Arena(command)) => command.run(),
+        Some(Command::Fairness(args)) => args.run(),
         #[cfg(feature = "server")]
         Some(Command::Serve(args)) => args.run(),
         Some(Command::Completions(args)) => args.run(),

@@ -31,7 +31,7 @@ pub(in crate::analysis) fn draw(
     html! { (squares) @for &(from, to) in arrows { (arrow(from, to, palette::WORSE)) } }
 }
 
-pub(in crate::analysis) fn plain(position: &Position) -> Markup {
+pub(crate) fn plain(position: &Position) -> Markup {
     draw(position.board(), Bitboard::EMPTY, &[])
 }
 
@@ -80,7 +80,7 @@ fn on(square: Square, body: &Markup) -> Markup {
 }
 
 /// Lays out what `cell` draws for each square, and adds the coordinates.
-pub(super) fn grid(cell: impl Fn(Square) -> Markup) -> Markup {
+pub(crate) fn grid(cell: impl Fn(Square) -> Markup) -> Markup {
     html! {
         @for at in Square::ALL { (on(at, &cell(at))) }
         g font-size="11" text-anchor="middle" fill=(palette::FAINT_INK) {
@@ -98,7 +98,7 @@ fn top(rank: Rank) -> usize {
     SQUARE * (7 - rank.to_usize())
 }
 
-pub(super) fn tile(colour: &str) -> Markup {
+pub(crate) fn tile(colour: &str) -> Markup {
     html! { rect width=(SQUARE) height=(SQUARE) fill=(colour) shape-rendering="crispEdges" {} }
 }
 

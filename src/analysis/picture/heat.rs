@@ -36,7 +36,7 @@ fn cell(analysis: &Analysis, map: &HeatMap, &Cell { square, ref heat }: &Cell) -
                 title { (name) " is number " (rank) ", at " (candidate.score) ": " (candidate.line) }
                 (board::tile(palette::HEAT[shade].rgb))
                 (label(SQUARE / 2, 25, shade, &cost_label(cost, tied)))
-                @if map.best() == Some(square) { (board::ring(ink(shade), "none")) }
+                @if map.best() == Some(square) { (board::ring(palette::HEAT[shade].ink(), "none")) }
             }
         }
         Heat::Unranked => html! { title { (name) " was not ranked" } (board::tile("#fff")) },
@@ -46,12 +46,8 @@ fn cell(analysis: &Analysis, map: &HeatMap, &Cell { square, ref heat }: &Cell) -
     }
 }
 
-fn ink(shade: usize) -> &'static str {
-    if palette::HEAT[shade].is_dark { "#fff" } else { palette::INK }
-}
-
 fn label(x: usize, y: usize, shade: usize, content: &str) -> Markup {
-    html! { text x=(x) y=(y) text-anchor="middle" fill=(ink(shade)) { (content) } }
+    html! { text x=(x) y=(y) text-anchor="middle" fill=(palette::HEAT[shade].ink()) { (content) } }
 }
 
 fn refused() -> Markup {

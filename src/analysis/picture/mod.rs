@@ -1,9 +1,9 @@
 //! Boards, heat maps and graphs as SVG. Each function gives a fragment that starts at the origin.
 
-pub(super) mod board;
+pub(crate) mod board;
 pub(super) mod graph;
 pub(super) mod heat;
-pub(super) mod palette;
+pub(crate) mod palette;
 pub(crate) mod poster;
 
 use maud::{Markup, html};
@@ -12,7 +12,7 @@ use maud::{Markup, html};
 pub(crate) const PIECES: &str = include_str!("pieces.svg");
 
 /// Makes a picture of a fragment. Its pieces show if [`PIECES`] is somewhere in the same document.
-pub(super) fn svg(width: usize, height: usize, label: &str, body: &Markup) -> Markup {
+pub(crate) fn svg(width: usize, height: usize, label: &str, body: &Markup) -> Markup {
     html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
             viewBox={ "0 0 " (width) " " (height) } role="img" aria-label=(label)

@@ -3,19 +3,19 @@
 use crate::analysis::heat::SHADES;
 use crate::analysis::verdict::Verdict;
 
-pub(super) const INK: &str = "#22252a";
-pub(super) const FAINT_INK: &str = "#666c75";
+pub(crate) const INK: &str = "#22252a";
+pub(crate) const FAINT_INK: &str = "#666c75";
 pub(super) const LIGHT_SQUARE: &str = "#efe2c8";
 pub(super) const DARK_SQUARE: &str = "#b99b74";
-pub(super) const REFUSED_SQUARE: &str = "#f1f1f1";
+pub(crate) const REFUSED_SQUARE: &str = "#f1f1f1";
 pub(super) const REFUSED_CROSS: &str = "#b4b7bc";
-pub(super) const TAKEN_SQUARE: &str = "#d9dbde";
-pub(super) const BETTER: &str = "#0072b2";
-pub(super) const BETTER_TINT: &str = "#cfe8f7";
-pub(super) const WORSE: &str = "#d55e00";
+pub(crate) const TAKEN_SQUARE: &str = "#d9dbde";
+pub(crate) const BETTER: &str = "#0072b2";
+pub(crate) const BETTER_TINT: &str = "#cfe8f7";
+pub(crate) const WORSE: &str = "#d55e00";
 
 /// One step of the heat scale.
-pub(in crate::analysis) struct Shade {
+pub(crate) struct Shade {
     pub rgb: &'static str,
     /// The nearest of a terminal's 256 colours.
     pub ansi: u8,
@@ -23,8 +23,15 @@ pub(in crate::analysis) struct Shade {
     pub is_dark: bool,
 }
 
+impl Shade {
+    /// The colour of text on it.
+    pub(crate) fn ink(&self) -> &'static str {
+        if self.is_dark { "#fff" } else { INK }
+    }
+}
+
 /// Steps along viridis, best first. They get steadily darker, so they also read in grey.
-pub(in crate::analysis) const HEAT: [Shade; SHADES] = [
+pub(crate) const HEAT: [Shade; SHADES] = [
     Shade { rgb: "#fde725", ansi: 226, is_dark: false },
     Shade { rgb: "#90d743", ansi: 149, is_dark: false },
     Shade { rgb: "#35b779", ansi: 72, is_dark: false },

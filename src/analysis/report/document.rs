@@ -41,7 +41,14 @@ impl Document {
 
 /// A long page is written as it grows, so its last tags stay open.
 pub(super) fn page_start(title: &str) -> String {
-    let page = html! {
+    let body = html! { (PreEscaped(PIECES)) main { h1 { (title) } } };
+    let page = styled_page(title, include_str!("page.css"), &body);
+    page.0.trim_end_matches(PAGE_END.trim_end()).to_owned()
+}
+
+/// Every page that is written to a file: it can run no script and fetch nothing.
+pub(crate) fn styled_page(title: &str, style: &str, body: &Markup) -> Markup {
+    html! {
         (DOCTYPE)
         html lang="en" {
             head {
@@ -50,41 +57,40 @@ pub(super) fn page_start(title: &str) -> String {
                 meta http-equiv="Content-Security-Policy"
                     content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (title) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(style)) }
             }
-            body { (PreEscaped(PIECES)) main { h1 { (title) } } }
+            body { (body) }
         }
-    };
-    page.0.trim_end_matches(PAGE_END.trim_end()).to_owned()
+    }
 }
 
-pub(super) fn text_only(text: String) -> Document {
+pub(crate) fn text_only(text: String) -> Document {
     Document { text, ..Document::default() }
 }
 
-pub(super) fn html_only(html: Markup) -> Document {
+pub(crate) fn html_only(html: Markup) -> Document {
     Document { html, ..Document::default() }
 }
 
-pub(super) fn heading(text: &str) -> Document {
+pub(crate) fn heading(text: &str) -> Document {
     Document { text: format!("\n{}", wrapped("", text)), html: html! { h2 { (text) } } }
 }
 
-pub(super) fn paragraph(text: &str) -> Document {
+pub(crate) fn paragraph(text: &str) -> Document {
     Document { text: wrapped("", text), html: html! { p { (text) } } }
 }
 
-pub(super) fn note(text: &str) -> Document {
+pub(crate) fn note(text: &str) -> Document {
     Document { text: wrapped("", text), html: html! { p.faint { (text) } } }
 }
 
-pub(super) fn bullets(items: &[&str]) -> Document {
+pub(crate) fn bullets(items: &[&str]) -> Document {
     let text = items.iter().map(|item| wrapped("  - ", item)).collect();
     Document { text, html: html! { ul { @for item in items { li { (item) } } } } }
 }
 
 /// A heading that starts with `>` is that of numbers, which are set to the right.
-pub(super) fn table<const N: usize>(
+pub(crate) fn table<const N: usize>(
     headings: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> Document {
@@ -112,7 +118,7 @@ pub(super) fn table<const N: usize>(
 }
 
 /// A drawn board, for the page alone.
-pub(super) fn figure(caption: &str, drawn: &Markup) -> Markup {
+pub(crate) fn figure(caption: &str, drawn: &Markup) -> Markup {
     let picture = svg(board::SIDE, board::SIDE, caption, drawn);
     html! { figure { (picture) figcaption { (caption) } } }
 }
@@ -128,7 +134,7 @@ pub(super) fn hidden(title: &str, inside: Document) -> Document {
 }
 
 /// On a page, the reader opens it.
-pub(super) fn folded(title: &str, inside: Document) -> Document {
+pub(crate) fn folded(title: &str, inside: Document) -> Document {
     Document { html: html! { details { summary { (title) } (inside.html) } }, ..inside }
 }
 

@@ -2,7 +2,7 @@
 
 pub(crate) mod analysis;
 pub(crate) mod army;
-mod document;
+pub(crate) mod document;
 pub(crate) mod explorer;
 mod heat;
 mod pgn;

@@ -8,6 +8,8 @@ pub(in crate::arena) enum Kind {
     Match,
     Tournament,
     Setups,
+    Fairness,
+    EvenOpenings,
 }
 
 impl Kind {
@@ -17,6 +19,8 @@ impl Kind {
             Self::Match => "match-1",
             Self::Tournament => "tournament-1",
             Self::Setups => "setups-1",
+            Self::Fairness => "fairness-1",
+            Self::EvenOpenings => "even-1",
         }
     }
 }
@@ -45,7 +49,7 @@ impl Stamp {
         let words: Vec<&str> = text.split([' ', '/']).collect();
         let [kind, settings, seed, number, total] = words[..] else { return None };
         let run = RunId {
-            kind: [Kind::Match, Kind::Tournament, Kind::Setups]
+            kind: [Kind::Match, Kind::Tournament, Kind::Setups, Kind::Fairness, Kind::EvenOpenings]
                 .into_iter()
                 .find(|known| known.word() == kind)?,
             settings: u32::from_str_radix(settings, 16).ok()?,

@@ -17,7 +17,7 @@ pub(crate) use tally::Tally;
 pub(crate) const MOST_PLAYERS: usize = 500;
 const JSON_VERSION: u32 = 1;
 /// How many standard errors hold 95% of a normal distribution.
-const Z_95: f64 = 1.959_964;
+pub(crate) const Z_95: f64 = 1.959_964;
 
 /// Points are counted in thousandths, so that sums are exact in any order.
 pub(super) const WIN: u32 = 1000;
@@ -31,7 +31,7 @@ fn percent(share: Option<f64>) -> String {
 }
 
 /// The share of the points that a lead in Elo, or a judge's score in centipawns, stands for.
-pub(super) fn expected_score(lead: f64) -> f64 {
+pub(crate) fn expected_score(lead: f64) -> f64 {
     1.0 / (1.0 + 10f64.powf(-lead / 400.0))
 }
 

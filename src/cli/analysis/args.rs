@@ -73,7 +73,7 @@ impl SearchArgs {
 }
 
 #[derive(Args)]
-pub(super) struct OutputArgs<F: ValueEnum + Copy + Send + Sync + 'static> {
+pub(in crate::cli) struct OutputArgs<F: ValueEnum + Copy + Send + Sync + 'static> {
     /// [default: what the ending of --out says, or else text]
     #[arg(long, value_enum)]
     format: Option<F>,
@@ -89,31 +89,36 @@ impl<F: ValueEnum + Copy + Send + Sync + 'static> OutputArgs<F> {
     }
 
     /// Opens the output before the report is made, so that a bad path wastes no search.
-    pub(super) fn write(&self, report: impl FnOnce(F) -> Fallible<String>) -> Fallible {
+    pub(in crate::cli) fn write(&self, report: impl FnOnce(F) -> Fallible<String>) -> Fallible {
         output::write_to(self.out.as_deref(), |out: &mut dyn Write| {
             Ok(out.write_all(report(self.format())?.as_bytes())?)
         })
     }
 
-    pub(super) fn must_spare(&self, input: &Path) -> Fallible {
-        let real = |path: &Path| fs::canonicalize(path).ok();
-        if self.out.as_deref().and_then(real).is_some_and(|out| Some(out) == real(input)) {
-            return Err(format!("--out would overwrite {}", input.display()).into());
-        }
-        Ok(())
+    pub(in crate::cli) fn must_spare(&self, input: &Path) -> Fallible {
+        must_spare("--out", self.out.as_deref(), input)
     }
+}
+
+/// Refuses a flag's output if it is the other file. Neither need exist yet.
+pub(in crate::cli) fn must_spare(flag: &str, out: Option<&Path>, other: &Path) -> Fallible {
+    let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+    if out.and_then(real).is_some_and(|out| Some(out) == real(other)) {
+        return Err(format!("{flag} would overwrite {}", other.display()).into());
+    }
+    Ok(())
 }
 
 /// The formats that every report has.
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Plain {
+pub(in crate::cli) enum Plain {
     Text,
     Json,
     Html,
 }
 
 impl Plain {
-    pub(super) fn spell(
+    pub(in crate::cli) fn spell(
         self,
         title: &str,
         data: &impl Serialize,

@@ -1,7 +1,7 @@
 //! The subcommands that judge positions, games and armies.
 
 mod analyse;
-mod args;
+pub(super) mod args;
 mod army;
 mod games;
 mod progress;

@@ -9,10 +9,11 @@ use super::report::ResultFormat;
 use super::rules;
 use crate::arena::Error;
 use crate::arena::merge::{Merged, merge};
+use crate::cli::fairness::print_study;
 use crate::cli::{Failure, Fallible};
 use crate::output;
 
-/// Join the shards of a `match` or of `setups`, and print the games' result
+/// Join the shards of `match`, `fairness` or `setups`, and print the games' result
 #[derive(Args, Debug)]
 #[command(after_help = "Example:\n  tabiya merge shard1.pgn shard2.pgn --out games.pgn")]
 pub(in crate::cli) struct MergeArgs {
@@ -38,6 +39,7 @@ impl MergeArgs {
             Ok(Merged::Games(tally)) if sprt.is_some() && tally.summary().is_none() => {
                 Err(rules::no_sprt().into())
             }
+            Ok(Merged::SelfPlay(_)) if sprt.is_some() => Err(rules::no_sprt().into()),
             Err(Error::Output(cause)) => Err(Failure::from(cause)),
             merged => Ok(merged?),
         })?;
@@ -46,6 +48,7 @@ impl MergeArgs {
                 tally.sprt = sprt;
                 Ok(self.format.print(&tally, None)?)
             }
+            Merged::SelfPlay(games) => print_study(&games, self.format.into()),
             Merged::Setups { repeats: 0, .. } => Ok(()),
             Merged::Setups { distinct, repeats } => Ok(writeln!(
                 io::stderr(),

@@ -9,12 +9,12 @@ mod merge;
 mod output;
 mod page;
 mod ratings;
-mod report;
+pub(super) mod report;
 mod rules;
-mod run;
+pub(super) mod run;
 mod schedule;
 mod setups;
-mod words;
+pub(super) mod words;
 
 pub(super) use cutechess::with_double_dashes;
 

@@ -1,7 +1,8 @@
 //! The games' result as a page of its own: no script, and nothing fetched.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
+use crate::analysis::report::document::styled_page;
 use crate::arena::stats::{Sheet, Tally};
 
 const STYLE: &str = include_str!("page.css");
@@ -10,25 +11,13 @@ pub(super) fn page(tally: &Tally, event: Option<&str>) -> Markup {
     let (standings, summary) = (tally.standings(), tally.summary());
     let title = event.unwrap_or(if summary.is_some() { "Match" } else { "Tournament" });
     let remarks = summary.map_or_else(|| standings.remarks().join("\n"), |it| it.to_string());
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy"
-                    content="default-src 'none'; style-src 'unsafe-inline'";
-                title { (title) }
-                style { (PreEscaped(STYLE)) }
-            }
-            body {
-                h1 { (title) }
-                @for sheet in standings.sheets() { (table(&sheet)) }
-                pre { (remarks) }
-                p { "Elo is logistic, and counted from the average. The margins are at 95%." }
-            }
-        }
-    }
+    let body = html! {
+        h1 { (title) }
+        @for sheet in standings.sheets() { (table(&sheet)) }
+        pre { (remarks) }
+        p { "Elo is logistic, and counted from the average. The margins are at 95%." }
+    };
+    styled_page(title, STYLE, &body)
 }
 
 fn table(sheet: &Sheet) -> Markup {

@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::page::page;
 use crate::arena::stats::Tally;
+use crate::cli::analysis::args::Plain;
 
 /// How often a log, which cannot show a bar, gets a line.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
@@ -34,20 +35,30 @@ impl ResultFormat {
     }
 }
 
+impl From<ResultFormat> for Plain {
+    fn from(format: ResultFormat) -> Self {
+        match format {
+            ResultFormat::Text => Self::Text,
+            ResultFormat::Json => Self::Json,
+            ResultFormat::Html => Self::Html,
+        }
+    }
+}
+
 /// A bar on a terminal, and a line now and then anywhere else. Dropping it clears the bar.
-pub(super) struct Meter {
+pub(in crate::cli) struct Meter {
     bar: ProgressBar,
     last_line: Instant,
 }
 
 impl Meter {
-    pub(super) fn new() -> Self {
+    pub(in crate::cli) fn new() -> Self {
         let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {eta} left  {wide_msg}");
         let bar = ProgressBar::no_length().with_style(style.expect("the template is well formed"));
         Self { bar, last_line: Instant::now() }
     }
 
-    pub(super) fn show(&mut self, done: u64, planned: u64, standing: String) {
+    pub(in crate::cli) fn show(&mut self, done: u64, planned: u64, standing: String) {
         if self.bar.is_hidden() && self.last_line.elapsed() >= LOG_INTERVAL {
             self.last_line = Instant::now();
             self.say(format!("{done}/{planned}  {standing}").trim_end());

@@ -12,11 +12,11 @@ use crate::rules::RuleSet;
 use crate::shard::Shard;
 
 /// The most games or setups in one run.
-pub(super) const LARGEST_RUN: u64 = 100_000_000;
+pub(in crate::cli) const LARGEST_RUN: u64 = 100_000_000;
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Running")]
-pub(super) struct RunArgs {
+pub(in crate::cli) struct RunArgs {
     /// Decides every random choice; 0 takes a fresh seed
     #[arg(long, alias = "srand", value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -35,7 +35,7 @@ impl RunArgs {
     /// `settings` are the arguments that a resumed run or another shard must repeat.
     ///
     /// From here on Ctrl-C winds the run down.
-    pub(super) fn start(
+    pub(in crate::cli) fn start(
         &self,
         total: u64,
         settings: &[&[String]],

@@ -9,7 +9,7 @@ use clap::error::ErrorKind;
 use crate::notation::names::quoted;
 
 /// Wrong usage, which exits with status 2.
-pub(super) fn usage(message: impl Display) -> clap::Error {
+pub(in crate::cli) fn usage(message: impl Display) -> clap::Error {
     clap::Error::raw(ErrorKind::InvalidValue, format!("{message}\n"))
 }
 

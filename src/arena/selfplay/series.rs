@@ -1,0 +1,112 @@
+//! The conditions under which Tabiya plays itself.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::arena::adjudication::{Adjudication, DrawRule, ResignRule};
+use crate::arena::host::{Program, SELF};
+use crate::arena::limits::{LONGEST_TIME, Limits, Time};
+use crate::arena::player::Entrant;
+use crate::engine::build_summary;
+use crate::rules::RuleSet;
+
+/// Both sides must see the lead, so that one side's blind spot decides no game.
+const RESIGN: ResignRule = ResignRule { moves: 4, score: 600, is_two_sided: true };
+const DRAW: DrawRule = DrawRule { after_move: 40, moves: 8, score: 10 };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Unit {
+    Nodes,
+    Milliseconds,
+    Plies,
+}
+
+impl Unit {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Nodes => "nodes",
+            Self::Milliseconds => "ms",
+            Self::Plies => "plies",
+        }
+    }
+}
+
+/// What each drop and move is given. It prints as `5000 nodes`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Thinking {
+    pub amount: u32,
+    pub unit: Unit,
+}
+
+impl Thinking {
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let (amount, word) = text.split_once(' ')?;
+        let units = [Unit::Nodes, Unit::Milliseconds, Unit::Plies];
+        let unit = units.into_iter().find(|unit| unit.word() == word)?;
+        Some(Self { amount: amount.parse().ok()?, unit })
+    }
+
+    pub(crate) fn limits(self) -> Limits {
+        let (amount, none) = (self.amount, Limits::default());
+        match self.unit {
+            Unit::Nodes => Limits { nodes: Some(amount.into()), ..none },
+            Unit::Plies => Limits { depth: Some(amount), ..none },
+            Unit::Milliseconds => {
+                Limits { time: Time::PerMove(Duration::from_millis(amount.into())), ..none }
+            }
+        }
+    }
+}
+
+impl fmt::Display for Thinking {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.amount, self.unit.word())
+    }
+}
+
+/// Games under one set of conditions, which are the same for both sides.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Series {
+    pub rules: RuleSet,
+    pub thinking: Thinking,
+    /// A drop is drawn from among those within so many centipawns of the best.
+    pub variety: u32,
+    pub is_adjudicated: bool,
+}
+
+impl Series {
+    /// All that decides its games, for a run's checksum.
+    pub(crate) fn settings(&self) -> String {
+        let Self { rules, thinking, .. } = self;
+        format!("{rules} {:x} {thinking} {}", rules.fingerprint(), self.method())
+    }
+
+    /// What must agree, besides the rules and the thinking, for games to be counted together.
+    pub(super) fn method(&self) -> String {
+        let ending = if self.is_adjudicated { "adjudicated" } else { "played out" };
+        // The last line names the vector path, which changes no result.
+        let build: Vec<&str> = build_summary().lines().take(2).collect();
+        format!("variety {} cp, {ending}, Tabiya {}", self.variety, build.join(", "))
+    }
+
+    pub(super) fn entrant(&self) -> Entrant {
+        let program = Program {
+            command: SELF.to_owned(),
+            options: vec![("Variety".to_owned(), self.variety.to_string())],
+            // A busy machine is to decide no game.
+            time_margin: Some(LONGEST_TIME),
+            timeout: Some(LONGEST_TIME),
+            ..Program::default()
+        };
+        Entrant { engine: Some(program), limits: self.thinking.limits(), ..Entrant::default() }
+    }
+
+    pub(super) fn adjudication(&self) -> Adjudication {
+        let applies = self.is_adjudicated;
+        let (draw, resign) = (applies.then_some(DRAW), applies.then_some(RESIGN));
+        Adjudication { draw, resign, ..Adjudication::default() }
+    }
+}

@@ -1,0 +1,16 @@
+//! Whether a game favours a colour, and the openings after which it does not.
+//!
+//! The arena plays the games. Here they are planned, measured and reported. What is measured
+//! serialises as the JSON of `docs/fairness.md`.
+
+mod candidates;
+mod curve;
+mod estimate;
+pub(crate) mod even;
+mod measure;
+mod plots;
+pub(crate) mod report;
+mod setups;
+mod study;
+
+pub(crate) use study::{Study, play};

@@ -1,0 +1,48 @@
+//! The report on a book of even openings.
+
+use maud::html;
+
+use super::{answer, percent, score};
+use crate::analysis::picture::board;
+use crate::analysis::report::Document;
+use crate::analysis::report::document::{bullets, figure, heading, html_only, paragraph, table};
+use crate::analysis::words::counted;
+use crate::fairness::even::{Checked, Opening};
+use crate::fairness::plots;
+
+/// So many of the most even openings are drawn.
+const BOARDS: usize = 12;
+
+pub(crate) fn document(book: &Checked) -> Document {
+    let Checked { results, name, thinking, openings, candidates, .. } = book;
+    let (games, estimate) = (counted(results.games, "game"), results.score());
+    let mut summary = format!(
+        "From {} of {name}, White scores {} in {games} at {thinking}, with {} drawn: {}.",
+        counted(openings.len(), "opening"),
+        score(estimate),
+        percent(results.draws),
+        answer(estimate),
+    );
+    if openings.len() < book.wanted {
+        summary += " No more were level: another number of --drops may give more.";
+    }
+    let row = |Opening { drops, score, expected, games, white_points, .. }: &Opening| {
+        [drops.clone(), score.to_string(), percent(*expected), format!("{white_points}/{games}")]
+    };
+    let boards = html! { div.gallery { @for opening in openings.iter().take(BOARDS) {
+        (figure(&opening.drops, &board::plain(opening.game.position())))
+    } } };
+    let method = format!(
+        "The engine scored {candidates} openings. A trial of {games} showed what its scores \
+         are worth to White, and the openings expected to be nearest to 50% were kept. The score \
+         above is from as many fresh games, and ± is a 95% interval. It holds for the book as a \
+         whole: one opening's few games say little."
+    );
+    paragraph(&summary)
+        + html_only(boards)
+        + table(["Opening", ">Engine", ">Expected", ">White's points"], openings.iter().map(row))
+        + heading("Method")
+        + paragraph(&method)
+        + html_only(plots::trial(&book.trial))
+        + bullets(&[&book.method, &format!("seed {}", book.seed)])
+}

@@ -1,0 +1,24 @@
+//! What was measured, written for a terminal and for a browser.
+
+mod even;
+mod study;
+
+pub(crate) use even::document as even_openings;
+pub(crate) use study::document as study;
+
+use super::estimate::Estimate;
+use crate::notation::names;
+
+pub(super) fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
+/// As in `54.2% ± 3.1`.
+pub(super) fn score(Estimate { value, margin }: Estimate) -> String {
+    format!("{:.1}% ± {:.1}", 100.0 * value, 100.0 * margin)
+}
+
+fn answer(white_score: Estimate) -> String {
+    let edge = white_score.edge().map(|side| format!("{} has the edge", names::side(side)));
+    edge.unwrap_or_else(|| "no edge shown".to_owned())
+}
