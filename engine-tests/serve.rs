@@ -139,6 +139,30 @@ fn a_position_comes_with_its_legal_drops_and_quotas() {
 }
 
 #[test]
+fn a_rule_file_stands_wherever_a_variant_does() {
+    let server = Server::start(&[]);
+    let file = "name = 'duel'\nbase = 'equinox'\narmy = 'KP'\nplay.first = 'black'";
+    let (status, refusal) = server.post_bytes("rules", file.replace("KP", "P").as_bytes());
+    assert_eq!((status, &refusal["error"]["line"]), (422, &json!(3)));
+    let (_, rules) = server.post_bytes("rules", file.as_bytes());
+    let variant = rules["variant"].as_str().unwrap();
+
+    let (_, start) = server.post("position", &about(file, ""));
+    assert_eq!(start["variant"], variant);
+    let quota = json!({ "label": "Pawns on rank 6", "left": 1, "full": 1 });
+    assert_eq!(start["quotas"]["black"][0], quota);
+    let game = about(variant, "Ke1 Ke8 e2 e7");
+    let (_, placed) = server.post("position", &game);
+    assert_eq!((&placed["turn"], &placed["last"]["from"]), (&json!("black"), &json!("bP")));
+
+    let (_, exported) = server.post("export", &game);
+    let (_, found) = server.post_bytes("import/auto", exported["pgn"].as_str().unwrap().as_bytes());
+    assert_eq!(found["games"][0]["variant"], variant);
+    let board = json!({ "variant": variant, "board": { "e1": "wK" }, "castling": "" });
+    assert_eq!(server.post("arrange", &board).1["fen"], "8/8/8/8/8/8/8/4K3[Pkp] b - - 0 1");
+}
+
+#[test]
 fn castling_with_a_rook_on_the_g_file_is_one_gesture() {
     let game = json!({ "variant": "equinox-g1", "fen": "4k3/8/8/8/8/8/8/4K1R1 w G - 0 20" });
     let (_, position) = Server::start(&[]).post("position", &json!({ "game": game }));

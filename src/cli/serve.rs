@@ -7,6 +7,7 @@ use clap::value_parser;
 use super::Fallible;
 use super::args::{EngineArgs, LimitArgs};
 use crate::engine::Engine;
+use crate::rules::RuleSet;
 use crate::web::{self, LONGEST_SEARCH, Searches, Server};
 
 /// Play and analyse on a board in your browser
@@ -26,6 +27,9 @@ pub(super) struct ServeArgs {
     /// The most searches at once, over all tabs
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..))]
     searches: u8,
+    /// Offer the games of these rule files too, with any networks that were learned for them
+    #[arg(long, value_name = "FILE", num_args = 1.., value_parser = super::args::variant)]
+    variant: Vec<RuleSet>,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -54,6 +58,6 @@ impl ServeArgs {
             let advice = if is_opened { "The board is at" } else { "Point your browser at" };
             writeln!(io::stderr(), "{advice} that address. Press Ctrl+C to stop.")?;
         }
-        Ok(server.serve(web::routes(searches))?)
+        Ok(server.serve(web::routes(searches, &self.variant))?)
     }
 }

@@ -17,7 +17,7 @@ static RUNTIME: LazyLock<Runtime> =
     LazyLock::new(|| Builder::new_current_thread().enable_all().build().expect("a runtime"));
 static ROUTES: LazyLock<Router> = LazyLock::new(|| {
     let options = Options { hash_mb: 1, ..Options::default() };
-    routes(Searches::new(options, Limits::depth(1), 2))
+    routes(Searches::new(options, Limits::depth(1), 2), &[])
 });
 
 /// The answer is JSON, is never the server's fault, and any PGN in it can be read.

@@ -11,7 +11,7 @@ use super::request::{self, Body, GameMoves, Upload};
 use super::view::Side;
 use crate::arena::FixedSetup;
 use crate::notation::{self, names, text};
-use crate::rules::{Position, Variant};
+use crate::rules::Position;
 
 #[derive(Deserialize)]
 pub(super) struct OfSide {
@@ -29,7 +29,7 @@ pub(super) async fn of_side(Body(request): Body<OfSide>) -> Result<Json<Value>, 
     if !game.position().hand(color).is_empty() {
         return Err(unfinished("has not finished placing"));
     }
-    let given = Position::start(game.variant()).board().occupied();
+    let given = Position::start_under(game.rules()).board().occupied();
     let standing = game.start().board().iter().filter(|&(square, _)| !given.contains(square));
     let dropped = game.plies().filter_map(|(position, mv)| match mv {
         Move::Put { role, to } => Some((to, role.of(position.turn()))),
@@ -47,10 +47,10 @@ pub(super) async fn read(
     Upload(bytes): Upload,
 ) -> Result<Json<Value>, ApiError> {
     let (variant, army) = (request::parse_variant(&variant)?, parse(&text::decode(&bytes))?);
-    if variant == Variant::Chess {
+    if !variant.has_drops() {
         return Err(ApiError::refused("variant", "in chess no army is placed"));
     }
-    army.check(variant.into()).map_err(|cause| ApiError::refused("army", cause))?;
+    army.check(variant).map_err(|cause| ApiError::refused("army", cause))?;
     Ok(written(&army))
 }
 

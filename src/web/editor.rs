@@ -10,7 +10,7 @@ use super::error::ApiError;
 use super::request::{self, Body};
 use super::view::{self, Side};
 use crate::notation::{self, names};
-use crate::rules::{Hand, Position, Rule, Setup, SetupFault, Variant};
+use crate::rules::{Hand, Position, Rule, RuleSet, Setup, SetupFault};
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -34,9 +34,9 @@ pub(super) struct Arranged {
 }
 
 pub(super) async fn arrange(Body(request): Body<Arrangement>) -> Result<Json<Arranged>, ApiError> {
-    let variant = request::parse_variant(&request.variant)?;
+    let rules = request::parse_variant(&request.variant)?;
     let board = read_board(&request.board)?;
-    let hands = ByColor::new_with(|color| rest_of_army(&board, color));
+    let hands = ByColor::new_with(|color| rest_of_army(&rules, &board, color));
     let held = |piece: Piece| hands[piece.color].count(piece.role);
     let fen = if let Some(turn) = request.turn {
         let is_asked = |letter: &char| request.castling.contains(*letter);
@@ -47,14 +47,14 @@ pub(super) async fn arrange(Body(request): Body<Arrangement>) -> Result<Json<Arr
         let letters = |piece: Piece| piece.char().to_string().repeat(held(piece).into());
         format!("{board}[{}]", view::pieces().map(letters).collect::<String>())
     };
-    let (fen, fault) = match notation::parse_fen(variant, &fen, CastlingMode::Standard) {
+    let (fen, fault) = match notation::parse_fen_under(rules, &fen, CastlingMode::Standard) {
         Ok(_) if request.turn.is_none() && hands.iter().all(|hand| hand.is_empty()) => {
             (fen, Some("both hands are empty, so choose the side to move".to_owned()))
         }
         Ok(position) => (notation::fen(&position), lost_right(&request, &position)),
         Err(error) => (fen, Some(error.cause().to_owned())),
     };
-    let culprit = request.turn.is_none().then(|| misplaced(variant, board, hands)).flatten();
+    let culprit = request.turn.is_none().then(|| misplaced(rules, board, hands)).flatten();
     let (square, rule) = culprit.unzip();
     Ok(Json(Arranged {
         fen,
@@ -75,11 +75,12 @@ fn read_board(pieces: &BTreeMap<String, String>) -> Result<Board, ApiError> {
     pieces.iter().map(read).collect()
 }
 
-fn rest_of_army(board: &Board, color: Color) -> Hand {
+fn rest_of_army(rules: &RuleSet, board: &Board, color: Color) -> Hand {
+    let army = if rules.has_drops() { rules.drops().men() } else { Hand::ARMY };
     let mut hand = Hand::default();
     for role in Role::ALL {
         let placed = board.by_piece(role.of(color)).count();
-        (placed..Hand::ARMY.count(role).into()).for_each(|_| hand.add(role));
+        (placed..army.count(role).into()).for_each(|_| hand.add(role));
     }
     hand
 }
@@ -87,13 +88,13 @@ fn rest_of_army(board: &Board, color: Color) -> Hand {
 /// The square of a piece that breaks a rule. While one army is built ahead of the other, a FEN is
 /// refused for that alone, so a piece outside its zone comes with a sentence of its own.
 fn misplaced(
-    variant: Variant,
+    rules: RuleSet,
     board: Board,
     hands: ByColor<Hand>,
 ) -> Option<(Square, Option<String>)> {
-    let start = Setup::start(variant)?;
+    let start = Setup::start_under(rules)?;
     let stray = board.iter().find(|&(square, piece)| !start.zone(piece).contains(square));
-    match Setup::validated(variant.into(), board, hands) {
+    match Setup::validated(rules, board, hands) {
         Err(SetupFault::Misplaced(_, square, _)) => Some((square, None)),
         Err(SetupFault::UnevenHands) => {
             let (square, piece) = stray?;

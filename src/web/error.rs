@@ -7,6 +7,8 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
+use crate::notation::rule_file::RuleFileError;
+
 #[derive(Debug)]
 pub(super) struct ApiError {
     status: StatusCode,
@@ -14,11 +16,13 @@ pub(super) struct ApiError {
     message: String,
     /// Those among which the user could choose, to make the request good.
     variants: Vec<String>,
+    /// Of a rule file.
+    line: Option<usize>,
 }
 
 impl ApiError {
     pub(super) fn new(status: StatusCode, code: &'static str, message: impl Display) -> Self {
-        Self { status, code, message: message.to_string(), variants: Vec::new() }
+        Self { status, code, message: message.to_string(), variants: Vec::new(), line: None }
     }
 
     /// For a request that is well formed, but that the rules or a limit turn down.
@@ -39,7 +43,16 @@ impl ApiError {
         if !self.variants.is_empty() {
             error["variants"] = json!(self.variants);
         }
+        if let Some(line) = self.line {
+            error["line"] = json!(line);
+        }
         json!({ "error": error })
+    }
+}
+
+impl From<RuleFileError> for ApiError {
+    fn from(error: RuleFileError) -> Self {
+        Self { line: Some(error.line()), ..Self::refused("rules", error) }
     }
 }
 

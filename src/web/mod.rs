@@ -15,6 +15,7 @@ pub(crate) mod live;
 mod opponent;
 mod position;
 mod request;
+mod rules;
 mod searches;
 mod socket;
 mod transfer;
@@ -29,11 +30,12 @@ use std::net::{Ipv4Addr, TcpListener};
 use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
-use axum::{Router, middleware};
+use axum::{Json, Router, middleware};
 
 pub(crate) use searches::{LONGEST_SEARCH, Searches};
 
 use crate::engine::STACK_BYTES;
+use crate::rules::RuleSet;
 
 /// A port that is bound, so that a browser may already connect.
 pub(crate) struct Server {
@@ -69,11 +71,16 @@ impl Server {
     }
 }
 
-pub(crate) fn routes(searches: Searches) -> Router {
+/// The page offers these games beside the built-in ones.
+pub(crate) fn routes(searches: Searches, games: &[RuleSet]) -> Router {
+    let own = games.iter().filter(|rules| !rules.is_built_in());
+    let served = Json(own.map(view::variant).collect::<Vec<_>>());
     let api = Router::new()
         .route("/position", post(position::describe))
         .route("/import/{variant}", post(transfer::import))
         .route("/export", post(transfer::export))
+        .route("/rules", post(rules::describe))
+        .route("/rules/served", post(served))
         .route("/arrange", post(editor::arrange))
         .route("/army/of", post(armies::of_side))
         .route("/army/read/{variant}", post(armies::read))

@@ -10,8 +10,9 @@ use super::error::ApiError;
 use super::request::{self, Body, GameMoves};
 use super::typed;
 use super::view::{self, Ending, Gesture, Ply, Side};
+use crate::analysis::words::capitalised;
 use crate::notation::{self, names};
-use crate::rules::{Position, Quotas, Setup};
+use crate::rules::{Position, Setup};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Position"))]
@@ -23,7 +24,7 @@ pub(super) struct Description {
     placing: bool,
     board: BTreeMap<String, String>,
     hands: BTreeMap<String, u8>,
-    quotas: Option<BTreeMap<&'static str, [Quota; 4]>>,
+    quotas: Option<BTreeMap<&'static str, Vec<Quota>>>,
     legal: Vec<Legal>,
     /// Empty unless the mover has no legal drop.
     bars: Vec<Bar>,
@@ -48,8 +49,8 @@ struct Legal {
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Quota {
     label: String,
-    left: u32,
-    full: u32,
+    left: u8,
+    full: u8,
 }
 
 /// A rule that keeps a piece in hand off an empty square.
@@ -82,7 +83,7 @@ pub(super) async fn describe(Body(request): Body<Question>) -> Result<Json<Descr
         .map(|piece| (view::piece(piece), position.hand(piece.color).count(piece.role)));
     let skipped = if request.brief { game.moves().len().saturating_sub(1) } else { 0 };
     Ok(Json(Description {
-        variant: game.variant().to_string(),
+        variant: view::variant(&game.rules()),
         moves: game.plies().skip(skipped).map(|(before, mv)| Ply::new(&before, mv)).collect(),
         fen: notation::fen(position),
         turn: turn.into(),
@@ -95,7 +96,7 @@ pub(super) async fn describe(Body(request): Body<Question>) -> Result<Json<Descr
             .collect(),
         legal: position.legal_moves().into_iter().flat_map(|mv| gestures(position, mv)).collect(),
         bars: bars(position),
-        last: game.moves().last().map(|&mv| Gesture::new(!turn, mv)),
+        last: Gesture::last(&game),
         check: board.king_of(turn).filter(|_| position.is_check()).map(|king| king.to_string()),
         ending: game.outcome().map(Ending::from),
         flag_fall: flag_fall(position),
@@ -132,19 +133,17 @@ fn bars(position: &Position) -> Vec<Bar> {
     drops.filter_map(bar).collect()
 }
 
-fn quotas(position: &Position, color: Color) -> Option<[Quota; 4]> {
-    let left = position.setup()?.quotas_left(color)?;
-    let quota = |what: &str, own_rank: u32, count: fn(Quotas) -> u32| Quota {
-        label: format!("{what} {}", color.fold_wb(own_rank, 9 - own_rank)),
-        left: count(left),
-        full: count(Quotas::FULL),
-    };
-    Some([
-        quota("Pawns on rank", 3, |quotas| quotas.third_rank_pawns),
-        quota("Pawns on rank", 4, |quotas| quotas.fourth_rank_pawns),
-        quota("Pieces on rank", 4, |quotas| quotas.fourth_rank_pieces),
-        quota("Pieces off rank", 1, |quotas| quotas.advanced_pieces),
-    ])
+/// `None` if there are none to show. No quota has room for more men than the army has.
+fn quotas(position: &Position, color: Color) -> Option<Vec<Quota>> {
+    let setup = position.setup()?;
+    let rules = setup.rules().drops();
+    let shown = setup.quotas(color).map(|(quota, left)| {
+        let full = quota.most.min(quota.men.iter().map(|role| rules.men().count(role)).sum());
+        let label = capitalised(&notation::quota_label(rules, quota, color));
+        Quota { label, left: left.saturating_sub(quota.most - full), full }
+    });
+    let shown: Vec<Quota> = shown.filter(|quota| quota.full > 0).collect();
+    (!shown.is_empty()).then_some(shown)
 }
 
 /// How the game ends if the mover's time runs out.

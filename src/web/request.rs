@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use shakmaty::{CastlingMode, Move};
 
 use super::error::ApiError;
-use crate::notation::{self, MoveError, names};
-use crate::rules::{Game, Position, Variant};
+use crate::notation::{self, MoveError, names, rule_file};
+use crate::rules::{Game, Position, RuleSet};
 
 const MEGABYTE: usize = 1 << 20;
 pub(super) const LARGEST_BODY: usize = MEGABYTE;
@@ -58,6 +58,7 @@ pub(super) struct AboutGame {
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct GameMoves {
+    /// A built-in game's name, or the text of a rule file.
     variant: String,
     fen: Option<String>,
     #[serde(default)]
@@ -66,13 +67,13 @@ pub(super) struct GameMoves {
 
 impl GameMoves {
     pub(super) fn replay(&self) -> Result<Game, ApiError> {
-        let variant = parse_variant(&self.variant)?;
+        let rules = parse_variant(&self.variant)?;
         let start = match &self.fen {
-            Some(fen) => notation::parse_fen(variant, fen, CastlingMode::Standard)
+            Some(fen) => notation::parse_fen_under(rules, fen, CastlingMode::Standard)
                 .map_err(|error| ApiError::refused("fen", error))?,
-            None => Position::start(variant),
+            None => Position::start_under(rules),
         };
-        let mut game = Game::from_position(variant, start);
+        let mut game = Game::from_position_under(rules, start);
         for token in &self.moves {
             play(&mut game, token, notation::parse_move)?;
         }
@@ -89,8 +90,15 @@ impl GameMoves {
     }
 }
 
-pub(super) fn parse_variant(name: &str) -> Result<Variant, ApiError> {
-    name.parse().map_err(|error| ApiError::refused("variant", error))
+/// The inverse of [`view::variant`](super::view::variant).
+pub(super) fn parse_variant(text: &str) -> Result<RuleSet, ApiError> {
+    text.parse().or_else(|unknown| {
+        if text.contains('=') {
+            Ok(rule_file::parse(text)?)
+        } else {
+            Err(ApiError::refused("variant", unknown))
+        }
+    })
 }
 
 pub(super) fn play(

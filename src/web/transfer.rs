@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use super::error::ApiError;
 use super::lines::Lines;
 use super::request::{self, Body, GameMoves, MOST_PLIES, Upload};
-use super::view::{Ending, Ply};
+use super::view::{self, Ending, Ply};
 use crate::notation::pgn::{self, Fault, Reader, Record, tag};
 use crate::notation::{self, names, text};
-use crate::rules::{Position, Variant};
+use crate::rules::{Position, RuleSet, Variant};
 
 const MOST_GAMES: usize = 200;
 /// Variations included. A tree of this size can still be sent back in one request.
@@ -44,11 +44,11 @@ impl From<Record> for Imported {
     fn from(mut record: Record) -> Self {
         let lines = Lines::take(&mut record);
         let Record { game, tags, result, ending: closing, .. } = record;
-        let is_usual_start = *game.start() == Position::start(game.variant());
+        let is_usual_start = *game.start() == Position::start_under(game.rules());
         let reason = closing.clone().or(game.outcome().map(|outcome| outcome.to_string()));
         let reason = reason.unwrap_or_else(|| "The game ended here".to_owned());
         Self {
-            variant: game.variant().to_string(),
+            variant: view::variant(&game.rules()),
             fen: (!is_usual_start).then(|| notation::fen(game.start())),
             moves: Ply::all(&game),
             lines,
@@ -79,8 +79,8 @@ fn as_fen(text: &str) -> Option<&str> {
     (is_board && !text.starts_with(['[', '{', ';', '%'])).then_some(text)
 }
 
-fn read_fen(fen: &str, fallback: Option<Variant>) -> Result<Found, ApiError> {
-    let record = pgn::read_one(Some(fen), "", fallback.map(Into::into))
+fn read_fen(fen: &str, fallback: Option<RuleSet>) -> Result<Found, ApiError> {
+    let record = pgn::read_one(Some(fen), "", fallback)
         .map_err(|fault| ApiError::refused(fault.code(), &fault).offering(candidates(&fault)))?;
     Ok(Found { games: record.into_iter().map(Imported::from).collect(), ..Found::default() })
 }
@@ -92,9 +92,9 @@ fn candidates(fault: &Fault) -> Vec<String> {
     }
 }
 
-fn read_pgn(text: &str, fallback: Option<Variant>) -> Found {
+fn read_pgn(text: &str, fallback: Option<RuleSet>) -> Found {
     let mut found = Found::default();
-    for (number, record) in (1..).zip(Reader::new(text.as_bytes(), fallback.map(Into::into))) {
+    for (number, record) in (1..).zip(Reader::new(text.as_bytes(), fallback)) {
         if number > MOST_GAMES {
             found.errors.push(format!("only the first {MOST_GAMES} games are listed"));
             break;

@@ -1,10 +1,15 @@
-//! How the page spells pieces, moves and results.
+//! How the page spells variants, pieces, moves and results.
 
 use serde::{Deserialize, Serialize};
 use shakmaty::{CastlingMode, Color, KnownOutcome, Move, Piece, Role};
 
-use crate::notation;
-use crate::rules::{Game, Outcome, Position};
+use crate::notation::{self, rule_file};
+use crate::rules::{Game, Outcome, Position, RuleSet};
+
+/// A built-in game's name, or else the whole rule file, so that the rules go wherever a game does.
+pub(super) fn variant(rules: &RuleSet) -> String {
+    if rules.is_built_in() { rules.to_string() } else { rule_file::text(rules) }
+}
 
 pub(super) fn side(color: Color) -> &'static str {
     color.fold_wb("white", "black")
@@ -80,6 +85,13 @@ pub(super) struct Gesture {
 }
 
 impl Gesture {
+    /// The turn does not tell who made it, since the last drop and the first move may be one side's.
+    pub(super) fn last(game: &Game) -> Option<Self> {
+        let &mv = game.moves().last()?;
+        let dropper = game.position().board().color_at(mv.to()).filter(|_| mv.is_put());
+        Some(Self::new(dropper.unwrap_or(!game.position().turn()), mv))
+    }
+
     /// Castling is the king's move to where it ends up.
     pub(super) fn new(mover: Color, mv: Move) -> Self {
         let to = mv.castling_side().map_or(mv.to(), |wing| wing.king_to(mover));

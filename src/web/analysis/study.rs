@@ -159,7 +159,7 @@ async fn armies(
     Path(question): Path<String>,
     Body(request): Body<AboutArmy>,
 ) -> Result<Response, ApiError> {
-    let variant = parse_variant(&request.variant)?.into();
+    let variant = parse_variant(&request.variant)?;
     let read = |name: &str, text: &str| {
         let army =
             FixedSetup::parse(name, text).map_err(|cause| ApiError::refused("army", cause))?;

@@ -87,7 +87,7 @@ impl GameView {
                 .map(|(at, it)| (at.to_string(), view::piece(it)))
                 .collect(),
             hands: position.is_drop_phase().then(|| hands.collect()),
-            last: moves.last().map(|&mv| Gesture::new(!position.turn(), mv)),
+            last: Gesture::last(&live.game),
             check: king.filter(|_| position.is_check()).map(|square| square.to_string()),
             moves: recent.unwrap_or_default(),
             ending: live.ending.as_ref().map(|(result, reason)| {

@@ -1,6 +1,6 @@
 // Questions to the server, which knows the rules and keeps no game.
 
-/** @import { Arranged, Arrangement, Explored, Export, Found, Position, GameMoves } from "./model.js" */
+/** @import { Arranged, Arrangement, Explored, Export, Found, Position, GameMoves, Rules } from "./model.js" */
 
 import { sleep } from "./dom.js";
 import { converse } from "./socket.js";
@@ -73,7 +73,13 @@ export const replay = (game) => post("position", { game });
 export const arrange = (request) => post("arrange", request);
 
 /** @type {(variant: string, file: Blob) => Promise<Found>} */
-export const importGames = (variant, file) => post(`import/${variant}`, file);
+export const importGames = (variant, file) => post(`import/${encodeURIComponent(variant)}`, file);
+
+/** @type {(fileOrName: Blob) => Promise<Rules>} */
+export const rules = (fileOrName) => post("rules", fileOrName);
+
+/** @type {() => Promise<string[]>} */
+export const servedVariants = () => post("rules/served", {});
 
 /** @type {(request: Export) => Promise<{pgn: string}>} */
 export const exportGame = (request) => post("export", request);
@@ -82,7 +88,7 @@ export const exportGame = (request) => post("export", request);
 export const armyOf = (game, side) => post("army/of", { game, side });
 
 /** @type {(variant: string, file: Blob) => Promise<{text: string}>} */
-export const readArmy = (variant, file) => post(`army/read/${variant}`, file);
+export const readArmy = (variant, file) => post(`army/read/${encodeURIComponent(variant)}`, file);
 
 /** @type {(game: GameMoves, games: {game: GameMoves, result: string}[]) => Promise<Explored>} */
 export const explore = (game, games) => post("explorer", { game, games });

@@ -14,6 +14,8 @@ import { startHints } from "./play/hint.js";
 import { offerNewGame, startLobby } from "./play/lobby.js";
 import { startOpponent } from "./play/opponent.js";
 import { startPremoves } from "./play/premove.js";
+import { startRuleForm } from "./rules/form.js";
+import { addServedVariants, startVariants } from "./rules/variants.js";
 import { update } from "./state.js";
 import { startEditor } from "./study/editor.js";
 import { startEdits } from "./study/edits.js";
@@ -43,7 +45,7 @@ import { startHeader } from "./ui/header.js";
 const PARTS = [
   [guardGestures, startDialogs, startHeader],
   [startControls, startSeats, startStage, startStatus, startPromotion, startMoveList],
-  [startBars, startRules, startPointer, startKeys],
+  [startBars, startVariants, startRules, startRuleForm, startPointer, startKeys],
   [startClocks, startOpponent, startPremoves, startHints, startEndings, startLobby, startArmies],
   [startTabs, startLines, startWhy, startNotes, startEdits, startReview, startPractice],
   [startExplorer, startEditor, startLoading, startSaving, startShelf],
@@ -51,6 +53,7 @@ const PARTS = [
 for (const start of PARTS.flat()) start();
 onWait((waiting) => update({ waiting }));
 
+await addServedVariants();
 const kept = tabGame();
 const isResumed = kept !== null && (await open(kept));
 if (!isResumed) await open(newGame({ variant: "equinox" }));

@@ -55,12 +55,32 @@ export interface Army {
   text: string;
 }
 
+export interface RuleQuota {
+  men: string;
+  ranks: number[];
+  most: number;
+  code?: string;
+}
+
+/** A rule file with all its keys. */
+export interface RuleFile {
+  version: number;
+  name: string;
+  base: string;
+  army: string;
+  zones: Record<string, number[]>;
+  quotas: RuleQuota[];
+  allow: Record<string, boolean>;
+  play: { "look-ahead": boolean; first: string; castling: string };
+}
+
 export interface Game {
   id: string;
   /** When it was last shelved, which also tells whether another tab has changed it since. */
   saved: number;
   /** Whether the shelf lacks some change to it. */
   unsaved: boolean;
+  /** A built-in game's name, or the text of a rule file. */
   variant: string;
   fen: string | null;
   tags: [string, string][];

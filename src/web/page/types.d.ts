@@ -131,7 +131,11 @@ variants: Array<string>, };
 /**
  * A game as the page writes it.
  */
-export type GameMoves = { variant: string, fen: string | null, moves: Array<string>, };
+export type GameMoves = {
+/**
+ * A built-in game's name, or the text of a rule file.
+ */
+variant: string, fen: string | null, moves: Array<string>, };
 
 /**
  * A move as a hand makes it: from a square or a piece in hand, to a square.
@@ -202,7 +206,7 @@ played: number, };
  */
 export type Ply = { uci: string, san: string, number: number, side: Side, };
 
-export type Position = { variant: string, moves: Array<Ply>, fen: string, turn: Side, placing: boolean, board: { [key in string]: string }, hands: { [key in string]: number }, quotas: { [key in string]: [Quota, Quota, Quota, Quota] } | null, legal: Array<Legal>,
+export type Position = { variant: string, moves: Array<Ply>, fen: string, turn: Side, placing: boolean, board: { [key in string]: string }, hands: { [key in string]: number }, quotas: { [key in string]: Array<Quota> } | null, legal: Array<Legal>,
 /**
  * Empty unless the mover has no legal drop.
  */
@@ -225,6 +229,16 @@ export type ReviewEvent = {
  * From 0 to 1.
  */
 done: number, judged?: Judged, review?: Review, };
+
+export type Rules = {
+/**
+ * What a request names them by.
+ */
+variant: string,
+/**
+ * With every key, each on a line of its own.
+ */
+file: string, sentences: Array<string>, };
 
 export type Side = "white" | "black";
 

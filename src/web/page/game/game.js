@@ -71,8 +71,8 @@ export const reasonOf = (game, stated) =>
  * @type {(game: Game, side: Side, id: number) => number | undefined}
  */
 export function bankedTime({ tree }, side, id) {
-  const last = trees.nodeOf(tree, id);
-  const own = last.side === side || last.parent === null ? last : trees.nodeOf(tree, last.parent);
+  let own = trees.nodeOf(tree, id);
+  while (own.side !== side && own.parent !== null) own = trees.nodeOf(tree, own.parent);
   return own.parent === null ? undefined : clockOf(own.comment);
 }
 

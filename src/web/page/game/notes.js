@@ -80,7 +80,7 @@ export const numbered = (ply) => `${ply.number}${ply.side === "white" ? "." : "�
 
 /** The moves of a line, numbered as in a book. @param {Ply[]} plies */
 export const spelled = (plies) =>
-  plies.map((ply, index) => (index === 0 || ply.side === "white" ? numbered(ply) : ply.san));
+  plies.map((ply, index) => (ply.number !== plies[index - 1]?.number ? numbered(ply) : ply.san));
 
 /** @param {string} result */
 export const resultText = (result) => result.replaceAll("1/2", "½").replace("-", "–");

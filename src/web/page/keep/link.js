@@ -5,6 +5,7 @@
 import * as api from "../api.js";
 import { newGame, scoreOf, tagOf } from "../game/game.js";
 import { nodeAt, placeOf, plantLine, subtree } from "../game/tree.js";
+import { isRuleFile } from "../rules/variants.js";
 import { fromImported, toPgn } from "./pgn.js";
 
 /** As for a loaded file. */
@@ -41,7 +42,8 @@ function isBare(game) {
     nodes.every((node) => node.children.length < 2 && !node.comment && !node.glyphs) &&
     [game.cursor, game.tree.end].every((id) => id === nodes.at(-1)?.id) &&
     game.tags.every(([name]) => name === "Date" || !tagOf(game, name)) &&
-    !game.ending
+    !game.ending &&
+    !isRuleFile(game.variant)
   );
 }
 
@@ -52,7 +54,12 @@ export async function toLink(game) {
   const fields = isBare(game)
     ? { v: "1", variant, ...(fen && { fen }), ...(moves[0] && { moves: moves.join(" ") }) }
     : {
-        ...{ v: "2", variant, at: String(placeOf(game.tree, game.cursor)) },
+        // The PGN has the rules.
+        ...{
+          v: "2",
+          variant: isRuleFile(variant) ? "auto" : variant,
+          at: String(placeOf(game.tree, game.cursor)),
+        },
         ...(game.study && { study: "1" }),
         pgn: await pack(await toPgn(game)),
       };

@@ -5,8 +5,9 @@
 import * as api from "../api.js";
 import { capitalised, counted, find, html, messageOf, onClick } from "../dom.js";
 import { open } from "../game/changes.js";
+import { openRuleFile } from "../rules/form.js";
+import { variantTitle } from "../rules/variants.js";
 import { onChange, state, update } from "../state.js";
-import { variantTitle } from "../table/rules.js";
 import { closeDialogs, showDialog } from "../ui/dialogs.js";
 import { fromLink } from "./link.js";
 import { fromImported } from "./pgn.js";
@@ -55,8 +56,16 @@ function list() {
   find("#found-title").textContent = listed.length ? `${counted(listed.length, "game")} found` : "";
 }
 
+/** By its name, or by a key at the start of a line. @param {Blob} file */
+const looksLikeRules = async (file) =>
+  (file instanceof File && /\.toml$/i.test(file.name)) ||
+  /^\s*(version|name|base)\s*=/im.test(await file.slice(0, 4096).text());
+
 /** @param {Blob} file */
 async function load(file) {
+  if (await looksLikeRules(file)) {
+    return openRuleFile(file).catch((error) => report([messageOf(error)]));
+  }
   source = file;
   const { games, errors, variants } = await api
     .importGames(variantChoice.value, file)

@@ -1,6 +1,7 @@
 // The Save dialog: the game as a link and as PGN, and the position as a FEN.
 
 import { download, find, messageOf, onClick, sleep } from "../dom.js";
+import { variantName } from "../rules/variants.js";
 import { state } from "../state.js";
 import { showDialog } from "../ui/dialogs.js";
 import { toLink } from "./link.js";
@@ -38,6 +39,8 @@ async function copy(name) {
 
 export function startSaving() {
   onClick("#open-save", offerSave);
-  onClick("#download", () => download(`tabiya-${state.game.variant}.pgn`, field("pgn").value));
+  onClick("#download", () =>
+    download(`tabiya-${variantName(state.game.variant)}.pgn`, field("pgn").value),
+  );
   for (const name of ["link", "fen", "pgn"]) onClick(`[data-copy=${name}]`, () => copy(name));
 }

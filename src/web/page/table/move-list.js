@@ -36,12 +36,13 @@ function alternatives(tree, node) {
 /** @type {(tree: Tree, start: Node) => Part} */
 function variation(tree, start) {
   const parts = remark(start.preface);
-  let needsNumber = true;
+  /** The number that the next move goes without. */
+  let running = 0;
   for (let node = start; node; node = childrenOf(tree, node.id)[0]) {
-    const text = needsNumber || node.side === "white" ? numbered(node) : node.san;
+    const text = node.number === running ? node.san : numbered(node);
     const after = [...remark(node.comment), ...alternatives(tree, node)];
     parts.push({ kind: "move", text: text + signs(node), node: node.id }, ...after);
-    needsNumber = after.length > 0;
+    running = after.length > 0 ? 0 : node.number;
   }
   return { kind: "variation", parts };
 }

@@ -8,6 +8,12 @@ import { find, html, redraw, setText } from "../dom.js";
 import { playerName } from "../game/game.js";
 import { chosen, isEnginesTurn, isRunning, movableSide, onChange, state } from "../state.js";
 
+/** The words of a quota, for a narrow tray. @type {Record<string, string>} */
+const BRIEF = {
+  ...{ kings: "♔ ", queens: "♕ ", rooks: "♖ ", bishops: "♗ ", knights: "♞ ", pawns: "♙ " },
+  ...{ pieces: "♘ ", or: "", rank: "", ranks: "" },
+};
+
 const hands = {
   white: new Hand(find(".seat.white .hand"), "white"),
   black: new Hand(find(".seat.black .hand"), "black"),
@@ -20,7 +26,10 @@ export const slotOf = (piece) => hands[sideOf(piece)].slots[piece];
 function quotaChip({ label, left, full }) {
   const pips = Array.from({ length: full }, (_, pip) => html("i", { class: pip < left && "left" }));
   const title = `${label}: room for ${left} more of ${full}`;
-  const brief = label.replace("Pawns", "♙").replace("Pieces", "♘").replace(" rank", "");
+  const brief = label.replace(
+    /\w+,? ?/g,
+    (word) => BRIEF[word.toLowerCase().replace(/\W/g, "")] ?? word,
+  );
   return html(
     "li",
     { title, "aria-label": title, class: left === 0 && "spent" },

@@ -1,0 +1,93 @@
+// Rule files: the form, and games that carry their rules.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { test } from "node:test";
+
+import { PHONE, linkTo, sample, useBoard } from "./harness.js";
+
+const openBoard = useBoard("--depth", "1", "--variant", sample("skirmish.toml"));
+
+/** @type {(name: string, text: string) => {name: string, mimeType: string, buffer: Buffer}} */
+const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+
+test("on a phone, a refusal stands beside its cause, and the saved file reads back", async () => {
+  const viewport = { width: 320, height: 560 };
+  const board = await openBoard(linkTo("equinox", ""), { ...PHONE, viewport });
+  const { page } = board;
+  await page.tap("#variant-name");
+  await board.sees("#rule-words li", "at most 2 pawns on rank 4");
+  await board.pause();
+  const queen = '[data-field="zones.queen"]';
+  await page.check(`${queen} [aria-label="Rank 5"]`);
+  await board.sees('[data-field="play.look-ahead"] .error', "both use ranks 4 and 5");
+  assert.ok(await page.isDisabled("#rule-play"));
+  const overflow = await page
+    .locator("#rule-form")
+    .evaluate((it) => it.scrollWidth - it.clientWidth);
+  assert.equal(overflow, 0);
+
+  await page.uncheck('[data-field="play.look-ahead"] input');
+  await page.selectOption('[data-field="quotas.1"] select', "3");
+  await page.click('[data-field="quotas.0"] [aria-label=Remove]');
+  await page.fill("#rule-name", 'Ann\'s "wide" game');
+  const { text } = await board.download("#rule-save");
+  assert.match(text, /name = "Ann's \\"wide\\" game".*queen = \[1, 5\].*look-ahead = false/s);
+  assert.deepEqual(text.match(/most = \d/g), ["most = 3", "most = 1", "most = 4"]);
+
+  await page.setInputFiles("#rule-file", file("bad.toml", text.replace("rook =", "rock =")));
+  await board.sees("#rule-file-error", /^bad.toml, line 9: unknown key 'rock'/);
+  assert.equal(await page.inputValue("#rule-name"), 'Ann\'s "wide" game');
+  await page.selectOption("#rule-source", "placement");
+  await board.sees("#rule-words li", "The pawns start on their usual squares");
+  await page.setInputFiles("#rule-file", file("a.toml", `\ufeff${text.replaceAll("\n", "\r\n")}`));
+  await board.sees("#rule-words li", "A queen goes on ranks 1 and 5");
+  assert.equal((await board.download("#rule-save")).text, text);
+});
+
+test("a file's game is played and reviewed, and opens anywhere without the file", async () => {
+  const rules = (await readFile(sample("skirmish.toml"), "utf8")).replace(
+    "skirmish",
+    "<b>Duel</b>",
+  );
+  const board = await openBoard(linkTo("chess", ""));
+  await board.paste(rules);
+  await board.sees("#rule-form[open] #rule-play:enabled");
+  await board.page.press("#rule-play", "Enter");
+  await board.sees("#new-game[open]");
+  await board.start({ opponent: "friend", clock: "30+20" });
+  await board.sees("#rules h2", "How to play <b>Duel</b>");
+  await board.sees("#rules li", "with Black to move");
+  await board.play("Ke1", "Ke8", "Ra4");
+  await board.sees(".seat.white .quotas .spent", "Rooks or pawns on rank 4");
+  await board.play("Rh8");
+  await board.type("e4");
+  await board.sees("#status.refusal", "at most 1 rook or pawn on rank 4");
+  await board.play("e2", "e7", "Rh1+");
+  const { pgn, link, moves } = await board.save();
+  assert.match(moves, /3\.\.\. P@e7 \{\[%clk [^}]*\} 4\.\.\. Rh1\+ \{\[%clk 0:30:[1-9]/);
+
+  await board.visit();
+  await board.reaches(7);
+  await board.sees("#variant-name", "<b>Duel</b>");
+  const other = await openBoard(link);
+  await other.reaches(7);
+  assert.equal((await other.save()).pgn, pgn);
+  await other.page.click("#tab-review");
+  await other.page.click("#start-review");
+  await other.sees("#graph");
+  await other.page.click("#edit-position");
+  await other.sees("#editor-verdict", / w - - /);
+});
+
+test("the server's own file is on offer, and Tabiya moves twice running in it", async () => {
+  const board = await openBoard();
+  await board.page.locator("#variants label", { hasText: "skirmish" }).click();
+  await board.start({ opponent: "engine", side: "white" });
+  await board.play("Ke1");
+  await board.reaches(2);
+  await board.play("e2");
+  await board.reaches(4);
+  await board.play("Ra1");
+  await board.reaches(7);
+});
