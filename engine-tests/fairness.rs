@@ -57,6 +57,8 @@ fn shards_and_a_resumed_run_come_to_the_same_as_the_whole() {
     folder.refuses("merge 1.pgn", 1, "2 of 6 are missing");
     folder.run(&format!("{run} --games 3 --shard 2/2 --pgnout 2.pgn"));
     assert_eq!(folder.json("merge 2.pgn 1.pgn --out all.pgn"), whole);
+    let resaved = folder.read("all.pgn").replacen("50 cp", "50\u{a0}cp", 1).replace('\n', "\r\n");
+    folder.write("all.pgn", &format!("\u{feff}{resaved}"));
     assert_eq!(folder.json("fairness --from 1.pgn all.pgn"), whole);
 
     let first = folder.read("1.pgn");
@@ -162,6 +164,7 @@ fn what_cannot_be_measured_is_refused_before_any_game() {
         ("--variant equinox placement --even 5", 2, "one variant"),
         ("--variant placement --even 5 --drops 16", 2, "less than the 16"),
         ("--variant equinox --out nowhere/a.html", 1, "cannot write"),
+        ("--from a.pgn --nodes 100", 2, "--variant"),
         ("--from missing.pgn", 1, "missing.pgn"),
     ];
     for (flags, status, cause) in cases {

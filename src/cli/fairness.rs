@@ -31,14 +31,14 @@ Examples:
 
 /// Measure how White scores when Tabiya plays itself, or find openings that even the game
 #[derive(Args)]
-#[command(after_help = EXAMPLES, group = ArgGroup::new("thinking"))]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("thinking").requires("variant"))]
 #[command(mut_arg("concurrency", |flag| flag.default_value(cores()).help("Games in progress at once")))]
 pub(super) struct FairnessArgs {
     /// Games with drops, or rule files; the others are compared with the first
     #[arg(long, value_name = "NAME", num_args = 1.., required_unless_present = "from", value_parser = args::variant)]
     variant: Vec<RuleSet>,
     /// Games for each variant and amount of thinking
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u64).range(1..=LARGEST_RUN))]
+    #[arg(long, value_name = "N", default_value_t = 200, requires = "variant", value_parser = value_parser!(u64).range(1..=LARGEST_RUN))]
     games: u64,
     /// Nodes for each drop and move; several show whether the edge grows [default: 5000]
     #[arg(long, value_name = "N", num_args = 1.., group = "thinking", value_parser = value_parser!(u32).range(1..))]
@@ -50,10 +50,10 @@ pub(super) struct FairnessArgs {
     #[arg(long, value_name = "N", num_args = 1.., group = "thinking", value_parser = value_parser!(u32).range(1..))]
     depth: Vec<u32>,
     /// Both sides choose among the drops within so many centipawns of their best
-    #[arg(long, value_name = "CP", default_value_t = 10, value_parser = value_parser!(u32).range(..=1000))]
+    #[arg(long, value_name = "CP", default_value_t = 10, requires = "variant", value_parser = value_parser!(u32).range(..=1000))]
     variety: u32,
     /// Adjudicate no game
-    #[arg(long)]
+    #[arg(long, requires = "variant")]
     play_out: bool,
     /// Add each game to this file as it ends
     #[arg(long, value_name = "FILE", requires = "variant")]

@@ -36,12 +36,14 @@ impl Sample {
 
     pub(super) fn of(record: &Record) -> Result<Self, String> {
         let game = &record.game;
-        let lacks = |tag| format!("its {tag} tag is missing or was changed");
+        let lacks = |name| format!("its {name} tag is missing or was changed");
+        // Another kind of space must not part a game from its fellows.
+        let tag = |name| Some(record.tag(name)?.split_whitespace().collect::<Vec<_>>().join(" "));
         let drops = || game.plies().take_while(|(_, mv)| mv.is_put());
         Ok(Self {
             rules: game.rules(),
-            thinking: record.tag(THINKING).and_then(Thinking::parse).ok_or(lacks(THINKING))?,
-            method: record.tag(METHOD).ok_or(lacks(METHOD))?.to_owned(),
+            thinking: tag(THINKING).as_deref().and_then(Thinking::parse).ok_or(lacks(THINKING))?,
+            method: tag(METHOD).ok_or(lacks(METHOD))?,
             setup: drops().map(|(at, drop)| (drop.to(), drop.role().of(at.turn()))).collect(),
             plies_of_play: game.moves().len() - drops().count(),
             winner: record.result.ok_or("it has no result")?.winner(),
