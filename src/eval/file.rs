@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::kernels::Block;
 use super::network::{MAX_HEAD_WEIGHT, Network, Shape, VIEWS, is_allowed_width};
-use super::{Purpose, setup};
+use super::{Purpose, play, setup};
 
 const MAGIC: &[u8; 8] = b"TabiyaNN";
 const VERSION: u32 = 2;
@@ -40,8 +40,8 @@ pub(crate) fn load(path: &Path) -> Result<(Purpose, Network), NetworkError> {
     decode(&bytes)
 }
 
-/// An older network lacks the newer inputs, heads and views. With zeros for them it says just what
-/// it always did.
+/// An older network lacks the newer inputs, heads and views. With zeros for them, and its one
+/// king bucket for all, it says just what it always did.
 pub(crate) fn decode(bytes: &[u8]) -> Result<(Purpose, Network), NetworkError> {
     let mut rest = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
     let Header { purpose, stored, views } = Header::take(&mut rest)?;
@@ -56,7 +56,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(Purpose, Network), NetworkError> {
 
     let mut rows: Vec<Block> = blocks(row_bytes).collect();
     let (end_of_inputs, missing) = (stored.inputs * length, shape.inputs - stored.inputs);
-    rows.splice(end_of_inputs..end_of_inputs, vec![Block::ZERO; missing * length]);
+    let filling = match purpose {
+        Purpose::Play => rows[..end_of_inputs].repeat(missing / stored.inputs),
+        _ => vec![Block::ZERO; missing * length],
+    };
+    rows.splice(end_of_inputs..end_of_inputs, filling);
 
     let mut heads = vec![Block::ZERO; shape.heads * VIEWS * length];
     let stored_heads = head_bytes.chunks(2 * views * stored.width);
@@ -97,11 +101,15 @@ impl Header {
         }
         let newest = purpose.shape(width);
         let (inputs, heads, views) = match (version, purpose) {
-            (1, Purpose::Play) => (newest.inputs, newest.heads, VIEWS),
+            (1, Purpose::Play) => (play::BUCKET_INPUTS, newest.heads, VIEWS),
             (1, _) => (setup::VERSION_1_INPUTS, setup::VERSION_1_HEADS, 1),
             _ => (take_word(bytes)?, take_word(bytes)?, VIEWS),
         };
-        if inputs > newest.inputs || heads > newest.heads {
+        let fits = match purpose {
+            Purpose::Play => [play::BUCKET_INPUTS, play::INPUTS].contains(&inputs),
+            _ => inputs <= newest.inputs,
+        };
+        if !fits || heads > newest.heads {
             return Err(NetworkError::OutOfRange("number of inputs or heads"));
         }
         Ok(Self { purpose, stored: Shape { inputs, width, heads }, views })

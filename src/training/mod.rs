@@ -21,7 +21,7 @@ use crate::output::{self, Fallible};
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Games to play at once. No result depends on it
+    /// Cores to use. No result depends on it
     #[arg(long, global = true, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
     threads: u16,
 }
@@ -29,6 +29,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     PlayData(data::play::Args),
+    GameData(data::games::Args),
     SetupData(data::setups::Args),
     Train(train::Args),
     Improve(Box<improve::Args>),
@@ -49,6 +50,7 @@ fn run(cli: &Cli) -> Fallible {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.into());
     pool.stack_size(STACK_BYTES).build()?.install(|| match &cli.command {
         Command::PlayData(args) => data::play::run(args),
+        Command::GameData(args) => data::games::run(args),
         Command::SetupData(args) => data::setups::run(args),
         Command::Train(args) => train::run(args),
         Command::Improve(args) => improve::run(args),

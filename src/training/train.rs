@@ -24,11 +24,11 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Go on from this network
-    #[arg(long, value_name = "FILE", conflicts_with = "width")]
+    #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Hidden units for each view
-    #[arg(long, default_value_t = 256)]
-    width: usize,
+    /// Hidden units for each view [default: 256, or as many as the network has]
+    #[arg(long, value_parser = parse_width)]
+    width: Option<usize>,
     /// Millions of samples to learn from, repeats included. With 0 the network stays untrained
     #[arg(long)]
     samples: f64,
@@ -53,18 +53,17 @@ pub(super) fn run(args: &Args) -> Fallible {
     let mut rng = Rng::with_seed(args.seed);
     let mut model = match &args.from {
         Some(path) => Model::load(path, purpose)?,
-        None if is_allowed_width(args.width) => Model::random(purpose.shape(args.width), &mut rng),
-        None => {
-            return Err(
-                format!("the width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}").into()
-            );
-        }
+        None => Model::random(purpose.shape(args.width.unwrap_or(256)), &mut rng),
     };
+    if let Some(width) = args.width {
+        model.widen(width, &mut rng)?;
+    }
     if args.samples <= 0.0 {
         return model.save(&args.out, purpose);
     }
-    let dataset = Dataset::new(purpose, chunks::load(&args.data)?, None)?;
-    let schedule = Schedule { samples: args.samples * 1e6, rate, decay, batch, run };
+    let dataset = Dataset::new(purpose.variant(), chunks::load(&args.data)?, None)?;
+    let schedule =
+        Schedule { samples: args.samples * 1e6, rate, decay, batch, run, is_final: true };
     let started = Instant::now();
     let report = |model: &Model, Stage { number, trained, held_out }| {
         let elapsed = started.elapsed();
@@ -72,4 +71,9 @@ pub(super) fn run(args: &Args) -> Fallible {
         model.save(&args.out, purpose)
     };
     fit(&mut model, &dataset, &schedule, &mut rng, report).map(drop)
+}
+
+fn parse_width(text: &str) -> Result<usize, String> {
+    let width = text.parse().ok().filter(|&width| is_allowed_width(width));
+    width.ok_or_else(|| format!("the width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}"))
 }

@@ -9,7 +9,8 @@ mod see;
 pub(super) use noisy::{for_each_noisy, is_noisy};
 pub(super) use packed::PackedMove;
 pub(super) use quiet::for_each_quiet;
-pub(super) use see::{material_gain, see_reaches};
+pub(super) use see::material_gain;
+pub(crate) use see::see_reaches;
 
 #[cfg(test)]
 mod tests {

@@ -1,17 +1,22 @@
 //! Labelled positions of the play phase.
 //!
 //! A shallow search with many lines is by far the cheapest source of labels: each line ends in a
-//! quiet position, and its score is the teacher's static evaluation of that position.
+//! quiet position, and its score is the teacher's static evaluation of that position. Tabiya picks
+//! the first moves, which spares the teacher a search of all the others for each line.
 
 use std::path::PathBuf;
 
 use fastrand::Rng;
+use shakmaty::Move;
 
 use super::openings::Openings;
 use super::teacher::{Lesson, Teacher};
-use super::{Sample, chunks};
+use super::{Sample, chunks, gumbel};
+use crate::eval::kernels::Kernel;
+use crate::eval::{Evaluator, Networks};
 use crate::output::Fallible;
-use crate::rules::{Game, Variant};
+use crate::rules::{Game, Position, Variant};
+use crate::search::see_reaches;
 
 const SAMPLES_PER_CHUNK: usize = 100_000;
 /// The evaluation's units in one of the teacher's centipawns.
@@ -50,13 +55,14 @@ pub(in crate::training) fn run(args: &Args) -> Fallible {
     let openings = Openings::new(&args.setups)?;
     args.plan.fill(|rng| {
         let mut teacher = Teacher::start(&args.teacher, args.lines)?;
+        let mut evaluator = Evaluator::new(&Networks::embedded(), Kernel::fastest());
         let (mut samples, mut games) = (Vec::new(), 0);
         while samples.len() < SAMPLES_PER_CHUNK {
             if samples.is_empty() && games == BARREN_GAMES {
                 return Err(format!("{} gives no scored lines", args.teacher).into());
             }
             let game = Game::from_position(Variant::Chess, openings.draw(rng));
-            play_out(game, &mut teacher, args, rng, &mut samples)?;
+            play_out(game, &mut teacher, &mut evaluator, args, rng, &mut samples)?;
             games += 1;
         }
         Ok(samples)
@@ -66,6 +72,7 @@ pub(in crate::training) fn run(args: &Args) -> Fallible {
 fn play_out(
     mut game: Game,
     teacher: &mut Teacher,
+    evaluator: &mut Evaluator,
     args: &Args,
     rng: &mut Rng,
     samples: &mut Vec<Sample>,
@@ -78,7 +85,8 @@ fn play_out(
         && decisive_plies < patience
         && game.position().halfmove_clock() < AIMLESS_PLIES
     {
-        let lessons = teacher.ask(game.position(), args.depth)?;
+        let moves = candidates(evaluator, game.position(), args.lines.into(), rng);
+        let lessons = teacher.ask(game.position(), &moves, args.depth)?;
         let Some(best) = lessons.first().and_then(|best| best.centipawns) else { break };
         for Lesson { leaf, centipawns, .. } in &lessons {
             // An exact zero is mostly a draw by rule, not an opinion on the position.
@@ -91,6 +99,28 @@ fn play_out(
         game.play(choose(&lessons, best, rng).first_move)?;
     }
     Ok(())
+}
+
+/// Mostly the moves that look best, and some of the poorer ones that a search also meets.
+fn candidates(
+    evaluator: &mut Evaluator,
+    position: &Position,
+    count: usize,
+    rng: &mut Rng,
+) -> Vec<Move> {
+    const NOISE: f32 = 25.0;
+    const FOR_LOSING_MATERIAL: i32 = 90;
+    evaluator.evaluate_afresh(position);
+    let mut moves = position.legal_moves().to_vec();
+    moves.sort_by_cached_key(|&mv| {
+        evaluator.play.push(position.turn(), mv);
+        let for_them = evaluator.evaluate(&position.after(mv));
+        evaluator.play.pop();
+        let hangs = position.chess().is_some_and(|chess| !see_reaches(chess, mv, 0));
+        for_them + FOR_LOSING_MATERIAL * i32::from(hangs) - (NOISE * gumbel(rng)) as i32
+    });
+    moves.truncate(count);
+    moves
 }
 
 /// The leader plays loosely, which keeps games close and lets them reach endings.

@@ -10,8 +10,8 @@ use clap::value_parser;
 use fastrand::Rng;
 use shakmaty::{ByColor, Color, Move};
 
-use super::Sample;
 use super::chunks::Chunk;
+use super::{Sample, gumbel};
 use crate::engine::{Control, Engine, Limits};
 use crate::eval::network::OUTPUT_SCALE;
 use crate::eval::value::{DRAW, MATE};
@@ -168,12 +168,11 @@ impl Recipe {
         rng.choice(drops)
     }
 
-    /// Adding Gumbel noise to log-odds and taking the highest draws without replacement.
     fn draw_candidates(&self, engine: &mut Engine, setup: &Setup, rng: &mut Rng) -> Vec<Move> {
         let scale = OUTPUT_SCALE as f32 * self.temperature;
         let mut drops = Vec::with_capacity(MAX_MOVES);
         engine.evaluator().rate_drops(setup, |drop, prior| {
-            drops.push((drop, (-rng.f32().max(1e-9).ln()).ln() - prior as f32 / scale));
+            drops.push((drop, -gumbel(rng) - prior as f32 / scale));
         });
         if drops.len() > self.candidates.into() {
             drops.select_nth_unstable_by(self.candidates.into(), |a, b| a.1.total_cmp(&b.1));

@@ -1,6 +1,8 @@
 //! Another UCI engine, run as a separate program, that scores positions.
 
-use shakmaty::Move;
+use std::fmt::Write;
+
+use shakmaty::{CastlingMode, Move};
 
 use crate::arena::host::{Evaluation, Program, Uci};
 use crate::arena::run::Stop;
@@ -31,12 +33,20 @@ impl Teacher {
         Ok(Self { program, uci })
     }
 
-    /// The best lines at this depth, best first.
-    pub(super) fn ask(&mut self, position: &Position, depth: u8) -> Fallible<Vec<Lesson>> {
+    /// The best lines at this depth that start with one of these moves, best first.
+    pub(super) fn ask(
+        &mut self,
+        position: &Position,
+        moves: &[Move],
+        depth: u8,
+    ) -> Fallible<Vec<Lesson>> {
         // Without the clocks, which our networks do not see either.
         let fen = notation::fen(position).split(' ').take(4).collect::<Vec<_>>().join(" ");
-        let (commands, mut lessons) =
-            (format!("position fen {fen} 0 1\ngo depth {depth}"), Vec::new());
+        let mut commands = format!("position fen {fen} 0 1\ngo depth {depth} searchmoves");
+        for mv in moves {
+            write!(commands, " {}", mv.to_uci(CastlingMode::Chess960))?;
+        }
+        let mut lessons = Vec::new();
         let answer = self.uci.search(commands, None, |info| {
             if info.depth == Some(depth.into()) {
                 lessons.extend(Lesson::of(position, info.pv, info.evaluation));

@@ -2,10 +2,9 @@
 
 use shakmaty::{Color, Move};
 
-use super::loss::expected_score;
-use crate::eval::network::VIEWS;
+use crate::eval::network::{OUTPUT_SCALE, VIEWS};
+use crate::eval::play;
 use crate::eval::setup::{self, AttackMap, PriorHeads};
-use crate::eval::{Purpose, play};
 use crate::rules::{Setup, Variant};
 use crate::training::data::Sample;
 
@@ -16,20 +15,18 @@ pub(super) struct Example {
     /// The view that the heads read first.
     pub first_view: usize,
     pub value_head: usize,
-    /// What the sigmoid of the value head should say.
-    pub score: f32,
+    /// What the value head should say.
+    pub value: f32,
     /// The heads of each legal drop, the best drop first. Empty if the prior is not being taught.
     pub drops: Vec<PriorHeads>,
 }
 
 impl Example {
-    pub(super) fn set(&mut self, purpose: Purpose, sample: &Sample) {
+    pub(super) fn set(&mut self, variant: Variant, sample: &Sample) {
         self.inputs.iter_mut().for_each(Vec::clear);
         self.drops.clear();
-        match purpose {
-            Purpose::Play => self.set_play(sample),
-            _ => self.set_setup(purpose.variant(), sample),
-        }
+        self.value = sample.score() as f32 / OUTPUT_SCALE as f32;
+        if variant.has_drops() { self.set_setup(variant, sample) } else { self.set_play(sample) }
     }
 
     fn set_play(&mut self, sample: &Sample) {
@@ -39,7 +36,6 @@ impl Example {
         }
         self.first_view = sample.turn() as usize;
         self.value_head = play::head(&board);
-        self.score = expected_score(sample.score());
     }
 
     fn set_setup(&mut self, variant: Variant, sample: &Sample) {
@@ -49,7 +45,7 @@ impl Example {
         self.inputs[0].extend_from_slice(&inputs);
         self.inputs[1].extend_from_slice(&setup::mirrored(&inputs));
         self.value_head = setup::value_head(&setup);
-        self.score = expected_score(setup.turn().fold_wb(1, -1) * sample.score());
+        self.value *= setup.turn().fold_wb(1.0, -1.0);
 
         if let Some((role, to)) = sample.best_drop() {
             setup::for_each_drop(&map, |drop, heads| {

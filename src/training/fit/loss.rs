@@ -1,9 +1,68 @@
 //! How wrong a network is.
 
 use std::fmt;
+use std::iter::{Sum, zip};
 use std::ops::AddAssign;
 
+use super::packet::Packet;
 use crate::eval::network::OUTPUT_SCALE;
+use crate::eval::setup::PriorHeads;
+use crate::rules::Variant;
+
+/// How much the prior's cross-entropy counts beside the value's squared error.
+pub(super) const PRIOR_WEIGHT: f32 = 0.003;
+/// A head whose share of the prior's error is smaller than this is not worth teaching.
+const LEAST_PRIOR_ERROR: f32 = 2e-3;
+
+/// What the outputs are held to.
+#[derive(Clone, Copy)]
+pub(super) struct Objective {
+    /// Of the sigmoid. The steeper it is, the more the level positions count.
+    steepness: f32,
+}
+
+impl Objective {
+    /// A setup's label is a mean of expected scores, which only their own sigmoid keeps unbiased.
+    pub(super) fn of(variant: Variant) -> Self {
+        Self { steepness: if variant.has_drops() { 1.0 } else { 1.5 } }
+    }
+
+    /// The loss, and its slope at each output.
+    pub(super) fn judge(self, packet: &Packet, outputs: &[f32]) -> (Loss, Vec<f32>) {
+        let (mut loss, mut slopes) = (Loss::default(), vec![0.0; outputs.len()]);
+        for lesson in &packet.lessons {
+            let (outputs, slopes) =
+                (&outputs[lesson.heads.clone()], &mut slopes[lesson.heads.clone()]);
+            if !lesson.drops.is_empty() {
+                loss += prior_loss(&packet.drops[lesson.drops.clone()], outputs, slopes);
+            }
+            let said = sigmoid(self.steepness * outputs[0]);
+            let error = said - sigmoid(self.steepness * lesson.value);
+            slopes[0] = 2.0 * error * self.steepness * said * (1.0 - said);
+            loss += Loss { value: (error * error).into(), values: 1, ..Loss::default() };
+        }
+        (loss, slopes)
+    }
+}
+
+fn prior_loss(drops: &[PriorHeads], outputs: &[f32], slopes: &mut [f32]) -> Loss {
+    let logit = |places: &PriorHeads| places.iter().map(|&at| outputs[usize::from(at)]).sum();
+    let mut odds: Vec<f32> = drops.iter().map(logit).collect();
+    let highest = odds.iter().copied().fold(f32::MIN, f32::max);
+    for logit in &mut odds {
+        *logit = (*logit - highest).max(-30.0).exp();
+    }
+    let total: f32 = odds.iter().sum();
+    for (index, (places, odds)) in zip(drops, &odds).enumerate() {
+        for &place in places {
+            slopes[usize::from(place)] += odds / total - f32::from(index == 0);
+        }
+    }
+    for error in slopes {
+        *error = if error.abs() > LEAST_PRIOR_ERROR { PRIOR_WEIGHT * *error } else { 0.0 };
+    }
+    Loss { prior: (-(odds[0] / total).ln()).into(), priors: 1, ..Loss::default() }
+}
 
 /// Sums of losses, and how many examples each is over.
 #[derive(Clone, Copy, Default)]
@@ -35,6 +94,14 @@ impl AddAssign for Loss {
     }
 }
 
+impl Sum for Loss {
+    fn sum<I: Iterator<Item = Self>>(losses: I) -> Self {
+        let mut total = Self::default();
+        losses.for_each(|loss| total += loss);
+        total
+    }
+}
+
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.values, self.priors) {
@@ -45,7 +112,7 @@ impl fmt::Display for Loss {
     }
 }
 
-pub(super) fn sigmoid(x: f32) -> f32 {
+fn sigmoid(x: f32) -> f32 {
     1.0 / (1.0 + (-x.clamp(-20.0, 20.0)).exp())
 }
 

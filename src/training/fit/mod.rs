@@ -2,24 +2,26 @@
 
 mod adam;
 mod backprop;
+mod batch;
 mod dataset;
 mod example;
-mod floats;
+mod learner;
 mod loss;
 mod model;
+mod packet;
+mod tile;
 
 use fastrand::Rng;
+use shakmaty::Color;
 
 pub(super) use dataset::Dataset;
 pub(super) use loss::{Loss, expected_score, value_of};
 pub(super) use model::Model;
 
-use super::data::Sample;
-use crate::eval::Purpose;
 use crate::output::Fallible;
-use adam::Adam;
-use backprop::Backprop;
-use example::Example;
+use adam::Step;
+use batch::Batch;
+use learner::Learner;
 
 /// The training is reported this many times.
 pub(super) const STAGES: usize = 10;
@@ -33,6 +35,8 @@ pub(super) struct Schedule {
     pub batch: u32,
     /// Neighbouring samples that are drawn together.
     pub run: u8,
+    /// Whether only the rounded weights will be kept.
+    pub is_final: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -51,38 +55,30 @@ pub(super) fn fit(
     rng: &mut Rng,
     mut on_stage: impl FnMut(&Model, Stage) -> Fallible,
 ) -> Fallible<Loss> {
-    let (purpose, run) = (dataset.purpose, usize::from(schedule.run));
-    let (mut backprop, mut adam) = (Backprop::new(model.shape), Adam::new(model.shape));
-    let mut gradient = Model::zeros(model.shape);
-    let mut examples: Vec<Example> = (0..run).map(|_| Example::default()).collect();
-    let mut learn = |model: &Model, run: &[Sample], gradient: Option<&mut Model>| {
-        examples.iter_mut().zip(run).for_each(|(example, sample)| example.set(purpose, sample));
-        backprop.run(model, &examples[..run.len()], gradient)
-    };
-    // Weights that start alike and get the same gradient stay alike.
-    let is_symmetric = purpose != Purpose::Play;
-    if is_symmetric {
-        model.symmetrise();
-    }
-
-    let mut runs = dataset.shuffled(run, rng);
+    let (variant, run) = (dataset.variant, usize::from(schedule.run));
+    let runs_in_a_batch = schedule.batch as usize / run;
+    let mut learner = Learner::new(model, !variant.has_drops());
+    let (mut runs, unseen) =
+        (dataset.shuffled(run, rng), dataset.held_out(run).collect::<Vec<_>>());
     let steps = (schedule.samples / f64::from(schedule.batch)) as usize / STAGES + 1;
     let mut held_out = Loss::default();
-    for stage in 0..STAGES {
-        let mut trained = Loss::default();
-        for step in stage * steps..(stage + 1) * steps {
-            for run in runs.by_ref().take(schedule.batch as usize / run) {
-                trained += learn(model, run, Some(&mut gradient));
-            }
-            if is_symmetric {
-                gradient.symmetrise();
-            }
-            let rate = schedule.rate * rate_share(step, STAGES * steps);
-            adam.step(model, &mut gradient, rate, schedule.decay);
+    for stage in 1..=STAGES {
+        if stage == STAGES && schedule.is_final {
+            learner.freeze_heads(model);
         }
-        held_out = Loss::default();
-        dataset.held_out(run).for_each(|run| held_out += learn(model, run, None));
-        on_stage(model, Stage { number: stage + 1, trained, held_out })?;
+        let mut trained = Loss::default();
+        for step in (stage - 1) * steps..stage * steps {
+            let mut drawn: Vec<_> = runs.by_ref().take(runs_in_a_batch).collect();
+            // Positions with the same kings use the same rows, which then stay in the cache.
+            drawn.sort_by_cached_key(|run| Color::ALL.map(|side| run[0].board().king_of(side)));
+            let batch = Batch::new(model, variant, &drawn);
+            let rate = schedule.rate * rate_share(step, STAGES * steps);
+            learner.step(model, &batch, Step { number: step + 1, rate, decay: schedule.decay });
+            trained += batch.loss;
+        }
+        let loss_of = |runs| Batch::new(model, variant, runs).loss;
+        held_out = unseen.chunks(runs_in_a_batch).map(loss_of).sum();
+        on_stage(model, Stage { number: stage, trained, held_out })?;
     }
     Ok(held_out)
 }

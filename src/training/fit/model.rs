@@ -1,11 +1,15 @@
 //! A network in floating point, as the trainer holds it.
+//!
+//! With one hidden layer, a network's output is the sum of those of narrower ones. Each such slice
+//! fits in a core's cache and learns on its own, which is several times faster than whole rows.
 
 use std::iter::zip;
 use std::path::Path;
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use fastrand::Rng;
 
-use super::floats::Floats;
+use super::tile::Tile;
 use crate::eval::kernels::{Block, HIDDEN_ONE};
 use crate::eval::network::{HEAD_ONE, MAX_HEAD_WEIGHT, Network, Shape, VIEWS};
 use crate::eval::setup::{VALUE_HEADS, mirrored_head};
@@ -15,66 +19,125 @@ use crate::training::{at, write_whole};
 
 /// No weight outgrows what a quantised head can hold.
 pub(super) const MAX_WEIGHT: f32 = MAX_HEAD_WEIGHT as f32 / HEAD_ONE as f32;
-/// What 1.0 becomes in each of a model's parts.
-const SCALES: [f32; 3] = [HIDDEN_ONE as f32, HEAD_ONE as f32, (HIDDEN_ONE * HEAD_ONE) as f32];
+/// What 1.0 becomes in a network's rows, heads and head biases.
+const ROW_SCALE: f32 = HIDDEN_ONE as f32;
+const HEAD_SCALE: f32 = HEAD_ONE as f32;
+const BIAS_SCALE: f32 = ROW_SCALE * HEAD_SCALE;
 
-/// Laid out like [`Network`]. Gradients and the optimiser's moments have the same shape.
 #[derive(Clone)]
 pub(in crate::training) struct Model {
     pub(super) shape: Shape,
-    pub(super) rows: Floats,
-    pub(super) heads: Floats,
-    pub(super) head_biases: Floats,
+    pub(super) slices: Vec<Slice>,
+    pub(super) head_biases: Vec<f32>,
 }
 
-impl Model {
+/// The weights of a tile's worth of hidden units, or their gradient.
+#[derive(Clone)]
+pub(super) struct Slice {
+    /// One for each input, then the bias.
+    pub rows: Vec<Tile>,
+    pub heads: Vec<[Tile; VIEWS]>,
+}
+
+impl Slice {
     pub(super) fn zeros(shape: Shape) -> Self {
         Self {
-            shape,
-            rows: Floats::zeros((shape.inputs + 1) * shape.width),
-            heads: Floats::zeros(shape.heads * VIEWS * shape.width),
-            head_biases: Floats::zeros(shape.heads),
+            rows: vec![Tile::ZERO; shape.inputs + 1],
+            heads: vec![[Tile::ZERO; VIEWS]; shape.heads],
         }
     }
 
     /// The value heads start alike, so that at first they teach the hidden layer the same thing.
-    pub(in crate::training) fn random(shape: Shape, rng: &mut Rng) -> Self {
-        let mut model = Self::zeros(shape);
-        let mut small = || (rng.f32() - 0.5) * 0.12;
-        model.rows.fill_with(&mut small);
-        let first: Vec<f32> = (0..VIEWS * shape.width).map(|_| small()).collect();
-        for head in model.heads.chunks_mut(first.len()).take(VALUE_HEADS) {
-            head.copy_from_slice(&first);
+    fn random(shape: Shape, head_size: f32, rng: &mut Rng) -> Self {
+        const ROW_SIZE: f32 = 0.12;
+        let mut small = |size: f32| Tile(std::array::from_fn(|_| (rng.f32() - 0.5) * size));
+        let mut slice = Self::zeros(shape);
+        slice.rows.fill_with(|| small(ROW_SIZE));
+        slice.heads[..VALUE_HEADS.min(shape.heads)].fill([small(head_size), small(head_size)]);
+        slice
+    }
+
+    /// Makes a setup network say the same of mirror images, by the mean of what it said of each.
+    pub(super) fn symmetrise(&mut self) {
+        for head in 0..self.heads.len() {
+            let image = mirrored_head(head);
+            self.heads[head][0] = self.heads[head][0].combined(&self.heads[image][1], mean);
+            self.heads[image][1] = self.heads[head][0];
         }
-        model
+    }
+}
+
+/// Likewise for the heads' biases.
+pub(super) fn symmetrise_biases(biases: &mut [f32]) {
+    for head in 0..biases.len() {
+        biases[head] = mean(biases[head], biases[mirrored_head(head)]);
+        biases[mirrored_head(head)] = biases[head];
+    }
+}
+
+fn mean(one: f32, other: f32) -> f32 {
+    0.5 * (one + other)
+}
+
+impl Model {
+    pub(in crate::training) fn random(shape: Shape, rng: &mut Rng) -> Self {
+        let slices = (0..shape.width / Tile::LEN).map(|_| Slice::random(shape, 0.12, rng));
+        Self { shape, slices: slices.collect(), head_biases: vec![0.0; shape.heads] }
+    }
+
+    /// Adds hidden units, which no head reads yet.
+    pub(in crate::training) fn widen(&mut self, width: usize, rng: &mut Rng) -> Fallible {
+        if width < self.shape.width {
+            return Err(format!("the network is {} wide already", self.shape.width).into());
+        }
+        self.shape.width = width;
+        self.slices.resize_with(width / Tile::LEN, || Slice::random(self.shape, 0.0, rng));
+        Ok(())
     }
 
     pub(in crate::training) fn from_network(network: &Network) -> Self {
-        let weights = |blocks: &[Block], scale: f32| {
-            blocks
-                .iter()
-                .flat_map(|block| block.0)
-                .map(|weight| f32::from(weight) / scale)
-                .collect()
+        let shape = network.shape();
+        let count = shape.width / Tile::LEN;
+        let column = |blocks: &[Block], index: usize, scale: f32| -> Vec<Tile> {
+            let tiles = cast_slice::<_, [i16; Tile::LEN]>(blocks).iter().skip(index).step_by(count);
+            tiles.map(|tile| Tile(tile.map(|weight| f32::from(weight) / scale))).collect()
         };
-        Self {
-            shape: network.shape(),
-            rows: weights(&network.rows, SCALES[0]),
-            heads: weights(&network.heads, SCALES[1]),
-            head_biases: network.head_biases.iter().map(|&bias| bias as f32 / SCALES[2]).collect(),
+        let slice = |index| Slice {
+            rows: column(&network.rows, index, ROW_SCALE),
+            heads: column(&network.heads, index, HEAD_SCALE).as_chunks().0.to_vec(),
+        };
+        let head_biases =
+            network.head_biases.iter().map(|&bias| bias as f32 / BIAS_SCALE).collect();
+        Self { shape, slices: (0..count).map(slice).collect(), head_biases }
+    }
+
+    pub(super) fn quantised(&self) -> Network {
+        let blocks = |part: fn(&Slice) -> &[Tile], scale: f32| {
+            let row = |index: usize| self.slices.iter().flat_map(move |slice| part(slice)[index].0);
+            let weights = (0..part(&self.slices[0]).len()).flat_map(row);
+            let rounded: Vec<i16> = weights.map(|weight| (weight * scale).round() as i16).collect();
+            bytemuck::pod_collect_to_vec(&rounded)
+        };
+        Network::new(
+            self.shape.width,
+            blocks(|slice| &slice.rows, ROW_SCALE),
+            blocks(|slice| slice.heads.as_flattened(), HEAD_SCALE),
+            self.head_biases.iter().map(|bias| (bias * BIAS_SCALE).round() as i32).collect(),
+        )
+    }
+
+    /// Gives the heads the values that they will have in a file.
+    pub(super) fn round_heads(&mut self) {
+        for slice in &mut self.slices {
+            for weight in cast_slice_mut::<_, f32>(&mut slice.heads) {
+                *weight = (*weight * HEAD_SCALE).round() / HEAD_SCALE;
+            }
         }
     }
 
-    fn quantised(&self) -> Network {
-        let blocks = |weights: &[f32], scale: f32| {
-            let block =
-                |weights: &[f32; Block::LEN]| Block(weights.map(|w| (w * scale).round() as i16));
-            weights.as_chunks().0.iter().map(block).collect()
-        };
-        let biases =
-            self.head_biases.iter().map(|bias| (bias * SCALES[2]).round() as i32).collect();
-        let (rows, heads) = (blocks(&self.rows, SCALES[0]), blocks(&self.heads, SCALES[1]));
-        Network::new(self.shape.width, rows, heads, biases)
+    pub(in crate::training) fn symmetrise(&mut self) {
+        self.slices.iter_mut().for_each(Slice::symmetrise);
+        symmetrise_biases(&mut self.head_biases);
     }
 
     pub(in crate::training) fn load(path: &Path, purpose: Purpose) -> Fallible<Self> {
@@ -90,54 +153,34 @@ impl Model {
 
     /// Every weight, unrounded.
     pub(in crate::training) fn floats(&self) -> Vec<u8> {
-        let weights = self.rows.iter().chain(&*self.heads).chain(&*self.head_biases);
-        weights.flat_map(|weight| weight.to_le_bytes()).collect()
+        self.clone().weights().flat_map(|weight| weight.to_le_bytes()).collect()
     }
 
     /// Takes what [`floats`](Self::floats) gave, if it has this model's size.
     pub(in crate::training) fn set_floats(&mut self, bytes: &[u8]) -> Option<()> {
-        let mut floats = bytes.as_chunks().0.iter();
-        for weight in self.parts().into_iter().flatten() {
-            *weight = f32::from_le_bytes(*floats.next()?);
-        }
-        floats.next().is_none().then_some(())
+        (size_of::<f32>() * self.weights().count() == bytes.len()).then(|| {
+            zip(self.weights(), bytes.as_chunks().0)
+                .for_each(|(weight, &bytes)| *weight = f32::from_le_bytes(bytes));
+        })
     }
 
-    /// Makes a setup network say the same of mirror images, by the mean of what it said of each.
-    pub(in crate::training) fn symmetrise(&mut self) {
-        let width = self.shape.width;
-        for head in 0..self.shape.heads {
-            let image = mirrored_head(head);
-            let views = [VIEWS * head, VIEWS * image + 1].map(|row| row * width..(row + 1) * width);
-            let [plain, mirrored] = self.heads.get_disjoint_mut(views).expect("two views");
-            for (one, other) in zip(plain, mirrored) {
-                *one = 0.5 * (*one + *other);
-                *other = *one;
-            }
-            self.head_biases[head] = self.head_biases[head].midpoint(self.head_biases[image]);
-            self.head_biases[image] = self.head_biases[head];
-        }
+    pub(super) fn weights(&mut self) -> impl Iterator<Item = &mut f32> {
+        let parts = self.slices.iter_mut().flat_map(|Slice { rows, heads }| {
+            [cast_slice_mut::<_, f32>(rows), cast_slice_mut(heads)]
+        });
+        parts.flatten().chain(&mut self.head_biases)
     }
+}
 
-    pub(super) fn row(&self, input: u16) -> &[f32] {
-        &self.rows[usize::from(input) * self.shape.width..][..self.shape.width]
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::Networks;
 
-    pub(super) fn row_mut(&mut self, input: u16) -> &mut [f32] {
-        &mut self.rows[usize::from(input) * self.shape.width..][..self.shape.width]
-    }
-
-    pub(super) fn head(&self, head: usize) -> &[f32] {
-        let length = VIEWS * self.shape.width;
-        &self.heads[head * length..][..length]
-    }
-
-    pub(super) fn head_mut(&mut self, head: usize) -> &mut [f32] {
-        let length = VIEWS * self.shape.width;
-        &mut self.heads[head * length..][..length]
-    }
-
-    pub(super) fn parts(&mut self) -> [&mut [f32]; 3] {
-        [&mut self.rows, &mut self.heads, &mut self.head_biases]
+    #[test]
+    fn a_network_survives_being_cut_into_slices() {
+        let networks = Networks::embedded();
+        let network = networks.get(Purpose::Placement);
+        assert!(Model::from_network(network).quantised() == *network);
     }
 }

@@ -134,7 +134,7 @@ impl Args {
     }
 
     fn learn(&self, folder: &mut Folder) -> Fallible {
-        let (number, purpose) = (folder.next_number(), Purpose::for_drops(self.variant));
+        let number = folder.next_number();
         let seed = self.seed_of(number).into();
         let oldest = number.saturating_sub(self.window.into()) + 1;
         let earlier =
@@ -145,8 +145,15 @@ impl Args {
         data.extend(fresh);
 
         let mut model = folder.learner()?;
-        let schedule = Schedule { samples, rate: self.rate, decay: 0.05, batch: 2048, run: 4 };
-        let dataset = Dataset::new(purpose, data, Some(1))?;
+        let schedule = Schedule {
+            samples,
+            rate: self.rate,
+            decay: 0.05,
+            batch: 2048,
+            run: 4,
+            is_final: false,
+        };
+        let dataset = Dataset::new(self.variant, data, Some(1))?;
         let loss = fit(&mut model, &dataset, &schedule, &mut Rng::with_seed(seed), |_, _| Ok(()))?;
         let challenger = self.networks_with(&folder.save_learner(&model)?);
 

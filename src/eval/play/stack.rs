@@ -1,54 +1,14 @@
-//! The value of a play-phase position, updated move by move.
-//!
-//! The inputs are the men on their squares, as each side sees them: from its own edge, and mirrored
-//! so that its king is on the left. A move changes at most four of them.
+//! The accumulators along the line that the search is in. A move changes at most four inputs.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Board, ByColor, CastlingSide, Color, File, Move, Piece, Role, Square};
+use shakmaty::{Board, ByColor, CastlingSide, Color, Move, Role, Square};
 
-use super::kernels::{Block, Kernel};
-use super::network::Network;
-use super::value::{MAX_EVAL, MAX_PLY};
-
-pub(crate) const INPUTS: usize = 2 * 6 * 64;
-pub(crate) const HEADS: usize = 8;
-
-/// Each head serves positions with about as many men.
-pub(crate) fn head(board: &Board) -> usize {
-    (board.occupied().count() - 1) / 4
-}
-
-/// How one side sees the board.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct View {
-    side: Color,
-    /// Turns a square into the square as seen.
-    flips: u8,
-}
-
-impl View {
-    #[inline]
-    fn of(side: Color, board: &Board) -> Self {
-        let is_mirrored = board.king_of(side).is_some_and(|king| king.file() >= File::E);
-        Self { side, flips: side.fold_wb(0, 0b111_000) | if is_mirrored { 0b111 } else { 0 } }
-    }
-
-    fn input(self, piece: Piece, square: Square) -> u16 {
-        let kind = 6 * u16::from(piece.color != self.side) + piece.role as u16 - 1;
-        64 * kind + u16::from(square as u8 ^ self.flips)
-    }
-}
-
-pub(crate) fn inputs(side: Color, board: &Board) -> ArrayVec<u16, 32> {
-    let view = View::of(side, board);
-    let mut inputs = ArrayVec::new();
-    for color in Color::ALL {
-        for piece in Role::ALL.map(|role| role.of(color)) {
-            board.by_piece(piece).for_each(|square| inputs.push(view.input(piece, square)));
-        }
-    }
-    inputs
-}
+use super::head;
+use super::refresh::RefreshCache;
+use super::view::View;
+use crate::eval::kernels::{Block, Kernel};
+use crate::eval::network::Network;
+use crate::eval::value::{MAX_EVAL, MAX_PLY};
 
 /// One position along the line that the search is in.
 #[derive(Clone, Copy)]
@@ -65,11 +25,11 @@ impl Step {
 
     /// The move, unless it changes every input of this side's view.
     fn small_change(self, side: Color) -> Option<Move> {
-        let crosses = |mv: Move| {
-            let to = mv.castling_side().map_or(mv.to().file(), CastlingSide::king_to_file);
-            mv.from().is_some_and(|from| (from.file() >= File::E) != (to >= File::E))
+        let changes_view = |mv: Move| {
+            let to = mv.castling_side().map_or(mv.to(), |wing| wing.king_to(side));
+            mv.from().is_some_and(|from| View::with_king(side, from) != View::with_king(side, to))
         };
-        self.mv.filter(|&mv| !(mv.role() == Role::King && self.mover == side && crosses(mv)))
+        self.mv.filter(|&mv| !(mv.role() == Role::King && self.mover == side && changes_view(mv)))
     }
 }
 
@@ -78,12 +38,17 @@ pub(crate) struct AccumulatorStack {
     steps: ArrayVec<Step, { MAX_PLY + 2 }>,
     /// For each step, a layer for each side.
     layers: Vec<Block>,
+    cache: RefreshCache,
 }
 
 impl AccumulatorStack {
     pub(crate) fn new(network: &Network) -> Self {
         let layers = vec![Block::ZERO; (MAX_PLY + 2) * 2 * network.blocks];
-        Self { steps: ArrayVec::from_iter([Step::FRESH]), layers }
+        Self {
+            steps: ArrayVec::from_iter([Step::FRESH]),
+            layers,
+            cache: RefreshCache::new(network),
+        }
     }
 
     /// Starts a new line, from any position.
@@ -132,12 +97,11 @@ impl AccumulatorStack {
         }
     }
 
-    #[cold]
+    #[inline(never)]
     fn refresh(&mut self, network: &Network, kernel: Kernel, board: &Board, side: Color) {
         let last = self.steps.len() - 1;
         let layer = &mut self.layers[layer_start(network, last, side)..][..network.blocks];
-        layer.copy_from_slice(network.bias());
-        kernel.add_rows(layer, &network.rows, &inputs(side, board), &[]);
+        layer.copy_from_slice(self.cache.layer(network, kernel, View::of(side, board), board));
         self.steps[last].is_computed[side] = true;
     }
 
@@ -190,6 +154,7 @@ fn layer_start(network: &Network, step: usize, side: Color) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::eval::play::inputs;
     use crate::eval::{Networks, Purpose};
     use crate::rules::{Position, Variant};
 
@@ -197,8 +162,15 @@ mod tests {
     fn updates_equal_a_fresh_evaluation() {
         let networks = Networks::embedded();
         let (network, kernel) = (networks.get(Purpose::Play), Kernel::fastest());
-        let (mut updated, mut fresh) =
-            (AccumulatorStack::new(network), AccumulatorStack::new(network));
+        let mut updated = AccumulatorStack::new(network);
+        let fresh = |board: &Board, turn: Color| {
+            let [ours, theirs] = [turn, !turn].map(|side| {
+                let mut layer = network.bias().to_vec();
+                kernel.add_rows(&mut layer, &network.rows, &inputs(side, board), &[]);
+                layer
+            });
+            network.output(kernel, head(board), [&ours, &theirs]).clamp(-MAX_EVAL, MAX_EVAL)
+        };
         let mut rng = fastrand::Rng::with_seed(1);
         let (mut castlings, mut en_passants) = (0, 0);
         for &variant in Variant::ALL.iter().cycle().take(200) {
@@ -208,11 +180,7 @@ mod tests {
                 let position = line.last().unwrap().clone();
                 if !position.is_drop_phase() && rng.bool() {
                     let (board, turn) = (position.board(), position.turn());
-                    fresh.reset();
-                    assert_eq!(
-                        updated.evaluate(network, kernel, board, turn),
-                        fresh.evaluate(network, kernel, board, turn)
-                    );
+                    assert_eq!(updated.evaluate(network, kernel, board, turn), fresh(board, turn));
                 }
                 let moves = position.legal_moves();
                 let rare = moves.iter().find(|mv| mv.is_castle() || mv.is_en_passant());

@@ -1,0 +1,19 @@
+//! The value of a play-phase position, updated move by move.
+
+mod refresh;
+mod stack;
+mod view;
+
+use shakmaty::Board;
+
+pub(crate) use stack::AccumulatorStack;
+#[cfg(any(test, feature = "training"))]
+pub(crate) use view::inputs;
+pub(crate) use view::{BUCKET_INPUTS, INPUTS};
+
+pub(crate) const HEADS: usize = 8;
+
+/// Each head serves positions with about as many men.
+pub(crate) fn head(board: &Board) -> usize {
+    (board.occupied().count() - 1) / 4
+}
