@@ -49,7 +49,7 @@ pub mod cli;
 #[cfg(any(all(test, feature = "server"), feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzz;
-#[cfg(feature = "training")]
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod training;
 

@@ -1,6 +1,7 @@
 //! Rule files: their rules, and their games in every command and protocol.
 
 mod commands;
+mod learning;
 mod protocols;
 mod random;
 mod reading;

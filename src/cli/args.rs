@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
 
-use crate::engine::{Limits, Options, rule_file};
-use crate::rules::RuleSet;
+pub(super) use crate::engine::rule_file::name_or_file as variant;
+use crate::engine::{Limits, Options};
 
 /// How long each search runs.
 #[derive(Args, Clone, Debug)]
@@ -45,17 +45,6 @@ impl LimitArgs {
 impl EngineArgs {
     pub(super) fn options(&self) -> Options {
         Options { threads: self.threads.into(), hash_mb: self.hash as usize, ..Options::default() }
-    }
-}
-
-/// What `--variant` takes: a built-in game's name, or a rule file.
-pub(super) fn variant(text: &str) -> Result<RuleSet, String> {
-    let path = Path::new(text);
-    let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-    match text.parse() {
-        Ok(built_in) => Ok(built_in),
-        Err(_) if is_toml || path.is_file() => rule_file::load(path),
-        Err(unknown) => Err(format!("{unknown}, or give a rule file")),
     }
 }
 

@@ -6,6 +6,7 @@ mod args;
 mod bench;
 mod completions;
 mod fairness;
+mod learn;
 mod rules;
 mod selfplay;
 #[cfg(feature = "server")]
@@ -34,6 +35,7 @@ struct Cli {
 enum Command {
     Selfplay(selfplay::SelfplayArgs),
     Rules(rules::RulesArgs),
+    Learn(learn::LearnArgs),
     #[command(flatten)]
     Analysis(analysis::Command),
     Bench(bench::BenchArgs),
@@ -81,6 +83,7 @@ fn run(cli: Cli) -> Fallible {
         None => Ok(protocol::serve(protocol::input::lines(BufReader::new(io::stdin())))?),
         Some(Command::Selfplay(args)) => args.run(),
         Some(Command::Rules(args)) => args.run(),
+        Some(Command::Learn(args)) => args.run(),
         Some(Command::Analysis(command)) => command.run(),
         Some(Command::Bench(args)) => args.run(),
         Some(Command::Arena(command)) => command.run(),

@@ -71,10 +71,10 @@ pub(crate) fn build_summary() -> &'static str {
 }
 
 fn summarise_build() -> String {
-    let describe = |purpose: Purpose| {
+    let describe = |(purpose, _): (Purpose, _)| {
         format!("{}-{:08x}", purpose.name(), Networks::embedded_checksum(purpose))
     };
-    let networks = Purpose::ALL.map(describe).join(" ");
+    let networks = Purpose::BUILT_IN.map(describe).join(" ");
     format!(
         "{}\nnetworks: {networks}\nvector path: {}",
         env!("CARGO_PKG_VERSION"),

@@ -5,6 +5,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::eval::network::Network;
+use crate::eval::{Purpose, file, learned};
 use crate::notation::UnknownVariant;
 use crate::notation::names::{excerpt, is_called};
 use crate::notation::rule_file::{LARGEST_FILE, parse_bytes};
@@ -20,15 +22,45 @@ fn loaded() -> MutexGuard<'static, Vec<(RuleSet, PathBuf)>> {
     LOADED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Reads a file, and makes its game known by name. The error names the file and the line.
+/// The built-in game of this name, or else the game of this file.
+pub(crate) fn name_or_file(text: &str) -> Result<RuleSet, String> {
+    let path = Path::new(text);
+    let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    match text.parse() {
+        Ok(built_in) => Ok(built_in),
+        Err(_) if is_toml || path.is_file() => load(path),
+        Err(unknown) => Err(format!("{unknown}, or give a rule file")),
+    }
+}
+
+/// Reads a file and its network, and makes its game known by name. The error names the file and
+/// the line.
 pub(crate) fn load(path: &Path) -> Result<RuleSet, String> {
     let rules = read(path)?;
+    learned::set(&rules, network_beside(path, &rules));
     let mut loaded = loaded();
     loaded.retain(|(known, _)| *known != rules);
     // Other programs are given the path, and may run in another folder.
     loaded.insert(0, (rules, std::path::absolute(path).unwrap_or_else(|_| path.to_owned())));
     loaded.truncate(MOST_REMEMBERED);
     Ok(rules)
+}
+
+/// Where `tabiya learn` keeps the network of a rule file.
+pub(crate) fn network_path(rule_file: &Path) -> PathBuf {
+    rule_file.with_extension("tnn")
+}
+
+/// The game can be played without it, so a network that does not fit is only warned of.
+fn network_beside(rule_file: &Path, rules: &RuleSet) -> Option<Network> {
+    let path = Some(network_path(rule_file)).filter(|path| path.exists())?;
+    let cause = match file::load(&path) {
+        Ok((purpose, network)) if purpose == Purpose::of(rules) => return Some(network),
+        Ok(_) => "it was trained for other rules".to_owned(),
+        Err(error) => error.to_string(),
+    };
+    log::warn!("{} is not used: {cause}. `tabiya learn` trains a new one", path.display());
+    None
 }
 
 fn read(path: &Path) -> Result<RuleSet, String> {

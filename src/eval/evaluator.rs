@@ -1,40 +1,51 @@
 //! One thread's accumulators, for either phase.
 
+use std::sync::Arc;
+
 use shakmaty::{Move, Position as _};
 
 use super::kernels::Kernel;
+use super::network::Network;
 use super::play::AccumulatorStack;
 use super::setup::SetupAccumulator;
-use super::{Networks, Purpose};
+use super::{Networks, Purpose, learned};
 use crate::rules::{Position, Setup};
 
 pub(crate) struct Evaluator {
     networks: Networks,
     kernel: Kernel,
+    play_network: Arc<Network>,
     /// Must be told of each move along the line that is being searched.
     pub play: AccumulatorStack,
-    /// One for each setup network.
-    setups: [SetupAccumulator; Purpose::ALL.len()],
+    /// For the game of the last setup.
+    drops: Option<Drops>,
+}
+
+struct Drops {
+    /// The game's purpose, and the changes to the learned networks until then.
+    chosen_for: (Purpose, usize),
+    network: Arc<Network>,
+    accumulator: SetupAccumulator,
 }
 
 impl Evaluator {
     pub(crate) fn new(networks: &Networks, kernel: Kernel) -> Self {
-        let play = AccumulatorStack::new(networks.get(Purpose::Play));
-        Self { networks: networks.clone(), kernel, play, setups: Default::default() }
+        let play_network = networks.get(Purpose::Play).clone();
+        let play = AccumulatorStack::new(&play_network);
+        Self { networks: networks.clone(), kernel, play_network, play, drops: None }
     }
 
     /// The value of the current line's last position, which this must be.
     #[inline]
     pub(crate) fn evaluate(&mut self, position: &Position) -> i32 {
+        let kernel = self.kernel;
         match position {
             Position::Drops(setup) => {
-                let purpose = Purpose::for_drops(setup.rules().nearest_built_in());
-                let network = self.networks.get(purpose);
-                self.setups[purpose as usize].evaluate(network, self.kernel, setup)
+                let Drops { network, accumulator, .. } = self.drops(setup);
+                accumulator.evaluate(network, kernel, setup)
             }
             Position::Play(chess) => {
-                let network = self.networks.get(Purpose::Play);
-                self.play.evaluate(network, self.kernel, chess.board(), chess.turn())
+                self.play.evaluate(&self.play_network, kernel, chess.board(), chess.turn())
             }
         }
     }
@@ -47,8 +58,19 @@ impl Evaluator {
 
     /// Calls `visit` with each legal drop and its prior: the higher, the likelier to be the best.
     pub(crate) fn rate_drops(&mut self, setup: &Setup, visit: impl FnMut(Move, i32)) {
-        let purpose = Purpose::for_drops(setup.rules().nearest_built_in());
-        let network = self.networks.get(purpose);
-        self.setups[purpose as usize].rate_drops(network, self.kernel, setup, visit);
+        let kernel = self.kernel;
+        let Drops { network, accumulator, .. } = self.drops(setup);
+        accumulator.rate_drops(network, kernel, setup, visit);
+    }
+
+    #[inline]
+    fn drops(&mut self, setup: &Setup) -> &mut Drops {
+        let chosen_for = (Purpose::of(setup.rules()), learned::changes());
+        self.drops.take_if(|drops| drops.chosen_for != chosen_for);
+        self.drops.get_or_insert_with(|| Drops {
+            chosen_for,
+            network: self.networks.for_drops(setup.rules()),
+            accumulator: SetupAccumulator::default(),
+        })
     }
 }

@@ -93,8 +93,13 @@ impl Header {
         if take_word(bytes)? != crc32fast::hash(bytes) as usize {
             return Err(NetworkError::Checksum);
         }
-        let purpose = Purpose::ALL.get(take_word(bytes)?);
-        let purpose = *purpose.ok_or(NetworkError::OutOfRange("purpose"))?;
+        let purpose = match take_word(bytes)? {
+            number if number < Purpose::BUILT_IN.len() => Purpose::BUILT_IN[number].0,
+            number if number == Purpose::BUILT_IN.len() && version > 1 => {
+                Purpose::OwnRules(u64::from_le_bytes(take(bytes)?))
+            }
+            _ => return Err(NetworkError::OutOfRange("purpose")),
+        };
         let width = take_word(bytes)?;
         if !is_allowed_width(width) {
             return Err(NetworkError::OutOfRange("width"));
@@ -116,10 +121,14 @@ impl Header {
     }
 }
 
-fn take_word(bytes: &mut &[u8]) -> Result<usize, NetworkError> {
-    let (word, rest) = bytes.split_first_chunk().ok_or(NetworkError::Checksum)?;
+fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], NetworkError> {
+    let (taken, rest) = bytes.split_first_chunk().ok_or(NetworkError::Checksum)?;
     *bytes = rest;
-    Ok(u32::from_le_bytes(*word) as usize)
+    Ok(*taken)
+}
+
+fn take_word(bytes: &mut &[u8]) -> Result<usize, NetworkError> {
+    Ok(u32::from_le_bytes(take(bytes)?) as usize)
 }
 
 fn blocks(bytes: &[u8]) -> impl Iterator<Item = Block> {
@@ -131,12 +140,15 @@ pub(super) fn stated_checksum(file: &[u8]) -> u32 {
     take_word(&mut &file[CHECKSUM]).unwrap_or_default() as u32
 }
 
-#[cfg(any(test, feature = "training", feature = "fuzzing"))]
 pub(crate) fn encode(purpose: Purpose, network: &Network) -> Vec<u8> {
     let Shape { inputs, width, heads } = network.shape();
-    let words = [purpose as usize, width, inputs, heads];
+    let word = |word: usize| (word as u32).to_le_bytes();
+    let mut body = word(purpose.number()).to_vec();
+    if let Purpose::OwnRules(fingerprint) = purpose {
+        body.extend(fingerprint.to_le_bytes());
+    }
+    body.extend([width, inputs, heads].map(word).concat());
     let weights = network.rows.iter().chain(&network.heads).flat_map(|block| block.0);
-    let mut body = words.map(|word| (word as u32).to_le_bytes()).concat();
     body.extend(weights.flat_map(i16::to_le_bytes));
     body.extend(network.head_biases.iter().flat_map(|bias| bias.to_le_bytes()));
     [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
@@ -162,7 +174,7 @@ mod tests {
             assert!(decode(&good[..length]).is_err());
         }
 
-        let mut overweight = Networks::embedded().get(Purpose::Play).clone();
+        let mut overweight = Network::clone(Networks::embedded().get(Purpose::Play));
         overweight.heads[0].0[0] = MAX_HEAD_WEIGHT + 1;
         let refusal = decode(&encode(Purpose::Play, &overweight));
         assert!(matches!(refusal, Err(NetworkError::OutOfRange(_))));

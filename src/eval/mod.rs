@@ -6,6 +6,7 @@
 mod evaluator;
 pub(crate) mod file;
 pub(crate) mod kernels;
+pub(crate) mod learned;
 pub(crate) mod network;
 mod networks;
 pub(crate) mod play;

@@ -3,9 +3,10 @@
 use std::sync::{Arc, LazyLock};
 
 use super::network::Network;
-use super::{Purpose, file};
+use super::{Purpose, file, learned};
+use crate::rules::RuleSet;
 
-const EMBEDDED: [&[u8]; Purpose::ALL.len()] = [
+const EMBEDDED: [&[u8]; Purpose::BUILT_IN.len()] = [
     include_bytes!(env!("TABIYA_PLAY_NETWORK")),
     include_bytes!("networks/randomopening.tnn"),
     include_bytes!("networks/equinox.tnn"),
@@ -13,29 +14,43 @@ const EMBEDDED: [&[u8]; Purpose::ALL.len()] = [
 ];
 
 /// A network for every purpose. Cloning shares them.
-#[derive(Clone)]
-pub(crate) struct Networks([Arc<Network>; Purpose::ALL.len()]);
+#[derive(Clone, Default)]
+pub(crate) struct Networks {
+    /// The later ones go first.
+    replacements: Vec<(Purpose, Arc<Network>)>,
+}
 
 impl Networks {
     pub(crate) fn embedded() -> Self {
-        static DECODED: LazyLock<Networks> = LazyLock::new(|| {
-            let decode = |bytes| Arc::new(file::decode(bytes).expect("a test reads these").1);
-            Networks(EMBEDDED.map(decode))
-        });
-        DECODED.clone()
+        Self::default()
     }
 
     /// Tells a built-in network from any other.
     pub(crate) fn embedded_checksum(purpose: Purpose) -> u32 {
-        file::stated_checksum(EMBEDDED[purpose as usize])
+        file::stated_checksum(EMBEDDED[purpose.number()])
     }
 
     pub(crate) fn replace(&mut self, purpose: Purpose, network: Network) {
-        self.0[purpose as usize] = Arc::new(network);
+        self.replacements.push((purpose, Arc::new(network)));
     }
 
-    pub(crate) fn get(&self, purpose: Purpose) -> &Network {
-        &self.0[purpose as usize]
+    /// The purpose must be a built-in one.
+    pub(crate) fn get(&self, purpose: Purpose) -> &Arc<Network> {
+        static DECODED: LazyLock<[Arc<Network>; EMBEDDED.len()]> = LazyLock::new(|| {
+            EMBEDDED.map(|bytes| Arc::new(file::decode(bytes).expect("a test reads these").1))
+        });
+        self.replacement(purpose).unwrap_or_else(|| &DECODED[purpose.number()])
+    }
+
+    /// The one that was trained on these rules or, failing that, on the nearest.
+    pub(crate) fn for_drops(&self, rules: &RuleSet) -> Arc<Network> {
+        let own = self.replacement(Purpose::of(rules)).cloned();
+        own.or_else(|| learned::network(rules))
+            .unwrap_or_else(|| self.get(Purpose::nearest(rules)).clone())
+    }
+
+    fn replacement(&self, purpose: Purpose) -> Option<&Arc<Network>> {
+        self.replacements.iter().rfind(|(its, _)| *its == purpose).map(|(_, network)| network)
     }
 }
 
@@ -45,8 +60,8 @@ mod tests {
 
     #[test]
     fn every_embedded_network_has_its_purpose_and_survives_a_round_trip() {
-        for purpose in Purpose::ALL {
-            let (stated, network) = file::decode(EMBEDDED[purpose as usize]).unwrap();
+        for (purpose, _) in Purpose::BUILT_IN {
+            let (stated, network) = file::decode(EMBEDDED[purpose.number()]).unwrap();
             assert_eq!(stated, purpose);
             assert!(file::decode(&file::encode(purpose, &network)).unwrap() == (purpose, network));
         }

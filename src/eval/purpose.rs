@@ -1,30 +1,39 @@
 //! What a network evaluates, and the shape that this asks of it.
 
-use std::str::FromStr;
-
 use super::network::Shape;
 use super::{play, setup};
-use crate::rules::Variant;
+use crate::rules::{RuleSet, Variant};
 
-/// The numbers are part of the file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    Play = 0,
-    RandomOpening = 1,
-    Equinox = 2,
-    Placement = 3,
+    Play,
+    RandomOpening,
+    Equinox,
+    Placement,
+    /// The drops of a rule file, whose rules have this fingerprint.
+    OwnRules(u64),
 }
 
 impl Purpose {
-    pub(crate) const ALL: [Self; 4] =
-        [Self::Play, Self::RandomOpening, Self::Equinox, Self::Placement];
+    /// Those with a built-in network, each with the game that it is trained on. The order is part
+    /// of the file format.
+    pub(crate) const BUILT_IN: [(Self, Variant); 4] = [
+        (Self::Play, Variant::Chess),
+        (Self::RandomOpening, Variant::RandomOpening),
+        (Self::Equinox, Variant::Equinox),
+        (Self::Placement, Variant::Placement),
+    ];
 
-    pub(crate) fn name(self) -> &'static str {
-        ["play", "randomopening", "equinox", "placement"][self as usize]
+    /// That of a network which is trained on this game.
+    #[inline]
+    pub(crate) fn of(rules: &RuleSet) -> Self {
+        if rules.is_built_in() { Self::nearest(rules) } else { Self::OwnRules(rules.fingerprint()) }
     }
 
-    pub(crate) fn for_drops(variant: Variant) -> Self {
-        match variant {
+    /// That of the built-in network which suits this game best.
+    #[inline]
+    pub(crate) fn nearest(rules: &RuleSet) -> Self {
+        match rules.nearest_built_in() {
             Variant::Chess => Self::Play,
             Variant::RandomOpening => Self::RandomOpening,
             Variant::Equinox | Variant::EquinoxG1 => Self::Equinox,
@@ -32,11 +41,14 @@ impl Purpose {
         }
     }
 
-    /// The game that such a network is trained on.
-    #[cfg(any(test, feature = "training", feature = "fuzzing"))]
-    pub(crate) fn variant(self) -> Variant {
-        [Variant::Chess, Variant::RandomOpening, Variant::Equinox, Variant::Placement]
-            [self as usize]
+    /// Its place among the built-in ones, or the next after them.
+    #[inline]
+    pub(crate) fn number(self) -> usize {
+        Self::BUILT_IN.iter().take_while(|&&(purpose, _)| purpose != self).count()
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ["play", "randomopening", "equinox", "placement", "a rule file"][self.number()]
     }
 
     pub(crate) fn shape(self, width: usize) -> Shape {
@@ -44,14 +56,5 @@ impl Purpose {
             Self::Play => Shape { inputs: play::INPUTS, width, heads: play::HEADS },
             _ => Shape { inputs: setup::INPUTS, width, heads: setup::HEADS },
         }
-    }
-}
-
-impl FromStr for Purpose {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        let named = Self::ALL.into_iter().find(|purpose| purpose.name() == name);
-        named.ok_or_else(|| format!("choose from {}", Self::ALL.map(Self::name).join(", ")))
     }
 }

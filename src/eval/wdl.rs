@@ -24,7 +24,7 @@ impl Wdl {
             Position::Drops(setup) => -(setup.drops_left() as i32),
             Position::Play(_) => 32 - position.board().occupied().count() as i32,
         };
-        let [even, spread] = curve(Purpose::for_drops(variant), stage);
+        let [even, spread] = curve(Purpose::nearest(&variant.into()), stage);
         let wins = |score: Score| {
             (1000.0 / (1.0 + ((even - score.exact_centipawns()) / spread).exp())).round() as u32
         };
@@ -43,7 +43,7 @@ fn curve(purpose: Purpose, stage: i32) -> [f64; 2] {
     let next = STAGES.partition_point(|&fitted| fitted < stage).clamp(1, STAGES.len() - 1);
     let span = f64::from(STAGES[next] - STAGES[next - 1]);
     let share = (f64::from(stage - STAGES[next - 1]) / span).clamp(0.0, 1.0);
-    let [before, after] = [next - 1, next].map(|index| CURVES[purpose as usize][index]);
+    let [before, after] = [next - 1, next].map(|index| CURVES[purpose.number()][index]);
     [0, 1].map(|part| f64::from(before[part]) + share * f64::from(after[part] - before[part]))
 }
 
@@ -73,7 +73,7 @@ mod tests {
 
     #[test]
     fn a_curve_passes_through_the_fitted_stages_and_stays_level_beyond_them() {
-        let fitted = CURVES[Purpose::Equinox as usize].map(|curve| curve.map(f64::from));
+        let fitted = CURVES[Purpose::Equinox.number()].map(|curve| curve.map(f64::from));
         assert_eq!(STAGES.map(|stage| curve(Purpose::Equinox, stage)), fitted);
         assert_eq!([-32, 30].map(|stage| curve(Purpose::Equinox, stage)), [fitted[0], fitted[6]]);
     }

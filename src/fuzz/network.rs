@@ -12,10 +12,10 @@ use crate::rules::Game;
 pub(super) fn file(input: &[u8]) {
     match input {
         [digit @ b'0'..=b'3', pattern @ ..] if !pattern.is_empty() => {
-            let purpose = Purpose::ALL[usize::from(digit - b'0')];
+            let (purpose, variant) = Purpose::BUILT_IN[usize::from(digit - b'0')];
             let bytes = encode(purpose, &patterned(purpose, pattern));
             if let Ok((purpose, network)) = decode(&bytes) {
-                play_with(purpose, network, &bytes);
+                play_with(&Game::new(variant), purpose, network, &bytes);
             }
         }
         _ => {
@@ -50,8 +50,7 @@ fn patterned(purpose: Purpose, pattern: &[u8]) -> Network {
 }
 
 /// However wild the weights, the kernels agree and the search finds a legal line.
-fn play_with(purpose: Purpose, network: Network, bytes: &[u8]) {
-    let game = Game::new(purpose.variant());
+fn play_with(game: &Game, purpose: Purpose, network: Network, bytes: &[u8]) {
     let mut networks = Networks::embedded();
     networks.replace(purpose, network);
     let values = Kernel::supported()
@@ -63,5 +62,5 @@ fn play_with(purpose: Purpose, network: Network, bytes: &[u8]) {
     std::fs::write(&file, bytes).expect("room for it");
     let network_files = vec![file.path().to_owned()];
     let engine = Engine::with_options(Options { network_files, hash_mb: 1, ..Options::default() });
-    search_briefly(&mut engine.expect("it was decoded once"), &game);
+    search_briefly(&mut engine.expect("it was decoded once"), game);
 }

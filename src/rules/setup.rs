@@ -54,7 +54,6 @@ impl Setup {
     }
 
     /// The setup with a board that legal drops are known to have led to.
-    #[cfg(feature = "training")]
     pub(crate) fn with_board(rules: RuleSet, board: &Board) -> Self {
         let mut setup = Self::empty(rules);
         board.iter().for_each(|(square, piece)| setup.put(piece, square));

@@ -18,7 +18,6 @@ mod time;
 pub(crate) mod tunables;
 
 pub use limits::{Clock, Control, Limits};
-#[cfg(feature = "training")]
 pub(crate) use moves::see_reaches;
 pub use report::{Bound, Line, Report};
 pub(crate) use root::{Request, Searcher, Wanted};

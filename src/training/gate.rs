@@ -13,7 +13,7 @@ use super::data::self_play::judge;
 use super::small_engine;
 use crate::engine::{Control, Engine, Limits};
 use crate::output::Fallible;
-use crate::rules::{Game, Variant};
+use crate::rules::{Game, RuleSet};
 
 /// So that the games differ.
 const RANDOM_PLIES: usize = 2;
@@ -24,13 +24,13 @@ const BATCH: u32 = 25;
 pub(super) struct Gate {
     /// Colour-swapped pairs of games in each test of a new network
     #[arg(long = "gate-pairs", value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(2..))]
-    pairs: u32,
+    pub pairs: u32,
     /// Nodes for each drop of those games
     #[arg(long = "gate-nodes", value_name = "N", default_value_t = 400)]
-    drop_nodes: u64,
+    pub drop_nodes: u64,
     /// Nodes to judge their finished setups
     #[arg(long, value_name = "N", default_value_t = 4000)]
-    judge_nodes: u64,
+    pub judge_nodes: u64,
 }
 
 /// A share of the points, with half of its 95% interval.
@@ -44,22 +44,23 @@ impl Gate {
     /// What the challenger scores. Each side is given by its network files.
     pub(super) fn play(
         &self,
-        variant: Variant,
+        rules: RuleSet,
         [challenger, holder]: [&[PathBuf]; 2],
         seed: u64,
     ) -> Fallible<Share> {
         let batches = (0..self.pairs).into_par_iter().chunks(BATCH as usize).map(|pairs| {
             let mut engines = [small_engine(challenger)?, small_engine(holder)?];
             let pair_seeds = pairs.into_iter().map(|pair| seed << 32 | u64::from(pair));
-            pair_seeds.map(|seed| self.pair(variant, &mut engines, seed)).collect()
+            pair_seeds.map(|seed| self.pair(rules, &mut engines, seed)).collect()
         });
         Ok(Share::of(&batches.collect::<Fallible<Vec<Vec<f32>>>>()?.concat()))
     }
 
-    fn pair(&self, variant: Variant, engines: &mut [Engine; 2], seed: u64) -> Fallible<f32> {
-        let (mut opening, mut rng) = (Game::new(variant), Rng::with_seed(seed));
+    fn pair(&self, rules: RuleSet, engines: &mut [Engine; 2], seed: u64) -> Fallible<f32> {
+        let (mut opening, mut rng) = (Game::under(rules), Rng::with_seed(seed));
         for _ in 0..RANDOM_PLIES {
             rng.choice(opening.position().legal_moves())
+                .filter(|mv| mv.is_put())
                 .map_or(Ok(()), |drop| opening.play(drop))?;
         }
         let mut points = 0.0;

@@ -1,9 +1,11 @@
-//! Makes training data and networks. It is public for `tabiya-train` alone.
+//! Makes training data and networks. It is public for `tabiya-train` alone, and is not part of
+//! the API.
 
 mod data;
 mod fit;
 mod gate;
 mod improve;
+mod lesson;
 mod train;
 
 use std::fmt::Display;
@@ -12,8 +14,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, value_parser};
 
-use crate::engine::{Engine, Options, STACK_BYTES};
+use crate::engine::{Engine, Options, STACK_BYTES, rule_file};
 use crate::output::{self, Fallible};
+use crate::rules::RuleSet;
+pub(crate) use lesson::Lesson;
 
 /// Makes Tabiya's training data and networks. docs/training.md has the recipe.
 #[derive(Parser)]
@@ -47,14 +51,27 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: &Cli) -> Fallible {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.into());
-    pool.stack_size(STACK_BYTES).build()?.install(|| match &cli.command {
+    with_threads(Some(cli.threads), || match &cli.command {
         Command::PlayData(args) => data::play::run(args),
         Command::GameData(args) => data::games::run(args),
         Command::SetupData(args) => data::setups::run(args),
         Command::Train(args) => train::run(args),
         Command::Improve(args) => improve::run(args),
     })
+}
+
+/// With `None`, one for each core.
+pub(crate) fn with_threads<T: Send>(
+    threads: Option<u16>,
+    work: impl FnOnce() -> Fallible<T> + Send,
+) -> Fallible<T> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into());
+    pool.stack_size(STACK_BYTES).build()?.install(work)
+}
+
+fn drop_game(text: &str) -> Result<RuleSet, String> {
+    let rules = rule_file::name_or_file(text)?;
+    if rules.has_drops() { Ok(rules) } else { Err(format!("{rules} has no drop phase")) }
 }
 
 /// An engine for very short searches, with these networks in place of the built-in ones.

@@ -6,18 +6,21 @@ use std::time::Instant;
 use fastrand::Rng;
 
 use super::data::chunks;
+use super::drop_game;
 use super::fit::{Dataset, Model, STAGES, Schedule, Stage, fit};
 use crate::eval::Purpose;
 use crate::eval::kernels::WIDTH_STEP;
 use crate::eval::network::{MAX_WIDTH, is_allowed_width};
 use crate::output::Fallible;
+use crate::rules::{RuleSet, Variant};
 
 /// Trains a network
 #[derive(clap::Args)]
 #[command(after_help = "Example: tabiya-train train play data/play --samples 400 --out play.tnn")]
 pub(super) struct Args {
-    /// What the network evaluates: play, randomopening, equinox or placement
-    purpose: Purpose,
+    /// What the network evaluates: play, or the drops of a variant or a rule file
+    #[arg(value_name = "PURPOSE", value_parser = trained_game)]
+    rules: RuleSet,
     /// Folders of chunks
     data: Vec<PathBuf>,
     /// Where the network goes, after each tenth of the training
@@ -49,7 +52,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Fallible {
-    let &Args { purpose, rate, decay, batch, run, .. } = args;
+    let &Args { rules, rate, decay, batch, run, .. } = args;
+    let purpose = Purpose::of(&rules);
     let mut rng = Rng::with_seed(args.seed);
     let mut model = match &args.from {
         Some(path) => Model::load(path, purpose)?,
@@ -61,7 +65,7 @@ pub(super) fn run(args: &Args) -> Fallible {
     if args.samples <= 0.0 {
         return model.save(&args.out, purpose);
     }
-    let dataset = Dataset::new(purpose.variant(), chunks::load(&args.data)?, None)?;
+    let dataset = Dataset::new(rules, chunks::load(&args.data)?, None)?;
     let schedule =
         Schedule { samples: args.samples * 1e6, rate, decay, batch, run, is_final: true };
     let started = Instant::now();
@@ -76,4 +80,8 @@ pub(super) fn run(args: &Args) -> Fallible {
 fn parse_width(text: &str) -> Result<usize, String> {
     let width = text.parse().ok().filter(|&width| is_allowed_width(width));
     width.ok_or_else(|| format!("the width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}"))
+}
+
+fn trained_game(text: &str) -> Result<RuleSet, String> {
+    if text == Purpose::Play.name() { Ok(Variant::Chess.into()) } else { drop_game(text) }
 }

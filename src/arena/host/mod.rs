@@ -15,7 +15,6 @@ use shakmaty::{KnownOutcome, Move};
 pub(super) use answer::Answer;
 pub(crate) use answer::Evaluation;
 pub(super) use engine::HostedEngine;
-#[cfg(feature = "training")]
 pub(crate) use uci::Uci;
 pub(super) use uci::UciSession;
 

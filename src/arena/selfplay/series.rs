@@ -10,6 +10,7 @@ use crate::arena::host::{Program, SELF};
 use crate::arena::limits::{LONGEST_TIME, Limits, Time};
 use crate::arena::player::Entrant;
 use crate::engine::build_summary;
+use crate::eval::learned;
 use crate::rules::RuleSet;
 
 /// Both sides must see the lead, so that one side's blind spot decides no game.
@@ -89,7 +90,9 @@ impl Series {
         let ending = if self.is_adjudicated { "adjudicated" } else { "played out" };
         // The last line names the vector path, which changes no result.
         let build: Vec<&str> = build_summary().lines().take(2).collect();
-        format!("variety {} cp, {ending}, Tabiya {}", self.variety, build.join(", "))
+        let network = learned::checksum(&self.rules).map(|sum| format!(" learned-{sum:08x}"));
+        let (build, network) = (build.join(", "), network.unwrap_or_default());
+        format!("variety {} cp, {ending}, Tabiya {build}{network}", self.variety)
     }
 
     pub(super) fn entrant(&self) -> Entrant {

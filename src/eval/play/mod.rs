@@ -7,9 +7,7 @@ mod view;
 use shakmaty::Board;
 
 pub(crate) use stack::AccumulatorStack;
-#[cfg(any(test, feature = "training"))]
-pub(crate) use view::inputs;
-pub(crate) use view::{BUCKET_INPUTS, INPUTS};
+pub(crate) use view::{BUCKET_INPUTS, INPUTS, inputs};
 
 pub(crate) const HEADS: usize = 8;
 

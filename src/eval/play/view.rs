@@ -3,7 +3,8 @@
 //! A side looks from its own edge, mirrored so that its king is on the left. The king's square
 //! then picks one of several sets of inputs, its bucket.
 
-use shakmaty::{Board, Color, File, Piece, Square};
+use arrayvec::ArrayVec;
+use shakmaty::{Board, Color, File, Piece, Role, Square};
 
 const BUCKETS: usize = 8;
 /// By the king's rank and file. It is part of the file format.
@@ -58,12 +59,11 @@ impl View {
     }
 }
 
-#[cfg(any(test, feature = "training"))]
-pub(crate) fn inputs(side: Color, board: &Board) -> arrayvec::ArrayVec<u16, 32> {
+pub(crate) fn inputs(side: Color, board: &Board) -> ArrayVec<u16, 32> {
     let view = View::of(side, board);
-    let mut inputs = arrayvec::ArrayVec::new();
+    let mut inputs = ArrayVec::new();
     for color in Color::ALL {
-        for piece in shakmaty::Role::ALL.map(|role| role.of(color)) {
+        for piece in Role::ALL.map(|role| role.of(color)) {
             board.by_piece(piece).for_each(|square| inputs.push(view.input(piece, square)));
         }
     }

@@ -133,11 +133,9 @@ pub(crate) const VERSION_1_HEADS: usize = EXCHANGE.end();
 pub(super) const MOTIF: Group<2> = EXCHANGE.then([KINDS, 32]);
 
 pub(crate) const HEADS: usize = MOTIF.end();
-#[cfg(feature = "training")]
 pub(crate) const VALUE_HEADS: usize = VALUE.end();
 
 /// The head that must say of the mirror image what this one says of the setup.
-#[cfg(feature = "training")]
 pub(crate) fn mirrored_head(head: usize) -> usize {
     if DROP.holds(head) { DROP.start + ((head - DROP.start) ^ 7) } else { head }
 }

@@ -9,13 +9,10 @@ mod drops;
 mod inputs;
 mod layout;
 
-pub(crate) use accumulator::SetupAccumulator;
-pub(crate) use layout::{HEADS, INPUTS, VERSION_1_HEADS, VERSION_1_INPUTS};
-#[cfg(feature = "training")]
-pub(crate) use {
-    accumulator::{mirrored, value_head},
-    attack_map::AttackMap,
-    drops::{PriorHeads, for_each_drop},
-    inputs::inputs,
-    layout::{VALUE_HEADS, mirrored_head},
+pub(crate) use accumulator::{SetupAccumulator, mirrored, value_head};
+pub(crate) use attack_map::AttackMap;
+pub(crate) use drops::{PriorHeads, for_each_drop};
+pub(crate) use inputs::inputs;
+pub(crate) use layout::{
+    HEADS, INPUTS, VALUE_HEADS, VERSION_1_HEADS, VERSION_1_INPUTS, mirrored_head,
 };

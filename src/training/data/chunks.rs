@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 
 use super::Sample;
@@ -45,10 +45,18 @@ impl Plan {
         &self,
         make: impl Fn(&mut Rng) -> Fallible<Chunk> + Sync,
     ) -> Fallible {
+        self.fill_while(|| true, make)
+    }
+
+    pub(in crate::training) fn fill_while(
+        &self,
+        goes_on: impl Fn() -> bool + Sync,
+        make: impl Fn(&mut Rng) -> Fallible<Chunk> + Sync,
+    ) -> Fallible {
         fs::create_dir_all(&self.out).map_err(|error| at(&self.out, &error))?;
         let numbers: Vec<u64> = self.missing().filter(|&number| self.shard.holds(number)).collect();
-        let progress = ProgressBar::new(numbers.len() as u64);
-        numbers.into_iter().par_bridge().try_for_each(|number| {
+        let progress = ProgressBar::new(numbers.len() as u64).with_finish(ProgressFinish::AndClear);
+        numbers.into_iter().take_while(|_| goes_on()).par_bridge().try_for_each(|number| {
             let samples = make(&mut Rng::with_seed(u64::from(self.seed) << 32 | number))?;
             let bytes: &[u8] = bytemuck::cast_slice(&samples);
             let checksum = crc32fast::hash(bytes).to_le_bytes();

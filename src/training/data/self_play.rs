@@ -16,7 +16,7 @@ use crate::engine::{Control, Engine, Limits};
 use crate::eval::network::OUTPUT_SCALE;
 use crate::eval::value::{DRAW, MATE};
 use crate::output::Fallible;
-use crate::rules::{Game, MAX_MOVES, Outcome, Position, Setup, Variant};
+use crate::rules::{Game, MAX_MOVES, Outcome, Position, RuleSet, Setup};
 use crate::training::fit::{expected_score, value_of};
 use crate::training::small_engine;
 
@@ -75,11 +75,25 @@ struct Turn {
 }
 
 impl Recipe {
+    /// For a network that has much to learn, in little time.
+    pub(in crate::training) const BRISK: Self = Self {
+        games: 100,
+        candidates: 14,
+        temperature: 2.0,
+        depth: 1,
+        searched: 12,
+        turn_nodes: 250,
+        last_drops: 2,
+        last_nodes: 400,
+        nodes: 1200,
+        lookahead: 0.8,
+    };
+
     /// Self-play, or games against a frozen opponent. The labels are then what a position is worth
     /// against that opponent, blind spots and all.
     pub(in crate::training) fn chunk(
         &self,
-        variant: Variant,
+        rules: RuleSet,
         networks: &[PathBuf],
         opponent: Option<&[PathBuf]>,
         rng: &mut Rng,
@@ -89,21 +103,22 @@ impl Recipe {
         let mut samples = Vec::new();
         for number in 0..self.games {
             let frozen = frozen.as_mut().map(|engine| (Color::from_white(number % 2 == 0), engine));
-            let (game, turns) = self.play(variant, &mut learner, frozen, rng)?;
-            samples.extend(label(&turns, judge(&mut learner, &game, self.nodes)));
+            let (game, turns) = self.play(rules, &mut learner, frozen, rng)?;
+            let for_mover = judge(&mut learner, &game, self.nodes);
+            samples.extend(label(&turns, seen_by(game.position().turn(), for_mover)));
         }
         Ok(samples)
     }
 
     fn play(
         &self,
-        variant: Variant,
+        rules: RuleSet,
         learner: &mut Engine,
         mut frozen: Option<(Color, &mut Engine)>,
         rng: &mut Rng,
     ) -> Fallible<(Game, Vec<Turn>)> {
         let straying = ByColor::new_with(|_| STRAYING[rng.usize(..STRAYING.len())]);
-        let (mut game, mut turns) = (Game::new(variant), Vec::new());
+        let (mut game, mut turns) = (Game::under(rules), Vec::new());
         while let Position::Drops(setup) = game.position().clone() {
             let is_last = setup.drops_left() <= self.last_drops.into();
             let limits = Limits::nodes(if is_last { self.last_nodes } else { self.turn_nodes });
@@ -192,17 +207,25 @@ pub(in crate::training) fn judge(engine: &mut Engine, game: &Game, nodes: u64) -
     expected_score(search(engine, game, &Limits::nodes(nodes)).map_or_else(ended, |it| it.value))
 }
 
+/// Turns White's expected score into this side's, or back. The sides do not always alternate.
+fn seen_by(side: Color, score: f32) -> f32 {
+    side.fold_wb(score, 1.0 - score)
+}
+
 /// Blends expected scores and not values, so that a rare mate counts for what it costs.
-fn label(turns: &[Turn], final_score: f32) -> impl Iterator<Item = Sample> {
-    turns.iter().rev().scan(final_score, |score, Turn { position, choice, lookahead }| {
-        *score = lookahead * (1.0 - *score) + (1.0 - lookahead) * expected_score(choice.value);
-        Some(Sample::new(position, value_of(*score), choice.is_searched.then_some(choice.best)))
+fn label(turns: &[Turn], for_white: f32) -> impl Iterator<Item = Sample> {
+    turns.iter().rev().scan(for_white, |for_white, Turn { position, choice, lookahead }| {
+        let later = seen_by(position.turn(), *for_white);
+        let score = lookahead * later + (1.0 - lookahead) * expected_score(choice.value);
+        *for_white = seen_by(position.turn(), score);
+        Some(Sample::new(position, value_of(score), choice.is_searched.then_some(choice.best)))
     })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::Variant;
 
     #[test]
     fn a_result_flows_back_as_far_as_the_last_stray() {

@@ -12,7 +12,7 @@ use super::loss::{Loss, Objective};
 use super::model::{Model, Slice};
 use super::packet::{Packer, Packet};
 use crate::eval::network::Shape;
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 use crate::training::data::Sample;
 
 const RUNS_IN_A_PACKET: usize = 128;
@@ -26,17 +26,17 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub(super) fn new(model: &Model, variant: Variant, runs: &[&[Sample]]) -> Self {
+    pub(super) fn new(model: &Model, rules: RuleSet, runs: &[&[Sample]]) -> Self {
         let packets = runs.par_chunks(RUNS_IN_A_PACKET).map(|runs| {
             let (mut packer, mut examples) = (Packer::new(model.shape), Vec::new());
             for &run in runs {
                 examples.resize_with(run.len(), Example::default);
-                zip(&mut examples, run).for_each(|(example, sample)| example.set(variant, sample));
+                zip(&mut examples, run).for_each(|(example, sample)| example.set(rules, sample));
                 packer.push(&examples);
             }
             packer.packet
         });
-        Self::of(model, packets.collect(), Objective::of(variant))
+        Self::of(model, packets.collect(), Objective::of(rules))
     }
 
     fn of(model: &Model, packets: Vec<Packet>, objective: Objective) -> Self {
@@ -77,6 +77,7 @@ mod tests {
     use super::super::loss::PRIOR_WEIGHT;
     use super::*;
     use crate::eval::setup::PriorHeads;
+    use crate::rules::Variant;
 
     #[test]
     fn the_gradient_of_every_weight_matches_finite_differences() {
@@ -99,7 +100,7 @@ mod tests {
         let batch_of = |model: &Model| {
             let mut packer = Packer::new(shape);
             packer.push(&examples);
-            Batch::of(model, vec![packer.packet], Objective::of(Variant::Chess))
+            Batch::of(model, vec![packer.packet], Objective::of(Variant::Chess.into()))
         };
         let batch = batch_of(&model);
         let slices: Vec<Slice> = model.slices.iter().map(|slice| batch.gradient(slice)).collect();

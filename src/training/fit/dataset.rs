@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::output::Fallible;
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 use crate::training::data::Sample;
 use crate::training::data::chunks::Chunk;
 
@@ -12,7 +12,7 @@ const HELD_OUT_SHARE: usize = 100;
 const MOST_HELD_OUT: usize = 2;
 
 pub(in crate::training) struct Dataset {
-    pub(super) variant: Variant,
+    pub(super) rules: RuleSet,
     trained: Vec<Chunk>,
     /// Whole chunks, so that no game is on both sides.
     held_out: Vec<Chunk>,
@@ -21,20 +21,20 @@ pub(in crate::training) struct Dataset {
 impl Dataset {
     /// The last chunks are held out, unless there is only one.
     pub(in crate::training) fn new(
-        variant: Variant,
+        rules: RuleSet,
         mut chunks: Vec<Chunk>,
         held_out: Option<usize>,
     ) -> Fallible<Self> {
         chunks.retain(|chunk| !chunk.is_empty());
         // Only the drop phase has best drops, and each of its games has some.
         let is_of_drops = |chunk: &Chunk| chunk.iter().any(|sample| sample.best_drop().is_some());
-        if chunks.iter().any(|chunk| is_of_drops(chunk) != variant.has_drops()) {
+        if chunks.iter().any(|chunk| is_of_drops(chunk) != rules.has_drops()) {
             return Err("the data folders hold samples of the other phase".into());
         }
         let spare = chunks.len().checked_sub(1).ok_or("the data folders hold too few samples")?;
         let held_out = held_out.unwrap_or(spare.div_ceil(HELD_OUT_SHARE).min(MOST_HELD_OUT));
         let held_out = chunks.split_off(chunks.len() - held_out.min(spare));
-        Ok(Self { variant, trained: chunks, held_out })
+        Ok(Self { rules, trained: chunks, held_out })
     }
 
     /// Deals every run of neighbours once, in a random order, before it deals any again.
@@ -56,12 +56,14 @@ impl Dataset {
 mod tests {
     use super::*;
     use crate::rules::Position;
+    use crate::rules::Variant;
 
     #[test]
     fn whole_chunks_are_held_out_and_the_rest_is_dealt_once_a_round() {
         let position = Position::start(Variant::Chess);
         let chunk = |first| (first..first + 5).map(|n| Sample::new(&position, n, None)).collect();
-        let dataset = Dataset::new(Variant::Chess, [0, 5, 10].map(chunk).into(), None).unwrap();
+        let dataset =
+            Dataset::new(Variant::Chess.into(), [0, 5, 10].map(chunk).into(), None).unwrap();
         assert!(dataset.held_out(2).flatten().map(Sample::score).eq(10..15));
 
         let mut rng = Rng::with_seed(1);

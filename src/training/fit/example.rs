@@ -5,7 +5,7 @@ use shakmaty::{Color, Move};
 use crate::eval::network::{OUTPUT_SCALE, VIEWS};
 use crate::eval::play;
 use crate::eval::setup::{self, AttackMap, PriorHeads};
-use crate::rules::{Setup, Variant};
+use crate::rules::{RuleSet, Setup};
 use crate::training::data::Sample;
 
 #[derive(Default)]
@@ -22,11 +22,11 @@ pub(super) struct Example {
 }
 
 impl Example {
-    pub(super) fn set(&mut self, variant: Variant, sample: &Sample) {
+    pub(super) fn set(&mut self, rules: RuleSet, sample: &Sample) {
         self.inputs.iter_mut().for_each(Vec::clear);
         self.drops.clear();
         self.value = sample.score() as f32 / OUTPUT_SCALE as f32;
-        if variant.has_drops() { self.set_setup(variant, sample) } else { self.set_play(sample) }
+        if rules.has_drops() { self.set_setup(rules, sample) } else { self.set_play(sample) }
     }
 
     fn set_play(&mut self, sample: &Sample) {
@@ -38,8 +38,8 @@ impl Example {
         self.value_head = play::head(&board);
     }
 
-    fn set_setup(&mut self, variant: Variant, sample: &Sample) {
-        let setup = Setup::with_board(variant.into(), &sample.board());
+    fn set_setup(&mut self, rules: RuleSet, sample: &Sample) {
+        let setup = Setup::with_board(rules, &sample.board());
         let map = AttackMap::of(&setup);
         let inputs = setup::inputs(&map);
         self.inputs[0].extend_from_slice(&inputs);

@@ -7,7 +7,7 @@ use std::ops::AddAssign;
 use super::packet::Packet;
 use crate::eval::network::OUTPUT_SCALE;
 use crate::eval::setup::PriorHeads;
-use crate::rules::Variant;
+use crate::rules::RuleSet;
 
 /// How much the prior's cross-entropy counts beside the value's squared error.
 pub(super) const PRIOR_WEIGHT: f32 = 0.003;
@@ -23,8 +23,8 @@ pub(super) struct Objective {
 
 impl Objective {
     /// A setup's label is a mean of expected scores, which only their own sigmoid keeps unbiased.
-    pub(super) fn of(variant: Variant) -> Self {
-        Self { steepness: if variant.has_drops() { 1.0 } else { 1.5 } }
+    pub(super) fn of(rules: RuleSet) -> Self {
+        Self { steepness: if rules.has_drops() { 1.0 } else { 1.5 } }
     }
 
     /// The loss, and its slope at each output.

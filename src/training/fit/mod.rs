@@ -55,9 +55,9 @@ pub(super) fn fit(
     rng: &mut Rng,
     mut on_stage: impl FnMut(&Model, Stage) -> Fallible,
 ) -> Fallible<Loss> {
-    let (variant, run) = (dataset.variant, usize::from(schedule.run));
+    let (rules, run) = (dataset.rules, usize::from(schedule.run));
     let runs_in_a_batch = schedule.batch as usize / run;
-    let mut learner = Learner::new(model, !variant.has_drops());
+    let mut learner = Learner::new(model, !rules.has_drops());
     let (mut runs, unseen) =
         (dataset.shuffled(run, rng), dataset.held_out(run).collect::<Vec<_>>());
     let steps = (schedule.samples / f64::from(schedule.batch)) as usize / STAGES + 1;
@@ -71,12 +71,12 @@ pub(super) fn fit(
             let mut drawn: Vec<_> = runs.by_ref().take(runs_in_a_batch).collect();
             // Positions with the same kings use the same rows, which then stay in the cache.
             drawn.sort_by_cached_key(|run| Color::ALL.map(|side| run[0].board().king_of(side)));
-            let batch = Batch::new(model, variant, &drawn);
+            let batch = Batch::new(model, rules, &drawn);
             let rate = schedule.rate * rate_share(step, STAGES * steps);
             learner.step(model, &batch, Step { number: step + 1, rate, decay: schedule.decay });
             trained += batch.loss;
         }
-        let loss_of = |runs| Batch::new(model, variant, runs).loss;
+        let loss_of = |runs| Batch::new(model, rules, runs).loss;
         held_out = unseen.chunks(runs_in_a_batch).map(loss_of).sum();
         on_stage(model, Stage { number: stage, trained, held_out })?;
     }
@@ -85,6 +85,7 @@ pub(super) fn fit(
 
 /// A short warm-up spares a trained network the optimiser's blind first steps.
 fn rate_share(step: usize, steps: usize) -> f32 {
-    const WARM_UP_STEPS: f32 = 30.0;
-    (1.0 - step as f32 / steps as f32) * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0)
+    const LONGEST_WARM_UP: f32 = 30.0;
+    let warm_up = LONGEST_WARM_UP.min(steps as f32 / 4.0);
+    (1.0 - step as f32 / steps as f32) * ((step + 1) as f32 / warm_up).min(1.0)
 }

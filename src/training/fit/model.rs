@@ -181,6 +181,6 @@ mod tests {
     fn a_network_survives_being_cut_into_slices() {
         let networks = Networks::embedded();
         let network = networks.get(Purpose::Placement);
-        assert!(Model::from_network(network).quantised() == *network);
+        assert!(Model::from_network(network).quantised() == **network);
     }
 }

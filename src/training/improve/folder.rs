@@ -16,7 +16,7 @@ use crate::training::{at, write_whole};
 
 /// One point of the learning curve.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Generation {
+pub(in crate::training) struct Generation {
     pub games: u64,
     /// On games that it has not learned from.
     pub value_loss: f64,
@@ -33,7 +33,7 @@ impl Generation {
     }
 }
 
-pub(super) struct Folder {
+pub(in crate::training) struct Folder {
     path: PathBuf,
     purpose: Purpose,
     /// From generation 1 on.
@@ -41,7 +41,7 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    pub(super) fn open(path: &Path, purpose: Purpose) -> Fallible<Self> {
+    pub(in crate::training) fn open(path: &Path, purpose: Purpose) -> Fallible<Self> {
         fs::create_dir_all(path).map_err(|error| at(path, &error))?;
         let mut folder = Self { path: path.to_owned(), purpose, curve: Vec::new() };
         // A run of another game, or one that has lost its anchor, must not be added to.
@@ -52,7 +52,7 @@ impl Folder {
     }
 
     /// Reads the curve again, and says whether it has grown.
-    pub(super) fn catch_up(&mut self) -> Fallible<bool> {
+    pub(in crate::training) fn catch_up(&mut self) -> Fallible<bool> {
         let (path, known) = (self.curve_file(), self.curve.len());
         self.curve = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
@@ -62,25 +62,39 @@ impl Folder {
         Ok(self.curve.len() > known)
     }
 
-    pub(super) fn has_begun(&self) -> bool {
+    pub(in crate::training) fn has_begun(&self) -> bool {
         self.network(0).exists()
     }
 
-    pub(super) fn begin(&self, mut first: Model) -> Fallible {
+    pub(in crate::training) fn begin(&self, mut first: Model) -> Fallible {
         first.symmetrise();
         self.save(0, &first).map(drop)
     }
 
-    pub(super) fn next_number(&self) -> usize {
+    pub(in crate::training) fn next_number(&self) -> usize {
         self.curve.len() + 1
     }
 
-    pub(super) fn champion(&self) -> PathBuf {
-        self.network(self.curve.iter().rposition(Generation::is_promoted).map_or(0, |at| at + 1))
+    pub(in crate::training) fn champion(&self) -> PathBuf {
+        self.network(self.champion_number())
+    }
+
+    fn champion_number(&self) -> usize {
+        self.curve.iter().rposition(Generation::is_promoted).map_or(0, |at| at + 1)
+    }
+
+    /// Deletes what no later generation needs, if each learns from the games of so many.
+    pub(in crate::training) fn tidy(&self, window: usize) -> Fallible {
+        let last = self.curve.len();
+        let games = (1..(last + 2).saturating_sub(window)).map(|number| self.games(number));
+        games.filter(|games| games.exists()).try_for_each(fs::remove_dir_all)?;
+        let networks =
+            (1..last).filter(|&it| it != self.champion_number()).map(|it| self.network(it));
+        Ok(networks.filter(|network| network.exists()).try_for_each(fs::remove_file)?)
     }
 
     /// Whether none of the last so many generations has done better than all before them.
-    pub(super) fn is_flat(&self, generations: usize) -> bool {
+    pub(in crate::training) fn is_flat(&self, generations: usize) -> bool {
         let best = |part: &[Generation]| {
             part.iter().map(|generation| generation.against_anchor.mean).fold(0.0, f32::max)
         };
@@ -90,7 +104,7 @@ impl Folder {
 
     /// The last generation's weights, unrounded: most of a generation's changes are smaller than a
     /// step of a network file.
-    pub(super) fn learner(&self) -> Fallible<Model> {
+    pub(in crate::training) fn learner(&self) -> Fallible<Model> {
         let mut model = Model::load(&self.network(self.curve.len()), self.purpose)?;
         let path = self.floats(self.curve.len());
         let bytes = fs::read(&path).map_err(|error| at(&path, &error))?;
@@ -99,7 +113,7 @@ impl Folder {
     }
 
     /// Returns the path of the next generation's network.
-    pub(super) fn save_learner(&self, model: &Model) -> Fallible<PathBuf> {
+    pub(in crate::training) fn save_learner(&self, model: &Model) -> Fallible<PathBuf> {
         self.save(self.next_number(), model)
     }
 
@@ -109,7 +123,7 @@ impl Folder {
         Ok(self.network(number))
     }
 
-    pub(super) fn record(&mut self, generation: Generation) -> Fallible {
+    pub(in crate::training) fn record(&mut self, generation: Generation) -> Fallible {
         let verdict = if generation.is_promoted() { "promoted" } else { "not promoted" };
         let gate = generation
             .against_champion
@@ -126,11 +140,11 @@ impl Folder {
         write_whole(&self.curve_file(), &serde_json::to_vec_pretty(&self.curve)?)
     }
 
-    pub(super) fn games(&self, number: usize) -> PathBuf {
+    pub(in crate::training) fn games(&self, number: usize) -> PathBuf {
         self.path.join(number.to_string())
     }
 
-    pub(super) fn network(&self, number: usize) -> PathBuf {
+    pub(in crate::training) fn network(&self, number: usize) -> PathBuf {
         self.path.join(format!("{number}.tnn"))
     }
 

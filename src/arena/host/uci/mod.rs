@@ -45,7 +45,6 @@ pub(crate) struct Uci {
 
 impl Uci {
     /// Starts a program, and sets its options.
-    #[cfg(feature = "training")]
     pub(crate) fn start(program: &Program, stop: &Stop) -> Result<Self, Fault> {
         let mut uci = Self::greet(program, stop)?;
         uci.configure(program)?;

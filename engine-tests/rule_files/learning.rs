@@ -1,0 +1,56 @@
+//! `tabiya learn`, and the network that it leaves beside a rule file.
+
+use std::fs;
+
+use super::{DUEL, folder};
+use crate::client::Client;
+use crate::folder::Folder;
+
+fn evaluation(client: &mut Client, folder: &Folder, file: &str) -> Vec<String> {
+    client.set("RuleFile", folder.path(file).to_str().unwrap());
+    client.set("UCI_Variant", "duel");
+    client.place("new");
+    client.place("Ra1 Kg8 Kg1");
+    client.ask("eval")
+}
+
+#[test]
+fn a_learned_network_is_used_for_its_own_rules_and_no_others() {
+    let (folder, mut client) = (folder(), Client::playing("equinox"));
+    let untrained = evaluation(&mut client, &folder, "duel.toml");
+
+    let report = folder.run("learn duel.toml --generations 1");
+    assert!(report.starts_with("duel.tnn has learned from 1000 games. It scores "), "{report}");
+    assert_ne!(evaluation(&mut client, &folder, "duel.toml"), untrained);
+
+    // A second run finds that generation done, and puts a lost network back.
+    let network = fs::read(folder.path("duel.tnn")).unwrap();
+    fs::remove_file(folder.path("duel.tnn")).unwrap();
+    assert_eq!(evaluation(&mut client, &folder, "duel.toml"), untrained);
+    assert_eq!(folder.run("learn duel.toml --generations 1"), report);
+    assert!(fs::read(folder.path("duel.tnn")).unwrap() == network);
+
+    let warnings = || String::from_utf8(folder.command("rules duel.toml").output().unwrap().stderr);
+    assert_eq!(warnings().unwrap(), "");
+    let changed = DUEL.replace("rook = [1]", "rook = [1, 2]");
+    folder.write("duel.toml", &changed);
+    folder.write("fresh.toml", &changed);
+    assert!(warnings().unwrap().contains("duel.tnn is not used: it was trained for other rules"));
+    assert_eq!(
+        evaluation(&mut client, &folder, "duel.toml"),
+        evaluation(&mut client, &folder, "fresh.toml")
+    );
+}
+
+#[test]
+fn learning_refuses_what_would_go_wrong() {
+    let folder = folder();
+    folder.write("duel.tnn", DUEL);
+    folder.refuses("learn duel.tnn", 1, "that is where the network would go");
+    folder.refuses("learn missing.toml", 1, "cannot read the rule file missing.toml");
+    for minutes in ["0", "nan", "1e30"] {
+        folder.refuses(&format!("learn duel.toml --minutes {minutes}"), 2, "above 0");
+    }
+    assert_eq!(folder.read("duel.tnn"), DUEL);
+    assert!(!folder.path("duel.learning").exists());
+}
