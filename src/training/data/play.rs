@@ -90,7 +90,7 @@ fn play_out(
         let Some(best) = lessons.first().and_then(|best| best.centipawns) else { break };
         for Lesson { leaf, centipawns, .. } in &lessons {
             // An exact zero is mostly a draw by rule, not an opinion on the position.
-            if let Some(score) = centipawns.filter(|&score| score != 0 && !leaf.is_check()) {
+            if let Some(score) = centipawns.filter(|&score| score != 0 && is_quiet(leaf)) {
                 let sign = if leaf.turn() == game.position().turn() { 1 } else { -1 };
                 samples.push(Sample::new(leaf, sign * score * UNITS_PER_CENTIPAWN, None));
             }
@@ -99,6 +99,13 @@ fn play_out(
         game.play(choose(&lessons, best, rng).first_move)?;
     }
     Ok(())
+}
+
+/// The teacher cuts a line short where its hash table knows the rest, and the score is then that of
+/// an exchange which the position does not show.
+fn is_quiet(position: &Position) -> bool {
+    let wins_material = |mv| position.chess().is_some_and(|chess| see_reaches(chess, mv, 1));
+    !position.is_check() && !position.legal_moves().into_iter().any(wins_material)
 }
 
 /// Mostly the moves that look best, and some of the poorer ones that a search also meets.
@@ -129,4 +136,21 @@ fn choose<'a>(lessons: &'a [Lesson], best: i32, rng: &mut Rng) -> &'a Lesson {
     let is_playable =
         |lesson: &&Lesson| lesson.centipawns.is_some_and(|score| score >= best - slack);
     &lessons[rng.usize(..lessons.iter().take_while(is_playable).count())]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::notation::play_score;
+
+    #[test]
+    fn a_position_is_quiet_unless_it_is_check_or_a_capture_wins_material() {
+        for (score, quiet) in
+            [("1. d4 d5 2. c4 e6", true), ("1. e4 Nf6 2. d4", false), ("1. e4 f6 2. Qh5+", false)]
+        {
+            let mut game = Game::new(Variant::Chess);
+            play_score(&mut game, score).unwrap();
+            assert_eq!(is_quiet(game.position()), quiet, "{score}");
+        }
+    }
 }
