@@ -8,7 +8,7 @@ use shakmaty::{Color, Move};
 
 use super::attack_map::AttackMap;
 use super::drops::{PriorHeads, for_each_drop};
-use super::inputs::{Inputs, inputs};
+use super::inputs::{Inputs, MOST_INPUTS, inputs};
 use super::layout::{HEADS, INPUTS, MIRRORED_INPUT, VALUE};
 use crate::eval::kernels::{Block, Kernel};
 use crate::eval::network::{Network, VIEWS};
@@ -35,7 +35,9 @@ pub(crate) struct SetupAccumulator {
     setup: Option<Setup>,
     inputs: Inputs,
     /// How often each input is among those.
-    counts: Vec<i8>,
+    counts: Vec<u8>,
+    /// Zeros, for the next setup's counts.
+    spare_counts: Vec<u8>,
     /// Both, end to end.
     views: Vec<Block>,
 }
@@ -87,39 +89,48 @@ impl SetupAccumulator {
         match self.setup.replace(map.setup.clone()) {
             Some(last) if last == *map.setup => return,
             Some(_) => {}
-            None => (self.counts, self.views) = (vec![0; INPUTS], network.bias().repeat(VIEWS)),
+            None => {
+                (self.counts, self.spare_counts) = (vec![0; INPUTS], vec![0; INPUTS]);
+                self.views = network.bias().repeat(VIEWS);
+            }
         }
         let new = inputs(map);
-        // The first pass leaves each count at the old number less the new.
-        let added = sift(&new, &mut self.counts, |count| {
-            *count -= 1;
-            *count < 0
+        let (old_counts, new_counts) =
+            (&mut self.counts[..INPUTS], &mut self.spare_counts[..INPUTS]);
+        let (mut added, mut removed) = ([0; MOST_INPUTS], [0; MOST_INPUTS]);
+        let added = sift(&new, &mut added, |input| {
+            new_counts[input] += 1;
+            new_counts[input] > old_counts[input]
         });
-        let removed = sift(&self.inputs, &mut self.counts, |count| {
-            let is_gone = *count > 0;
-            *count -= i8::from(is_gone);
-            is_gone
+        let removed = sift(&self.inputs, &mut removed, |input| {
+            old_counts[input] -= 1;
+            old_counts[input] >= new_counts[input]
         });
-        new.iter().for_each(|&input| self.counts[usize::from(input)] = 0);
-        new.iter().for_each(|&input| self.counts[usize::from(input)] += 1);
+        std::mem::swap(&mut self.counts, &mut self.spare_counts);
         self.inputs = new;
 
         let (plain, image) = self.views.split_at_mut(network.blocks);
-        kernel.add_rows(plain, &network.rows, &added, &removed);
-        kernel.add_rows(image, &network.rows, &mirrored(&added), &mirrored(&removed));
+        kernel.add_rows(plain, &network.rows, added, removed);
+        for input in added.iter_mut().chain(&mut *removed) {
+            *input = MIRRORED_INPUT[usize::from(*input)];
+        }
+        kernel.add_rows(image, &network.rows, added, removed);
     }
 }
 
-/// The inputs whose counts pass the test. Which do is hard to predict, so it does not branch.
+/// The inputs that pass the test. Which do is hard to predict, so it does not branch.
 #[inline]
-fn sift(inputs: &Inputs, counts: &mut [i8], mut passes: impl FnMut(&mut i8) -> bool) -> Inputs {
-    let (mut kept, mut length) = (inputs.clone(), 0);
+fn sift<'a>(
+    inputs: &[u16],
+    kept: &'a mut [u16],
+    mut passes: impl FnMut(usize) -> bool,
+) -> &'a mut [u16] {
+    let mut length = 0;
     for &input in inputs {
         kept[length] = input;
-        length += usize::from(passes(&mut counts[usize::from(input)]));
+        length += usize::from(passes(input.into()));
     }
-    kept.truncate(length);
-    kept
+    &mut kept[..length]
 }
 
 #[cfg(test)]

@@ -10,7 +10,9 @@ use shakmaty::{Bitboard, Color, Piece, Role, Square, attacks};
 use super::attack_map::{AttackMap, OFFICERS, Post, first_holding};
 use super::layout::{self, kind};
 
-pub(crate) type Inputs = ArrayVec<u16, 256>;
+pub(super) const MOST_INPUTS: usize = 256;
+
+pub(crate) type Inputs = ArrayVec<u16, MOST_INPUTS>;
 
 /// The active inputs. One may come several times.
 pub(crate) fn inputs(map: &AttackMap) -> Inputs {
