@@ -21,7 +21,13 @@ fn a_learned_network_is_used_for_its_own_rules_and_no_others() {
 
     let report = folder.run("learn duel.toml --generations 1");
     assert!(report.starts_with("duel.tnn has learned from 1000 games. It scores "), "{report}");
-    assert_ne!(evaluation(&mut client, &folder, "duel.toml"), untrained);
+    let trained = evaluation(&mut client, &folder, "duel.toml");
+    assert_ne!(trained, untrained);
+    folder.write("copy.toml", &DUEL.replace("'duel'", "'copy'"));
+    assert_eq!(evaluation(&mut client, &folder, "copy.toml"), trained, "duel keeps its own");
+    client.set("UCI_Variant", "copy");
+    client.place("Ra1 Kg8 Kg1");
+    assert_eq!(client.ask("eval"), untrained);
 
     // A second run finds that generation done, and puts a lost network back.
     let network = fs::read(folder.path("duel.tnn")).unwrap();

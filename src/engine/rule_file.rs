@@ -14,7 +14,6 @@ use crate::rules::RuleSet;
 
 /// The option by which an engine is given a rule file, in UCI and XBoard alike.
 pub(crate) const OPTION: &str = "RuleFile";
-const MOST_REMEMBERED: usize = 256;
 
 /// The files that this process has loaded, the latest first.
 fn loaded() -> MutexGuard<'static, Vec<(RuleSet, PathBuf)>> {
@@ -37,12 +36,18 @@ pub(crate) fn name_or_file(text: &str) -> Result<RuleSet, String> {
 /// the line.
 pub(crate) fn load(path: &Path) -> Result<RuleSet, String> {
     let rules = read(path)?;
-    learned::set(&rules, network_beside(path, &rules));
+    // The game can be played without its network, so one that does not fit is only warned of.
+    let network = network_beside(path, &rules).unwrap_or_else(|cause| {
+        let path = network_path(path);
+        log::warn!("{} is not used: {cause}. `tabiya learn` trains a new one", path.display());
+        None
+    });
+    learned::set(&rules, network);
     let mut loaded = loaded();
     loaded.retain(|(known, _)| *known != rules);
     // Other programs are given the path, and may run in another folder.
     loaded.insert(0, (rules, std::path::absolute(path).unwrap_or_else(|_| path.to_owned())));
-    loaded.truncate(MOST_REMEMBERED);
+    loaded.truncate(learned::MOST_REMEMBERED);
     Ok(rules)
 }
 
@@ -51,16 +56,12 @@ pub(crate) fn network_path(rule_file: &Path) -> PathBuf {
     rule_file.with_extension("tnn")
 }
 
-/// The game can be played without it, so a network that does not fit is only warned of.
-fn network_beside(rule_file: &Path, rules: &RuleSet) -> Option<Network> {
-    let path = Some(network_path(rule_file)).filter(|path| path.exists())?;
-    let cause = match file::load(&path) {
-        Ok((purpose, network)) if purpose == Purpose::of(rules) => return Some(network),
-        Ok(_) => "it was trained for other rules".to_owned(),
-        Err(error) => error.to_string(),
+fn network_beside(rule_file: &Path, rules: &RuleSet) -> Result<Option<Network>, String> {
+    let load = |path: PathBuf| match file::load(&path).map_err(|error| error.to_string())? {
+        (purpose, network) if purpose == Purpose::of(rules) => Ok(network),
+        _ => Err("it was trained for other rules".to_owned()),
     };
-    log::warn!("{} is not used: {cause}. `tabiya learn` trains a new one", path.display());
-    None
+    Some(network_path(rule_file)).filter(|path| path.exists()).map(load).transpose()
 }
 
 fn read(path: &Path) -> Result<RuleSet, String> {
@@ -90,12 +91,38 @@ pub(crate) fn games() -> Vec<RuleSet> {
 }
 
 /// The file from which another program can load these rules, if they came from one. It is an error
-/// if the file has changed since.
+/// if the file or its network has changed since.
 pub(crate) fn path_of(rules: &RuleSet) -> Result<Option<PathBuf>, String> {
-    match loaded().iter().find(|(known, _)| known == rules).map(|(_, path)| path.clone()) {
-        Some(path) if read(&path)? != *rules => {
-            Err(format!("{} has changed since it was loaded", path.display()))
-        }
-        path => Ok(path),
+    let found = loaded().iter().find(|(known, _)| known == rules).map(|(_, path)| path.clone());
+    let Some(path) = found else { return Ok(None) };
+    let changed = |path: &Path| Err(format!("{} has changed since it was loaded", path.display()));
+    if read(&path)? != *rules {
+        return changed(&path);
+    }
+    if !learned::is_current(rules, network_beside(&path, rules).unwrap_or_default().as_ref()) {
+        return changed(&network_path(&path));
+    }
+    Ok(Some(path))
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::eval::Networks;
+
+    #[test]
+    fn a_file_is_not_passed_on_once_its_network_has_changed() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("kings.toml");
+        fs::write(&path, "name = 'two kings'\nbase = 'equinox'\narmy = 'K'").unwrap();
+        let rules = load(&path).unwrap();
+        assert_eq!(path_of(&rules), Ok(Some(path.clone())));
+
+        let network = file::encode(Purpose::of(&rules), Networks::embedded().get(Purpose::Equinox));
+        fs::write(network_path(&path), network).unwrap();
+        assert!(path_of(&rules).unwrap_err().contains("kings.tnn has changed"));
+        assert_eq!(path_of(&load(&path).unwrap()), Ok(Some(path)));
     }
 }

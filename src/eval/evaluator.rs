@@ -9,7 +9,7 @@ use super::network::Network;
 use super::play::AccumulatorStack;
 use super::setup::SetupAccumulator;
 use super::{Networks, Purpose, learned};
-use crate::rules::{Position, Setup};
+use crate::rules::{Position, RuleSet, Setup};
 
 pub(crate) struct Evaluator {
     networks: Networks,
@@ -22,8 +22,9 @@ pub(crate) struct Evaluator {
 }
 
 struct Drops {
-    /// The game's purpose, and the changes to the learned networks until then.
-    chosen_for: (Purpose, usize),
+    rules: RuleSet,
+    /// Those to the learned networks, when this one was chosen.
+    changes: usize,
     network: Arc<Network>,
     accumulator: SetupAccumulator,
 }
@@ -65,11 +66,12 @@ impl Evaluator {
 
     #[inline]
     fn drops(&mut self, setup: &Setup) -> &mut Drops {
-        let chosen_for = (Purpose::of(setup.rules()), learned::changes());
-        self.drops.take_if(|drops| drops.chosen_for != chosen_for);
+        let (rules, changes) = (setup.rules(), learned::changes());
+        self.drops.take_if(|drops| drops.changes != changes || drops.rules != *rules);
         self.drops.get_or_insert_with(|| Drops {
-            chosen_for,
-            network: self.networks.for_drops(setup.rules()),
+            rules: *rules,
+            changes,
+            network: self.networks.for_drops(rules),
             accumulator: SetupAccumulator::default(),
         })
     }

@@ -2,7 +2,6 @@
 //!
 //! They serve the whole process, since a game carries its rules but not where they came from.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -11,25 +10,41 @@ use super::network::Network;
 use super::{Purpose, file};
 use crate::rules::RuleSet;
 
+/// How many rule files a process remembers.
+pub(crate) const MOST_REMEMBERED: usize = 256;
+
+type Finds = Vec<(RuleSet, Option<Arc<Network>>)>;
+
 static CHANGES: AtomicUsize = AtomicUsize::new(0);
 
-/// By the fingerprint of their rules.
-fn networks() -> MutexGuard<'static, BTreeMap<u64, Arc<Network>>> {
-    static NETWORKS: Mutex<BTreeMap<u64, Arc<Network>>> = Mutex::new(BTreeMap::new());
-    NETWORKS.lock().unwrap_or_else(PoisonError::into_inner)
+/// For each file that was loaded, the latest first.
+fn finds() -> MutexGuard<'static, Finds> {
+    static FINDS: Mutex<Finds> = Mutex::new(Vec::new());
+    FINDS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) fn set(rules: &RuleSet, network: Option<Network>) {
-    match network {
-        Some(network) => networks().insert(rules.fingerprint(), Arc::new(network)),
-        None => networks().remove(&rules.fingerprint()),
-    };
+    let mut finds = finds();
+    finds.retain(|(known, _)| known != rules);
+    finds.insert(0, (*rules, network.map(Arc::new)));
+    finds.truncate(MOST_REMEMBERED);
     CHANGES.fetch_add(1, Relaxed);
 }
 
-/// A built-in game has none, even if a file repeats its rules.
+/// A file's game has what lay beside that file. A game with no file shares the network of any that
+/// has its rules.
 pub(super) fn network(rules: &RuleSet) -> Option<Arc<Network>> {
-    networks().get(&rules.fingerprint()).filter(|_| !rules.is_built_in()).cloned()
+    let finds = finds();
+    if let Some((_, own)) = finds.iter().find(|(known, _)| known == rules) {
+        return own.clone();
+    }
+    let mut alike = finds.iter().filter(|(known, _)| Purpose::of(known) == Purpose::of(rules));
+    alike.find_map(|(_, network)| network.clone())
+}
+
+/// Whether this is what the rules were loaded with.
+pub(crate) fn is_current(rules: &RuleSet, found: Option<&Network>) -> bool {
+    network(rules).as_deref() == found
 }
 
 /// Tells one learned network from another.

@@ -24,7 +24,12 @@ impl Fault {
 impl From<toml::de::Error> for Fault {
     fn from(error: toml::de::Error) -> Self {
         let at = error.span().map_or(0, |span| span.start);
-        Self::new(at, format!("this is not TOML: {}", excerpt(error.message())))
+        // No key takes a date, which is what TOML makes of 2-4.
+        let cause = match error.message() {
+            message if message.starts_with("invalid date") => "write out a range, as in [2, 3, 4]",
+            message => message,
+        };
+        Self::new(at, format!("this is not TOML: {}", excerpt(cause)))
     }
 }
 

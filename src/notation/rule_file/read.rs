@@ -12,6 +12,7 @@ use crate::rules::{LONGEST_NAME, MOST_QUOTAS, Unfinishable, check_army};
 
 pub(super) const TOP_KEYS: [&str; 8] =
     ["version", "name", "base", "army", "zones", "quotas", "allow", "play"];
+const PLAY_KEYS: [&str; 3] = ["look-ahead", "first", "castling"];
 
 /// The base's rules with the file's changes so far.
 struct Draft {
@@ -24,6 +25,7 @@ struct Draft {
 pub(super) fn rule_set(file: &Table, given_name: Option<&str>) -> Result<RuleSet, Fault> {
     // First, since a later version may have keys that this one does not know.
     file.get("version").map(check_version).transpose()?;
+    check_headings(file)?;
     file.check_keys(&TOP_KEYS)?;
     let name = if let Some(name) = given_name {
         checked_name(name).map_err(|cause| Fault::new(0, cause))?
@@ -97,7 +99,7 @@ impl Draft {
     }
 
     fn read_play(&mut self, file: &Table) -> Result<(), Fault> {
-        let table = file.section("play", &["look-ahead", "first", "castling"])?;
+        let table = file.section("play", &PLAY_KEYS)?;
         if let Some(field) = table.get("first") {
             self.rules.first = field.choice(&Color::ALL, |side| side.fold_wb("white", "black"))?;
         }
@@ -196,4 +198,18 @@ fn quota(table: &Table) -> Result<Quota, Fault> {
             code.choice(&[Rule::PawnQuota, Rule::PieceQuota, Rule::FirstRank], Rule::code)?;
     }
     Ok(quota)
+}
+
+/// Names the heading that a key above all headings belongs under.
+fn check_headings(file: &Table) -> Result<(), Fault> {
+    let zones = Role::ALL.map(|role| (names::role(role), "zones"));
+    let allowances = ALLOWANCES.map(|(key, _)| (key, "allow"));
+    for (key, heading) in
+        zones.into_iter().chain(allowances).chain(PLAY_KEYS.map(|key| (key, "play")))
+    {
+        if let Some(stray) = file.get(key) {
+            return Err(stray.fault(format!("unknown key '{key}': move it under [{heading}]")));
+        }
+    }
+    Ok(())
 }
