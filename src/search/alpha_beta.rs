@@ -86,7 +86,7 @@ pub(super) fn search(
             play::learn_from_static_value(worker, &visit);
             visit.query.depth += play::hindsight_adjustment(worker, &visit);
             if visit.may_be_pruned() {
-                step!(play::reverse_futility(&visit));
+                step!(play::reverse_futility(&visit, chess));
                 step!(play::razoring(worker, &visit, chess)?);
                 step!(play::null_move(worker, &visit, chess)?);
                 step!(play::probcut(worker, &visit, chess)?);
@@ -116,6 +116,8 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
     let abdada = worker.shared.abdada.as_ref().filter(|_| depth >= tuned::abdada_depth());
     let mut deferred = ArrayVec::<Candidate, 8>::new();
 
+    let is_siege =
+        node.position.chess().is_some_and(|chess| play::is_besieged(chess, !node.turn()));
     let mut order = 0;
     while progress.alpha < window.beta
         && let Some(mv) = picker.next(worker.data, node, &situation, ply)
@@ -131,7 +133,9 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
             _ if is_loss(progress.best_value) => Pruned::No,
             Position::Drops(_) => drops::late_drop_pruning(visit, candidate),
             Position::Play(chess) => {
-                play::prune_move(visit, chess, candidate, &situation.threats, progress.alpha)
+                let pruned =
+                    play::prune_move(visit, chess, candidate, &situation.threats, progress.alpha);
+                if is_siege { play::spare_checks(pruned, chess, mv) } else { pruned }
             }
         };
         if pruned == Pruned::AllQuiets {
@@ -142,16 +146,19 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
         }
 
         // Step 6. Extensions.
-        let extension = match &node.position {
+        let mut extension = match &node.position {
             Position::Drops(_) => drops::last_drop_extension(node),
             Position::Play(_) => match play::singular_extension(worker, visit, mv)? {
                 Extension::Plies(plies) => plies,
                 Extension::MultiCut(value) => return Ok(value),
             },
         };
+        let child = worker.child(node, mv, ply);
+        if is_siege && extension == 0 {
+            extension = play::forcing_check_extension(worker, &child, ply + 1);
+        }
 
         // Step 7. ABDADA: a move that another thread is searching waits until the end.
-        let child = worker.child(node, mv, ply);
         let abdada = abdada.filter(|_| candidate.order > 0);
         if abdada.is_some_and(|it| it.is_claimed(child.key)) && deferred.try_push(candidate).is_ok()
         {

@@ -64,6 +64,10 @@ tunables! {
     null_move_value_limit = 3, 1..=8, 1;
     probcut_margin = 220, 80..=500, 35;
     probcut_reduction = 4, 2..=6, 1;
+    siege_attacks = 2, 1..=5, 1;
+    siege_flights = 1, 0..=4, 1;
+    siege_futility_depth = 3, 0..=6, 1;
+    forcing_check_replies = 2, 0..=4, 1;
     iir_depth = 3, 2..=8, 1;
     late_move_base = 3, 1..=10, 1;
     late_moves = 50, 20..=150, 8;

@@ -5,7 +5,7 @@ use shakmaty::Move;
 use crate::eval::value::is_proven;
 use crate::search::alpha_beta::search;
 use crate::search::moves::is_noisy;
-use crate::search::node::{NodeType, Query, Visit, Window};
+use crate::search::node::{Node, NodeType, Query, Visit, Window};
 use crate::search::tables::Entry;
 use crate::search::threads::{CalledOff, Worker};
 use crate::search::{Bound, tunables as tuned};
@@ -52,4 +52,11 @@ pub(crate) fn singular_extension(
     } else {
         Extension::Plies(0)
     })
+}
+
+/// A check of a besieged king that leaves it hardly a choice. The child is at `ply`.
+#[inline]
+pub(crate) fn forcing_check_extension(worker: &Worker, child: &Node, ply: usize) -> i32 {
+    let is_forcing = || child.position.legal_moves().len() as i32 <= tuned::forcing_check_replies();
+    i32::from(child.is_check && ply as i32 <= 3 * worker.root_depth && is_forcing())
 }

@@ -9,6 +9,12 @@ use crate::search::moves::{is_noisy, material_gain, see_reaches};
 use crate::search::node::{Candidate, PLY, Pruned, Visit};
 use crate::search::tunables as tuned;
 
+/// No check of a besieged king is left out, however late it comes or much it gives up.
+#[inline]
+pub(crate) fn spare_checks(pruned: Pruned, chess: &Chess, mv: Move) -> Pruned {
+    if pruned == Pruned::No || may_check(chess, mv) { Pruned::No } else { Pruned::This }
+}
+
 #[inline]
 pub(crate) fn prune_move(
     visit: &Visit,

@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Position as _};
 
-use super::quiescence;
+use super::{is_besieged, quiescence};
 use crate::eval::value::is_proven;
 use crate::rules::Threats;
 use crate::search::alpha_beta::search_child;
@@ -18,13 +18,14 @@ type Shortcut = Result<Option<i32>, CalledOff>;
 
 /// So far ahead that the plies left will not change it.
 #[inline]
-pub(crate) fn reverse_futility(visit: &Visit) -> Option<i32> {
+pub(crate) fn reverse_futility(visit: &Visit, chess: &Chess) -> Option<i32> {
     let (Query { window, depth, .. }, estimate) = (visit.query, visit.estimate());
     let margin = tuned::reverse_futility_margin() * depth
         - tuned::reverse_futility_when_improving() * i32::from(visit.is_improving)
         + tuned::reverse_futility_uncertainty() * visit.uncertainty() / 100;
     let is_safe = estimate - margin.max(tuned::reverse_futility_least_margin()) >= window.beta;
-    (is_safe && depth <= tuned::reverse_futility_depth())
+    let is_trusted = || depth <= tuned::siege_futility_depth() || !is_besieged(chess, chess.turn());
+    (is_safe && depth <= tuned::reverse_futility_depth() && is_trusted())
         .then(|| window.damped(estimate, tuned::futility_damping_percent()))
 }
 
@@ -34,6 +35,7 @@ pub(crate) fn razoring(worker: &mut Worker, visit: &Visit, chess: &Chess) -> Sho
     let Query { window, depth, .. } = visit.query;
     if depth > tuned::razor_depth()
         || visit.estimate() + tuned::razor_margin() * depth > window.alpha
+        || is_besieged(chess, !chess.turn())
     {
         return Ok(None);
     }
@@ -49,7 +51,8 @@ pub(crate) fn null_move(worker: &mut Worker, visit: &Visit, chess: &Chess) -> Sh
         && visit.static_value + tuned::null_move_margin_slope() * depth
             >= window.beta + tuned::null_move_margin()
         && (chess.us() & !chess.board().pawns()).more_than_one()
-        && worker.data.frames[ply].piece_to != PieceTo::NONE;
+        && worker.data.frames[ply].piece_to != PieceTo::NONE
+        && !is_besieged(chess, chess.turn());
     let Some(child) = is_worth_trying.then(|| visit.node.passed()).flatten() else {
         return Ok(None);
     };
