@@ -44,7 +44,9 @@ def prove(engine: Engine, problems: list[tuple[str, int]]) -> str:
         proved += mate_found(engine, fen, f"mate {moves}") == moves
         slowest = max(slowest, time.perf_counter() - before)
         shorter += moves > 1 and mate_found(engine, fen, f"mate {moves - 1}") in range(moves)
-    return f"{proved} of {len(problems)} proved, {shorter} too short, the slowest in {slowest:.2f} s"
+    return (
+        f"{proved} of {len(problems)} proved, {shorter} too short, the slowest in {slowest:.2f} s"
+    )
 
 
 def main() -> None:
