@@ -107,6 +107,8 @@ def main() -> None:
     own = sys.argv[1 : sys.argv.index("--")] if "--" in sys.argv else sys.argv[1:]
     args, match = parser.parse_args(own), sys.argv[len(own) + 2 :]
 
+    if "--openings" in match and "order=random" not in match:
+        parser.error("--openings needs order=random, or every step plays the same few")
     run = Run(match, args.steps, args.games, 0, announced(args.engine, args.only, args.rate))
     if not run.tunables:
         parser.error("no tunable matches: is the engine built with --features tuning?")
