@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
-use shakmaty::{Move, Position as _};
+use shakmaty::{Chess, Color, Move, Position as _};
 
 use super::kernels::Kernel;
 use super::network::Network;
 use super::play::AccumulatorStack;
 use super::setup::SetupAccumulator;
 use super::{Networks, Purpose, learned};
-use crate::rules::{Position, RuleSet, Setup};
+use crate::rules::{FlatMove, Position, RuleSet, Setup};
 
 pub(crate) struct Evaluator {
     networks: Networks,
     kernel: Kernel,
     play_network: Arc<Network>,
-    /// Must be told of each move along the line that is being searched.
-    pub play: AccumulatorStack,
+    play: AccumulatorStack,
     /// For the game of the last setup.
     drops: Option<Drops>,
 }
@@ -36,6 +35,25 @@ impl Evaluator {
         Self { networks: networks.clone(), kernel, play_network, play, drops: None }
     }
 
+    /// Starts a line, which [`push`](Self::push) and [`pop`](Self::pop) must then follow.
+    pub(crate) fn start(&mut self, root: &Position) {
+        self.play.start(&self.play_network, self.kernel, root.chess().map(Chess::board));
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, mover: Color, mv: FlatMove, child: &Position) {
+        if let Position::Play(chess) = child {
+            self.play.push(&self.play_network, self.kernel, mover, mv, chess.board());
+        }
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self, child: &Position) {
+        if !child.is_drop_phase() {
+            self.play.pop();
+        }
+    }
+
     /// The value of the current line's last position, which this must be.
     #[inline]
     pub(crate) fn evaluate(&mut self, position: &Position) -> i32 {
@@ -53,7 +71,7 @@ impl Evaluator {
 
     /// The value of a position outside any search.
     pub(crate) fn evaluate_afresh(&mut self, position: &Position) -> i32 {
-        self.play.reset();
+        self.start(position);
         self.evaluate(position)
     }
 

@@ -64,11 +64,6 @@ impl Network {
         Shape { inputs, width: self.blocks * Block::LEN, heads: self.head_biases.len() }
     }
 
-    #[inline]
-    pub(crate) fn row(&self, input: u16) -> &[Block] {
-        &self.rows[usize::from(input) * self.blocks..][..self.blocks]
-    }
-
     /// The accumulator of no inputs.
     pub(crate) fn bias(&self) -> &[Block] {
         &self.rows[self.rows.len() - self.blocks..]

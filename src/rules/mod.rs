@@ -15,6 +15,7 @@
 mod bans;
 mod built_in;
 mod drop_rules;
+mod flat_move;
 mod game;
 mod hand;
 pub(crate) mod key;
@@ -35,6 +36,7 @@ mod variant;
 pub use bans::Rule;
 pub use built_in::Quotas;
 pub(crate) use drop_rules::{Allow, Castling, DropRules, MOST_QUOTAS, Quota};
+pub(crate) use flat_move::FlatMove;
 pub use game::{Game, IllegalMove};
 pub use hand::Hand;
 pub(crate) use look_ahead::{Unfinishable, check_army};

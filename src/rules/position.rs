@@ -121,13 +121,16 @@ impl Position {
     /// The position after a drop or move that is known to be legal.
     #[inline]
     pub(crate) fn after(&self, mv: Move) -> Self {
+        let mut next = self.clone();
+        next.play_unchecked(mv);
+        next
+    }
+
+    #[inline]
+    pub(crate) fn play_unchecked(&mut self, mv: Move) {
         match self {
-            Self::Drops(setup) => setup.after(mv.role(), mv.to()),
-            Self::Play(chess) => {
-                let mut next = chess.clone();
-                next.play_unchecked(mv);
-                Self::Play(next)
-            }
+            Self::Drops(setup) => *self = setup.after(mv.role(), mv.to()),
+            Self::Play(chess) => chess.play_unchecked(mv),
         }
     }
 

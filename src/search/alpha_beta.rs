@@ -1,7 +1,8 @@
 //! A node of the principal variation search, for drops and moves alike.
 
+use std::cell::LazyCell;
+
 use arrayvec::ArrayVec;
-use shakmaty::Move;
 
 use super::moves::PackedMove;
 use super::node::{Candidate, Node, NodeType, Pruned, Query, Visit, Window};
@@ -11,7 +12,7 @@ use super::tables::Entry;
 use super::threads::{CalledOff, Searched, Worker};
 use super::{Bound, drops, tunables as tuned};
 use crate::eval::value::{DRAW, INFINITY, MAX_PLY, is_loss, is_mate, mated_in};
-use crate::rules::Position;
+use crate::rules::{FlatMove, Position};
 
 /// Returns a step's value from the node, if the step settles it.
 macro_rules! step {
@@ -65,7 +66,7 @@ pub(super) fn search(
     worker: &mut Worker,
     node: &Node,
     mut query: Query,
-    excluded: Option<Move>,
+    excluded: Option<FlatMove>,
 ) -> Searched {
     // Step 1. The end of the game, and mate distance pruning.
     step!(worker.enter(node, &mut query));
@@ -87,6 +88,7 @@ pub(super) fn search(
             visit.query.depth += play::hindsight_adjustment(worker, &visit);
             if visit.may_be_pruned() {
                 step!(play::reverse_futility(&visit, chess));
+                step!(play::table_probcut(&visit));
                 step!(play::razoring(worker, &visit, chess)?);
                 step!(play::null_move(worker, &visit, chess)?);
                 step!(play::probcut(worker, &visit, chess)?);
@@ -101,9 +103,9 @@ pub(super) fn search(
 struct Progress {
     alpha: i32,
     best_value: i32,
-    best_move: Option<Move>,
+    best_move: Option<FlatMove>,
     /// Moves that were searched and were not the best.
-    failures: ArrayVec<Move, 32>,
+    failures: ArrayVec<FlatMove, 32>,
 }
 
 fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
@@ -116,8 +118,9 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
     let abdada = worker.shared.abdada.as_ref().filter(|_| depth >= tuned::abdada_depth());
     let mut deferred = ArrayVec::<Candidate, 8>::new();
 
-    let is_siege =
-        node.position.chess().is_some_and(|chess| play::is_besieged(chess, !node.turn()));
+    let is_siege = LazyCell::new(|| {
+        node.position.chess().is_some_and(|chess| play::is_besieged(chess, !node.turn()))
+    });
     let mut order = 0;
     while progress.alpha < window.beta
         && let Some(mv) = picker.next(worker.data, node, &situation, ply)
@@ -125,7 +128,8 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
         if Some(mv) == visit.excluded {
             continue;
         }
-        let candidate = Candidate { mv, order, history: worker.data.history.of(&situation, mv) };
+        let history = worker.data.history.of(&situation, mv);
+        let candidate = Candidate { mv, order, history, is_winning: picker.is_at_winning_noisy() };
         order += 1;
 
         // Step 5. Pruning the move, once another is known not to lose.
@@ -135,7 +139,7 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
             Position::Play(chess) => {
                 let pruned =
                     play::prune_move(visit, chess, candidate, &situation.threats, progress.alpha);
-                if is_siege { play::spare_checks(pruned, chess, mv) } else { pruned }
+                play::spare_checks(pruned, chess, mv, || *is_siege)
             }
         };
         if pruned == Pruned::AllQuiets {
@@ -153,8 +157,9 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
                 Extension::MultiCut(value) => return Ok(value),
             },
         };
-        let child = worker.child(node, mv, ply);
-        if is_siege && extension == 0 {
+        let mut child = node.clone();
+        worker.make_move(&mut child, mv, ply);
+        if extension == 0 && child.is_check && *is_siege {
             extension = play::forcing_check_extension(worker, &child, ply + 1);
         }
 
@@ -166,10 +171,17 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
         }
         let _claim = abdada.and_then(|abdada| abdada.claim(child.key));
         search_move(worker, visit, &child, candidate, extension, &mut progress)?;
+
+        // Quiet moves that would all be pruned need not be generated.
+        let is_safe = progress.alpha < window.beta && !is_loss(progress.best_value);
+        if is_safe && !node.is_drop_phase() && play::is_too_late(visit, order) && !*is_siege {
+            picker.skip_quiets();
+        }
     }
     for candidate in deferred {
         if progress.alpha < window.beta {
-            let (child, extension) = (node.after(candidate.mv), drops::last_drop_extension(node));
+            let (child, extension) =
+                (node.after(candidate.mv.into()), drops::last_drop_extension(node));
             search_move(worker, visit, &child, candidate, extension, &mut progress)?;
         }
     }
@@ -187,7 +199,9 @@ fn search_move(
 ) -> Result<(), CalledOff> {
     let (mv, query) = (candidate.mv, visit.query);
     let window = Window { alpha: progress.alpha, beta: query.window.beta };
-    let (depth, ply) = ((query.depth - 1 + extension).min(MAX_PLY as i32), query.ply + 1);
+    let has_good_move = progress.best_move.is_some() && !visit.node.is_drop_phase();
+    let depth = query.depth - 1 + extension - play::alpha_raise_reduction(visit, has_good_move);
+    let (depth, ply) = (depth.min(MAX_PLY as i32), query.ply + 1);
     let value = worker.within(child, Some(mv), ply, |worker| {
         if candidate.order == 0 {
             return search_child(worker, child, window, depth, ply, query.node_type.first_child());
@@ -237,6 +251,7 @@ fn scout(
         if value <= window.alpha {
             return Ok((value, depth));
         }
+        play::learn_from_research(worker, parent.depth, ply);
         // A move far ahead of the rest earns a ply, and one barely ahead loses one.
         let lead = value - progress.best_value;
         depth += i32::from(lead > tuned::deeper_margin() + tuned::deeper_margin_slope() * depth)
@@ -281,7 +296,7 @@ fn conclude(worker: &mut Worker, visit: &Visit, progress: &Progress) -> i32 {
     }
     let best_move = progress.best_move.map_or(PackedMove::NONE, PackedMove::of);
     let Visit { raw_value: static_value, was_pv, .. } = *visit;
-    let entry = Entry { best_move, value, bound: Some(bound), static_value, depth, was_pv };
+    let entry = Entry { best_move, value, bound, static_value, depth, was_pv };
     worker.shared.table.store(node.key, ply, entry);
     value
 }

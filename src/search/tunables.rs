@@ -49,6 +49,7 @@ tunables! {
     reverse_futility_margin = 75, 20..=200, 12;
     reverse_futility_least_margin = 20, 0..=80, 6;
     reverse_futility_when_improving = 75, 0..=200, 12;
+    reverse_futility_after_loss = 15, 0..=80, 10;
     reverse_futility_uncertainty = 40, 0..=200, 20;
     futility_damping_percent = 50, 0..=100, 10;
     horizon_damping_percent = 35, 0..=100, 12;
@@ -64,6 +65,7 @@ tunables! {
     null_move_value_limit = 3, 1..=8, 1;
     probcut_margin = 220, 80..=500, 35;
     probcut_reduction = 4, 2..=6, 1;
+    table_probcut_margin = 400, 150..=1200, 70;
     siege_attacks = 2, 1..=5, 1;
     siege_flights = 1, 0..=4, 1;
     siege_futility_depth = 3, 0..=6, 1;
@@ -74,6 +76,7 @@ tunables! {
     late_moves_when_improving = 100, 40..=250, 14;
     noisy_futility_margin = 200, 40..=600, 35;
     noisy_futility_history_divisor = 32, 8..=128, 5;
+    losing_noisy_futility_margin = 130, 40..=500, 25;
     material_percent = 250, 100..=400, 25;
     futility_depth = 8, 0..=16, 1;
     futility_base = 130, 0..=400, 30;
@@ -92,6 +95,7 @@ tunables! {
     double_extension_margin = 14, 0..=100, 4;
     triple_extension_margin = 90, 20..=300, 10;
     negative_extension = 2, 0..=3, 1;
+    shallow_singular_margin = 25, 0..=300, 25;
     reduction_base = 850, 0..=2048, 170;
     reduction_slope = 420, 150..=900, 50;
     reduction_when_noisy = 1100, 0..=3072, 250;
@@ -103,6 +107,9 @@ tunables! {
     reduction_when_refuted_often = 768, 0..=2048, 220;
     many_cutoffs = 3, 1..=8, 1;
     reduction_when_principal = 512, 0..=2048, 200;
+    reduction_when_killer = 600, 0..=2048, 280;
+    reduction_when_expected_low = 600, 0..=2048, 280;
+    reduction_when_stored_deep = 600, 0..=2048, 280;
     reduction_when_uncertain = 6, 0..=30, 3;
     uncertainty_limit = 2048, 512..=4096, 250;
     reduction_for_history = 100, 20..=300, 18;
@@ -111,9 +118,12 @@ tunables! {
     hindsight_reduction_loss = 130, 20..=500, 30;
     deeper_margin = 45, 10..=150, 12;
     deeper_margin_slope = 2, 0..=8, 1;
+    alpha_raise_reduction_depth = 3, 2..=20, 1;
     history_bonus_slope = 260, 50..=600, 55;
     history_bonus_limit = 2000, 500..=4000, 350;
     history_penalty_percent = 100, 20..=250, 18;
+    noisy_history_percent = 100, 20..=250, 22;
+    research_bonus_percent = 60, 0..=200, 25;
     refutation_bonus_percent = 30, 0..=200, 16;
     surprise_bonus_percent = 80, 0..=300, 25;
     surprise_margin = 80, 0..=300, 20;

@@ -8,7 +8,7 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 /// What 1.0 is in an accumulator.
 pub(crate) const HIDDEN_ONE: i32 = 255;
@@ -23,6 +23,38 @@ pub(crate) struct Block(pub [i16; Block::LEN]);
 impl Block {
     pub(crate) const LEN: usize = 32;
     pub(crate) const ZERO: Self = Self([0; Self::LEN]);
+}
+
+/// The rows by which one of a pair of layers differs from its parent.
+#[derive(Clone, Copy)]
+pub(crate) struct Change<const REMOVED: usize> {
+    pub layer: usize,
+    pub added: u16,
+    pub removed: [u16; REMOVED],
+}
+
+impl<const REMOVED: usize> Change<REMOVED> {
+    /// The layer to write, its parent, the row to add and those to take away, in a kernel's own
+    /// units. All are cut to one length, so that its loop checks no bounds.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the loop must see that the lengths are equal")]
+    fn parts<'a, T: Pod>(
+        self,
+        layers: &'a mut [Block],
+        parents: &'a [Block],
+        table: &'a [Block],
+    ) -> (&'a mut [T], &'a [T], &'a [T], [&'a [T]; REMOVED]) {
+        let (layers, parents, table): (&mut [T], &[T], &[T]) =
+            (cast_slice_mut(layers), cast_slice(parents), cast_slice(table));
+        let length = layers.len() / 2;
+        let row = |row: u16| &table[usize::from(row) * length..][..length];
+        (
+            &mut layers[self.layer * length..][..length],
+            &parents[self.layer * length..][..length],
+            row(self.added),
+            self.removed.map(row),
+        )
+    }
 }
 
 /// A set of routines that this processor is known to support.
@@ -100,16 +132,16 @@ impl Kernel {
         dispatch!(self.add_rows(layer, table, added, removed));
     }
 
-    /// Sets `layer` to `parent` plus some rows and minus others.
+    /// Makes some of a pair of layers from their parents and the table's rows.
     #[inline]
-    pub(crate) fn update<const ADDED: usize, const REMOVED: usize>(
+    pub(crate) fn update<const LAYERS: usize, const REMOVED: usize>(
         self,
-        layer: &mut [Block],
-        parent: &[Block],
-        added: [&[Block]; ADDED],
-        removed: [&[Block]; REMOVED],
+        layers: &mut [Block],
+        parents: &[Block],
+        table: &[Block],
+        changes: [Change<REMOVED>; LAYERS],
     ) {
-        dispatch!(self.update(layer, parent, added, removed));
+        dispatch!(self.update(layers, parents, table, changes));
     }
 
     /// The sum over the layers, end to end, of each clipped value squared times its weight.
@@ -145,10 +177,9 @@ mod tests {
         const BLOCKS: usize = 6;
         let mut rng = fastrand::Rng::with_seed(1);
         let (mut activations, mut table) = ([Block::ZERO; BLOCKS], [Block::ZERO; 3 * BLOCKS]);
-        bytemuck::cast_slice_mut(&mut activations).fill_with(|| rng.i8(0..));
-        bytemuck::cast_slice_mut(&mut table).fill_with(|| rng.i8(-127..));
-        let bytes =
-            |blocks| bytemuck::cast_slice::<Block, i8>(blocks).iter().map(|&byte| i32::from(byte));
+        cast_slice_mut(&mut activations).fill_with(|| rng.i8(0..));
+        cast_slice_mut(&mut table).fill_with(|| rng.i8(-127..));
+        let bytes = |blocks| cast_slice::<Block, i8>(blocks).iter().map(|&byte| i32::from(byte));
         let plain = [2, 0].map(|row| {
             bytes(&activations).zip(bytes(&table[row * BLOCKS..])).map(|(a, w)| a * w).sum::<i32>()
         });
@@ -167,7 +198,7 @@ mod tests {
             let block = |_| Block(std::array::from_fn(|_| rng.i16(-limit..=limit)));
             (0..rows * BLOCKS).map(block).collect()
         };
-        let flat = |blocks: &[Block]| bytemuck::cast_slice::<Block, i16>(blocks).to_vec();
+        let flat = |blocks: &[Block]| cast_slice::<Block, i16>(blocks).to_vec();
         for limit in [200, i16::MAX] {
             let (table, weights) = (random(6, limit), random(2, 127));
             let row = |index: usize| &table[index * BLOCKS..][..BLOCKS];
@@ -183,11 +214,14 @@ mod tests {
             let weighed = products.fold(0, i32::wrapping_add);
 
             for kernel in Kernel::supported() {
-                let (mut parent, mut child) = (row(5).to_vec(), [Block::ZERO; BLOCKS]);
+                let mut parent = row(5).to_vec();
                 kernel.add_rows(&mut parent, &table, &[0, 1, 2, 2], &[1]);
-                kernel.update(&mut child, &parent, [row(4)], [row(0), row(2)]);
-                assert_eq!((&flat(&parent), &flat(&child)), (&first, &second), "{kernel:?}");
-                assert_eq!(kernel.weigh([&parent, &child], &weights), weighed, "{kernel:?}");
+                let mut pair = [Block::ZERO; 2 * BLOCKS];
+                let change = Change { layer: 1, added: 4, removed: [0, 2] };
+                kernel.update(&mut pair, &[row(3), &parent].concat(), &table, [change]);
+                let child = &pair[BLOCKS..];
+                assert_eq!((&flat(&parent), &flat(child)), (&first, &second), "{kernel:?}");
+                assert_eq!(kernel.weigh([&parent, child], &weights), weighed, "{kernel:?}");
             }
         }
     }

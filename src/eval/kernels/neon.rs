@@ -9,7 +9,7 @@ use std::iter::zip;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::{Block, HIDDEN_ONE, WIDTH_STEP};
+use super::{Block, Change, HIDDEN_ONE, WIDTH_STEP};
 
 /// A stretch of a layer that stays in registers.
 type Tile = [int16x8_t; WIDTH_STEP / 8];
@@ -45,19 +45,18 @@ pub(super) fn add_rows(layer: &mut [Block], table: &[Block], added: &[u16], remo
 }
 
 #[target_feature(enable = "neon")]
-pub(super) fn update<const ADDED: usize, const REMOVED: usize>(
-    layer: &mut [Block],
-    parent: &[Block],
-    added: [&[Block]; ADDED],
-    removed: [&[Block]; REMOVED],
+pub(super) fn update<const LAYERS: usize, const REMOVED: usize>(
+    layers: &mut [Block],
+    parents: &[Block],
+    table: &[Block],
+    changes: [Change<REMOVED>; LAYERS],
 ) {
-    for (column, tile) in cast_slice_mut::<_, Tile>(layer).iter_mut().enumerate() {
-        let part = |row| &tiles(row)[column];
-        *tile = combined(
-            tiles(parent)[column],
-            added.into_iter().map(part),
-            removed.into_iter().map(part),
-        );
+    for change in changes {
+        let (layer, parent, added, removed) = change.parts::<Tile>(layers, parents, table);
+        for (column, tile) in layer.iter_mut().enumerate() {
+            let removed = removed.into_iter().map(|row| &row[column]);
+            *tile = combined(parent[column], std::iter::once(&added[column]), removed);
+        }
     }
 }
 

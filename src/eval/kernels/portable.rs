@@ -4,7 +4,7 @@ use std::iter::zip;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::{Block, HIDDEN_ONE};
+use super::{Block, Change, HIDDEN_ONE};
 
 fn apply(layer: &mut [Block], row: &[Block], operation: impl Fn(i16, i16) -> i16) {
     for (value, &weight) in zip(cast_slice_mut::<_, i16>(layer), cast_slice::<_, i16>(row)) {
@@ -22,18 +22,19 @@ pub(super) fn add_rows(layer: &mut [Block], table: &[Block], added: &[u16], remo
     }
 }
 
-pub(super) fn update<const ADDED: usize, const REMOVED: usize>(
-    layer: &mut [Block],
-    parent: &[Block],
-    added: [&[Block]; ADDED],
-    removed: [&[Block]; REMOVED],
+pub(super) fn update<const LAYERS: usize, const REMOVED: usize>(
+    layers: &mut [Block],
+    parents: &[Block],
+    table: &[Block],
+    changes: [Change<REMOVED>; LAYERS],
 ) {
-    layer.copy_from_slice(parent);
-    for row in added {
-        apply(layer, row, i16::wrapping_add);
-    }
-    for row in removed {
-        apply(layer, row, i16::wrapping_sub);
+    for change in changes {
+        let (layer, parent, added, removed) = change.parts(layers, parents, table);
+        layer.copy_from_slice(parent);
+        apply(layer, added, i16::wrapping_add);
+        for row in removed {
+            apply(layer, row, i16::wrapping_sub);
+        }
     }
 }
 

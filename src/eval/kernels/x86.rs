@@ -11,7 +11,7 @@ macro_rules! kernels {
 
             use bytemuck::{cast, cast_slice, cast_slice_mut};
 
-            use crate::eval::kernels::{Block, HIDDEN_ONE, WIDTH_STEP};
+            use crate::eval::kernels::{Block, Change, HIDDEN_ONE, WIDTH_STEP};
 
             const LANES: usize = size_of::<Vector>() / size_of::<i16>();
             /// A stretch of a layer that stays in registers.
@@ -44,23 +44,24 @@ macro_rules! kernels {
             }
 
             #[target_feature(enable = $feature)]
-            pub(in super::super) fn update<const ADDED: usize, const REMOVED: usize>(
-                layer: &mut [Block],
-                parent: &[Block],
-                added: [&[Block]; ADDED],
-                removed: [&[Block]; REMOVED],
+            pub(in super::super) fn update<const LAYERS: usize, const REMOVED: usize>(
+                layers: &mut [Block],
+                parents: &[Block],
+                table: &[Block],
+                changes: [Change<REMOVED>; LAYERS],
             ) {
-                for (column, tile) in cast_slice_mut::<_, Tile>(layer).iter_mut().enumerate() {
-                    let mut sums = tiles(parent)[column];
-                    for row in added {
-                        let weights = &tiles(row)[column];
-                        zip(&mut sums, weights).for_each(|(sum, &row)| *sum = $add(*sum, row));
+                for change in changes {
+                    let (layer, parent, added, removed) =
+                        change.parts::<Tile>(layers, parents, table);
+                    for column in 0..layer.len() {
+                        let mut sums = parent[column];
+                        zip(&mut sums, added[column]).for_each(|(sum, row)| *sum = $add(*sum, row));
+                        for row in removed {
+                            zip(&mut sums, row[column])
+                                .for_each(|(sum, row)| *sum = $sub(*sum, row));
+                        }
+                        layer[column] = sums;
                     }
-                    for row in removed {
-                        let weights = &tiles(row)[column];
-                        zip(&mut sums, weights).for_each(|(sum, &row)| *sum = $sub(*sum, row));
-                    }
-                    *tile = sums;
                 }
             }
 
@@ -70,20 +71,21 @@ macro_rules! kernels {
                 weights: &[Block],
             ) -> i32 {
                 let (zero, one) = ($splat(0), $splat(HIDDEN_ONE as i16));
-                let mut sums = zero;
+                // Several sums, so that no product waits for the one before.
+                let mut sums: Tile = [zero; _];
                 for (view, layer) in layers.into_iter().enumerate() {
                     for (values, weights) in
                         zip(tiles(layer), tiles(&weights[view * layer.len()..]))
                     {
-                        for (&value, &weight) in zip(values, weights) {
+                        for (sum, (&value, &weight)) in zip(&mut sums, zip(values, weights)) {
                             // The weight goes in first: that product fits 16 bits, a square does not.
                             let clipped = $min($max(value, zero), one);
                             let weighted = $multiply(clipped, weight);
-                            sums = $add_wide(sums, $multiply_pairs(weighted, clipped));
+                            *sum = $add_wide(*sum, $multiply_pairs(weighted, clipped));
                         }
                     }
                 }
-                total(sums)
+                total(sums.into_iter().fold(zero, |all, sum| $add_wide(all, sum)))
             }
 
             #[target_feature(enable = $feature)]

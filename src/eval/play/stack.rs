@@ -1,148 +1,113 @@
-//! The accumulators along the line that the search is in. A move changes at most four inputs.
+//! The accumulators along the line that the search is in.
+//!
+//! They are updated as the move is made, even if the hash table then has the value: the work fills
+//! the wait for that table's memory.
 
-use arrayvec::ArrayVec;
-use shakmaty::{Board, ByColor, CastlingSide, Color, Move, Role, Square};
+use shakmaty::{Board, Color, Role};
 
 use super::head;
 use super::refresh::RefreshCache;
 use super::view::View;
-use crate::eval::kernels::{Block, Kernel};
+use crate::eval::kernels::{Block, Change, Kernel};
 use crate::eval::network::Network;
 use crate::eval::value::{MAX_EVAL, MAX_PLY};
+use crate::rules::FlatMove;
 
-/// One position along the line that the search is in.
-#[derive(Clone, Copy)]
-struct Step {
-    mover: Color,
-    /// `None` where the position does not follow from the one before by a move.
-    mv: Option<Move>,
-    is_computed: ByColor<bool>,
-}
-
-impl Step {
-    const FRESH: Self =
-        Self { mover: Color::White, mv: None, is_computed: ByColor { white: false, black: false } };
-
-    /// The move, unless it changes every input of this side's view.
-    fn small_change(self, side: Color) -> Option<Move> {
-        let changes_view = |mv: Move| {
-            let to = mv.castling_side().map_or(mv.to(), |wing| wing.king_to(side));
-            mv.from().is_some_and(|from| View::with_king(side, from) != View::with_king(side, to))
-        };
-        self.mv.filter(|&mv| !(mv.role() == Role::King && self.mover == side && changes_view(mv)))
-    }
-}
-
-/// The accumulators of each position along a line. They are computed only when asked for.
 pub(crate) struct AccumulatorStack {
-    steps: ArrayVec<Step, { MAX_PLY + 2 }>,
-    /// For each step, a layer for each side.
+    /// For each position of the line, a layer for each side.
     layers: Vec<Block>,
+    last: usize,
     cache: RefreshCache,
 }
 
 impl AccumulatorStack {
     pub(crate) fn new(network: &Network) -> Self {
         let layers = vec![Block::ZERO; (MAX_PLY + 2) * 2 * network.blocks];
-        Self {
-            steps: ArrayVec::from_iter([Step::FRESH]),
-            layers,
-            cache: RefreshCache::new(network),
+        Self { layers, last: 0, cache: RefreshCache::new(network) }
+    }
+
+    /// Starts a new line. A line that starts among the drops needs no board.
+    pub(crate) fn start(&mut self, network: &Network, kernel: Kernel, board: Option<&Board>) {
+        self.last = 0;
+        if let Some(board) = board {
+            Color::ALL.into_iter().for_each(|side| self.refresh(network, kernel, board, side));
         }
     }
 
-    /// Starts a new line, from any position.
-    pub(crate) fn reset(&mut self) {
-        self.steps.clear();
-        self.steps.push(Step::FRESH);
-    }
-
-    pub(crate) fn push(&mut self, mover: Color, mv: Move) {
-        self.steps.push(Step { mover, mv: Some(mv).filter(|mv| !mv.is_put()), ..Step::FRESH });
+    /// Adds the board that a move, or the last drop, has led to.
+    #[inline]
+    pub(crate) fn push(
+        &mut self,
+        network: &Network,
+        kernel: Kernel,
+        mover: Color,
+        mv: FlatMove,
+        board: &Board,
+    ) {
+        self.last += 1;
+        let (ours, theirs) = (View::of(mover, board), View::of(!mover, board));
+        let keeps_view = mv.role() != Role::King || View::with_king(mover, mv.origin()) == ours;
+        if mv.is_drop() || mv.castling_side().is_some() {
+            Color::ALL.into_iter().for_each(|side| self.refresh(network, kernel, board, side));
+        } else if keeps_view {
+            self.apply(network, kernel, [ours, theirs], mover, mv);
+        } else {
+            self.apply(network, kernel, [theirs], mover, mv);
+            self.refresh(network, kernel, board, mover);
+        }
     }
 
     pub(crate) fn pop(&mut self) {
-        self.steps.pop();
+        self.last -= 1;
     }
 
     /// The value of the line's last position, whose board this must be.
+    #[inline]
     pub(crate) fn evaluate(
-        &mut self,
+        &self,
         network: &Network,
         kernel: Kernel,
         board: &Board,
         turn: Color,
     ) -> i32 {
-        for side in Color::ALL {
-            self.catch_up(network, kernel, board, side);
-        }
-        let last = self.steps.len() - 1;
-        let layer = |side| &self.layers[layer_start(network, last, side)..][..network.blocks];
+        let layer = |side| &self.layers[layer_start(network, self.last, side)..][..network.blocks];
         network.output(kernel, head(board), [layer(turn), layer(!turn)]).clamp(-MAX_EVAL, MAX_EVAL)
-    }
-
-    fn catch_up(&mut self, network: &Network, kernel: Kernel, board: &Board, side: Color) {
-        let last = self.steps.len() - 1;
-        let mut known = last;
-        while !self.steps[known].is_computed[side] {
-            if self.steps[known].small_change(side).is_none() {
-                return self.refresh(network, kernel, board, side);
-            }
-            known -= 1;
-        }
-        let view = View::of(side, board);
-        for index in known + 1..=last {
-            self.apply(network, kernel, view, index);
-            self.steps[index].is_computed[side] = true;
-        }
     }
 
     #[inline(never)]
     fn refresh(&mut self, network: &Network, kernel: Kernel, board: &Board, side: Color) {
-        let last = self.steps.len() - 1;
-        let layer = &mut self.layers[layer_start(network, last, side)..][..network.blocks];
+        let layer = &mut self.layers[layer_start(network, self.last, side)..][..network.blocks];
         layer.copy_from_slice(self.cache.layer(network, kernel, View::of(side, board), board));
-        self.steps[last].is_computed[side] = true;
     }
 
-    fn apply(&mut self, network: &Network, kernel: Kernel, view: View, index: usize) {
-        let (earlier, later) = self.layers.split_at_mut(layer_start(network, index, view.side));
-        let parent = &earlier[layer_start(network, index - 1, view.side)..][..network.blocks];
-        let layer = &mut later[..network.blocks];
-        let Step { mover, mv, .. } = self.steps[index];
-        let ours = |role: Role, square| network.row(view.input(role.of(mover), square));
-        let theirs = |role: Role, square| network.row(view.input(role.of(!mover), square));
-        match mv {
-            Some(Move::Normal { role, from, capture, to, promotion }) => {
-                let (arrives, leaves) = (ours(promotion.unwrap_or(role), to), ours(role, from));
-                match capture {
-                    None => kernel.update(layer, parent, [arrives], [leaves]),
-                    Some(victim) => {
-                        kernel.update(layer, parent, [arrives], [leaves, theirs(victim, to)]);
-                    }
-                }
-            }
-            Some(Move::EnPassant { from, to }) => {
-                let victim = theirs(Role::Pawn, Square::from_coords(to.file(), from.rank()));
-                kernel.update(
-                    layer,
-                    parent,
-                    [ours(Role::Pawn, to)],
-                    [ours(Role::Pawn, from), victim],
-                );
-            }
-            Some(Move::Castle { king, rook }) => {
-                let wing = CastlingSide::from_king_side(king < rook);
-                let arrive =
-                    [ours(Role::King, wing.king_to(mover)), ours(Role::Rook, wing.rook_to(mover))];
-                kernel.update(
-                    layer,
-                    parent,
-                    arrive,
-                    [ours(Role::King, king), ours(Role::Rook, rook)],
-                );
-            }
-            Some(Move::Put { .. }) | None => unreachable!("such a step is computed afresh"),
+    #[inline]
+    fn apply<const N: usize>(
+        &mut self,
+        network: &Network,
+        kernel: Kernel,
+        views: [View; N],
+        mover: Color,
+        mv: FlatMove,
+    ) {
+        let (start, both) = (layer_start(network, self.last - 1, Color::Black), 2 * network.blocks);
+        let (parent, layers) = self.layers[start..][..2 * both].split_at_mut(both);
+        let arrives = |view: View| view.input(mv.final_role().of(mover), mv.to());
+        let leaves = |view: View| view.input(mv.role().of(mover), mv.origin());
+        if let Some(victim) = mv.capture() {
+            let falls = |view: View| view.input(victim.of(!mover), mv.victim_square());
+            let changes = views.map(|view| Change {
+                layer: view.side as usize,
+                added: arrives(view),
+                removed: [leaves(view), falls(view)],
+            });
+            kernel.update(layers, parent, &network.rows, changes);
+        } else {
+            let changes = views.map(|view| Change {
+                layer: view.side as usize,
+                added: arrives(view),
+                removed: [leaves(view)],
+            });
+            kernel.update(layers, parent, &network.rows, changes);
         }
     }
 }
@@ -155,14 +120,14 @@ fn layer_start(network: &Network, step: usize, side: Color) -> usize {
 mod tests {
     use super::*;
     use crate::eval::play::inputs;
-    use crate::eval::{Networks, Purpose};
+    use crate::eval::{Evaluator, Networks, Purpose};
     use crate::rules::{Position, Variant};
 
     #[test]
     fn updates_equal_a_fresh_evaluation() {
         let networks = Networks::embedded();
         let (network, kernel) = (networks.get(Purpose::Play), Kernel::fastest());
-        let mut updated = AccumulatorStack::new(network);
+        let mut updated = Evaluator::new(&networks, kernel);
         let fresh = |board: &Board, turn: Color| {
             let [ours, theirs] = [turn, !turn].map(|side| {
                 let mut layer = network.bias().to_vec();
@@ -175,24 +140,24 @@ mod tests {
         let (mut castlings, mut en_passants) = (0, 0);
         for &variant in Variant::ALL.iter().cycle().take(200) {
             let mut line = vec![Position::start(variant)];
-            updated.reset();
+            updated.start(&line[0]);
             while line.len() < MAX_PLY {
                 let position = line.last().unwrap().clone();
                 if !position.is_drop_phase() && rng.bool() {
                     let (board, turn) = (position.board(), position.turn());
-                    assert_eq!(updated.evaluate(network, kernel, board, turn), fresh(board, turn));
+                    assert_eq!(updated.evaluate(&position), fresh(board, turn));
                 }
                 let moves = position.legal_moves();
                 let rare = moves.iter().find(|mv| mv.is_castle() || mv.is_en_passant());
                 let Some(&mv) = rare.or(rng.choice(&moves)) else { break };
                 if line.len() > 1 && rng.u8(..5) == 0 {
                     line.pop();
-                    updated.pop();
+                    updated.pop(&position);
                 } else {
                     castlings += u32::from(mv.is_castle());
                     en_passants += u32::from(mv.is_en_passant());
                     line.push(position.after(mv));
-                    updated.push(position.turn(), mv);
+                    updated.push(position.turn(), mv.into(), line.last().unwrap());
                 }
             }
         }

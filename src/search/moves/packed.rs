@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use shakmaty::{Bitboard, Chess, Move, Position as _, Role, Square, attacks};
 
 use super::pins::keeps_king_safe;
-use crate::rules::{Position, pawn_pushes};
+use crate::rules::{FlatMove, Position, pawn_pushes};
 
 /// Six bits for each square, then three for the role that is dropped or promoted to, then one for
 /// castling and en passant.
@@ -16,15 +16,17 @@ impl PackedMove {
     pub(crate) const NONE: Self = Self(0);
     const SPECIAL: u16 = 1 << 15;
 
-    pub(crate) fn of(mv: Move) -> Self {
-        let role = if mv.is_put() { Some(mv.role()) } else { mv.promotion() };
-        let squares = mv.to() as u16 | mv.from().map_or(0, |from| (from as u16) << 6);
-        let special = if mv.is_castle() || mv.is_en_passant() { Self::SPECIAL } else { 0 };
+    #[inline]
+    pub(crate) fn of(mv: FlatMove) -> Self {
+        let role = if mv.is_drop() { Some(mv.role()) } else { mv.promotion() };
+        let squares = mv.to() as u16 | (mv.origin() as u16) << 6;
+        let is_special = mv.castling_side().is_some() || mv.is_en_passant();
+        let special = if is_special { Self::SPECIAL } else { 0 };
         Self(squares | role.map_or(0, |role| (role as u16) << 12) | special)
     }
 
     /// The move, if it is legal here. After a hash collision the bits may be anything.
-    pub(crate) fn unpack(self, position: &Position) -> Option<Move> {
+    pub(crate) fn unpack(self, position: &Position) -> Option<FlatMove> {
         let square = |bits: u16| Square::new(u32::from(bits & 63));
         let (from, to, role) =
             (square(self.0 >> 6), square(self.0), Role::try_from(self.0 >> 12 & 7).ok());
@@ -32,16 +34,21 @@ impl PackedMove {
             _ if self == Self::NONE => None,
             Position::Drops(setup) => role
                 .filter(|&role| setup.targets(role).contains(to))
-                .map(|role| Move::Put { role, to }),
+                .map(|role| Move::Put { role, to }.into()),
             Position::Play(chess) if self.0 & Self::SPECIAL != 0 => {
-                chess.legal_moves().into_iter().find(|&mv| Self::of(mv) == self)
+                chess.legal_moves().into_iter().map(FlatMove::from).find(|&mv| Self::of(mv) == self)
             }
             Position::Play(chess) => normal_move(chess, from, to, role),
         }
     }
 }
 
-fn normal_move(chess: &Chess, from: Square, to: Square, promotion: Option<Role>) -> Option<Move> {
+fn normal_move(
+    chess: &Chess,
+    from: Square,
+    to: Square,
+    promotion: Option<Role>,
+) -> Option<FlatMove> {
     let (board, us) = (chess.board(), chess.turn());
     let role = board.role_at(from).filter(|_| chess.us().contains(from))?;
     let mut reach = attacks::attacks(from, role.of(us), board.occupied()) & !chess.us();
@@ -54,7 +61,7 @@ fn normal_move(chess: &Chess, from: Square, to: Square, promotion: Option<Role>)
         _ => promotion.is_some() == must_promote,
     };
     (reach.contains(to) && promotion_fits && keeps_king_safe(chess, role, from, to))
-        .then(|| Move::Normal { role, from, capture: board.role_at(to), to, promotion })
+        .then(|| FlatMove::onto(board, role, from, to).promoting(promotion))
 }
 
 #[cfg(test)]
@@ -66,13 +73,13 @@ mod tests {
     fn legal_moves_round_trip_and_no_bits_make_an_illegal_one() {
         for (index, position) in random_positions(2).take(5000).enumerate() {
             let legal = position.legal_moves();
-            for &mv in &legal {
+            for mv in legal.iter().copied().map(FlatMove::from) {
                 assert_eq!(PackedMove::of(mv).unpack(&position), Some(mv));
             }
             if index % 200 == 0 {
                 let mut unpacked =
                     (0..=u16::MAX).filter_map(|bits| PackedMove(bits).unpack(&position));
-                assert!(unpacked.all(|mv| legal.contains(&mv)));
+                assert!(unpacked.all(|mv| legal.contains(&mv.into())));
             }
         }
     }

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Chess, Position, Role, Square, attacks};
 /// The mover's men that stand alone between their king and an enemy slider.
 pub(crate) struct Pins {
     king: Square,
-    pinned: Bitboard,
+    pub pinned: Bitboard,
 }
 
 impl Pins {

@@ -1,41 +1,38 @@
 //! Static exchange evaluation: what a move wins if both sides go on capturing on its square.
 
-use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square, attacks};
+use shakmaty::{Bitboard, Chess, Color, Position, Role, attacks};
+
+use crate::rules::FlatMove;
 
 /// In hundredths of a pawn, each about 2.5 of the evaluation's units. A king is never taken.
-fn worth(role: Role) -> i32 {
-    match role {
-        Role::Pawn => 100,
-        Role::Knight | Role::Bishop => 320,
-        Role::Rook => 500,
-        Role::Queen => 950,
-        Role::King => 0,
-    }
+#[inline]
+fn worth(role: Option<Role>) -> i32 {
+    [0, 100, 320, 320, 500, 950, 0][role.map_or(0, usize::from)]
 }
 
 /// What a move wins before any recapture.
-pub(crate) fn material_gain(mv: Move) -> i32 {
-    mv.capture().map_or(0, worth) + mv.promotion().map_or(0, |role| worth(role) - worth(Role::Pawn))
+#[inline]
+pub(crate) fn material_gain(mv: FlatMove) -> i32 {
+    worth(mv.capture()) + (worth(mv.promotion()) - worth(Some(Role::Pawn))).max(0)
 }
 
 /// Whether the exchange that a move starts wins at least `threshold`. Pins are ignored.
-pub(crate) fn see_reaches(chess: &Chess, mv: Move, threshold: i32) -> bool {
-    let Some(from) = mv.from().filter(|_| !mv.is_castle()) else { return threshold <= 0 };
+pub(crate) fn see_reaches(chess: &Chess, mv: FlatMove, threshold: i32) -> bool {
+    if mv.castling_side().is_some() {
+        return threshold <= 0;
+    }
     // By how much the side that captured last is ahead of its goal, if its man is taken in turn.
     let mut surplus = material_gain(mv) - threshold;
     if surplus < 0 {
         return false;
     }
-    surplus -= worth(mv.promotion().unwrap_or(mv.role()));
+    surplus -= worth(Some(mv.final_role()));
     if surplus >= 0 {
         return true;
     }
 
     let (board, us, to) = (chess.board(), chess.turn(), mv.to());
-    let mut occupied = board.occupied().without(from);
-    if mv.is_en_passant() {
-        occupied.discard(Square::from_coords(to.file(), from.rank()));
-    }
+    let mut occupied = board.occupied().without(mv.origin()).without(mv.victim_square());
     let diagonal = |occupied| attacks::bishop_attacks(to, occupied) & board.bishops_and_queens();
     let straight = |occupied| attacks::rook_attacks(to, occupied) & board.rooks_and_queens();
     let pawns = |color: Color| attacks::pawn_attacks(!color, to) & board.by_piece(color.pawn());
@@ -57,7 +54,7 @@ pub(crate) fn see_reaches(chess: &Chess, mv: Move, threshold: i32) -> bool {
             // The king can take only if nothing takes it back.
             return (side == us) == (attackers == own);
         };
-        surplus = -surplus - 1 - worth(role);
+        surplus = -surplus - 1 - worth(Some(role));
         if surplus >= 0 {
             return side == us;
         }
@@ -95,7 +92,8 @@ mod tests {
             ("k6r/4P3/8/8/8/8/8/K7 w", "e8=Q", -100),
         ] {
             let position = parse_fen(Variant::Chess, fen, CastlingMode::Standard).unwrap();
-            let (chess, mv) = (position.chess().unwrap(), parse_move(&position, token).unwrap());
+            let (chess, mv) =
+                (position.chess().unwrap(), parse_move(&position, token).unwrap().into());
             assert!(see_reaches(chess, mv, value), "{fen} {token}");
             assert!(!see_reaches(chess, mv, value + 1), "{fen} {token}");
         }

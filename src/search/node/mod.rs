@@ -3,12 +3,12 @@
 mod query;
 mod visit;
 
-use shakmaty::{ByColor, CastlingSide, Color, Move, Piece, Position as _, Role, Square};
+use shakmaty::{Color, Move, Piece, Position as _, Role, Square};
 
 pub(super) use query::{NodeType, PLY, Query, Window, log_product};
 pub(super) use visit::{Candidate, Pruned, Visit};
 
-use crate::rules::{Position, Threats, key, play};
+use crate::rules::{FlatMove, Position, Threats, key, play};
 
 #[derive(Clone)]
 pub(crate) struct Node {
@@ -22,50 +22,36 @@ pub(crate) struct Node {
     pub reversible_plies: usize,
 }
 
-/// The keys of the men, in the groups whose evaluation errors are learned apart.
+/// The keys of the men, in the groups whose evaluation errors are learned apart: Black's pieces,
+/// White's, and all pawns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct MenKeys {
-    pub pawns: u64,
-    pub pieces: ByColor<u64>,
-}
+pub(crate) struct MenKeys(pub [u64; 3]);
 
 impl MenKeys {
-    fn all(self) -> u64 {
-        self.pawns ^ self.pieces.white ^ self.pieces.black
+    fn all(&self) -> u64 {
+        self.0.iter().fold(0, |all, key| all ^ key)
     }
 
     #[inline]
     fn toggle(&mut self, piece: Piece, square: Square) {
-        let group =
-            if piece.role == Role::Pawn { &mut self.pawns } else { &mut self.pieces[piece.color] };
-        *group ^= key::piece(piece, square);
+        let group = if piece.role == Role::Pawn { 2 } else { piece.color as usize };
+        self.0[group] ^= key::piece(piece, square);
     }
 
     #[inline]
-    fn after(mut self, mover: Color, mv: Move) -> Self {
-        match mv {
-            Move::Normal { role, from, capture, to, promotion } => {
-                self.toggle(role.of(mover), from);
-                self.toggle(promotion.unwrap_or(role).of(mover), to);
-                if let Some(victim) = capture {
-                    self.toggle(victim.of(!mover), to);
-                }
-            }
-            Move::EnPassant { from, to } => {
-                self.toggle(mover.pawn(), from);
-                self.toggle(mover.pawn(), to);
-                self.toggle((!mover).pawn(), Square::from_coords(to.file(), from.rank()));
-            }
-            Move::Castle { king, rook } => {
-                let wing = CastlingSide::from_king_side(king < rook);
-                self.toggle(mover.king(), king);
-                self.toggle(mover.king(), wing.king_to(mover));
-                self.toggle(mover.rook(), rook);
-                self.toggle(mover.rook(), wing.rook_to(mover));
-            }
-            Move::Put { role, to } => self.toggle(role.of(mover), to),
+    fn play(&mut self, mover: Color, mv: FlatMove) {
+        if !mv.is_drop() {
+            self.toggle(mv.role().of(mover), mv.origin());
         }
-        self
+        if let Some(wing) = mv.castling_side() {
+            self.toggle(mover.king(), wing.king_to(mover));
+            self.toggle(mover.rook(), mv.to());
+            return self.toggle(mover.rook(), wing.rook_to(mover));
+        }
+        self.toggle(mv.final_role().of(mover), mv.to());
+        if let Some(victim) = mv.capture() {
+            self.toggle(victim.of(!mover), mv.victim_square());
+        }
     }
 }
 
@@ -90,23 +76,26 @@ impl Node {
         }
     }
 
-    #[inline]
     pub(crate) fn after(&self, mv: Move) -> Self {
-        self.after_announcing(mv, |_, _| {})
+        let mut child = self.clone();
+        child.play(mv.into(), |_, _| {});
+        child
     }
 
-    /// First calls `announce` with what is known long before the child itself: its key if the move
-    /// changes no rights, and its men's keys.
+    /// First calls `announce` with what is known long before the rest: the new key if the move
+    /// changes no rights, and the men's keys.
     #[inline]
-    pub(crate) fn after_announcing(&self, mv: Move, announce: impl FnOnce(u64, &MenKeys)) -> Self {
-        let men = self.men.after(self.turn(), mv);
+    pub(crate) fn play(&mut self, mv: FlatMove, announce: impl FnOnce(u64, &MenKeys)) {
+        let (mover, state) = (self.turn(), self.key ^ self.men.all());
+        self.men.play(mover, mv);
+        let men = self.men.all();
         let turn = if self.is_drop_phase() { 0 } else { key::WHITE_TO_MOVE };
-        announce(self.key ^ self.men.all() ^ men.all() ^ turn, &men);
-        let reversible_plies =
-            if mv.is_zeroing() || mv.is_put() { 0 } else { self.reversible_plies + 1 };
-        let mut child = Self::new(self.position.after(mv), men, reversible_plies);
-        child.keeps_turn = mv.is_put() && child.turn() == self.turn();
-        child
+        announce(men ^ state ^ turn, &self.men);
+        self.position.play_unchecked(mv.into());
+        self.key = men ^ key::state(&self.position);
+        self.is_check = self.position.is_check();
+        self.keeps_turn = mv.is_drop() && self.turn() == mover;
+        self.reversible_plies = if mv.is_reversible() { self.reversible_plies + 1 } else { 0 };
     }
 
     /// The position after a null move.

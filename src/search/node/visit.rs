@@ -1,18 +1,17 @@
 //! What is known of a node before its moves are searched.
 
-use shakmaty::Move;
-
 use super::{Node, Query};
 use crate::eval::value::is_proven;
+use crate::rules::FlatMove;
 use crate::search::tables::Entry;
 
 pub(crate) struct Visit<'n> {
     pub node: &'n Node,
     pub query: Query,
     pub entry: Option<Entry>,
-    pub table_move: Option<Move>,
+    pub table_move: Option<FlatMove>,
     /// The move to leave out, when asking whether it is the only good one.
-    pub excluded: Option<Move>,
+    pub excluded: Option<FlatMove>,
     /// What the network says.
     pub raw_value: i32,
     /// That, corrected. It means nothing in check.
@@ -51,9 +50,11 @@ impl Visit<'_> {
 /// A move and its place in the order, from 0.
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate {
-    pub mv: Move,
+    pub mv: FlatMove,
     pub order: usize,
     pub history: i32,
+    /// Whether it is a capture that is known not to lose material.
+    pub is_winning: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

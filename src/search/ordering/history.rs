@@ -1,10 +1,10 @@
 //! Which drops and moves have caused cutoffs so far, to try them early elsewhere.
 
 use bytemuck::Zeroable;
-use shakmaty::{Color, Move, Square};
+use shakmaty::{Color, Role, Square};
 
-use crate::rules::Threats;
-use crate::search::moves::is_noisy;
+use crate::rules::{FlatMove, Threats};
+use crate::search::tables::prefetch;
 use crate::search::tunables as tuned;
 
 /// No score leaves this range, in either direction.
@@ -15,20 +15,22 @@ const LIMIT: i32 = 16_384;
 pub(crate) struct PieceTo(u16);
 
 impl PieceTo {
-    /// One of them stands for no move.
-    pub(crate) const COUNT: usize = 12 * 64 + 1;
-    pub(crate) const NONE: Self = Self(Self::COUNT as u16 - 1);
+    /// Not all are used: a power of two spares the checks of bounds.
+    pub(crate) const COUNT: usize = 2 * 8 * 64;
+    pub(crate) const NONE: Self = Self(0);
 
-    pub(crate) fn of(mover: Color, mv: Move) -> Self {
-        Self((6 * mover as u16 + mv.role() as u16 - 1) * 64 + mv.to() as u16)
+    #[inline]
+    pub(crate) fn of(mover: Color, mv: FlatMove) -> Self {
+        Self(8 * 64 * mover as u16 + mv.role_and_target())
     }
 
     pub(crate) fn is_on(self, square: Square) -> bool {
         self != Self::NONE && self.0 % 64 == square as u16
     }
 
+    #[inline]
     pub(crate) fn index(self) -> usize {
-        self.0.into()
+        usize::from(self.0) % Self::COUNT
     }
 }
 
@@ -56,10 +58,10 @@ pub(crate) struct History {
 impl History {
     /// The record by which a move is pruned and reduced. A drop goes by its place in the order.
     #[inline]
-    pub(crate) fn of(&self, situation: &Situation, mv: Move) -> i32 {
+    pub(crate) fn of(&self, situation: &Situation, mv: FlatMove) -> i32 {
         match mv {
-            Move::Put { .. } => 0,
-            _ if is_noisy(mv) => self.noisy(situation.mover, mv),
+            _ if mv.is_drop() => 0,
+            _ if mv.is_noisy() => self.noisy(situation.mover, mv),
             _ => self.quiet(situation, mv),
         }
     }
@@ -68,16 +70,17 @@ impl History {
     pub(crate) fn learn(
         &mut self,
         situation: &Situation,
-        best: Move,
-        failures: &[Move],
+        best: FlatMove,
+        failures: &[FlatMove],
         depth: i32,
     ) {
         let bonus = history_bonus(depth);
         let penalty = -bonus * tuned::history_penalty_percent() / 100;
         for (mv, bonus) in failures.iter().map(|&mv| (mv, penalty)).chain([(best, bonus)]) {
-            if is_noisy(mv) {
+            if mv.is_noisy() {
+                let bonus = bonus * tuned::noisy_history_percent() / 100;
                 nudge(&mut self.noisy[PieceTo::of(situation.mover, mv).index()][victim(mv)], bonus);
-            } else if !is_noisy(best) {
+            } else if !best.is_noisy() {
                 self.reward_quiet(situation, mv, bonus);
             }
         }
@@ -88,7 +91,7 @@ impl History {
         clippy::inline_always,
         reason = "each man's rows are then found once for all its moves"
     )]
-    pub(crate) fn quiet(&self, situation: &Situation, mv: Move) -> i32 {
+    pub(crate) fn quiet(&self, situation: &Situation, mv: FlatMove) -> i32 {
         let (mover, from, to, danger) = quiet_index(situation, mv);
         let piece_to = PieceTo::of(situation.mover, mv).index();
         let after =
@@ -96,28 +99,42 @@ impl History {
         i32::from(self.quiets[mover][from][danger][to]) + after(0) + after(1) + after(2) / 2
     }
 
-    pub(crate) fn noisy(&self, mover: Color, mv: Move) -> i32 {
+    /// The row of the last move is seldom in the cache, and its lines arrive faster together.
+    #[inline]
+    pub(crate) fn prefetch_quiets(&self, situation: &Situation) {
+        const IN_A_LINE: usize = 32;
+        let row = &self.continuations[situation.earlier[0].index()];
+        let pawns =
+            PieceTo::of(situation.mover, FlatMove::step(Role::Pawn, Square::A1, Square::A1));
+        row[pawns.index()..][..6 * 64].iter().step_by(IN_A_LINE).for_each(prefetch);
+    }
+
+    pub(crate) fn noisy(&self, mover: Color, mv: FlatMove) -> i32 {
         self.noisy[PieceTo::of(mover, mv).index()][victim(mv)].into()
     }
 
-    pub(crate) fn of_drop(&self, mover: Color, mv: Move) -> i32 {
+    pub(crate) fn of_drop(&self, mover: Color, mv: FlatMove) -> i32 {
         self.drops[PieceTo::of(mover, mv).index()].into()
     }
 
     /// For a quiet move or a drop. A negative bonus is a penalty.
-    pub(crate) fn reward_quiet(&mut self, situation: &Situation, mv: Move, bonus: i32) {
-        let piece_to = PieceTo::of(situation.mover, mv).index();
-        if mv.is_put() {
-            return nudge(&mut self.drops[piece_to], bonus);
+    pub(crate) fn reward_quiet(&mut self, situation: &Situation, mv: FlatMove, bonus: i32) {
+        if mv.is_drop() {
+            return nudge(&mut self.drops[PieceTo::of(situation.mover, mv).index()], bonus);
         }
         self.reward_quiet_alone(situation, mv, bonus);
+        self.reward_continuations(situation, mv, bonus);
+    }
+
+    pub(crate) fn reward_continuations(&mut self, situation: &Situation, mv: FlatMove, bonus: i32) {
+        let piece_to = PieceTo::of(situation.mover, mv).index();
         for earlier in situation.earlier.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
             nudge(&mut self.continuations[earlier.index()][piece_to], bonus);
         }
     }
 
     /// For evidence too slight to say anything about the moves before.
-    pub(crate) fn reward_quiet_alone(&mut self, situation: &Situation, mv: Move, bonus: i32) {
+    pub(crate) fn reward_quiet_alone(&mut self, situation: &Situation, mv: FlatMove, bonus: i32) {
         let (mover, from, to, danger) = quiet_index(situation, mv);
         nudge(&mut self.quiets[mover][from][danger][to], bonus);
     }
@@ -128,8 +145,8 @@ pub(crate) fn history_bonus(depth: i32) -> i32 {
 }
 
 #[inline]
-fn quiet_index(situation: &Situation, mv: Move) -> (usize, usize, usize, usize) {
-    let (from, to) = (mv.from().unwrap_or(mv.to()), mv.to());
+fn quiet_index(situation: &Situation, mv: FlatMove) -> (usize, usize, usize, usize) {
+    let (from, to) = (mv.origin(), mv.to());
     let is_attacked = |square| usize::from(situation.threats.all.contains(square));
     (
         situation.mover as usize,
@@ -139,7 +156,7 @@ fn quiet_index(situation: &Situation, mv: Move) -> (usize, usize, usize, usize) 
     )
 }
 
-fn victim(mv: Move) -> usize {
+fn victim(mv: FlatMove) -> usize {
     mv.capture().map_or(0, |role| role as usize)
 }
 

@@ -1,24 +1,24 @@
 //! Yields a node's moves likeliest first, generating each kind only when it is needed.
 
-use shakmaty::{ByRole, Chess, Move, Position as _, attacks};
+use arrayvec::ArrayVec;
+use shakmaty::{ByRole, Chess, Position as _, attacks};
 
 use super::queue::Queue;
 use super::{History, Situation};
-use crate::rules::{Position, Setup};
-use crate::search::moves::{for_each_noisy, for_each_quiet, is_noisy, material_gain, see_reaches};
+use crate::rules::{FlatMove, Position, Setup};
+use crate::search::moves::{for_each_noisy, for_each_quiet, material_gain, see_reaches};
 use crate::search::node::Node;
 use crate::search::threads::ThreadData;
 use crate::search::tunables as tuned;
-
-/// Noisy moves that lose material sink below all quiet ones.
-const LOSING: i32 = -(1 << 20);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     TableMove,
     Generate,
     WinningNoisy,
-    Rest,
+    /// Or drops.
+    Quiets,
+    LosingNoisy,
 }
 
 /// Which moves are still of interest.
@@ -32,21 +32,26 @@ pub(crate) enum Scope {
 pub(crate) struct MovePicker {
     stage: Stage,
     scope: Scope,
-    table_move: Option<Move>,
+    table_move: Option<FlatMove>,
     queue: Queue,
+    /// Captures that lose material. Any that find no room here are tried at once.
+    losing: ArrayVec<FlatMove, 16>,
 }
 
 impl MovePicker {
     #[inline]
-    pub(crate) fn new(table_move: Option<Move>, scope: Scope) -> Self {
-        Self { stage: Stage::TableMove, scope, table_move, queue: Queue::default() }
+    pub(crate) fn new(table_move: Option<FlatMove>, scope: Scope) -> Self {
+        Self {
+            stage: Stage::TableMove,
+            scope,
+            table_move,
+            queue: Queue::default(),
+            losing: ArrayVec::new(),
+        }
     }
 
     pub(crate) fn skip_quiets(&mut self) {
-        if self.scope == Scope::All {
-            self.scope = Scope::Noisy;
-            self.queue.discard_unless(is_noisy);
-        }
+        self.scope = Scope::Noisy;
     }
 
     pub(crate) fn next(
@@ -55,7 +60,7 @@ impl MovePicker {
         node: &Node,
         situation: &Situation,
         ply: usize,
-    ) -> Option<Move> {
+    ) -> Option<FlatMove> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::Generate;
             if self.table_move.is_some() {
@@ -75,31 +80,36 @@ impl MovePicker {
         setup: &Setup,
         situation: &Situation,
         ply: usize,
-    ) -> Option<Move> {
-        if std::mem::replace(&mut self.stage, Stage::Rest) == Stage::Generate
-            && self.scope == Scope::All
-        {
+    ) -> Option<FlatMove> {
+        if self.scope == Scope::Noisy {
+            return None;
+        }
+        if std::mem::replace(&mut self.stage, Stage::Quiets) == Stage::Generate {
             // The prior costs as much as several nodes, and the drop that refuted a sibling often
             // makes it needless.
             let killer = data.frames[ply].killer.filter(|_| self.table_move.is_none());
-            if let Some(Move::Put { role, to }) = killer
-                && setup.targets(role).contains(to)
-            {
+            if killer.is_some_and(|mv| mv.is_drop() && setup.targets(mv.role()).contains(mv.to())) {
                 (self.stage, self.table_move) = (Stage::Generate, killer);
                 return killer;
             }
             let history = &data.history;
             data.evaluator.rate_drops(setup, |drop, prior| {
+                let drop = drop.into();
                 let record = history.of_drop(situation.mover, drop) / tuned::drop_history_divisor();
-                self.push(drop, prior.clamp(LOSING, -LOSING) + record);
+                self.push(drop, prior.clamp(-Queue::LIMIT, Queue::LIMIT) + record);
             });
         }
-        self.queue.pop_above(i32::MIN).map(|(drop, _)| drop)
+        self.queue.pop()
     }
 
-    /// Whether the move just yielded is a capture that loses material, or comes after those.
+    /// Whether the move just yielded is a capture that loses material, or comes after those that win it.
     pub(crate) fn is_past_winning_noisy(&self) -> bool {
-        self.stage == Stage::Rest
+        matches!(self.stage, Stage::Quiets | Stage::LosingNoisy)
+    }
+
+    /// Whether the move just yielded is a capture that was found not to lose material.
+    pub(crate) fn is_at_winning_noisy(&self) -> bool {
+        self.stage == Stage::WinningNoisy
     }
 
     fn next_move(
@@ -109,7 +119,7 @@ impl MovePicker {
         is_check: bool,
         situation: &Situation,
         ply: usize,
-    ) -> Option<Move> {
+    ) -> Option<FlatMove> {
         let history = &data.history;
         if self.stage == Stage::Generate {
             self.stage = Stage::WinningNoisy;
@@ -121,23 +131,29 @@ impl MovePicker {
             });
         }
         if self.stage == Stage::WinningNoisy {
-            while let Some((mv, score)) = self.queue.pop_above(LOSING / 2) {
+            while let Some(mv) = self.queue.pop() {
                 // A capture with a good record may give up a little.
-                if see_reaches(
-                    chess,
-                    mv,
-                    -history.noisy(situation.mover, mv) / tuned::good_noisy_history_divisor(),
-                ) {
+                let slack =
+                    history.noisy(situation.mover, mv) / tuned::good_noisy_history_divisor();
+                if see_reaches(chess, mv, -slack) || self.losing.try_push(mv).is_err() {
                     return Some(mv);
                 }
-                self.queue.put_back(LOSING + score);
             }
-            self.stage = Stage::Rest;
+            self.stage = Stage::Quiets;
             if self.scope == Scope::All {
                 self.push_quiets(chess, history, situation, data.frames[ply].killer);
             }
         }
-        self.queue.pop_above(i32::MIN).map(|(mv, _)| mv)
+        if self.stage == Stage::Quiets {
+            if self.scope == Scope::All
+                && let Some(mv) = self.queue.pop()
+            {
+                return Some(mv);
+            }
+            self.stage = Stage::LosingNoisy;
+            self.losing.reverse();
+        }
+        self.losing.pop()
     }
 
     #[inline(never)]
@@ -146,8 +162,9 @@ impl MovePicker {
         chess: &Chess,
         history: &History,
         situation: &Situation,
-        killer: Option<Move>,
+        killer: Option<FlatMove>,
     ) {
+        history.prefetch_quiets(situation);
         let (board, them) = (chess.board(), !chess.turn());
         let king = board.king_of(them).expect("legal chess has both kings");
         let checks = ByRole::new_with(|role| {
@@ -161,7 +178,7 @@ impl MovePicker {
                 let (role, to) = (mv.role(), mv.to());
                 let costly = situation.threats.costly_for(role);
                 let bonus = tuned::killer_bonus() * i32::from(Some(mv) == killer)
-                    + tuned::escape_bonus() * i32::from(costly.contains(mv.from().unwrap_or(to)))
+                    + tuned::escape_bonus() * i32::from(costly.contains(mv.origin()))
                     - tuned::danger_penalty() * i32::from(costly.contains(to))
                     + tuned::check_bonus() * i32::from(checks[role].contains(to));
                 self.push(mv, history.quiet(situation, mv) + bonus);
@@ -170,7 +187,7 @@ impl MovePicker {
     }
 
     #[inline]
-    fn push(&mut self, mv: Move, score: i32) {
+    fn push(&mut self, mv: FlatMove, score: i32) {
         if Some(mv) != self.table_move {
             self.queue.push(mv, score);
         }

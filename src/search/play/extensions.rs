@@ -1,10 +1,8 @@
 //! The moves that are searched deeper.
 
-use shakmaty::Move;
-
 use crate::eval::value::is_proven;
+use crate::rules::FlatMove;
 use crate::search::alpha_beta::search;
-use crate::search::moves::is_noisy;
 use crate::search::node::{Node, NodeType, Query, Visit, Window};
 use crate::search::tables::Entry;
 use crate::search::threads::{CalledOff, Worker};
@@ -21,18 +19,20 @@ pub(crate) enum Extension {
 pub(crate) fn singular_extension(
     worker: &mut Worker,
     visit: &Visit,
-    mv: Move,
+    mv: FlatMove,
 ) -> Result<Extension, CalledOff> {
     let Query { window, depth, ply, node_type } = visit.query;
     let may_be_singular = |entry: &Entry| {
         depth >= tuned::singular_depth()
             && Some(mv) == visit.table_move
             && entry.depth >= depth - tuned::singular_entry_slack()
-            && matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
+            && entry.bound != Bound::Upper
             && !is_proven(entry.value)
             && (ply as i32) < 2 * worker.root_depth
     };
-    let Some(entry) = visit.entry.filter(may_be_singular) else { return Ok(Extension::Plies(0)) };
+    let Some(entry) = visit.entry.filter(may_be_singular) else {
+        return Ok(Extension::Plies(shallow_singular_extension(visit, mv)));
+    };
     let bar = entry.value - tuned::singular_margin() * depth / 16;
     let others = Query {
         window: Window::above(bar - 1),
@@ -43,7 +43,7 @@ pub(crate) fn singular_extension(
     let (value, is_pv) = (search(worker, visit.node, others, Some(mv))?, visit.query.is_pv());
     Ok(if value < bar {
         let is_clear = |margin| i32::from(!is_pv && value < bar - margin);
-        let third = if is_noisy(mv) { 0 } else { is_clear(tuned::triple_extension_margin()) };
+        let third = if mv.is_noisy() { 0 } else { is_clear(tuned::triple_extension_margin()) };
         Extension::Plies(1 + is_clear(tuned::double_extension_margin()) + third)
     } else if value >= window.beta && !is_proven(value) && !is_pv {
         Extension::MultiCut(value)
@@ -54,9 +54,23 @@ pub(crate) fn singular_extension(
     })
 }
 
+/// Too near the horizon for that test, a move counts as singular if it saved a bad-looking node.
+#[inline]
+fn shallow_singular_extension(visit: &Visit, mv: FlatMove) -> i32 {
+    let Query { window, depth, node_type, .. } = visit.query;
+    i32::from(
+        Some(mv) == visit.table_move
+            && depth < tuned::singular_depth()
+            && node_type == NodeType::Cut
+            && !visit.node.is_check
+            && visit.static_value <= window.alpha - tuned::shallow_singular_margin()
+            && visit.entry.is_some_and(|entry| entry.bound == Bound::Lower),
+    )
+}
+
 /// A check of a besieged king that leaves it hardly a choice. The child is at `ply`.
 #[inline]
 pub(crate) fn forcing_check_extension(worker: &Worker, child: &Node, ply: usize) -> i32 {
     let is_forcing = || child.position.legal_moves().len() as i32 <= tuned::forcing_check_replies();
-    i32::from(child.is_check && ply as i32 <= 3 * worker.root_depth && is_forcing())
+    i32::from(ply as i32 <= 3 * worker.root_depth && is_forcing())
 }

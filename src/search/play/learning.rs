@@ -1,9 +1,7 @@
 //! What a node of play teaches the histories and the correction history, beside its cutoffs.
 
-use shakmaty::Move;
-
 use crate::eval::value::is_proven;
-use crate::search::moves::is_noisy;
+use crate::rules::FlatMove;
 use crate::search::node::{Query, Visit};
 use crate::search::ordering::history_bonus;
 use crate::search::threads::Worker;
@@ -22,11 +20,20 @@ pub(crate) fn learn_from_static_value(worker: &mut Worker, visit: &Visit) {
     }
 }
 
+/// The move that led to `ply` beat alpha though it was reduced.
+pub(crate) fn learn_from_research(worker: &mut Worker, depth: i32, ply: usize) {
+    let data = &mut *worker.data;
+    if let Some(mv) = data.frames[ply].quiet_move {
+        let bonus = history_bonus(depth) * tuned::research_bonus_percent() / 100;
+        data.history.reward_continuations(&data.frames[ply - 1].situation, mv, bonus);
+    }
+}
+
 #[inline]
 pub(crate) fn learn_from_value(
     worker: &mut Worker,
     visit: &Visit,
-    best: Option<Move>,
+    best: Option<FlatMove>,
     value: i32,
     bound: Bound,
 ) {
@@ -34,7 +41,7 @@ pub(crate) fn learn_from_value(
         reward_refutation(worker, visit, value);
     }
     let (node, Query { depth, ply, .. }) = (visit.node, visit.query);
-    let is_positional = !node.is_check && !best.is_some_and(is_noisy);
+    let is_positional = !node.is_check && !best.is_some_and(FlatMove::is_noisy);
     if is_positional && !is_proven(value) && bound.decides(value, visit.static_value) {
         let last_moves = worker.last_moves(ply);
         worker.data.correction.learn(node, last_moves, value - visit.static_value, depth);

@@ -1,18 +1,35 @@
 //! The moves that a node leaves out.
 
-use shakmaty::{Chess, Move, Position as _, Role, attacks};
+use shakmaty::{Chess, Position as _, Role, attacks};
 
 use super::base_reduction;
 use crate::eval::value::is_proven;
-use crate::rules::Threats;
-use crate::search::moves::{is_noisy, material_gain, see_reaches};
+use crate::rules::{FlatMove, Threats};
+use crate::search::moves::{material_gain, see_reaches};
 use crate::search::node::{Candidate, PLY, Pruned, Visit};
 use crate::search::tunables as tuned;
 
 /// No check of a besieged king is left out, however late it comes or much it gives up.
 #[inline]
-pub(crate) fn spare_checks(pruned: Pruned, chess: &Chess, mv: Move) -> Pruned {
-    if pruned == Pruned::No || may_check(chess, mv) { Pruned::No } else { Pruned::This }
+pub(crate) fn spare_checks(
+    pruned: Pruned,
+    chess: &Chess,
+    mv: FlatMove,
+    is_siege: impl Fn() -> bool,
+) -> Pruned {
+    match pruned {
+        Pruned::This | Pruned::AllQuiets if may_check(chess, mv) && is_siege() => Pruned::No,
+        Pruned::AllQuiets if is_siege() => Pruned::This,
+        _ => pruned,
+    }
+}
+
+/// Late move pruning: whether a quiet move at this place in the order is left out.
+#[inline]
+pub(crate) fn is_too_late(visit: &Visit, order: usize) -> bool {
+    let share =
+        if visit.is_improving { tuned::late_moves_when_improving() } else { tuned::late_moves() };
+    order as i32 >= (tuned::late_move_base() + visit.query.depth.pow(2)) * share / 100
 }
 
 #[inline]
@@ -23,7 +40,7 @@ pub(crate) fn prune_move(
     threats: &Threats,
     alpha: i32,
 ) -> Pruned {
-    let (Candidate { mv, order, history }, depth) = (candidate, visit.query.depth);
+    let (Candidate { mv, order, history, is_winning }, depth) = (candidate, visit.query.depth);
     let is_futile = |gain: i32| {
         !visit.node.is_check
             && visit.static_value + gain <= alpha
@@ -33,21 +50,22 @@ pub(crate) fn prune_move(
     let see_pruning =
         |loss: i32| if see_reaches(chess, mv, -loss) { Pruned::No } else { Pruned::This };
 
-    if is_noisy(mv) {
+    if mv.is_noisy() {
         // Futility pruning of captures.
         let gain = material_gain(mv) * tuned::material_percent() / 100
             + tuned::noisy_futility_margin() * depth
             + history / tuned::noisy_futility_history_divisor();
         if is_futile(gain) {
             return Pruned::This;
+        } else if is_winning {
+            return Pruned::No;
+        } else if is_futile(tuned::losing_noisy_futility_margin() * depth) {
+            return see_pruning(0);
         }
         let for_history = history / tuned::noisy_exchange_history_divisor();
         return see_pruning(tuned::noisy_exchange_margin() * depth + for_history);
     }
-    // Late move pruning.
-    let share =
-        if visit.is_improving { tuned::late_moves_when_improving() } else { tuned::late_moves() };
-    if order as i32 >= (tuned::late_move_base() + depth * depth) * share / 100 {
+    if is_too_late(visit, order) {
         return Pruned::AllQuiets;
     }
     // Futility pruning, by the depth that the move is likely to get.
@@ -70,7 +88,7 @@ pub(crate) fn prune_move(
 
 /// Whether the man that moves attacks the king. Discovered checks are too rare to look for.
 #[inline]
-fn may_check(chess: &Chess, mv: Move) -> bool {
+fn may_check(chess: &Chess, mv: FlatMove) -> bool {
     let (board, piece) = (chess.board(), mv.role().of(chess.turn()));
     attacks::attacks(mv.to(), piece, board.occupied()).intersects(chess.their(Role::King))
 }

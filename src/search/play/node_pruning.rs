@@ -6,7 +6,7 @@ use super::{is_besieged, quiescence};
 use crate::eval::value::is_proven;
 use crate::rules::Threats;
 use crate::search::alpha_beta::search_child;
-use crate::search::moves::{PackedMove, is_noisy, see_reaches};
+use crate::search::moves::{PackedMove, see_reaches};
 use crate::search::node::{NodeType, Query, Visit, Window};
 use crate::search::ordering::{MovePicker, PieceTo, Scope};
 use crate::search::tables::Entry;
@@ -22,6 +22,7 @@ pub(crate) fn reverse_futility(visit: &Visit, chess: &Chess) -> Option<i32> {
     let (Query { window, depth, .. }, estimate) = (visit.query, visit.estimate());
     let margin = tuned::reverse_futility_margin() * depth
         - tuned::reverse_futility_when_improving() * i32::from(visit.is_improving)
+        - tuned::reverse_futility_after_loss() * i32::from(visit.last_move_loss > Some(0))
         + tuned::reverse_futility_uncertainty() * visit.uncertainty() / 100;
     let is_safe = estimate - margin.max(tuned::reverse_futility_least_margin()) >= window.beta;
     let is_trusted = || depth <= tuned::siege_futility_depth() || !is_besieged(chess, chess.turn());
@@ -47,6 +48,7 @@ pub(crate) fn razoring(worker: &mut Worker, visit: &Visit, chess: &Chess) -> Sho
 pub(crate) fn null_move(worker: &mut Worker, visit: &Visit, chess: &Chess) -> Shortcut {
     let (Query { window, depth, ply, .. }, estimate) = (visit.query, visit.estimate());
     let is_worth_trying = depth >= tuned::null_move_depth()
+        && visit.query.node_type == NodeType::Cut
         && estimate >= window.beta
         && visit.static_value + tuned::null_move_margin_slope() * depth
             >= window.beta + tuned::null_move_margin()
@@ -76,12 +78,14 @@ pub(crate) fn probcut(worker: &mut Worker, visit: &Visit, chess: &Chess) -> Shor
         return Ok(None);
     }
     let situation = worker.situation(node, ply, Threats::default());
-    let mut picker = MovePicker::new(visit.table_move.filter(|&mv| is_noisy(mv)), Scope::Noisy);
+    let mut picker = MovePicker::new(visit.table_move.filter(|&mv| mv.is_noisy()), Scope::Noisy);
     while let Some(mv) = picker.next(worker.data, node, &situation, ply) {
         if !see_reaches(chess, mv, (target - visit.static_value) / 2) {
             continue;
         }
-        let (child, window) = (worker.child(node, mv, ply), Window::above(target - 1));
+        let mut child = node.clone();
+        worker.make_move(&mut child, mv, ply);
+        let window = Window::above(target - 1);
         let value = worker.within(&child, Some(mv), ply + 1, |worker| {
             let mut search = |depth| {
                 search_child(worker, &child, window, depth, ply + 1, node_type.first_child())
@@ -92,7 +96,7 @@ pub(crate) fn probcut(worker: &mut Worker, visit: &Visit, chess: &Chess) -> Shor
             let entry = Entry {
                 best_move: PackedMove::of(mv),
                 value,
-                bound: Some(Bound::Lower),
+                bound: Bound::Lower,
                 static_value: visit.raw_value,
                 depth: depth + 1,
                 was_pv: visit.was_pv,
@@ -102,6 +106,16 @@ pub(crate) fn probcut(worker: &mut Worker, visit: &Visit, chess: &Chess) -> Shor
         }
     }
     Ok(None)
+}
+
+/// The same bet as ProbCut's, on a shallow search that the table already holds.
+#[inline]
+pub(crate) fn table_probcut(visit: &Visit) -> Option<i32> {
+    let (entry, Query { window, depth, .. }) = (visit.entry?, visit.query);
+    let target = window.beta + tuned::table_probcut_margin();
+    let is_far_above = entry.verdict(target).is_some_and(|value| value >= target);
+    let is_trusted = entry.depth >= depth - tuned::probcut_reduction() && !is_proven(entry.value);
+    (is_far_above && is_trusted).then_some(target)
 }
 
 /// The best of several shallow values is likely to be too high.

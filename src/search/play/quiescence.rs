@@ -1,11 +1,11 @@
 //! The quiescence search: at the horizon, captures are played out until the position is quiet.
 
-use shakmaty::{Chess, Move};
+use shakmaty::Chess;
 
 use crate::eval::value::{is_loss, is_proven, mated_in};
-use crate::rules::Threats;
+use crate::rules::{FlatMove, Threats};
 use crate::search::alpha_beta::search_child;
-use crate::search::moves::{PackedMove, is_noisy, see_reaches};
+use crate::search::moves::{PackedMove, see_reaches};
 use crate::search::node::{Node, Query, Window};
 use crate::search::ordering::{MovePicker, Scope};
 use crate::search::tables::Entry;
@@ -28,7 +28,7 @@ pub(crate) fn quiescence(
         return Ok(value);
     }
     let was_pv = entry.is_some_and(|entry| entry.was_pv);
-    let raw_value = worker.raw_value(node, ply, entry, was_pv, true);
+    let raw_value = worker.raw_value(node, entry);
 
     // The mover need not capture, unless it is in check.
     let mut best_value = mated_in(ply);
@@ -46,7 +46,7 @@ pub(crate) fn quiescence(
     let stored_move = entry.and_then(|entry| entry.best_move.unpack(&node.position));
     let scope = if node.is_check { Scope::All } else { Scope::Noisy };
     let mut picker =
-        MovePicker::new(stored_move.filter(|&mv| node.is_check || is_noisy(mv)), scope);
+        MovePicker::new(stored_move.filter(|&mv| node.is_check || mv.is_noisy()), scope);
     let threats = if node.is_check { node.threats() } else { Threats::default() };
     let situation = worker.situation(node, ply, threats);
     let (mut best_move, mut tried) = (None, 0);
@@ -66,7 +66,8 @@ pub(crate) fn quiescence(
             }
         }
         tried += 1;
-        let child = worker.child(node, mv, ply);
+        let mut child = node.clone();
+        worker.make_move(&mut child, mv, ply);
         let value = worker.within(&child, Some(mv), ply + 1, |worker| {
             let window = Window { alpha, beta };
             search_child(worker, &child, window, 0, ply + 1, query.node_type.first_child())
@@ -89,7 +90,7 @@ pub(crate) fn quiescence(
     let entry = Entry {
         best_move: best_move.map_or(PackedMove::NONE, PackedMove::of),
         value: best_value,
-        bound: Some(if best_value >= beta { Bound::Lower } else { Bound::Upper }),
+        bound: if best_value >= beta { Bound::Lower } else { Bound::Upper },
         static_value: raw_value,
         depth: 0,
         was_pv,
@@ -99,6 +100,6 @@ pub(crate) fn quiescence(
 }
 
 /// After the first few captures, only recaptures and promotions are tried.
-fn is_forcing(worker: &Worker, mv: Move, ply: usize) -> bool {
-    mv.is_promotion() || worker.data.frames[ply].piece_to.is_on(mv.to())
+fn is_forcing(worker: &Worker, mv: FlatMove, ply: usize) -> bool {
+    mv.promotion().is_some() || worker.data.frames[ply].piece_to.is_on(mv.to())
 }

@@ -89,9 +89,9 @@ impl Searcher {
         };
         let keys = game.reversible_keys();
         let keys = &keys[keys.len().saturating_sub(101)..];
-        let mut workers: Vec<Worker> =
-            threads.iter_mut().map(|data| Worker::new(&shared, data, keys)).collect();
         let root = Node::root(game.position().clone(), keys.len() - 1);
+        let mut workers: Vec<Worker> =
+            threads.iter_mut().map(|data| Worker::new(&shared, data, &root, keys)).collect();
         let moves = first_order(&mut workers, &root, &choices);
         let deepening = Deepening {
             request: Request { wanted, ..request },
@@ -124,7 +124,8 @@ fn first_order(workers: &mut [Worker], root: &Node, choices: &[Move]) -> Vec<Roo
         .probe(root.key, 0)
         .and_then(|entry| entry.best_move.unpack(&root.position));
     let mut picker = MovePicker::new(stored, Scope::All);
-    let ordered = std::iter::from_fn(|| picker.next(worker.data, root, &situation, 0));
+    let ordered =
+        std::iter::from_fn(|| picker.next(worker.data, root, &situation, 0)).map(Into::into);
     let is_unrestricted = choices.len() == root.position.legal_moves().len();
     let chosen = ordered.filter(|mv| is_unrestricted || choices.contains(mv)).take(choices.len());
     let mut moves: Vec<RootMove> =

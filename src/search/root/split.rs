@@ -116,7 +116,7 @@ impl<'a> Iteration<'a> {
         let child = self.root.after(mv);
         let depth = self.depth - 1 + drops::last_drop_extension(self.root);
         worker.begin_root_move(index, self.depth);
-        worker.within(&child, Some(mv), 1, |worker| {
+        worker.within(&child, Some(mv.into()), 1, |worker| {
             let floor = self.floor.load(Relaxed);
             let mut value = INFINITY;
             if index >= self.wanted.lines {
@@ -219,7 +219,7 @@ impl<'a> Iteration<'a> {
 fn root_reduction(mv: Move, depth: i32, order: usize) -> i32 {
     let reduction = match mv {
         Move::Put { .. } => drops::base_reduction(depth, order),
-        _ => play::base_reduction(mv, depth, order) - tuned::reduction_when_once_principal(),
+        _ => play::base_reduction(mv.into(), depth, order) - tuned::reduction_when_once_principal(),
     };
     (reduction / PLY).max(0)
 }

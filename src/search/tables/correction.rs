@@ -10,6 +10,8 @@ use crate::search::ordering::{PieceTo, nudge};
 use crate::search::tunables as tuned;
 
 const SLOTS: usize = 1 << 14;
+/// Odd, so that every bit of a move counts among the slots.
+const SPREAD: usize = 769;
 
 #[derive(Zeroable)]
 pub(crate) struct CorrectionHistory {
@@ -56,6 +58,7 @@ impl CorrectionHistory {
 
 #[inline]
 fn slots(men: &MenKeys, [last, second]: [PieceTo; 2]) -> [usize; 4] {
-    let moves = (second.index() * PieceTo::COUNT + last.index()) as u64;
-    [men.pawns, men.pieces.white, men.pieces.black, moves].map(|key| key as usize % SLOTS)
+    let moves = (second.index() * SPREAD + last.index()) as u64;
+    let [black, white, pawns] = men.0;
+    [pawns, white, black, moves].map(|key| key as usize % SLOTS)
 }

@@ -6,6 +6,7 @@ mod syzygy;
 mod transposition;
 
 pub(super) use correction::CorrectionHistory;
+pub(super) use prefetch::prefetch;
 pub(crate) use syzygy::Tablebases;
 pub(super) use transposition::Entry;
 pub(crate) use transposition::TranspositionTable;

@@ -17,15 +17,14 @@ use crate::search::moves::PackedMove;
 const WAYS: usize = 3;
 const GENERATIONS: u8 = 32;
 /// Stored depths start above zero, which marks an empty slot.
-const DEPTH_OFFSET: i32 = 2;
+const DEPTH_OFFSET: i32 = 1;
 
 /// What an earlier search of a position found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
     pub best_move: PackedMove,
     pub value: i32,
-    /// `None` if only the static value is known.
-    pub bound: Option<Bound>,
+    pub bound: Bound,
     pub static_value: i32,
     pub depth: i32,
     pub was_pv: bool,
@@ -34,7 +33,7 @@ pub(crate) struct Entry {
 impl Entry {
     /// The value, if it settles which side of `threshold` the true one is on.
     pub(crate) fn verdict(&self, threshold: i32) -> Option<i32> {
-        self.bound.is_some_and(|bound| bound.decides(self.value, threshold)).then_some(self.value)
+        self.bound.decides(self.value, threshold).then_some(self.value)
     }
 }
 
@@ -126,7 +125,7 @@ impl TranspositionTable {
         Some(Entry {
             best_move: slot.best_move,
             value: shift_proven(slot.value.into(), -(ply as i32)),
-            bound: [None, Some(Bound::Upper), Some(Bound::Lower), Some(Bound::Exact)]
+            bound: [Bound::Upper, Bound::Upper, Bound::Lower, Bound::Exact]
                 [usize::from(slot.flags & 3)],
             static_value: slot.static_value.into(),
             depth: i32::from(slot.depth) - DEPTH_OFFSET,
@@ -143,7 +142,7 @@ impl TranspositionTable {
             if is_ours {
                 let slack = 3 + 2 * i32::from(entry.was_pv);
                 let is_much_shallower = entry.depth + DEPTH_OFFSET + slack < old.depth.into();
-                if is_much_shallower && age == 0 && entry.bound != Some(Bound::Exact) {
+                if is_much_shallower && age == 0 && entry.bound != Bound::Exact {
                     return;
                 }
                 if entry.best_move == PackedMove::NONE {
@@ -157,13 +156,12 @@ impl TranspositionTable {
                 (victim, least_worth) = (way, worth);
             }
         }
-        let bound = entry.bound.map_or(0, |bound| bound as u8);
         let bits = bytemuck::cast(Slot {
             best_move: entry.best_move,
             value: shift_proven(entry.value, ply as i32) as i16,
             static_value: entry.static_value as i16,
             depth: (entry.depth + DEPTH_OFFSET) as u8,
-            flags: self.generation << 3 | u8::from(entry.was_pv) << 2 | bound,
+            flags: self.generation << 3 | u8::from(entry.was_pv) << 2 | entry.bound as u8,
         });
         bucket.slots[victim].store(bits, Relaxed);
         bucket.checks[victim].store(check(key, bits), Relaxed);
@@ -188,7 +186,7 @@ mod tests {
     use crate::eval::value::mate_in;
 
     fn entry(value: i32, depth: i32) -> Entry {
-        let (best_move, bound) = (PackedMove::NONE, Some(Bound::Lower));
+        let (best_move, bound) = (PackedMove::NONE, Bound::Lower);
         Entry { best_move, value, bound, static_value: -7, depth, was_pv: true }
     }
 

@@ -5,7 +5,7 @@ use shakmaty::{Color, Move};
 
 use crate::eval::Evaluator;
 use crate::eval::value::MAX_PLY;
-use crate::rules::Threats;
+use crate::rules::{FlatMove, Threats};
 use crate::search::ordering::{History, PieceTo, Situation};
 use crate::search::tables::CorrectionHistory;
 
@@ -44,7 +44,7 @@ pub(crate) struct Frame {
     /// The move that led here.
     pub piece_to: PieceTo,
     /// That move, if it was a quiet one.
-    pub quiet_move: Option<Move>,
+    pub quiet_move: Option<FlatMove>,
     /// The plies by which it is being reduced.
     pub reduction: i32,
     /// What the moves from here are chosen in.
@@ -52,7 +52,7 @@ pub(crate) struct Frame {
     /// `None` in check.
     pub static_value: Option<i32>,
     /// The last quiet move to cause a cutoff at this ply.
-    pub killer: Option<Move>,
+    pub killer: Option<FlatMove>,
     /// Cutoffs at this ply since the grandparent was entered.
     pub cutoffs: i32,
 }
@@ -85,10 +85,10 @@ impl PvTable {
     }
 
     /// Makes this ply's line the move and then the child's line.
-    pub(crate) fn extend(&mut self, ply: usize, mv: Move) {
+    pub(crate) fn extend(&mut self, ply: usize, mv: FlatMove) {
         let (ours, childs) = self.0[ply..].split_at_mut(1);
         ours[0].clear();
-        ours[0].push(mv);
+        ours[0].push(mv.into());
         ours[0].extend(childs[0].iter().copied());
     }
 }

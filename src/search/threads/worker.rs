@@ -2,13 +2,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use shakmaty::{Move, Position as _};
+use shakmaty::Position as _;
 
 use super::data::Frame;
 use super::{Shared, ThreadData};
 use crate::eval::value::{DRAW, MAX_PLY, mate_in, mated_in};
-use crate::rules::{Position, Setup, Threats};
-use crate::search::moves::{PackedMove, is_noisy};
+use crate::rules::{FlatMove, Position, Setup, Threats};
 use crate::search::node::{Node, Query, Visit, Window};
 use crate::search::ordering::{PieceTo, Situation};
 use crate::search::tables::Entry;
@@ -40,8 +39,13 @@ pub(crate) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub(crate) fn new(shared: &'a Shared<'a>, data: &'a mut ThreadData, game_keys: &[u64]) -> Self {
-        data.evaluator.play.reset();
+    pub(crate) fn new(
+        shared: &'a Shared<'a>,
+        data: &'a mut ThreadData,
+        root: &Node,
+        game_keys: &[u64],
+    ) -> Self {
+        data.evaluator.start(&root.position);
         data.frames.fill(Frame::default());
         let mut keys = Vec::with_capacity(game_keys.len() + 2 * MAX_PLY);
         keys.extend_from_slice(game_keys);
@@ -63,15 +67,15 @@ impl<'a> Worker<'a> {
         (self.root_move, self.root_depth, self.deepest_ply) = (index, depth, 1);
     }
 
-    /// Makes a move from the node at `ply`, while what the child will look up is on its way from
-    /// data.
+    /// Turns a copy of the node at `ply` into its child, while what that will look up is on its way
+    /// from memory. A child returned by value would be copied twice more.
     #[inline]
-    pub(crate) fn child(&self, node: &Node, mv: Move, ply: usize) -> Node {
-        node.after_announcing(mv, |key, men| {
+    pub(crate) fn make_move(&self, node: &mut Node, mv: FlatMove, ply: usize) {
+        let last_moves = [PieceTo::of(node.turn(), mv), self.data.frames[ply].piece_to];
+        node.play(mv, |key, men| {
             self.shared.table.prefetch(key);
-            let last_moves = [PieceTo::of(node.turn(), mv), self.data.frames[ply].piece_to];
             self.data.correction.prefetch(men, last_moves);
-        })
+        });
     }
 
     /// Searches the child that a move leads to, and returns the value for the mover. The child is
@@ -80,7 +84,7 @@ impl<'a> Worker<'a> {
     pub(crate) fn within(
         &mut self,
         child: &Node,
-        mv: Option<Move>,
+        mv: Option<FlatMove>,
         ply: usize,
         search: impl FnOnce(&mut Self) -> Searched,
     ) -> Searched {
@@ -91,12 +95,12 @@ impl<'a> Worker<'a> {
         let mover = child.turn() ^ !child.keeps_turn;
         let frame = &mut self.data.frames[ply];
         frame.piece_to = mv.map_or(PieceTo::NONE, |mv| PieceTo::of(mover, mv));
-        frame.quiet_move = mv.filter(|&mv| !mv.is_put() && !is_noisy(mv));
+        frame.quiet_move = mv.filter(|&mv| !mv.is_drop() && !mv.is_noisy());
         frame.reduction = 0;
         self.keys.push(child.key);
-        mv.inspect(|&mv| self.data.evaluator.play.push(mover, mv));
+        mv.inspect(|&mv| self.data.evaluator.push(mover, mv, &child.position));
         let value = search(self);
-        mv.inspect(|_| self.data.evaluator.play.pop());
+        mv.inspect(|_| self.data.evaluator.pop(&child.position));
         self.keys.pop();
         value
     }
@@ -149,11 +153,11 @@ impl<'a> Worker<'a> {
         node: &'n Node,
         query: Query,
         entry: Option<Entry>,
-        excluded: Option<Move>,
+        excluded: Option<FlatMove>,
     ) -> Visit<'n> {
         let ply = query.ply;
         let was_pv = query.is_pv() || entry.is_some_and(|entry| entry.was_pv);
-        let raw_value = self.raw_value(node, ply, entry, was_pv, excluded.is_none());
+        let raw_value = self.raw_value(node, entry);
         let static_value = self.data.correction.apply(node, self.last_moves(ply), raw_value);
         self.data.frames[ply].static_value = (!node.is_check).then_some(static_value);
         self.data.frames[ply + 1].killer = None;
@@ -180,35 +184,24 @@ impl<'a> Worker<'a> {
 
     /// The network's value, from the hash table if it is there. A node in check has none.
     #[inline]
-    pub(crate) fn raw_value(
-        &mut self,
-        node: &Node,
-        ply: usize,
-        entry: Option<Entry>,
-        was_pv: bool,
-        may_store: bool,
-    ) -> i32 {
-        if node.is_check {
-            return DRAW;
+    pub(crate) fn raw_value(&mut self, node: &Node, entry: Option<Entry>) -> i32 {
+        match entry {
+            _ if node.is_check => DRAW,
+            Some(entry) => entry.static_value,
+            None => self.evaluate(node),
         }
-        if let Some(entry) = entry {
-            return entry.static_value;
-        }
-        let static_value = self.evaluate(node);
-        if may_store {
-            let best_move = PackedMove::NONE;
-            let entry =
-                Entry { best_move, value: DRAW, bound: None, static_value, depth: -1, was_pv };
-            self.shared.table.store(node.key, ply, entry);
-        }
-        static_value
     }
 
-    pub(crate) fn learn_from_cutoff(&mut self, visit: &Visit, best: Move, failures: &[Move]) {
+    pub(crate) fn learn_from_cutoff(
+        &mut self,
+        visit: &Visit,
+        best: FlatMove,
+        failures: &[FlatMove],
+    ) {
         let Query { depth, ply, window, .. } = visit.query;
         let frame = &mut self.data.frames[ply];
         frame.cutoffs += 1;
-        if !is_noisy(best) {
+        if !best.is_noisy() {
             frame.killer = Some(best);
         }
         // A cutoff that the evaluation did not foresee says more.

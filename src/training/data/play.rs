@@ -104,7 +104,8 @@ fn play_out(
 /// The teacher cuts a line short where its hash table knows the rest, and the score is then that of
 /// an exchange which the position does not show.
 fn is_quiet(position: &Position) -> bool {
-    let wins_material = |mv| position.chess().is_some_and(|chess| see_reaches(chess, mv, 1));
+    let wins_material =
+        |mv: Move| position.chess().is_some_and(|chess| see_reaches(chess, mv.into(), 1));
     !position.is_check() && !position.legal_moves().into_iter().any(wins_material)
 }
 
@@ -117,13 +118,14 @@ fn candidates(
 ) -> Vec<Move> {
     const NOISE: f32 = 25.0;
     const FOR_LOSING_MATERIAL: i32 = 90;
-    evaluator.evaluate_afresh(position);
+    evaluator.start(position);
     let mut moves = position.legal_moves().to_vec();
     moves.sort_by_cached_key(|&mv| {
-        evaluator.play.push(position.turn(), mv);
-        let for_them = evaluator.evaluate(&position.after(mv));
-        evaluator.play.pop();
-        let hangs = position.chess().is_some_and(|chess| !see_reaches(chess, mv, 0));
+        let child = position.after(mv);
+        evaluator.push(position.turn(), mv.into(), &child);
+        let for_them = evaluator.evaluate(&child);
+        evaluator.pop(&child);
+        let hangs = position.chess().is_some_and(|chess| !see_reaches(chess, mv.into(), 0));
         for_them + FOR_LOSING_MATERIAL * i32::from(hangs) - (NOISE * gumbel(rng)) as i32
     });
     moves.truncate(count);
