@@ -63,7 +63,7 @@ generations placement 9 14 play-2.tnn 20 3 0.5 0.001 --lookahead 0.8 --nodes 800
     --temperature 2
 
 # A last, slower pass over more data smooths each of them.
-fit play.tnn play "${play_data[@]}" --from play-2.tnn --samples 220 --run 4 --rate 0.0015 \
+fit play-3.tnn play "${play_data[@]}" --from play-2.tnn --samples 220 --run 4 --rate 0.0015 \
     --decay 0.05 --seed 2
 smoothing=(--samples 4 --rate 0.0005 --decay 0.05)
 fit equinox.tnn equinox equinox/{29..36} --from equinox/36.tnn "${smoothing[@]}"
@@ -73,12 +73,12 @@ cp placement/14.tnn placement.tnn
 # Then the loop takes over. Raise --generations to go on from here.
 improve() {
     local champion
-    champion=$("$tool" improve "$1" --from "$2" --out "improved/$1" --networks play.tnn --games 500 \
+    champion=$("$tool" improve "$1" --from "$2" --out "improved/$1" --networks play-3.tnn --games 500 \
         --nodes 2500 --temperature 2 --lookahead 0.8 --reuse 3 "${@:3}")
     cp "$champion" "improved/$1.tnn"
 }
 "$tool" setup-data randomopening --out randomopening/wide --chunks 280 --seed 101 \
-    --networks play.tnn:randomopening.tnn --candidates 48 --nodes 4000
+    --networks play-3.tnn:randomopening.tnn --candidates 48 --nodes 4000
 fit randomopening/wide.tnn randomopening randomopening/wide --from randomopening.tnn --samples 9 \
     --rate 0.0012 --decay 0.05 --batch 4096 --run 4
 improve randomopening randomopening/wide.tnn --generations 10 --chunks 36 --candidates 16 \
@@ -88,3 +88,20 @@ improve equinox equinox.tnn "${quiet[@]}" --generations 8 --chunks 32 --candidat
     --turn-nodes 300 --last-nodes 400 --gate-nodes 300
 improve placement placement.tnn "${quiet[@]}" --generations 2 --chunks 16 --candidates 10 \
     --turn-nodes 200 --last-nodes 200 --rate 0.0005 --gate-nodes 200
+
+# The play network learns from many more of the teacher's labels, and last from its own games.
+quickly=(--chunks 20 --searched 0 --nodes 1)
+"$tool" setup-data equinox --out starts/equinox "${quickly[@]}" --last-drops 1
+"$tool" setup-data randomopening --out starts/randomopening "${quickly[@]}" --last-drops 2
+starts=(--setups starts/equinox starts/randomopening)
+"$tool" play-data --out play-quiet --chunks 460 --seed 5 --lines 12
+"$tool" play-data --out play-quiet --chunks 460 --seed 6 --lines 12 "${starts[@]}"
+fit play-4.tnn play play-quiet --from play-3.tnn --samples 750 --run 8 --batch 16384 --decay 0.03
+own=(game-data --out play-own --nodes 2500 --networks play-4.tnn)
+"$tool" "${own[@]}" --chunks 19 --seed 5 "${starts[@]}"
+"$tool" "${own[@]}" --chunks 62 --seed 6 --setups starts/randomopening --plies 24
+"$tool" "${own[@]}" --chunks 8 --seed 7 --setups starts/equinox
+# The teacher's labels keep it from forgetting. Its own are few, and so count three times.
+"$tool" play-data --out play-fresh --chunks 100 --seed 61 --lines 5 "${starts[@]}"
+fit play.tnn play play-own play-own play-own play-fresh --from play-4.tnn --samples 13 --rate 0.0002 \
+    --batch 16384
