@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measure Tabiya's speed beside its peers, in one run. Use a quiet machine.
 
-Needs stockfish and fairy-stockfish on PATH. Example: scripts/speed.py target/release/tabiya
+Needs fairy-stockfish on PATH. Example: scripts/speed.py target/release/tabiya --stockfish ./native
 """
 
 import argparse
@@ -71,9 +71,8 @@ def stop_delays(tabiya: Engine, positions: list[str]) -> Iterator[float]:
             yield (time.perf_counter() - before) * 1000
 
 
-def measure(program: str, variant: str, milliseconds: int) -> None:
+def measure(program: str, peer_name: str, variant: str, milliseconds: int) -> None:
     """Print every figure for one variant."""
-    peer_name = "stockfish" if variant == "chess" else "fairy-stockfish"
     peer_options = {"VariantPath": FAIRY_VARIANTS, "UCI_Variant": variant}
     with (
         started(program, UCI_Variant=variant) as one,
@@ -99,9 +98,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tabiya", help="a release build")
     parser.add_argument("--movetime", type=int, default=1000, metavar="MS", help="for each search")
+    parser.add_argument(
+        "--stockfish", default="stockfish", metavar="PROGRAM", help="the peer in play"
+    )
     arguments = parser.parse_args()
-    for variant in ("randomopening", "equinox", "chess"):
-        measure(arguments.tabiya, variant, arguments.movetime)
+    for variant in ("randomopening", "equinox"):
+        measure(arguments.tabiya, "fairy-stockfish", variant, arguments.movetime)
+    measure(arguments.tabiya, arguments.stockfish, "chess", arguments.movetime)
 
 
 if __name__ == "__main__":
