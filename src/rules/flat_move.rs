@@ -114,7 +114,7 @@ impl FlatMove {
     pub(crate) fn is_noisy(self) -> bool {
         // The two fields lie side by side.
         let both = (self.0.get() >> CAPTURE) % 64;
-        (1..8).contains(&both) | (both / 8 == Role::Queen as u32)
+        (1..8).contains(&both) || both / 8 == Role::Queen as u32
     }
 
     /// Whether a later move could bring the position back.

@@ -33,9 +33,11 @@ pub(crate) struct Change<const REMOVED: usize> {
     pub removed: [u16; REMOVED],
 }
 
+/// The layer to write, its parent, the row to add and those to take away.
+type Parts<'a, T, const REMOVED: usize> = (&'a mut [T], &'a [T], &'a [T], [&'a [T]; REMOVED]);
+
 impl<const REMOVED: usize> Change<REMOVED> {
-    /// The layer to write, its parent, the row to add and those to take away, in a kernel's own
-    /// units. All are cut to one length, so that its loop checks no bounds.
+    /// In a kernel's own units. All are cut to one length, so that its loop checks no bounds.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "the loop must see that the lengths are equal")]
     fn parts<'a, T: Pod>(
@@ -43,7 +45,7 @@ impl<const REMOVED: usize> Change<REMOVED> {
         layers: &'a mut [Block],
         parents: &'a [Block],
         table: &'a [Block],
-    ) -> (&'a mut [T], &'a [T], &'a [T], [&'a [T]; REMOVED]) {
+    ) -> Parts<'a, T, REMOVED> {
         let (layers, parents, table): (&mut [T], &[T], &[T]) =
             (cast_slice_mut(layers), cast_slice(parents), cast_slice(table));
         let length = layers.len() / 2;

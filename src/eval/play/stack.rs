@@ -30,7 +30,7 @@ impl AccumulatorStack {
     pub(crate) fn start(&mut self, network: &Network, kernel: Kernel, board: Option<&Board>) {
         self.last = 0;
         if let Some(board) = board {
-            Color::ALL.into_iter().for_each(|side| self.refresh(network, kernel, board, side));
+            self.refresh_both(network, kernel, board);
         }
     }
 
@@ -48,7 +48,7 @@ impl AccumulatorStack {
         let (ours, theirs) = (View::of(mover, board), View::of(!mover, board));
         let keeps_view = mv.role() != Role::King || View::with_king(mover, mv.origin()) == ours;
         if mv.is_drop() || mv.castling_side().is_some() {
-            Color::ALL.into_iter().for_each(|side| self.refresh(network, kernel, board, side));
+            self.refresh_both(network, kernel, board);
         } else if keeps_view {
             self.apply(network, kernel, [ours, theirs], mover, mv);
         } else {
@@ -72,6 +72,12 @@ impl AccumulatorStack {
     ) -> i32 {
         let layer = |side| &self.layers[layer_start(network, self.last, side)..][..network.blocks];
         network.output(kernel, head(board), [layer(turn), layer(!turn)]).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    fn refresh_both(&mut self, network: &Network, kernel: Kernel, board: &Board) {
+        for side in Color::ALL {
+            self.refresh(network, kernel, board, side);
+        }
     }
 
     #[inline(never)]
