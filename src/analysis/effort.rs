@@ -38,6 +38,12 @@ impl Effort {
         }
     }
 
+    /// A share of it, but at least a glance: games of fewer nodes are decided by blunders.
+    pub(super) fn share_for_a_game(&self, share: f64) -> Self {
+        let least = self.0.nodes.map_or(0.0, |nodes| Self::GLANCE_NODES as f64 / nodes as f64);
+        Self(self.times(share.max(least.min(1.0))))
+    }
+
     /// So many glances, or less if an ordinary search is.
     pub(super) fn glances(&self, count: u64) -> Limits {
         tighter(&Limits::nodes(count * Self::GLANCE_NODES), &self.0)
@@ -65,5 +71,11 @@ mod tests {
         let effort = Effort::new(Limits { depth: Some(5), ..Limits::nodes(1000) });
         assert_eq!(effort.times(4.0), Limits { depth: Some(7), ..Limits::nodes(4000) });
         assert_eq!(effort.capped(Limits::nodes(1800)).times(Effort::DEEPEST).nodes, Some(1800));
+    }
+
+    #[test]
+    fn a_move_of_a_game_gets_a_glance_unless_the_whole_limit_is_less() {
+        let nodes = |limit| Effort::new(Limits::nodes(limit)).share_for_a_game(0.1).0.nodes;
+        assert_eq!([500, 3000, 60_000].map(nodes), [500, 2000, 6000].map(Some));
     }
 }

@@ -90,7 +90,7 @@ impl Analyst<'_> {
             if let Some(outcome) = game.outcome() {
                 return Some(outcome.result());
             }
-            let limits = self.effort.times(MOVE_SEARCH * (0.5 + rng.f64()));
+            let limits = self.effort.share_for_a_game(MOVE_SEARCH).times(0.5 + rng.f64());
             let mv = if ply < VARIED_PLIES {
                 self.any_of_the_best(&game, rng)?
             } else {
