@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::kernels::Block;
-use super::network::{MAX_HEAD_WEIGHT, Network, Shape, VIEWS, is_allowed_width};
+use super::network::{MAX_HEAD_SHIFT, MAX_HEAD_WEIGHT, Network, Shape, VIEWS, is_allowed_width};
 use super::{Purpose, play, setup};
 
 const MAGIC: &[u8; 8] = b"TabiyaNN";
@@ -44,15 +44,16 @@ pub(crate) fn load(path: &Path) -> Result<(Purpose, Network), NetworkError> {
 /// king bucket for all, it says just what it always did.
 pub(crate) fn decode(bytes: &[u8]) -> Result<(Purpose, Network), NetworkError> {
     let mut rest = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
-    let Header { purpose, stored, views } = Header::take(&mut rest)?;
+    let Header { purpose, stored, views, shifts } = Header::take(&mut rest)?;
     let (shape, length) = (purpose.shape(stored.width), stored.width / Block::LEN);
     let row_bytes = 2 * (stored.inputs + 1) * stored.width;
     let head_bytes = 2 * stored.heads * views * stored.width;
-    if rest.len() != row_bytes + head_bytes + 4 * stored.heads {
+    if rest.len() != row_bytes + head_bytes + 4 * stored.heads + shifts {
         return Err(NetworkError::OutOfRange("length"));
     }
     let (row_bytes, rest) = rest.split_at(row_bytes);
-    let (head_bytes, bias_bytes) = rest.split_at(head_bytes);
+    let (head_bytes, rest) = rest.split_at(head_bytes);
+    let (bias_bytes, shifts) = rest.split_at(4 * stored.heads);
 
     let mut rows: Vec<Block> = blocks(row_bytes).collect();
     let (end_of_inputs, missing) = (stored.inputs * length, shape.inputs - stored.inputs);
@@ -72,16 +73,24 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(Purpose, Network), NetworkError> {
         return Err(NetworkError::OutOfRange("largest weight"));
     }
 
+    if shifts.iter().any(|&shift| shift > MAX_HEAD_SHIFT) {
+        return Err(NetworkError::OutOfRange("largest shift"));
+    }
+
+    let mut shifts = shifts.to_vec();
+    shifts.resize(shape.heads, 0);
     let mut biases: Vec<_> =
         bias_bytes.as_chunks().0.iter().map(|&b| i32::from_le_bytes(b)).collect();
     biases.resize(shape.heads, 0);
-    Ok((purpose, Network::new(shape.width, rows, heads, biases)))
+    Ok((purpose, Network::new(shape.width, rows, heads, biases, shifts)))
 }
 
 struct Header {
     purpose: Purpose,
     stored: Shape,
     views: usize,
+    /// How many heads have their shift stated.
+    shifts: usize,
 }
 
 impl Header {
@@ -117,7 +126,8 @@ impl Header {
         if !fits || heads > newest.heads {
             return Err(NetworkError::OutOfRange("number of inputs or heads"));
         }
-        Ok(Self { purpose, stored: Shape { inputs, width, heads }, views })
+        let shifts = if version == 1 { 0 } else { heads };
+        Ok(Self { purpose, stored: Shape { inputs, width, heads }, views, shifts })
     }
 }
 
@@ -151,6 +161,7 @@ pub(crate) fn encode(purpose: Purpose, network: &Network) -> Vec<u8> {
     let weights = network.rows.iter().chain(&network.heads).flat_map(|block| block.0);
     body.extend(weights.flat_map(i16::to_le_bytes));
     body.extend(network.head_biases.iter().flat_map(|bias| bias.to_le_bytes()));
+    body.extend(&network.head_shifts);
     [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
 }
 
@@ -174,9 +185,15 @@ mod tests {
             assert!(decode(&good[..length]).is_err());
         }
 
-        let mut overweight = Network::clone(Networks::embedded().get(Purpose::Play));
-        overweight.heads[0].0[0] = MAX_HEAD_WEIGHT + 1;
-        let refusal = decode(&encode(Purpose::Play, &overweight));
-        assert!(matches!(refusal, Err(NetworkError::OutOfRange(_))));
+        let faults: [fn(&mut Network); 2] = [
+            |network| network.heads[0].0[0] = MAX_HEAD_WEIGHT + 1,
+            |network| network.head_shifts[0] = MAX_HEAD_SHIFT + 1,
+        ];
+        for spoil in faults {
+            let mut network = Network::clone(Networks::embedded().get(Purpose::Play));
+            spoil(&mut network);
+            let refusal = decode(&encode(Purpose::Play, &network));
+            assert!(matches!(refusal, Err(NetworkError::OutOfRange(_))));
+        }
     }
 }

@@ -10,10 +10,12 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::kernels::{Block, HIDDEN_ONE, Kernel, WIDTH_STEP};
 
 pub(crate) const VIEWS: usize = 2;
-/// What 1.0 is in a head.
+/// What 1.0 is in a head, before its shift.
 pub(crate) const HEAD_ONE: i32 = 64;
 /// The largest weight in a head: times [`HIDDEN_ONE`] it must fit in 16 bits.
 pub(crate) const MAX_HEAD_WEIGHT: i16 = 127;
+/// With a greater shift, a head's sum could outgrow 32 bits.
+pub(crate) const MAX_HEAD_SHIFT: u8 = 4;
 /// Units of value for an output of 1.0.
 pub(crate) const OUTPUT_SCALE: i32 = 400;
 pub(crate) const MAX_WIDTH: usize = 2048;
@@ -41,6 +43,8 @@ pub(crate) struct Network {
     pub heads: Vec<Block>,
     /// In units of [`HIDDEN_ONE`] times [`HEAD_ONE`].
     pub head_biases: Vec<i32>,
+    /// How often each head's weights have been doubled, so that small ones keep their precision.
+    pub head_shifts: Vec<u8>,
     /// The heads again, a byte for each weight.
     byte_heads: Vec<Block>,
 }
@@ -51,12 +55,13 @@ impl Network {
         rows: Vec<Block>,
         heads: Vec<Block>,
         head_biases: Vec<i32>,
+        head_shifts: Vec<u8>,
     ) -> Self {
         let mut byte_heads = vec![Block::ZERO; heads.len() / 2];
         for (byte, &weight) in zip(cast_slice_mut(&mut byte_heads), cast_slice::<_, i16>(&heads)) {
             *byte = weight as i8;
         }
-        Self { blocks: width / Block::LEN, rows, heads, head_biases, byte_heads }
+        Self { blocks: width / Block::LEN, rows, heads, head_biases, head_shifts, byte_heads }
     }
 
     pub(crate) fn shape(&self) -> Shape {
@@ -94,7 +99,7 @@ impl Network {
 
     #[inline]
     fn scaled(&self, sum: i32, head: usize) -> i32 {
-        let biased = i64::from(sum) + i64::from(self.head_biases[head]);
+        let biased = i64::from(sum >> self.head_shifts[head]) + i64::from(self.head_biases[head]);
         (biased * i64::from(OUTPUT_SCALE) / i64::from(HIDDEN_ONE * HEAD_ONE)) as i32
     }
 

@@ -4,7 +4,7 @@ use super::notation::search_briefly;
 use crate::engine::{Engine, Options};
 use crate::eval::file::{CHECKSUM, decode, encode};
 use crate::eval::kernels::{Block, Kernel, WIDTH_STEP};
-use crate::eval::network::{Network, VIEWS};
+use crate::eval::network::{MAX_HEAD_SHIFT, Network, VIEWS};
 use crate::eval::{Evaluator, Networks, Purpose};
 use crate::rules::Game;
 
@@ -42,11 +42,12 @@ fn patterned(purpose: Purpose, pattern: &[u8]) -> Network {
     let mut stream = pattern.iter().copied().cycle();
     let mut byte = || stream.next().unwrap_or_default();
     let biases = (0..shape.heads).map(|_| i32::from_le_bytes([(); 4].map(|()| byte()))).collect();
+    let shifts = (0..shape.heads).map(|_| byte() % (MAX_HEAD_SHIFT + 1)).collect();
     let row = [(); 7].map(|()| Block([(); _].map(|()| i16::from_le_bytes([byte(), byte()]))));
     let head = [(); 5].map(|()| Block([(); _].map(|()| (byte() as i8).into())));
     let rows = row.into_iter().cycle().take((shape.inputs + 1) * BLOCKS).collect();
     let heads = head.into_iter().cycle().take(shape.heads * VIEWS * BLOCKS).collect();
-    Network::new(WIDTH_STEP, rows, heads, biases)
+    Network::new(WIDTH_STEP, rows, heads, biases, shifts)
 }
 
 /// However wild the weights, the kernels agree and the search finds a legal line.

@@ -11,7 +11,7 @@ use fastrand::Rng;
 
 use super::tile::Tile;
 use crate::eval::kernels::{Block, HIDDEN_ONE};
-use crate::eval::network::{HEAD_ONE, MAX_HEAD_WEIGHT, Network, Shape, VIEWS};
+use crate::eval::network::{HEAD_ONE, MAX_HEAD_SHIFT, MAX_HEAD_WEIGHT, Network, Shape, VIEWS};
 use crate::eval::setup::{VALUE_HEADS, mirrored_head};
 use crate::eval::{Purpose, file};
 use crate::output::Fallible;
@@ -79,6 +79,10 @@ fn mean(one: f32, other: f32) -> f32 {
     0.5 * (one + other)
 }
 
+fn gain(shift: u8) -> f32 {
+    f32::from(1_u8 << shift)
+}
+
 impl Model {
     pub(in crate::training) fn random(shape: Shape, rng: &mut Rng) -> Self {
         let slices = (0..shape.width / Tile::LEN).map(|_| Slice::random(shape, 0.12, rng));
@@ -108,13 +112,18 @@ impl Model {
         };
         let head_biases =
             network.head_biases.iter().map(|&bias| bias as f32 / BIAS_SCALE).collect();
-        Self { shape, slices: (0..count).map(slice).collect(), head_biases }
+        let mut model = Self { shape, slices: (0..count).map(slice).collect(), head_biases };
+        model.change_heads(&network.head_shifts, |weight, gain| weight / gain);
+        model
     }
 
     pub(super) fn quantised(&self) -> Network {
+        let (mut shifted, shifts) = (self.clone(), self.head_shifts());
+        shifted.change_heads(&shifts, |weight, gain| weight * gain);
         let blocks = |part: fn(&Slice) -> &[Tile], scale: f32| {
-            let row = |index: usize| self.slices.iter().flat_map(move |slice| part(slice)[index].0);
-            let weights = (0..part(&self.slices[0]).len()).flat_map(row);
+            let slices = &shifted.slices;
+            let row = |index: usize| slices.iter().flat_map(move |slice| part(slice)[index].0);
+            let weights = (0..part(&slices[0]).len()).flat_map(row);
             let rounded: Vec<i16> = weights.map(|weight| (weight * scale).round() as i16).collect();
             bytemuck::pod_collect_to_vec(&rounded)
         };
@@ -123,14 +132,33 @@ impl Model {
             blocks(|slice| &slice.rows, ROW_SCALE),
             blocks(|slice| slice.heads.as_flattened(), HEAD_SCALE),
             self.head_biases.iter().map(|bias| (bias * BIAS_SCALE).round() as i32).collect(),
+            shifts,
         )
     }
 
     /// Gives the heads the values that they will have in a file.
     pub(super) fn round_heads(&mut self) {
-        for slice in &mut self.slices {
-            for weight in cast_slice_mut::<_, f32>(&mut slice.heads) {
-                *weight = (*weight * HEAD_SCALE).round() / HEAD_SCALE;
+        self.change_heads(&self.head_shifts(), |weight, gain| {
+            (weight * gain * HEAD_SCALE).round() / (gain * HEAD_SCALE)
+        });
+    }
+
+    /// For each head, the greatest shift with which its weights still fit in a file.
+    fn head_shifts(&self) -> Vec<u8> {
+        let shift = |head: usize| {
+            let weights =
+                self.slices.iter().flat_map(|slice| slice.heads[head]).flat_map(|it| it.0);
+            let largest = weights.map(f32::abs).fold(0.0, f32::max);
+            (1..=MAX_HEAD_SHIFT).rfind(|&shift| largest * gain(shift) <= MAX_WEIGHT).unwrap_or(0)
+        };
+        (0..self.shape.heads).map(shift).collect()
+    }
+
+    /// Calls `change` with each weight of a head, and the gain of that head's shift.
+    fn change_heads(&mut self, shifts: &[u8], change: impl Fn(f32, f32) -> f32) {
+        for (head, &shift) in self.slices.iter_mut().flat_map(|it| zip(&mut it.heads, shifts)) {
+            for weight in cast_slice_mut::<_, f32>(head) {
+                *weight = change(*weight, gain(shift));
             }
         }
     }
@@ -176,11 +204,26 @@ impl Model {
 mod tests {
     use super::*;
     use crate::eval::Networks;
+    use crate::eval::kernels::Kernel;
 
     #[test]
-    fn a_network_survives_being_cut_into_slices() {
-        let networks = Networks::embedded();
-        let network = networks.get(Purpose::Placement);
-        assert!(Model::from_network(network).quantised() == **network);
+    fn a_model_survives_being_written_as_a_network() {
+        let model = Model::from_network(Networks::embedded().get(Purpose::Placement));
+        assert!(Model::from_network(&model.quantised()).floats() == model.floats());
+    }
+
+    #[test]
+    fn small_heads_are_rounded_finely_and_say_the_same() {
+        let shape = Shape { inputs: 1, width: 128, heads: 2 };
+        let mut model = Model::random(shape, &mut Rng::with_seed(1));
+        for slice in &mut model.slices {
+            slice.rows[1] = Tile([1.0; Tile::LEN]);
+            slice.heads = [0.005, 0.5].map(|weight| [Tile([weight; Tile::LEN]); VIEWS]).into();
+        }
+        let network = model.quantised();
+        let output = |head| network.output(Kernel::fastest(), head, [network.bias(); VIEWS]);
+        assert_eq!(network.head_shifts, [MAX_HEAD_SHIFT, 1]);
+        // Unshifted, the small weights would round to nothing.
+        assert_eq!([0, 1].map(output), [500, 256 * 200]);
     }
 }
