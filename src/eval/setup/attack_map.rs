@@ -75,6 +75,21 @@ impl<'a> AttackMap<'a> {
         attacks::attacks(target, piece.role.of(!piece.color), self.setup.board().occupied())
     }
 
+    /// For each role, the squares from which this side's man would attack any of the targets.
+    #[inline]
+    pub(super) fn attacking_any(&self, color: Color, targets: Bitboard) -> ByRole<Bitboard> {
+        let (occupied, [left, right]) =
+            (self.setup.board().occupied(), pawn_attacks(!color, targets));
+        let mut from = ByRole { pawn: left | right, ..ByRole::default() };
+        for target in targets {
+            from.knight |= attacks::knight_attacks(target);
+            from.bishop |= attacks::bishop_attacks(target, occupied);
+            from.rook |= attacks::rook_attacks(target, occupied);
+            from.king |= attacks::king_attacks(target);
+        }
+        ByRole { queen: from.bishop | from.rook, ..from }
+    }
+
     /// The squares on which a man that checks this king could be taken.
     #[inline]
     pub(super) fn guarded_against_checks(&self, color: Color, king: Square) -> Bitboard {

@@ -15,20 +15,30 @@ pub(crate) fn for_each_drop(map: &AttackMap, mut visit: impl FnMut(Move, PriorHe
     let (theirs, threats) = (board.by_color(!us), &map.by[!us]);
     let by_minors = threats.by_role.knight | threats.by_role.bishop;
     let dangers = [threats.by_role.pawn, by_minors, threats.once];
+    let ring = |color| board.king_of(color).map_or(Bitboard::EMPTY, attacks::king_attacks);
     let aims = [
         theirs & (board.rooks_and_queens() | board.kings()),
         theirs & (board.knights() | board.bishops()),
         board.by_color(us) & threats.once,
         theirs & board.pawns(),
     ];
-    let shields = shields(map);
+    let aims = aims.map(|men| map.attacking_any(us, men));
+    let besieges = map.attacking_any(us, ring(!us));
+    let defends = map.attacking_any(us, ring(us) & threats.once);
+    let shields = shields(map, ring(us));
     for role in Role::ALL {
         let (piece, targets) = (role.of(us), map.setup.targets(role));
         if targets.is_empty() {
             continue;
         }
-        let effects = aims.map(|men| attacking_any(map, piece, men));
-        let motifs = motifs(map, piece, shields);
+        let effects = [aims[0][role], aims[1][role], aims[2][role], aims[3][role]];
+        let motifs = [
+            shields,
+            forks(map, piece),
+            besieges[role],
+            prepared_checks(map, piece),
+            defends[role],
+        ];
         for to in targets {
             let attacker = (first_holding(dangers, to) + 1) % (dangers.len() + 1);
             let effect = effects.len() - first_holding(effects, to);
@@ -43,28 +53,28 @@ pub(crate) fn for_each_drop(map: &AttackMap, mut visit: impl FnMut(Move, PriorHe
     }
 }
 
-/// Where the piece would shield, fork, besiege the enemy king, prepare a safe check, or defend its
-/// own king.
 #[inline]
-fn motifs(map: &AttackMap, piece: Piece, shields: Bitboard) -> [Bitboard; 5] {
-    let (board, us) = (map.setup.board(), piece.color);
-    let (mut once, mut forks) = (Bitboard::EMPTY, Bitboard::EMPTY);
+fn forks(map: &AttackMap, piece: Piece) -> Bitboard {
+    let (mut once, mut twice) = (Bitboard::EMPTY, Bitboard::EMPTY);
     for from in map.prey(piece).into_iter().map(|target| map.attacking(piece, target)) {
-        (once, forks) = (once | from, forks | (once & from));
+        (once, twice) = (once | from, twice | (once & from));
     }
-    let ring = |color| board.king_of(color).map_or(Bitboard::EMPTY, attacks::king_attacks);
-    let safe_checks = board.king_of(!us).map_or(Bitboard::EMPTY, |king| {
-        map.attacking(piece, king) & !board.by_color(us) & !map.guarded_against_checks(!us, king)
-    });
-    let [besieges, prepares_check, defends] = [ring(!us), safe_checks, ring(us) & map.by[!us].once]
-        .map(|squares| attacking_any(map, piece, squares));
-    [shields, forks, besieges, prepares_check, defends]
+    twice
+}
+
+/// The squares from which the piece could give a safe check with its first move.
+#[inline]
+fn prepared_checks(map: &AttackMap, piece: Piece) -> Bitboard {
+    let (board, us) = (map.setup.board(), piece.color);
+    let Some(king) = board.king_of(!us) else { return Bitboard::EMPTY };
+    let unsafe_squares = board.by_color(us) | map.guarded_against_checks(!us, king);
+    let checks = map.attacking(piece, king) & !unsafe_squares;
+    checks.into_iter().fold(Bitboard::EMPTY, |all, check| all | map.attacking(piece, check))
 }
 
 /// The squares between an enemy slider and a piece of the mover that it attacks, or its king's ring.
-fn shields(map: &AttackMap) -> Bitboard {
+fn shields(map: &AttackMap, ring: Bitboard) -> Bitboard {
     let (board, us) = (map.setup.board(), map.setup.turn());
-    let ring = board.king_of(us).map_or(Bitboard::EMPTY, attacks::king_attacks);
     let precious = (board.by_color(us) & !board.pawns()) | ring;
     let mut shields = Bitboard::EMPTY;
     for post in map.posts.iter().filter(|post| post.piece.color != us) {
@@ -73,9 +83,4 @@ fn shields(map: &AttackMap) -> Bitboard {
         }
     }
     shields
-}
-
-#[inline]
-fn attacking_any(map: &AttackMap, piece: Piece, targets: Bitboard) -> Bitboard {
-    targets.into_iter().fold(Bitboard::EMPTY, |all, target| all | map.attacking(piece, target))
 }

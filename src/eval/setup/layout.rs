@@ -129,7 +129,8 @@ pub(super) const EXCHANGE: Group<4> = DROP.then([KINDS, 4, 2, 5]);
 
 pub(crate) const VERSION_1_HEADS: usize = EXCHANGE.end();
 
-/// Its man, and a bit for each of the five things that `drops::motifs` looks for.
+/// Its man, and a bit each for whether it would shield, fork, besiege the enemy king, prepare a safe
+/// check, and defend its own king.
 pub(super) const MOTIF: Group<2> = EXCHANGE.then([KINDS, 32]);
 
 pub(crate) const HEADS: usize = MOTIF.end();
