@@ -254,8 +254,7 @@ fn scout(
         play::learn_from_research(worker, parent.depth, ply);
         // A move far ahead of the rest earns a ply, and one barely ahead loses one.
         let lead = value - progress.best_value;
-        depth += i32::from(lead > tuned::deeper_margin() + tuned::deeper_margin_slope() * depth)
-            - i32::from(lead < depth);
+        depth += i32::from(lead > tuned::deeper_margin()) - i32::from(lead < depth);
         if depth <= reduced {
             return Ok((value, depth));
         }

@@ -117,7 +117,6 @@ tunables! {
     hindsight_extension_loss = -9, -300..=150, 30;
     hindsight_reduction_loss = 144, 20..=500, 30;
     deeper_margin = 37, 10..=150, 12;
-    deeper_margin_slope = 0, 0..=8, 1;
     alpha_raise_reduction_depth = 3, 2..=20, 1;
     history_bonus_slope = 279, 50..=600, 55;
     history_bonus_limit = 2000, 500..=4000, 350;

@@ -1,5 +1,7 @@
 //! Which drops and moves have caused cutoffs so far, to try them early elsewhere.
 
+use std::ops::Range;
+
 use bytemuck::Zeroable;
 use shakmaty::{Color, Role, Square};
 
@@ -22,6 +24,12 @@ impl PieceTo {
     #[inline]
     pub(crate) fn of(mover: Color, mv: FlatMove) -> Self {
         Self(8 * 64 * mover as u16 + mv.role_and_target())
+    }
+
+    /// Those of all one side's men.
+    fn indices_of(mover: Color) -> Range<usize> {
+        let start = 64 * (8 * mover as usize + Role::Pawn as usize);
+        start..start + 64 * Role::ALL.len()
     }
 
     pub(crate) fn is_on(self, square: Square) -> bool {
@@ -104,9 +112,7 @@ impl History {
     pub(crate) fn prefetch_quiets(&self, situation: &Situation) {
         const IN_A_LINE: usize = 32;
         let row = &self.continuations[situation.earlier[0].index()];
-        let pawns =
-            PieceTo::of(situation.mover, FlatMove::step(Role::Pawn, Square::A1, Square::A1));
-        row[pawns.index()..][..6 * 64].iter().step_by(IN_A_LINE).for_each(prefetch);
+        row[PieceTo::indices_of(situation.mover)].iter().step_by(IN_A_LINE).for_each(prefetch);
     }
 
     pub(crate) fn noisy(&self, mover: Color, mv: FlatMove) -> i32 {

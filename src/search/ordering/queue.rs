@@ -12,7 +12,7 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    /// No score may leave this range, in either direction.
+    /// A score within twice this, in either direction, leaves room for its index.
     pub(super) const LIMIT: i32 = 1 << 20;
     const INDICES: i32 = MAX_MOVES.next_power_of_two() as i32;
 
