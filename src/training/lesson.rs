@@ -94,6 +94,7 @@ fn cycle(rules: RuleSet, generation: usize) -> Cycle {
         window: WINDOW,
         reuse: 2.5,
         rate: 0.001,
+        batch: 2048,
         seed: 1,
         shard: Shard::WHOLE,
         recipe: Recipe::BRISK,

@@ -3,6 +3,7 @@
 //! Most turns are quick, and only the searched ones teach the prior (KataGo's playout cap
 //! randomisation). A search of the play phase values the finished setup. Each earlier label blends
 //! its own turn's value with the next label (TD(λ)), so that knowledge flows back from the end.
+//! Where a side explores, the label is spared what that drop was thought to cost.
 
 use std::path::PathBuf;
 
@@ -22,7 +23,9 @@ use crate::training::small_engine;
 
 /// How often, in hundredths, a side strays from its best drop. Each game draws one for each side,
 /// so that the network meets sound opponents and wild ones.
-const STRAYING: [u8; 12] = [0, 0, 0, 2, 2, 4, 4, 8, 8, 15, 30, 80];
+const STRAYING: [u8; 12] = [0, 0, 0, 0, 0, 2, 2, 4, 4, 8, 20, 70];
+/// The same for a side's first drop, which sets a game apart at no cost to its later labels.
+const STRAYING_AT_FIRST: u8 = 60;
 
 /// How the games are played.
 #[derive(clap::Args)]
@@ -39,6 +42,9 @@ pub(in crate::training) struct Recipe {
     /// Plies to search them
     #[arg(long, default_value_t = 1)]
     depth: u32,
+    /// Noise on their values at one ply, in the evaluation's units, so that near ties are all played
+    #[arg(long, default_value_t = 8.0)]
+    noise: f32,
     /// Turns in a hundred that search every drop instead
     #[arg(long, value_name = "N", default_value_t = 15, value_parser = value_parser!(u8).range(..=100))]
     searched: u8,
@@ -61,8 +67,10 @@ pub(in crate::training) struct Recipe {
 
 /// What a side made of a position.
 struct Choice {
-    best: Move,
+    drop: Move,
     value: i32,
+    /// That of the best drop, which need not be the chosen one.
+    best_value: i32,
     /// Whether all drops were compared.
     is_searched: bool,
 }
@@ -81,6 +89,7 @@ impl Recipe {
         candidates: 14,
         temperature: 2.0,
         depth: 1,
+        noise: 8.0,
         searched: 12,
         turn_nodes: 250,
         last_drops: 2,
@@ -130,10 +139,11 @@ impl Recipe {
                 None => self.glance(learner, &game, &setup, rng),
             };
             let Some(choice) = choice else { break };
-            let strays = !is_frozen && rng.u8(..100) < straying[setup.turn()];
+            let least = if setup.move_number() == 1 { STRAYING_AT_FIRST } else { 0 };
+            let strays = !is_frozen && rng.u8(..100) < straying[setup.turn()].max(least);
             let stray = strays.then(|| self.stray(learner, &game, &setup, rng)).flatten();
-            let played = stray.unwrap_or(choice.best);
-            let lookahead = match played == choice.best {
+            let played = stray.unwrap_or(choice.drop);
+            let lookahead = match played == choice.drop {
                 // What follows a stray drop says nothing about the position before it.
                 false => 0.0,
                 true if is_frozen || setup.drops_left() == 1 => 1.0,
@@ -154,17 +164,18 @@ impl Recipe {
         rng: &mut Rng,
     ) -> Option<Choice> {
         let search_moves = self.draw_candidates(engine, setup, rng);
-        let (best, value) = if self.depth == 1 {
-            // The same as a search of one ply, without the cost of starting one.
-            let value_after = |drop| -engine.evaluate(&game.position().after(drop)).0;
-            let values = search_moves.iter().copied().map(value_after);
-            search_moves.iter().copied().zip(values).max_by_key(|&(_, value)| value)?
-        } else {
+        if self.depth != 1 {
             let choice =
                 search(engine, game, &Limits { search_moves, ..Limits::depth(self.depth) })?;
-            (choice.best, choice.value)
-        };
-        Some(Choice { best, value, is_searched: false })
+            return Some(Choice { is_searched: false, ..choice });
+        }
+        // The same as a search of one ply, without the cost of starting one.
+        let with_value = |drop| (drop, -engine.evaluate(&game.position().after(drop)).0);
+        let valued: Vec<_> = search_moves.into_iter().map(with_value).collect();
+        let best_value = valued.iter().map(|&(_, value)| value).max()?;
+        let noisy = |&(_, value): &(Move, i32)| value + (self.noise * gumbel(rng)) as i32;
+        let (drop, value) = valued.into_iter().max_by_key(noisy)?;
+        Some(Choice { drop, value, best_value, is_searched: false })
     }
 
     /// Half of the strays are plausible, and half are any drop at all.
@@ -198,7 +209,8 @@ impl Recipe {
 
 fn search(engine: &mut Engine, game: &Game, limits: &Limits) -> Option<Choice> {
     let report = engine.search(game, limits, &Control::new(), |_| {});
-    Some(Choice { best: report.best_move()?, value: report.lines[0].score.0, is_searched: true })
+    let (drop, value) = (report.best_move()?, report.lines[0].score.0);
+    Some(Choice { drop, value, best_value: value, is_searched: true })
 }
 
 /// What the side to move can expect of a finished setup, or of one that it cannot finish.
@@ -216,9 +228,10 @@ fn seen_by(side: Color, score: f32) -> f32 {
 fn label(turns: &[Turn], for_white: f32) -> impl Iterator<Item = Sample> {
     turns.iter().rev().scan(for_white, |for_white, Turn { position, choice, lookahead }| {
         let later = seen_by(position.turn(), *for_white);
-        let score = lookahead * later + (1.0 - lookahead) * expected_score(choice.value);
+        let surprise = later - expected_score(choice.value);
+        let score = (expected_score(choice.best_value) + lookahead * surprise).min(1.0);
         *for_white = seen_by(position.turn(), score);
-        Some(Sample::new(position, value_of(score), choice.is_searched.then_some(choice.best)))
+        Some(Sample::new(position, value_of(score), choice.is_searched.then_some(choice.drop)))
     })
 }
 
@@ -231,14 +244,23 @@ mod tests {
     fn a_result_flows_back_as_far_as_the_last_stray() {
         let mut position = Position::start(Variant::Equinox);
         let turns = [(0, 0.5), (-400, 0.0), (0, 0.5), (0, 1.0)].map(|(value, lookahead)| {
-            let best = position.legal_moves()[0];
-            let next = position.after(best);
-            let choice = Choice { best, value, is_searched: value == 0 };
+            let drop = position.legal_moves()[0];
+            let next = position.after(drop);
+            let choice = Choice { drop, value, best_value: value, is_searched: value == 0 };
             Turn { position: std::mem::replace(&mut position, next), choice, lookahead }
         });
         let samples: Vec<Sample> = label(&turns, 0.9).collect();
         let scores = samples.iter().map(|sample| (100.0 * expected_score(sample.score())).round());
         assert!(scores.eq([10.0, 70.0, 27.0, 62.0]));
         assert!(samples.iter().map(|it| it.best_drop().is_some()).eq([true, true, false, true]));
+    }
+
+    #[test]
+    fn a_drop_that_costs_what_it_was_thought_to_leaves_the_label_at_the_best_value() {
+        let position = Position::start(Variant::Equinox);
+        let drop = position.legal_moves()[0];
+        let choice = Choice { drop, value: -100, best_value: 50, is_searched: false };
+        let turns = [Turn { position, choice, lookahead: 0.8 }];
+        assert!(label(&turns, expected_score(-100)).map(|sample| sample.score()).eq([50]));
     }
 }

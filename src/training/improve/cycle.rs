@@ -42,6 +42,9 @@ pub(in crate::training) struct Cycle {
     /// The learning rate at the start of each generation
     #[arg(long, default_value_t = 0.0007)]
     pub rate: f32,
+    /// Samples in one step
+    #[arg(long, default_value_t = 2048, value_parser = value_parser!(u32).range(64..))]
+    pub batch: u32,
     /// Runs with different seeds play different games
     #[arg(long, default_value_t = 1)]
     pub seed: u16,
@@ -89,8 +92,8 @@ impl Cycle {
         let schedule = Schedule {
             samples,
             rate: self.rate,
-            decay: 0.05,
-            batch: 2048,
+            decay: 0.15,
+            batch: self.batch,
             run: 4,
             is_final: false,
         };
