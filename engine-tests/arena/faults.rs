@@ -106,6 +106,7 @@ fn a_match_resumes_with_its_keys_in_another_order_or_a_longer_timeout() {
 /// `script` gives the referee a terminal.
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs script on PATH"]
 fn an_engine_that_reads_the_terminal_is_refused_it_and_plays_on() {
     let folder = Folder::new();
     let referee = folder.command("match --engine @terminal --engine @sound --depth 1 --maxmoves 4");

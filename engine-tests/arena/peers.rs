@@ -36,6 +36,7 @@ fn host(runner: &str, folder: &Folder, opponent: &str, flags: &str, more: &[&str
 }
 
 #[test]
+#[ignore = "needs stockfish and fairy-stockfish on PATH"]
 fn stockfish_plays_on_from_the_drops_of_fairy_stockfish() {
     let folder = Folder::new();
     folder.write("rules.ini", include_str!("../../scripts/fairy-variants.ini"));
@@ -128,6 +129,7 @@ fn the_cutechess_script_joins_both_phases() {
 }
 
 #[test]
+#[ignore = "needs parallel on PATH"]
 fn the_spreading_script_tries_a_lost_shard_again() {
     let folder = Folder::new();
     folder.write("flaky", r#"mkdir lost 2>/dev/null && kill -s KILL $$; exec "$@""#);
@@ -141,6 +143,7 @@ fn the_spreading_script_tries_a_lost_shard_again() {
 }
 
 #[test]
+#[ignore = "needs parallel on PATH"]
 fn a_shard_that_was_killed_within_a_game_is_tried_again_and_merges() {
     let folder = Folder::new();
     // The first try leaves a file that ends within its last game.

@@ -6,6 +6,7 @@ use super::{tags, unwrapped};
 use crate::folder::Folder;
 
 #[test]
+#[ignore = "needs fairy-stockfish on PATH"]
 fn fairy_stockfish_plays_a_whole_placement_match() {
     let folder = Folder::new();
     let result = folder.json(
