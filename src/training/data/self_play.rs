@@ -251,7 +251,7 @@ mod tests {
         });
         let samples: Vec<Sample> = label(&turns, 0.9).collect();
         let scores = samples.iter().map(|sample| (100.0 * expected_score(sample.score())).round());
-        assert!(scores.eq([10.0, 70.0, 27.0, 62.0]));
+        assert!(scores.eq([10.0, 70.0, 18.0, 66.0]));
         assert!(samples.iter().map(|it| it.best_drop().is_some()).eq([true, true, false, true]));
     }
 

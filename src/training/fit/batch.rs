@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::backprop::{backward, forward};
 use super::example::Example;
-use super::loss::{Loss, Objective};
+use super::loss::{Loss, judge};
 use super::model::{Model, Slice};
 use super::packet::{Packer, Packet};
 use crate::eval::network::Shape;
@@ -36,10 +36,10 @@ impl Batch {
             }
             packer.packet
         });
-        Self::of(model, packets.collect(), Objective::of(rules))
+        Self::of(model, packets.collect())
     }
 
-    fn of(model: &Model, packets: Vec<Packet>, objective: Objective) -> Self {
+    fn of(model: &Model, packets: Vec<Packet>) -> Self {
         let share = |slice| packets.iter().map(|packet| forward(slice, packet)).collect();
         let shares: Vec<Vec<Vec<f32>>> = model.slices.par_iter().map(share).collect();
         let judged = packets.par_iter().enumerate().map(|(index, packet)| {
@@ -48,7 +48,7 @@ impl Batch {
             for share in &shares {
                 zip(&mut outputs, &share[index]).for_each(|(output, part)| *output += part);
             }
-            objective.judge(packet, &outputs)
+            judge(packet, &outputs)
         });
         let (losses, slopes): (Vec<Loss>, _) = judged.unzip();
         Self { shape: model.shape, packets, slopes, loss: losses.into_iter().sum() }
@@ -77,7 +77,6 @@ mod tests {
     use super::super::loss::PRIOR_WEIGHT;
     use super::*;
     use crate::eval::setup::PriorHeads;
-    use crate::rules::Variant;
 
     #[test]
     fn the_gradient_of_every_weight_matches_finite_differences() {
@@ -100,7 +99,7 @@ mod tests {
         let batch_of = |model: &Model| {
             let mut packer = Packer::new(shape);
             packer.push(&examples);
-            Batch::of(model, vec![packer.packet], Objective::of(Variant::Chess.into()))
+            Batch::of(model, vec![packer.packet])
         };
         let batch = batch_of(&model);
         let slices: Vec<Slice> = model.slices.iter().map(|slice| batch.gradient(slice)).collect();

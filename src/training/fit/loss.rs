@@ -7,42 +7,29 @@ use std::ops::AddAssign;
 use super::packet::Packet;
 use crate::eval::network::OUTPUT_SCALE;
 use crate::eval::setup::PriorHeads;
-use crate::rules::RuleSet;
 
+/// Of the sigmoid that turns an output into an expected score, as games between equals bear out.
+/// A label is a mean of such scores, which only the same sigmoid in the loss keeps unbiased.
+const STEEPNESS: f32 = 1.5;
 /// How much the prior's cross-entropy counts beside the value's squared error.
-pub(super) const PRIOR_WEIGHT: f32 = 0.003;
+pub(super) const PRIOR_WEIGHT: f32 = 0.005;
 /// A head whose share of the prior's error is smaller than this is not worth teaching.
 const LEAST_PRIOR_ERROR: f32 = 2e-3;
 
-/// What the outputs are held to.
-#[derive(Clone, Copy)]
-pub(super) struct Objective {
-    /// Of the sigmoid. The steeper it is, the more the level positions count.
-    steepness: f32,
-}
-
-impl Objective {
-    /// A setup's label is a mean of expected scores, which only their own sigmoid keeps unbiased.
-    pub(super) fn of(rules: RuleSet) -> Self {
-        Self { steepness: if rules.has_drops() { 1.0 } else { 1.5 } }
-    }
-
-    /// The loss, and its slope at each output.
-    pub(super) fn judge(self, packet: &Packet, outputs: &[f32]) -> (Loss, Vec<f32>) {
-        let (mut loss, mut slopes) = (Loss::default(), vec![0.0; outputs.len()]);
-        for lesson in &packet.lessons {
-            let (outputs, slopes) =
-                (&outputs[lesson.heads.clone()], &mut slopes[lesson.heads.clone()]);
-            if !lesson.drops.is_empty() {
-                loss += prior_loss(&packet.drops[lesson.drops.clone()], outputs, slopes);
-            }
-            let said = sigmoid(self.steepness * outputs[0]);
-            let error = said - sigmoid(self.steepness * lesson.value);
-            slopes[0] = 2.0 * error * self.steepness * said * (1.0 - said);
-            loss += Loss { value: (error * error).into(), values: 1, ..Loss::default() };
+/// The loss, and its slope at each output.
+pub(super) fn judge(packet: &Packet, outputs: &[f32]) -> (Loss, Vec<f32>) {
+    let (mut loss, mut slopes) = (Loss::default(), vec![0.0; outputs.len()]);
+    for lesson in &packet.lessons {
+        let (outputs, slopes) = (&outputs[lesson.heads.clone()], &mut slopes[lesson.heads.clone()]);
+        if !lesson.drops.is_empty() {
+            loss += prior_loss(&packet.drops[lesson.drops.clone()], outputs, slopes);
         }
-        (loss, slopes)
+        let said = sigmoid(STEEPNESS * outputs[0]);
+        let error = said - sigmoid(STEEPNESS * lesson.value);
+        slopes[0] = 2.0 * error * STEEPNESS * said * (1.0 - said);
+        loss += Loss { value: (error * error).into(), values: 1, ..Loss::default() };
     }
+    (loss, slopes)
 }
 
 fn prior_loss(drops: &[PriorHeads], outputs: &[f32], slopes: &mut [f32]) -> Loss {
@@ -118,12 +105,12 @@ fn sigmoid(x: f32) -> f32 {
 
 /// The share of the points that the trainer takes a value to stand for.
 pub(in crate::training) fn expected_score(value: i32) -> f32 {
-    sigmoid(value as f32 / OUTPUT_SCALE as f32)
+    sigmoid(STEEPNESS * value as f32 / OUTPUT_SCALE as f32)
 }
 
 /// The inverse of [`expected_score`], short of certainty.
 pub(in crate::training) fn value_of(score: f32) -> i32 {
     const LEAST_DOUBT: f32 = 0.001;
     let score = score.clamp(LEAST_DOUBT, 1.0 - LEAST_DOUBT);
-    ((score / (1.0 - score)).ln() * OUTPUT_SCALE as f32).round() as i32
+    ((score / (1.0 - score)).ln() * OUTPUT_SCALE as f32 / STEEPNESS).round() as i32
 }
