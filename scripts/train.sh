@@ -105,3 +105,15 @@ own=(game-data --out play-own --nodes 2500 --networks play-4.tnn)
 "$tool" play-data --out play-fresh --chunks 100 --seed 61 --lines 5 "${starts[@]}"
 fit play.tnn play play-own play-own play-own play-fresh --from play-4.tnn --samples 13 --rate 0.0002 \
     --batch 16384
+
+# The setup networks go on with that play network, in larger generations, until their curves are flat.
+settle() {
+    local champion
+    champion=$("$tool" improve "$1" --from "improved/$1.tnn" --out "settled/$1" --networks play.tnn \
+        --temperature 2 --lookahead 0.8 --window 8 --batch 8192 "${@:2}")
+    cp "$champion" "improved/$1.tnn"
+}
+settle randomopening --chunks 40 --nodes 4000 --candidates 16 --noise 20 --searched 6 --last-drops 2 \
+    --last-nodes 600 --reuse 5 --rate 0.0015 --gate-pairs 150 --gate-nodes 200
+settle equinox --chunks 100 --nodes 600 --candidates 12 --noise 6 --searched 4 --turn-nodes 200 \
+    --last-drops 1 --last-nodes 200 --reuse 4 --rate 0.001 --gate-nodes 200
