@@ -79,9 +79,11 @@ export function bankedTime({ tree }, side, id) {
 /** The main line one ply longer. @type {(game: Game, ply: Ply, spent: number) => Game} */
 export function extended(game, ply, spent) {
   const banked = bankedTime(game, ply.side, game.tree.end);
+  // Clocks are kept in tenths of a second, and rounding must not make a quick move free.
+  const charged = Math.max(spent, 100);
   const left =
     game.clock && banked !== undefined
-      ? Math.round(Math.max(0, banked - spent) / 100) * 100 + game.clock.increment
+      ? Math.round(Math.max(0, banked - charged) / 100) * 100 + game.clock.increment
       : game.clock?.initial;
   const [grown, end] = trees.withMove(game.tree, game.tree.end, ply);
   const comment = withClock(trees.nodeOf(grown, end).comment, left);
