@@ -84,6 +84,20 @@ test("the review graphs the game, runs deeper, and explains a blunder with arrow
   assert.equal(await board.count("#moves .move"), 2);
 });
 
+test("Escape closes a fact that is still on its way, and leaves the explanation open", async () => {
+  const board = await reviewed();
+  await board.page.click(".turning-points .link");
+  await board.sees("#reasons h2", /K@h8: Blunder/);
+  const request = new Promise((hold) => board.page.route("**/position", hold, { times: 1 }));
+  await board.page.click(".facts button");
+  const held = await request;
+  await board.page.keyboard.press("Escape");
+  await Promise.all([board.page.waitForEvent("requestfinished"), held.continue()]);
+  await board.sees("#reasons h2", /K@h8: Blunder/);
+  await board.sees("#board .arrow.bad");
+  assert.equal(await board.count(".facts [aria-pressed=true]"), 0);
+});
+
 test("a mistake is set up again, until a better move is found", async () => {
   const board = await reviewed();
   await board.page.click("[data-learn=black]");

@@ -149,7 +149,8 @@ export interface State {
   /** The verdict on the move that led to the shown position, or "asked" while it is worked out. */
   why: Judged | "asked" | null;
   /** A fact of that verdict, in the position where it holds. */
-  preview: { fact: Fact; position: Position } | null;
+  /** The fact to show on the board, and its position once the engine has sent it. */
+  preview: { fact: Fact; position: Position | null } | null;
   reviewing: { done: number; effort: number } | null;
   practice: Practice | null;
 }

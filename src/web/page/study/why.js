@@ -35,14 +35,17 @@ export function whyArrows() {
 /** Puts a fact's position on the board, and leaves the game alone. @param {Fact} fact */
 async function togglePreview(fact) {
   if (state.preview?.fact === fact) return update({ preview: null });
-  const { game, why } = state;
+  const { game } = state;
   const score = scoreOf(game, shownNode().parent ?? game.tree.root);
   score.moves.push(...fact.line.slice(0, fact.at).map((ply) => ply.uci));
+  // It is open from the click, so that Escape or another click can overtake the answer.
+  const asked = { fact, position: null };
+  update({ preview: asked, selected: null });
   try {
     const position = await api.position(score);
-    if (state.why === why) update({ preview: { fact, position }, selected: null });
+    if (state.preview === asked) update({ preview: { fact, position } });
   } catch (error) {
-    update({ notice: { text: messageOf(error) } });
+    update({ preview: null, notice: { text: messageOf(error) } });
   }
 }
 

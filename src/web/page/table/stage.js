@@ -2,6 +2,7 @@
 
 /** @import { Arrow } from "../board/arrows.js" */
 /** @import { View } from "../board/board.js" */
+/** @import { Fact, Position } from "../model.js" */
 
 import { Board } from "../board/board.js";
 import { isInHand } from "../board/pieces.js";
@@ -66,8 +67,8 @@ function gameView() {
   };
 }
 
-/** @type {(preview: NonNullable<typeof state.preview>) => Partial<View>} */
-const factView = ({ fact, position }) => ({
+/** @type {(fact: Fact, position: Position) => Partial<View>} */
+const factView = (fact, position) => ({
   ...{ labels: {}, planned: {}, held: null },
   pieces: position.board,
   last: position.last,
@@ -80,7 +81,7 @@ function draw() {
   const { game, pending, preview } = state;
   // What the player has just put down is there at once.
   board.set({
-    ...(preview ? factView(preview) : gameView()),
+    ...(preview?.position ? factView(preview.fact, preview.position) : gameView()),
     bottom: game.bottom,
     slides: !pending,
   });
