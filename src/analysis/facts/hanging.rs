@@ -38,7 +38,8 @@ fn lasting(kind: Kind, side: Color, line: &Continuation, other: &Continuation) -
         let since = (1..=length).rev().take_while(stands).last()?;
         // The search must have had a turn in which to meet it.
         let is_tested = length - since >= 2 || !line.end().is_drop_phase();
-        let is_news = elsewhere.iter().all(|other| other.victim != threat.victim);
+        // Another man that hangs on the same square would belie the contrast.
+        let is_news = elsewhere.iter().all(|other| other.victim.0 != threat.victim.0);
         (since <= LATEST_PLY && is_tested && is_news).then_some(())?;
         let ((square, piece), (from, role)) = (threat.victim, threat.attacker);
         let text = format!(

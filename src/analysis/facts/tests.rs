@@ -64,6 +64,12 @@ fn a_threat_counts_only_if_it_lasts() {
 }
 
 #[test]
+fn a_threat_is_no_news_if_the_better_line_leaves_a_man_to_it_too() {
+    let lines = ["Nc7 g2 f7 Kg1", "c7 f2 f7 b3"];
+    assert_eq!(facts(Variant::RandomOpening, "Rc1", lines, Some(90)), []);
+}
+
+#[test]
 fn pressure_on_the_king_goes_with_a_diffuse_cost() {
     let text = "After 2. P@a2 Q@f3, Black attacks 4 squares next to White's king, \
                 against 0 in the line of P@b2.";
