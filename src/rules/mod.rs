@@ -51,6 +51,6 @@ pub(crate) use rule_set::LONGEST_NAME;
 pub use rule_set::RuleSet;
 pub(crate) use sets::{Ranks, Roles};
 pub use setup::Setup;
-pub(crate) use setup::SetupFault;
+pub(crate) use setup::{SetupFault, SetupIdentity};
 pub(crate) use threats::{Threats, attacked_by, pawn_attacks, pawn_pushes};
 pub use variant::Variant;

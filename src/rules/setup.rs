@@ -15,6 +15,14 @@ pub struct Setup {
     rules: RuleSet,
 }
 
+/// What tells setups apart, cheap to copy and compare. The hands follow from it.
+#[derive(PartialEq, Eq)]
+pub(crate) struct SetupIdentity {
+    board: Board,
+    earns_castling: bool,
+    fingerprint: u64,
+}
+
 /// Why legal drops cannot have led to a board and its hands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SetupFault {
@@ -51,6 +59,12 @@ impl Setup {
             earns_castling: true,
             rules,
         }
+    }
+
+    #[inline]
+    pub(crate) fn identity(&self) -> SetupIdentity {
+        let (board, earns_castling) = (self.board.clone(), self.earns_castling);
+        SetupIdentity { board, earns_castling, fingerprint: self.rules.fingerprint() }
     }
 
     /// The setup with a board that legal drops are known to have led to.

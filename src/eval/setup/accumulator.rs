@@ -13,7 +13,7 @@ use super::layout::{HEADS, INPUTS, MIRRORED_INPUT, VALUE};
 use crate::eval::kernels::{Block, Kernel};
 use crate::eval::network::{Network, VIEWS};
 use crate::eval::value::MAX_EVAL;
-use crate::rules::{MAX_MOVES, Setup};
+use crate::rules::{MAX_MOVES, Setup, SetupIdentity};
 
 /// What it costs to be in a dead end. It shows only at the last drop, and no network foresees it.
 const DOOM: i32 = MAX_EVAL / 2;
@@ -32,7 +32,7 @@ pub(crate) fn mirrored(inputs: &[u16]) -> Inputs {
 #[derive(Default)]
 pub(crate) struct SetupAccumulator {
     /// What the rest stands for.
-    setup: Option<Setup>,
+    setup: Option<SetupIdentity>,
     inputs: Inputs,
     /// How often each input is among those.
     counts: Vec<u8>,
@@ -64,30 +64,30 @@ impl SetupAccumulator {
         let map = AttackMap::of(setup);
         self.update(network, kernel, &map);
         // Many drops share a head, which is computed once.
-        let mut heads = ArrayVec::<u16, MOST_HEADS>::new();
+        let (mut heads, mut count) = ([0; MOST_HEADS], 0);
         let mut places = [u16::MAX; HEADS];
         let mut drops = ArrayVec::<(Move, PriorHeads), MAX_MOVES>::new();
         for_each_drop(&map, |drop, its_heads| {
             let place_of = |head: u16| {
                 let place = &mut places[usize::from(head)];
-                if *place == u16::MAX {
-                    *place = heads.len() as u16;
-                    heads.push(head);
-                }
+                // Whether a head is new is hard to predict, so this does not branch.
+                heads[usize::from(count)] = head;
+                *place = count.min(*place);
+                count += u16::from(*place == count);
                 *place
             };
             drops.push((drop, its_heads.map(place_of)));
         });
         let mut outputs = [0; MOST_HEADS];
-        network.rough_outputs(kernel, &self.views, &heads, &mut outputs);
+        network.rough_outputs(kernel, &self.views, &heads[..count.into()], &mut outputs);
         for &(drop, places) in &drops {
             visit(drop, places.iter().map(|&place| outputs[usize::from(place)]).sum());
         }
     }
 
     fn update(&mut self, network: &Network, kernel: Kernel, map: &AttackMap) {
-        match self.setup.replace(map.setup.clone()) {
-            Some(last) if last == *map.setup => return,
+        match self.setup.replace(map.setup.identity()) {
+            Some(last) if Some(&last) == self.setup.as_ref() => return,
             Some(_) => {}
             None => {
                 (self.counts, self.spare_counts) = (vec![0; INPUTS], vec![0; INPUTS]);
