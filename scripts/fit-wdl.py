@@ -14,8 +14,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 TABLE = Path(__file__).parents[1] / "src/eval/wdl_fit.rs"
-# The men captured so far or, before play, minus the drops left.
-STAGES = (-24, -12, -4, -1, 0, 12, 24)
+# The men captured so far or, before play, minus the drops left. They are closest where play
+# begins, since the first captures soon show what a setup is worth.
+STAGES = (-24, -12, -4, -1, 0, 3, 12, 24)
 CHECKED_STAGES = (-24, -12, -4, 0)
 # In the order of the networks' purposes. From this stage on they are all just chess.
 GAMES, SHARED_STAGE = ("chess", "randomopening", "equinox", "placement"), 12

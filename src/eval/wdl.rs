@@ -75,6 +75,6 @@ mod tests {
     fn a_curve_passes_through_the_fitted_stages_and_stays_level_beyond_them() {
         let fitted = CURVES[Purpose::Equinox.number()].map(|curve| curve.map(f64::from));
         assert_eq!(STAGES.map(|stage| curve(Purpose::Equinox, stage)), fitted);
-        assert_eq!([-32, 30].map(|stage| curve(Purpose::Equinox, stage)), [fitted[0], fitted[6]]);
+        assert_eq!([-32, 30].map(|stage| curve(Purpose::Equinox, stage)), [fitted[0], fitted[7]]);
     }
 }
