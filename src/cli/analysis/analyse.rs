@@ -11,14 +11,14 @@ use crate::engine::{Control, Engine};
 use crate::notation::{ScoreError, chosen_drops, names, parse_move, score_words};
 use crate::rules::{Game, Position, RuleSet};
 
-/// With the finished setup, this puts the answer on screen in about a second.
-const RANKING_NODES: u64 = 500_000;
+/// With the finished setup, this puts the answer on screen within a second.
+const RANKING_NODES: u64 = 200_000;
 
 /// Ranks the drops or moves of one position, with a heat map for each piece in hand
 #[derive(Args)]
 #[command(
     alias = "analyze",
-    after_help = "The ranking takes 500,000 nodes unless a limit is given. --why judges as \
+    after_help = "The ranking takes 200,000 nodes unless a limit is given. --why judges as \
 `tabiya review` does.
 
 Examples:
