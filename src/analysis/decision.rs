@@ -29,7 +29,10 @@ impl Decision {
             format!("{}'s winning chances were {:.0}%", names::side(side), chances(last, side))
         };
         let lead = match (winner, leader) {
-            (Some(side), _) => {
+            (Some(side), Some(_)) => {
+                format!("The result goes against the board: {} at the end.", at_the_end(side))
+            }
+            (Some(side), None) => {
                 format!("The board had not decided the game: {} at the end.", at_the_end(side))
             }
             (None, Some(side)) => {

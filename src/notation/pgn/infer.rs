@@ -82,8 +82,33 @@ fn infer(transcript: &Transcript, plies: &[Ply]) -> Result<Game, Located> {
     }
     match fitting.len() {
         0 => Err(blame(transcript, plies, failures)),
-        1 => Ok(games.swap_remove(0)),
+        1 => {
+            warn_of_mistyped_chess(transcript, plies, &games[0], &failures);
+            Ok(games.swap_remove(0))
+        }
         _ => Err((transcript.first_line, Fault::MissingVariant(fitting))),
+    }
+}
+
+/// The first moves of chess are often legal drops too, and stay so with a slip of the pen.
+fn warn_of_mistyped_chess(
+    transcript: &Transcript,
+    plies: &[Ply],
+    game: &Game,
+    failures: &[Failure],
+) {
+    const CONVINCING_PLIES: usize = 4;
+    let may_be_chess =
+        game.position().is_drop_phase() && plies.iter().all(|ply| !ply.word.contains('@'));
+    let is_near_miss =
+        |it: &&Failure| it.variant == Variant::Chess && it.plies >= Some(CONVINCING_PLIES);
+    if let Some(Failure { fault: (line, fault), .. }) =
+        failures.iter().find(is_near_miss).filter(|_| may_be_chess && !transcript.tags.is_empty())
+    {
+        let variant = game.variant();
+        log::warn!(
+            "line {line}: a game with no Variant tag is read as {variant}. As chess: {fault}"
+        );
     }
 }
 

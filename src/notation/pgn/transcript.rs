@@ -65,7 +65,25 @@ impl Transcript {
 
     /// The result after the moves, or else in the tags.
     pub(super) fn written_result(&self) -> Option<KnownOutcome> {
-        self.result.or_else(|| Some(split_result(self.tag("Result")?.value.trim())?.0))
+        self.result.or_else(|| self.tagged_result())
+    }
+
+    fn tagged_result(&self) -> Option<KnownOutcome> {
+        Some(split_result(self.tag("Result")?.value.trim())?.0)
+    }
+
+    /// Players go on past a draw that they could claim, so only a win by the rules is a rival.
+    pub(super) fn warn_of_rival_results(&self, by_rule: Option<KnownOutcome>) {
+        let Some(written) = self.written_result() else { return };
+        let on_the_board = by_rule.filter(|result| result.winner().is_some());
+        for (source, rival) in [("Result tag", self.tagged_result()), ("board", on_the_board)] {
+            if let Some(rival) = rival.filter(|&rival| rival != written) {
+                let line = self.first_line;
+                log::warn!(
+                    "line {line}: the game counts as {written}, but its {source} says {rival}"
+                );
+            }
+        }
     }
 
     /// The rules that the tags give or name, if any. A rule file's name counts if it is `known`.
