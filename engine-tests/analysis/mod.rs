@@ -174,6 +174,15 @@ fn a_second_review_keeps_what_the_user_added_to_the_first() {
 }
 
 #[test]
+fn the_users_glyph_outlives_a_verdict_that_agreed_with_it() {
+    let first = review(&EQUINOX.replace("Bc5", "Bc5??"), "pgn").stdout;
+    assert_eq!(review(&first, "pgn").stdout, first);
+    // As if a deeper review had found nothing wrong.
+    let second = review(&first.replacen("B@c5 $4", "B@f8 $4", 1), "pgn").stdout;
+    assert!(second.contains("B@f8 $4") && !second.contains("Blunder"), "{second}");
+}
+
+#[test]
 fn a_bad_game_is_reported_and_the_rest_reviewed() {
     let pgn = [&EQUINOX.replace("h7", "a7"), "[Event \"?\"]\n*\n", RANDOM_OPENING].concat();
     let run = review(&pgn, "json");

@@ -49,6 +49,32 @@ fn a_result_that_the_board_does_not_explain_is_not_blamed_on_it() {
 }
 
 #[test]
+fn a_result_that_the_game_itself_denies_is_pointed_out() {
+    let mated = review("[Event \"?\"]\n1. f3 e5 2. g4 Qh4# 1-0", "text");
+    assert!(mated.stderr.contains("counts as 1-0, but its board says 0-1"), "{}", mated.stderr);
+    assert!(mated.stdout.contains("The result goes against the board"), "{}", mated.stdout);
+    let warning = review("[Result \"1-0\"]\n1. e4 e5 0-1", "text").stderr;
+    assert!(warning.contains("counts as 0-1, but its Result tag says 1-0"), "{warning}");
+    assert!(!review(SCHOLARS_MATE, "text").stderr.contains("counts as"));
+}
+
+#[test]
+fn chess_that_a_slip_turns_into_drops_is_pointed_out() {
+    let warning = |moves| tabiya(&["explore", "-"], &format!("[Event \"?\"]\n{moves}"), &[]).stderr;
+    let slip = warning("1. d4 d5 2. c4 e6 3. Nc3 Nf6 4. Bg5 Be7 5. e3 h6 6. Bh3 *");
+    assert!(slip.contains("read as randomopening") && slip.contains("Bh3"), "{slip}");
+    assert!(!warning("1. Ke4 Kg8 2. Qa1 *").contains("read as"));
+}
+
+#[test]
+fn a_reply_is_not_called_mate_where_it_fails() {
+    let flags =
+        ["analyse", "--variant=chess", "--moves=f3 e5", "--why=g4", "--only=e4", "--depth=3"];
+    let text = tabiya(&flags, "", &[]).stdout.replace('\n', " ");
+    assert!(text.contains("the reply Qh4 is met by"), "{text}");
+}
+
+#[test]
 fn a_verdict_is_the_same_on_any_threads_in_any_command_and_on_the_server() {
     let score = ["Kg1", "Kg8", "g2", "g7", "Qh6", "Nb8", "Nb1", "Qh3"];
     let flags = ["--variant=randomopening", "--nodes=3000", "--format=json"];
@@ -107,7 +133,7 @@ fn scores_within_the_margin_are_shown_as_ties() {
     ];
     let text = analyse(&mates).stdout;
     assert_eq!(text.matches("\n1= ").count(), 2, "{text}");
-    assert!(text.contains("2 moves tie for first"));
+    assert!(text.contains("2 moves tie for first, and each of them wins"));
 }
 
 #[test]

@@ -119,9 +119,15 @@ impl Analysis {
     /// Whether the best stands out.
     pub(super) fn tie_sentence(&self) -> String {
         let noun = turn_noun(&self.position);
-        match self.ties() {
-            1 => format!("At this depth {} is the best {noun}, with no tie.", self.best().name()),
-            ties => format!(
+        match (self.ties(), self.best().score.decision()) {
+            (1, _) => {
+                format!("At this depth {} is the best {noun}, with no tie.", self.best().name())
+            }
+            (ties, Some(wins)) => {
+                let end = if wins { "wins" } else { "loses" };
+                format!("{ties} {noun}s tie for first, and each of them {end}.")
+            }
+            (ties, None) => format!(
                 "{ties} {noun}s tie for first: within {} cp, this depth cannot tell them apart.",
                 self.tie_margin
             ),

@@ -50,5 +50,8 @@ impl EngineArgs {
 
 /// The format that was asked for, or else the one that the file's ending names.
 pub(super) fn chosen_format<F: ValueEnum>(asked: Option<F>, path: Option<&Path>) -> Option<F> {
-    asked.or_else(|| F::from_str(path?.extension()?.to_str()?, true).ok())
+    asked.or_else(|| {
+        let ending = path?.extension()?.to_str()?;
+        F::from_str(if ending.eq_ignore_ascii_case("htm") { "html" } else { ending }, true).ok()
+    })
 }

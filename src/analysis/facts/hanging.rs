@@ -32,7 +32,11 @@ pub(super) fn contrast(worse: &Continuation, better: &Continuation) -> Option<Fa
 }
 
 fn lasting(kind: Kind, side: Color, line: &Continuation, other: &Continuation) -> Option<Fact> {
-    let (length, elsewhere) = (line.moves().len(), threats(other.end().board(), side));
+    let (length, end) = (line.moves().len(), other.moves().len());
+    // A threat that only the other line's last drop lifts was there all along.
+    let last_two = end.saturating_sub(1).max(1)..=end;
+    let elsewhere: Vec<_> =
+        last_two.flat_map(|plies| threats(other.after(plies).board(), side)).collect();
     threats(line.end().board(), side).into_iter().find_map(|threat| {
         let stands = |&plies: &usize| threats(line.after(plies).board(), side).contains(&threat);
         let since = (1..=length).rev().take_while(stands).last()?;

@@ -33,6 +33,8 @@ impl Analyst<'_> {
                 Err(MoveError::Refused(_, reason)) => (format!("is refused: {reason}"), Vec::new()),
                 _ => (format!("is not possible{}", hindrance(reply, better.mv)), Vec::new()),
             };
+        // It need not check or mate there too.
+        let name = name.trim_end_matches(['+', '#']);
         let text = format!("After {}, the reply {name} {failure}.", better.name());
         let shown = Continuation::new(game.position(), &[&[better.mv], &parry[..]].concat());
         Some(Fact::new(Kind::Reply, text, shown, line.shortened(2)).showing_move(parry.len()))

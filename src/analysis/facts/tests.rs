@@ -70,6 +70,14 @@ fn a_threat_is_no_news_if_the_better_line_leaves_a_man_to_it_too() {
 }
 
 #[test]
+fn a_threat_is_no_news_if_it_stands_until_the_better_lines_last_drop() {
+    let lines =
+        |better| facts(Variant::RandomOpening, "Ra1 Ba8 h2 Bh8", ["h3 h7 g2 h6", better], Some(90));
+    assert_eq!(lines("b2 h7 g2 h6")[0].0, Kind::Hangs);
+    assert_eq!(lines("h4 h7 g2 g7"), []);
+}
+
+#[test]
 fn pressure_on_the_king_goes_with_a_diffuse_cost() {
     let text = "After 2. P@a2 Q@f3, Black attacks 4 squares next to White's king, \
                 against 0 in the line of P@b2.";

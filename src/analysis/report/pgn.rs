@@ -8,6 +8,8 @@ use crate::rules::Position;
 /// What our words in a comment open and close with, so that a second review can replace them.
 const SIGNATURE: &str = "Tabiya:";
 const CLOSING: &str = " was best.";
+/// Tells a second review that the glyph is the user's.
+const AGREEMENT: &str = "As marked. ";
 
 /// The record with its own comments, glyphs and variations kept, and an earlier review's replaced.
 pub(super) fn annotated(record: &Record, review: &Review) -> Record {
@@ -42,12 +44,15 @@ fn annotate(annotation: &mut Annotation, turn: &Turn) {
     let goes_on = turn.position.after(turn.judgement.played.mv).outcome().is_none();
     annotation.set_command("eval", goes_on.then(|| score.trim_start_matches('+')));
     let (Some(verdict), Some(why)) = (turn.judgement.verdict, &turn.why) else { return };
-    let mut words = vec![format!("{SIGNATURE} {} at depth {}.", verdict.name(), why.depth)];
+    let is_marked = annotation.glyphs.contains(&verdict.glyph());
+    let opening = if is_marked { AGREEMENT } else { "" };
+    let mut words =
+        vec![format!("{SIGNATURE} {opening}{} at depth {}.", verdict.name(), why.depth)];
     words.extend(why.facts.iter().map(|fact| fact.text.clone()));
     words.push(why.best.name() + CLOSING);
     let comment = annotation.comment.take().into_iter().chain(words);
     annotation.comment = Some(comment.collect::<Vec<_>>().join(" "));
-    if !annotation.glyphs.contains(&verdict.glyph()) {
+    if !is_marked {
         annotation.glyphs.push(verdict.glyph());
     }
     annotation.variations.insert(0, Variation::of(why.best.line.moves()));
