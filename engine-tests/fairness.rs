@@ -70,6 +70,15 @@ fn shards_and_a_resumed_run_come_to_the_same_as_the_whole() {
 }
 
 #[test]
+fn a_game_that_two_runs_with_one_seed_both_played_counts_once() {
+    let folder = Folder::new();
+    folder.run(&format!("{QUICK} --variant placement --games 2 --pgnout 1.pgn"));
+    folder.run(&format!("{QUICK} --variant placement equinox --games 2 --pgnout 2.pgn"));
+    // The second run's Placement games are its first and third.
+    assert_eq!(folder.json("fairness --from 1.pgn 2.pgn")["games"], 3);
+}
+
+#[test]
 fn rule_sets_and_amounts_of_thinking_are_compared() {
     let folder = Folder::new();
     folder.run("fairness --variant equinox --games 2 --depth 2 1 --pgnout games.pgn");

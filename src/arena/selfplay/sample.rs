@@ -14,7 +14,7 @@ use crate::rules::{Outcome, RuleSet};
 const THINKING: &str = "Thinking";
 const METHOD: &str = "Method";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Sample {
     pub rules: RuleSet,
     pub thinking: Thinking,
@@ -99,6 +99,13 @@ impl Samples {
     }
 
     pub(in crate::arena) fn add(&mut self, stamp: Stamp, sample: Sample) {
+        // A run with another level or variant repeats games, if it has the same seed.
+        let has_it = |(place, &(_, seed))| {
+            seed == stamp.run.seed && self.games.get(&(place, stamp.index)) == Some(&sample)
+        };
+        if self.runs.iter().enumerate().any(has_it) {
+            return;
+        }
         let run = (stamp.run.settings, stamp.run.seed);
         if !self.runs.contains(&run) {
             self.runs.push(run);
