@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
+use crate::engine::rule_file;
+
 /// Any error of a command, on its way to be printed.
 pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
 pub(crate) type Fallible<T = ()> = Result<T, Failure>;
@@ -20,7 +22,17 @@ pub(crate) fn write_to<T>(
     })
 }
 
+pub(crate) fn open_to_append(path: &Path) -> io::Result<File> {
+    spare_rule_files(path)?;
+    File::options().append(true).create(true).open(path)
+}
+
+fn spare_rule_files(path: &Path) -> io::Result<()> {
+    if rule_file::is_loaded(path) { Err(io::Error::other("it is the rule file")) } else { Ok(()) }
+}
+
 fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Fallible<T>) -> Fallible<T> {
+    spare_rule_files(path)?;
     let old = fs::metadata(path).ok();
     // A device or a pipe is written to, not replaced.
     if old.as_ref().is_some_and(|old| !old.is_file()) {

@@ -33,6 +33,34 @@ fn a_bad_file_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_path_means_the_file_even_if_it_is_named_like_a_built_in_game() {
+    let folder = Folder::new();
+    folder.write("equinox", "name = 'two'\nbase = 'equinox'\narmy = 'KN'");
+    let text = folder.run("rules ./equinox --format text");
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(text.contains("1 king and 1 knight") && text.contains("no castling"), "{text}");
+    assert!(!text.contains("3 pawns"), "{text}");
+    assert!(folder.run("rules equinox").contains("KQRRBBNN"));
+}
+
+#[test]
+fn no_output_goes_to_the_rule_file() {
+    let folder = folder();
+    let before = folder.read("duel.toml");
+    for command in [
+        "analyse --variant duel.toml --depth 1 --out",
+        "fairness --variant duel.toml --games 1 --depth 1 --out",
+        "fairness --variant duel.toml --games 1 --depth 1 --pgnout",
+        &format!("{MATCH} --pgnout"),
+        &format!("{MATCH} --epdout"),
+    ] {
+        folder.refuses(&format!("{command} ./duel.toml"), 1, "it is the rule file");
+    }
+    folder.refuses("setups --variant duel.toml --count 1 --out duel.toml", 2, "must end in");
+    assert_eq!(folder.read("duel.toml"), before);
+}
+
+#[test]
 fn a_game_opens_without_its_file_and_its_name_stays_text() {
     let folder = Folder::new();
     folder.write("odd.toml", &DUEL.replace("'duel'", r#"'<b>"]{x} \'"#));

@@ -210,7 +210,10 @@ fn a_thousand_random_files_agree_with_a_second_reading() {
         let can_finish = reading.can_finish(&reading.start(), true);
         let fate = match rule_file::parse(&text) {
             Ok(rules) => {
-                assert!(!shares_a_rank && can_finish != Some(false), "{text}");
+                assert!(
+                    !shares_a_rank && can_finish != Some(false) && reading.has_room(),
+                    "{text}"
+                );
                 assert_eq!(rule_file::parse(&rule_file::text(&rules)), Ok(rules));
                 play_through(rules, &reading, &mut rng, &mut seen);
                 "played"
@@ -218,6 +221,10 @@ fn a_thousand_random_files_agree_with_a_second_reading() {
             Err(error) if shares_a_rank => {
                 assert!(error.cause().contains("disjoint"), "{error}\n{text}");
                 "overlapping"
+            }
+            Err(error) if error.cause().starts_with("the two armies") => {
+                assert!(!reading.has_room(), "{text}");
+                "unfinishable"
             }
             Err(error) => {
                 assert!(error.cause().starts_with("no army can be finished"), "{error}\n{text}");

@@ -161,6 +161,32 @@ impl Reading {
         ranks.iter().any(|rank| ranks.contains(&(9 - rank)))
     }
 
+    /// Whether the men of both sides can have a square each, found by moving them between ranks.
+    pub fn has_room(&self) -> bool {
+        fn seat(
+            man: usize,
+            zones: &[Vec<i32>],
+            seats: &mut [Option<usize>],
+            tried: &mut [bool],
+        ) -> bool {
+            (0..64).filter(|square| zones[man].contains(&(*square as i32 / 8 + 1))).any(|square| {
+                let is_free = !std::mem::replace(&mut tried[square], true)
+                    && seats[square].is_none_or(|other| seat(other, zones, seats, tried));
+                if is_free {
+                    seats[square] = Some(man);
+                }
+                is_free
+            })
+        }
+        let placed = if self.has_placed_pawns { "PPPPPPPP" } else { "" };
+        let both = |letter| {
+            [self.zone(letter).to_vec(), self.zone(letter).iter().map(|rank| 9 - rank).collect()]
+        };
+        let zones: Vec<Vec<i32>> = self.army.chars().chain(placed.chars()).flat_map(both).collect();
+        let mut seats = [None; 64];
+        (0..zones.len()).all(|man| seat(man, &zones, &mut seats, &mut [false; 64]))
+    }
+
     /// The castling field of the first position of play, as file letters.
     pub fn castling_rights(&self, board: &[Man]) -> String {
         let files = match self.castling {

@@ -1,7 +1,6 @@
 //! A match or a tournament: games in colour-swapped pairs, written and counted as they finish.
 
 use std::collections::HashSet;
-use std::fs::File;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -22,6 +21,7 @@ use super::scoresheet::{Scoresheet, read_result};
 use super::stats::{Sprt, Tally};
 use super::{Error, pool};
 use crate::notation::fen;
+use crate::output;
 
 /// A match or tournament as the user describes it.
 pub(crate) struct Contest {
@@ -162,7 +162,7 @@ impl Contest {
 
     fn note_last_position(&self, line: &str) -> Result<(), Error> {
         let Some(path) = &self.files.epd else { return Ok(()) };
-        let file = File::options().append(true).create(true).open(path);
+        let file = output::open_to_append(path);
         file.and_then(|mut file| file.write_all(line.as_bytes())).map_err(Error::file(path))
     }
 }

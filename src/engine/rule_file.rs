@@ -26,6 +26,8 @@ pub(crate) fn name_or_file(text: &str) -> Result<RuleSet, String> {
     let path = Path::new(text);
     let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
     match text.parse() {
+        // A name may have any punctuation, so ./equinox would pass for one.
+        Ok(_) if text.contains(std::path::is_separator) && path.is_file() => load(path),
         Ok(built_in) => Ok(built_in),
         Err(_) if is_toml || path.is_file() => load(path),
         Err(unknown) => Err(format!("{unknown}, or give a rule file")),
@@ -49,6 +51,13 @@ pub(crate) fn load(path: &Path) -> Result<RuleSet, String> {
     loaded.insert(0, (rules, std::path::absolute(path).unwrap_or_else(|_| path.to_owned())));
     loaded.truncate(learned::MOST_REMEMBERED);
     Ok(rules)
+}
+
+/// Whether this process has read rules from the file, under any of its names.
+#[cfg(feature = "cli")]
+pub(crate) fn is_loaded(path: &Path) -> bool {
+    let Ok(real) = path.canonicalize() else { return false };
+    loaded().iter().any(|(_, known)| known.canonicalize().is_ok_and(|known| known == real))
 }
 
 /// Where `tabiya learn` keeps the network of a rule file.

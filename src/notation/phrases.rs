@@ -43,7 +43,11 @@ pub(crate) fn quota_label(rules: &DropRules, quota: Quota, color: Color) -> Stri
 /// As in "at most 3 pawns on rank 6".
 pub(super) fn quota_limit(rules: &DropRules, quota: Quota, color: Color) -> String {
     let aside = if quota.men == Roles::PIECES { " besides pawns" } else { "" };
-    format!("at most {}{aside} {}", counted(quota.most, quota.men), place(rules, quota, color))
+    let limit = match quota.most {
+        0 => format!("no {}", kinds(quota.men, true)),
+        most => format!("at most {}", counted(most, quota.men)),
+    };
+    format!("{limit}{aside} {}", place(rules, quota, color))
 }
 
 fn place(rules: &DropRules, quota: Quota, color: Color) -> String {

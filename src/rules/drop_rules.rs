@@ -53,6 +53,24 @@ pub(crate) enum Castling {
 }
 
 impl DropRules {
+    /// By Hall's theorem, the zones hold both armies unless some set of ranks has fewer squares
+    /// than the men that must go there.
+    pub(crate) fn has_room_for_both_armies(&self) -> bool {
+        let men = |role| {
+            self.army.count(role) + if role == Role::Pawn && self.has_placed_pawns { 8 } else { 0 }
+        };
+        (0..=u8::MAX).map(Ranks).all(|ranks| {
+            let confined = |ranks| {
+                let roles = Role::ALL.into_iter();
+                roles
+                    .filter(|&role| self.zones[role].without(ranks).is_empty())
+                    .map(men)
+                    .sum::<u8>()
+            };
+            usize::from(confined(ranks) + confined(ranks.flipped())) <= 8 * ranks.numbers().count()
+        })
+    }
+
     /// In the order in which refusals are reported.
     #[inline]
     pub(crate) fn quotas(&self) -> impl Iterator<Item = Quota> {

@@ -1,6 +1,5 @@
 //! A child process as lines in and lines out, with no call that can block for ever.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
@@ -12,6 +11,7 @@ use super::tether::Tether;
 use super::{Fault, Program, SELF};
 use crate::arena::run::Stop;
 use crate::notation::text;
+use crate::output;
 
 const LONGEST_LINE: u64 = 32 * 1024;
 /// With this many lines unread, the program has to wait.
@@ -168,7 +168,7 @@ fn command(program: &Program, executable: &Path) -> io::Result<Command> {
     command.args(&program.arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
     command.stderr(Stdio::null());
     if let Some(path) = &program.stderr {
-        let file = File::options().append(true).create(true).open(path);
+        let file = output::open_to_append(path);
         command.stderr(file.map_err(|error| naming(path, error))?);
     }
     if let Some(folder) = &program.folder {

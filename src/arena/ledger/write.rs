@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Origin;
 use crate::arena::Error;
 use crate::arena::book::Format;
+use crate::output::open_to_append;
 
 /// Where a run's games or setups go.
 pub(in crate::arena) enum Ledger {
@@ -86,10 +87,6 @@ impl Ledger {
         drop(file);
         fs::rename(path, &destination).map_err(Error::file(&destination))
     }
-}
-
-fn open_to_append(path: &Path) -> io::Result<File> {
-    File::options().append(true).create(true).open(path)
 }
 
 /// Moves a file's last bytes to another. They are not just deleted, since someone may have typed on.

@@ -90,7 +90,10 @@ pub(in crate::cli) struct MatchArgs {
 }
 
 fn variant_or_960(text: &str) -> Result<(RuleSet, CastlingMode), String> {
-    names::parse_rules(text).or_else(|_| Ok((args::variant(text)?, CastlingMode::Standard)))
+    match args::variant(text) {
+        Ok(rules) => Ok((rules, CastlingMode::Standard)),
+        Err(cause) => names::parse_rules(text).map_err(|_| cause),
+    }
 }
 
 /// The words of each `--engine`, which clap's derive would run together.

@@ -49,6 +49,7 @@ pub(super) fn rule_set(file: &Table, given_name: Option<&str>) -> Result<RuleSet
     quotas.map(|field| draft.read_quotas(field)).transpose()?;
     draft.read_play(file)?;
     draft.check_army()?;
+    draft.check_room()?;
     Ok(RuleSet::named(name, base, draft.rules))
 }
 
@@ -135,6 +136,14 @@ impl Draft {
             }
         };
         Err(Fault::new(self.last_change_from(|rules| check_army(rules).is_ok()), cause))
+    }
+
+    fn check_room(&self) -> Result<(), Fault> {
+        if self.rules.has_room_for_both_armies() {
+            return Ok(());
+        }
+        let cause = "the two armies cannot both be finished: their zones have too few squares";
+        Err(Fault::new(self.last_change_from(DropRules::has_room_for_both_armies), cause))
     }
 
     /// Where a change stands that turns sound rules into unsound ones. The last ones are unsound.

@@ -3,7 +3,7 @@
 use shakmaty::{Color, Role};
 
 use crate::notation::{names, phrases};
-use crate::rules::{Castling, DropRules, Roles, RuleSet};
+use crate::rules::{Castling, DropRules, Quota, Roles, RuleSet};
 
 /// The rules in plain English, a sentence or two for each.
 pub fn sentences(rules: &RuleSet) -> Vec<String> {
@@ -13,7 +13,8 @@ pub fn sentences(rules: &RuleSet) -> Vec<String> {
     let rules = rules.drops();
     let mut sentences = vec![army(rules)];
     sentences.extend(zones(rules));
-    sentences.extend(rules.quotas().map(|quota| {
+    let can_bind = |quota: &Quota| quota.men.iter().any(|role| rules.army.holds(role));
+    sentences.extend(rules.quotas().filter(can_bind).map(|quota| {
         format!("A side may have {}.", phrases::quota_limit(rules, quota, Color::White))
     }));
     sentences.extend(bans(rules).chain(play(rules)).map(str::to_owned));
@@ -85,6 +86,7 @@ fn play(rules: &DropRules) -> [&'static str; 2] {
          Black's last drop.",
     );
     let castling = match rules.castling {
+        _ if !rules.army.holds(Role::Rook) => "There is no castling.",
         Castling::Corners => {
             "A king dropped on its usual square may castle with a rook in a corner."
         }

@@ -69,6 +69,17 @@ fn a_puzzle_of_quotas_is_given_up_on() {
 }
 
 #[test]
+fn zones_must_hold_both_armies_at_once() {
+    let shared = |army| {
+        let zones = "zones = { king = [1], queen = [4, 5], knight = [4, 5], pawn = [4, 5] }";
+        parse(&format!("name = 'x'\nbase = 'randomopening'\narmy = '{army}'\n{zones}"))
+    };
+    assert!(shared("KQNNPPPPP").is_ok());
+    let error = shared("KQNNPPPPPP").unwrap_err().to_string();
+    assert!(error.starts_with("line 4: the two armies cannot both be finished"), "{error}");
+}
+
+#[test]
 fn a_file_reads_alike_however_it_is_saved() {
     let clean = text(&mine("army = 'KQRPPP'\nplay.first = 'black'"));
     let utf16: Vec<u8> =
