@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::engine::rule_file;
 
@@ -27,8 +27,20 @@ pub(crate) fn open_to_append(path: &Path) -> io::Result<File> {
     File::options().append(true).create(true).open(path)
 }
 
+/// Whether two paths lead to one file, which need not exist yet.
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
+    matches!((resolve(one), resolve(other)), (Ok(one), Ok(other)) if one == other)
+}
+
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
+}
+
 fn spare_rule_files(path: &Path) -> io::Result<()> {
-    if rule_file::is_loaded(path) { Err(io::Error::other("it is the rule file")) } else { Ok(()) }
+    if rule_file::loaded_paths().iter().any(|known| is_same_file(known, path)) {
+        return Err(io::Error::other("it is the rule file"));
+    }
+    Ok(())
 }
 
 fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Fallible<T>) -> Fallible<T> {
@@ -38,7 +50,7 @@ fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Fallible<T>) 
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return buffered(File::create(path)?, produce);
     }
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let target = resolve(path)?;
     let folder = target.parent().unwrap_or(&target);
     // The long work goes to a file with no name, which no signal or crash can leave behind.
     let mut nameless = tempfile::tempfile_in(folder)?;

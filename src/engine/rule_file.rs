@@ -53,11 +53,9 @@ pub(crate) fn load(path: &Path) -> Result<RuleSet, String> {
     Ok(rules)
 }
 
-/// Whether this process has read rules from the file, under any of its names.
 #[cfg(feature = "cli")]
-pub(crate) fn is_loaded(path: &Path) -> bool {
-    let Ok(real) = path.canonicalize() else { return false };
-    loaded().iter().any(|(_, known)| known.canonicalize().is_ok_and(|known| known == real))
+pub(crate) fn loaded_paths() -> Vec<PathBuf> {
+    loaded().iter().map(|(_, path)| path.clone()).collect()
 }
 
 /// Where `tabiya learn` keeps the network of a rule file.

@@ -1,6 +1,5 @@
 //! The flags that these subcommands share.
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -100,10 +99,9 @@ impl<F: ValueEnum + Copy + Send + Sync + 'static> OutputArgs<F> {
     }
 }
 
-/// Refuses a flag's output if it is the other file. Neither need exist yet.
+/// Refuses a flag's output if it is the other file.
 pub(in crate::cli) fn must_spare(flag: &str, out: Option<&Path>, other: &Path) -> Fallible {
-    let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
-    if out.and_then(real).is_some_and(|out| Some(out) == real(other)) {
+    if out.is_some_and(|out| output::is_same_file(out, other)) {
         return Err(format!("{flag} would overwrite {}", other.display()).into());
     }
     Ok(())
