@@ -98,6 +98,8 @@ fn rule_sets_and_amounts_of_thinking_are_compared() {
     assert!(page.contains("&lt;script&gt;") && !page.contains("<script"));
     // Scores, results, one trend, two histograms, and a board for each side's six and five men.
     assert_eq!(page.matches("<figure>").count(), 5 + 2 * (6 + 5));
+    folder.run("fairness --from games.pgn --out page.HTM");
+    assert_eq!(folder.read("page.HTM"), page);
 }
 
 #[test]

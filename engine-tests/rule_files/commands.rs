@@ -24,6 +24,16 @@ fn rules_are_printed_as_sentences() {
 }
 
 #[test]
+fn a_quota_of_nothing_is_worded_as_a_ban() {
+    let folder = Folder::new();
+    let quota = "[[quotas]]\nmen = 'K'\nranks = [2]\nmost = 0";
+    folder.write("home.toml", &format!("name = 'home'\nbase = 'equinox'\n{quota}"));
+    let text = folder.run("rules home.toml --format text");
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(text.contains("A side may have no kings on rank 2."), "{text}");
+}
+
+#[test]
 fn a_bad_file_is_refused_with_its_line() {
     let folder = folder();
     folder.write("bad.toml", &DUEL.replace("rook", "castle"));
