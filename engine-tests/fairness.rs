@@ -1,6 +1,8 @@
 //! `tabiya fairness`.
 
 use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
 
 use serde_json::Value;
 use tabiya::notation::rule_file;
@@ -9,6 +11,7 @@ use tabiya::rules::RuleSet;
 use crate::folder::Folder;
 
 const QUICK: &str = "fairness --depth 1 --variety 50 --seed 7";
+const CHANGES: &str = "scripts/analysis/rule-changes";
 
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
@@ -122,17 +125,36 @@ fn a_rule_file_s_games_are_counted_without_it_and_a_changed_file_does_not_resume
     assert!(page.contains("&lt;duel&gt; (2)") && !page.contains("<duel>"));
 }
 
+fn rule_files_in(folder: &str) -> Vec<RuleSet> {
+    fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder))
+        .unwrap()
+        .map(|file| file.unwrap().path())
+        .filter(|path| path.extension() == Some("toml".as_ref()))
+        .map(|path| rule_file::parse(&fs::read_to_string(path).unwrap()).unwrap())
+        .collect()
+}
+
 #[test]
 fn every_change_that_the_study_tries_is_a_sound_rule_file() {
-    let changes = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/analysis/rule-changes");
     let mut games = HashSet::new();
-    for file in std::fs::read_dir(changes).unwrap() {
-        let rules =
-            rule_file::parse(&std::fs::read_to_string(file.unwrap().path()).unwrap()).unwrap();
+    for rules in rule_files_in(CHANGES) {
         assert_ne!(rules.fingerprint(), RuleSet::from(rules.base()).fingerprint(), "{rules}");
         assert!(games.insert(rules.fingerprint()), "{rules}");
     }
     assert!(games.len() >= 12);
+}
+
+#[test]
+fn each_example_has_the_rules_of_the_change_whose_figures_it_bears() {
+    let (examples, changes) = (rule_files_in("examples"), rule_files_in(CHANGES));
+    let fingerprint = |files: &[RuleSet], name: &str| {
+        files.iter().find(|rules| rules.to_string() == name).unwrap().fingerprint()
+    };
+    for (example, change) in
+        [("quiet-opening", "ro-quiet-black-first"), ("modest-equinox", "equinox-pawns-back")]
+    {
+        assert_eq!(fingerprint(&examples, example), fingerprint(&changes, change), "{example}");
+    }
 }
 
 #[test]
