@@ -130,7 +130,7 @@ fn games(study: &Study) -> Document {
         + text_only("\n".to_owned())
         + note(
             "Moves: the mean after the drops. Out of drops: lost for want of a legal drop, by White \
-             and by Black; `tabiya learn` makes that rarer. Setups and armies: how many differ, mirror images aside. Alike: the \
+             and by Black. Setups and armies: how many differ, mirror images aside. Alike: the \
              dropped men that stand on the same squares in any two games.",
         )
 }
