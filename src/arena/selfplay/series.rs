@@ -26,11 +26,12 @@ pub(crate) enum Unit {
 }
 
 impl Unit {
-    fn word(self) -> &'static str {
+    /// The singular and the plural.
+    fn words(self) -> [&'static str; 2] {
         match self {
-            Self::Nodes => "nodes",
-            Self::Milliseconds => "ms",
-            Self::Plies => "plies",
+            Self::Nodes => ["node", "nodes"],
+            Self::Milliseconds => ["ms", "ms"],
+            Self::Plies => ["ply", "plies"],
         }
     }
 }
@@ -46,7 +47,7 @@ impl Thinking {
     pub(super) fn parse(text: &str) -> Option<Self> {
         let (amount, word) = text.split_once(' ')?;
         let units = [Unit::Nodes, Unit::Milliseconds, Unit::Plies];
-        let unit = units.into_iter().find(|unit| unit.word() == word)?;
+        let unit = units.into_iter().find(|unit| unit.words().contains(&word))?;
         Some(Self { amount: amount.parse().ok()?, unit })
     }
 
@@ -64,7 +65,8 @@ impl Thinking {
 
 impl fmt::Display for Thinking {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.amount, self.unit.word())
+        let [one, several] = self.unit.words();
+        write!(f, "{} {}", self.amount, if self.amount == 1 { one } else { several })
     }
 }
 
@@ -111,5 +113,27 @@ impl Series {
         let applies = self.is_adjudicated;
         let (draw, resign) = (applies.then_some(DRAW), applies.then_some(RESIGN));
         Adjudication { draw, resign, ..Adjudication::default() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thinking_is_spelled_in_the_singular_or_plural_and_read_back() {
+        let cases = [
+            (1, Unit::Plies, "1 ply"),
+            (2, Unit::Plies, "2 plies"),
+            (1, Unit::Nodes, "1 node"),
+            (5000, Unit::Nodes, "5000 nodes"),
+            (1, Unit::Milliseconds, "1 ms"),
+        ];
+        for (amount, unit, text) in cases {
+            let thinking = Thinking { amount, unit };
+            assert_eq!(thinking.to_string(), text);
+            assert_eq!(Thinking::parse(text), Some(thinking));
+        }
+        assert_eq!(Thinking::parse("1 plies"), Some(Thinking { amount: 1, unit: Unit::Plies }));
     }
 }
