@@ -181,3 +181,35 @@ impl fmt::Display for Standings {
         self.remarks().iter().try_for_each(|remark| writeln!(f, "{remark}"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::ByColor;
+
+    use super::super::GameResult;
+    use super::*;
+
+    #[test]
+    fn the_order_is_by_group_rating_score_and_name_whatever_the_order_of_the_games() {
+        // Zed and Yan are level, but Zed also beat Xi. Ann and Bob met no one else.
+        let mut games = [
+            ("Bob", "Ann", WIN / 2),
+            ("Yan", "Zed", WIN / 2),
+            ("Zed", "Xi", WIN),
+            ("Zed", "Xi", WIN / 2),
+        ];
+        for _ in 0..games.len() {
+            let mut tally = Tally::new(false);
+            for (index, (white, black, white_points)) in (0..).zip(games) {
+                let names = ByColor { white, black }.map(str::to_owned);
+                let game = GameResult { names, white_points, pair: index, ..GameResult::default() };
+                tally.add(index, &game);
+            }
+            let players = tally.standings().players;
+            let names: Vec<&str> = players.iter().map(|row| row.totals.name.as_str()).collect();
+            assert_eq!(names, ["Zed", "Yan", "Xi", "Ann", "Bob"]);
+            assert_eq!(players[0].elo, players[1].elo);
+            games.rotate_left(1);
+        }
+    }
+}
