@@ -24,6 +24,10 @@ fn a_learned_network_is_used_for_its_own_rules_and_no_others() {
     let trained = evaluation(&mut client, &folder, "duel.toml");
     assert_ne!(trained, untrained);
     folder.write("copy.toml", &DUEL.replace("'duel'", "'copy'"));
+    for (file, is_borrowed) in [("duel.toml", false), ("copy.toml", true)] {
+        let study = folder.json(&format!("fairness --variant {file} --games 1 --depth 1"));
+        assert_eq!(study["rule_sets"][0]["borrowed_network"], is_borrowed, "{file}");
+    }
     assert_eq!(evaluation(&mut client, &folder, "copy.toml"), trained, "duel keeps its own");
     client.set("UCI_Variant", "copy");
     client.place("Ra1 Kg8 Kg1");

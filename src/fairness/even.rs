@@ -54,6 +54,7 @@ pub(crate) struct Checked {
     pub(super) name: String,
     pub(super) thinking: Thinking,
     pub(super) method: String,
+    pub(super) borrowed_network: bool,
     pub(super) wanted: usize,
     pub(super) candidates: usize,
     #[serde(skip)]
@@ -84,6 +85,11 @@ impl Wish {
             return Err(Error::Run(format!("no game goes on after {drops} drops: lower --drops")));
         }
         let games = self.play(run, &openings, 0, listener)?;
+        let remedy = if games[0].has_borrowed_network() {
+            "run `tabiya learn` on the rule file, since its network was trained for other rules"
+        } else {
+            "raise --drops, --even or --games"
+        };
         let point = |(game, from): (&&Sample, &Candidate)| (from.score.lead(), game.white_points());
         let games: Vec<_> = games.iter().zip(openings.iter().cycle()).map(point).collect();
         let trial = Trial { curve: Curve::fit(&games), games };
@@ -95,7 +101,7 @@ impl Wish {
         if tilt(&openings[0]) > TOLERANCE {
             return Err(Error::Run(format!(
                 "none of {candidates} openings is level, and White scores {:.0}% after the best: \
-                 raise --drops, --even or --games",
+                 {remedy}",
                 100.0 * expected(&openings[0])
             )));
         }
@@ -131,6 +137,7 @@ impl Wish {
             name: self.series.rules.to_string(),
             thinking: self.series.thinking,
             method: games[0].method.clone(),
+            borrowed_network: games[0].has_borrowed_network(),
             wanted: self.openings,
             candidates,
             openings: openings.into_iter().enumerate().map(opening).collect(),

@@ -6,7 +6,7 @@ use super::estimate::Estimate;
 use super::measure::{Measure, Results};
 use crate::arena::Error;
 use crate::arena::selfplay::{Listener, Sample, SelfPlay, Series};
-use crate::rules::Game;
+use crate::rules::{Game, RuleSet};
 
 /// Each worker plays so many games of a series before the next has its turn. More would leave an
 /// interrupted run lopsided, and fewer would start the engines too often.
@@ -43,7 +43,10 @@ pub(crate) struct Study {
 pub(super) struct Subject {
     /// Namesakes are numbered.
     pub name: String,
+    #[serde(skip)]
+    pub rules: RuleSet,
     pub method: String,
+    pub borrowed_network: bool,
     pub trend: Option<Trend>,
     /// From the least thinking to the most, and never empty.
     pub levels: Vec<Measure>,
@@ -92,6 +95,7 @@ impl Study {
 impl Subject {
     fn of(games: Vec<&Sample>) -> Self {
         let (rules, method) = (games[0].rules, games[0].method.clone());
+        let borrowed_network = games[0].has_borrowed_network();
         let levels = grouped(games.into_iter(), |game| game.thinking);
         let mut levels: Vec<Measure> = levels.iter().map(|games| Measure::of(games)).collect();
         levels.sort_by_key(|level| level.thinking.amount);
@@ -99,7 +103,7 @@ impl Subject {
             [least, .., most] => Some(Trend::between(least.results.score(), most.results.score())),
             _ => None,
         };
-        Self { name: rules.to_string(), method, trend, levels }
+        Self { name: rules.to_string(), rules, method, borrowed_network, trend, levels }
     }
 
     /// The games with the most thinking.

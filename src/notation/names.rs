@@ -152,7 +152,7 @@ pub(crate) fn parse_role(text: &str) -> Option<Role> {
 }
 
 /// As in "1, 2 and 4".
-pub(super) fn listed(items: &[impl ToString], conjunction: &str) -> String {
+pub(crate) fn listed(items: &[impl ToString], conjunction: &str) -> String {
     let words: Vec<String> = items.iter().map(ToString::to_string).collect();
     match words.split_last() {
         Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),

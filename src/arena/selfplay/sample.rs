@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use shakmaty::{Board, Color};
 
-use super::{Series, Thinking};
+use super::series::{LEARNED, Series, Thinking};
 use crate::arena::Error;
 use crate::arena::ledger::{Entry, Kind, Stamp, entries};
 use crate::notation::pgn::{Record, read_one};
@@ -55,6 +55,12 @@ impl Sample {
         let record = read_one(None, &entry.text, None).map_err(|fault| fault.to_string());
         let sample = record.and_then(|record| Self::of(&record.ok_or("it is empty")?));
         sample.map_err(|cause| format!("round {}: {cause}", stamp.index + 1))
+    }
+
+    /// Whether its drops were chosen by a network that was trained for other rules.
+    pub(crate) fn has_borrowed_network(&self) -> bool {
+        let is_copy = RuleSet::built_in().any(|it| it.fingerprint() == self.rules.fingerprint());
+        !is_copy && !self.method.contains(LEARNED)
     }
 
     pub(crate) fn white_points(&self) -> f64 {

@@ -13,6 +13,8 @@ use crate::engine::build_summary;
 use crate::eval::learned;
 use crate::rules::RuleSet;
 
+/// In a method, it stands before the checksum of a rule file's own network.
+pub(super) const LEARNED: &str = " learned-";
 /// Both sides must see the lead, so that one side's blind spot decides no game.
 const RESIGN: ResignRule = ResignRule { moves: 4, score: 600, is_two_sided: true };
 const DRAW: DrawRule = DrawRule { after_move: 40, moves: 8, score: 10 };
@@ -92,7 +94,7 @@ impl Series {
         let ending = if self.is_adjudicated { "adjudicated" } else { "played out" };
         // The last line names the vector path, which changes no result.
         let build: Vec<&str> = build_summary().lines().take(2).collect();
-        let network = learned::checksum(&self.rules).map(|sum| format!(" learned-{sum:08x}"));
+        let network = learned::checksum(&self.rules).map(|sum| format!("{LEARNED}{sum:08x}"));
         let (build, network) = (build.join(", "), network.unwrap_or_default());
         format!("variety {} cp, {ending}, Tabiya {build}{network}", self.variety)
     }

@@ -2,7 +2,7 @@
 
 use maud::html;
 
-use super::{answer, percent, score};
+use super::{answer, borrowed_network_warning, percent, score};
 use crate::analysis::picture::board;
 use crate::analysis::report::Document;
 use crate::analysis::report::document::{bullets, figure, heading, html_only, paragraph, table};
@@ -23,7 +23,10 @@ pub(crate) fn document(book: &Checked) -> Document {
         percent(results.draws),
         answer(estimate),
     );
-    if openings.len() < book.wanted {
+    if estimate.edge().is_some() {
+        summary +=
+            " So this book is not level: more --games or other --drops may find one that is.";
+    } else if openings.len() < book.wanted {
         summary += " No more were level: another number of --drops may give more.";
     }
     let row = |Opening { drops, score, expected, games, white_points, .. }: &Opening| {
@@ -39,6 +42,7 @@ pub(crate) fn document(book: &Checked) -> Document {
          whole: one opening's few games say little."
     );
     paragraph(&summary)
+        + borrowed_network_warning(book.borrowed_network.then_some(name.as_str()).as_slice())
         + html_only(boards)
         + table(["Opening", ">Engine", ">Expected", ">White's points"], openings.iter().map(row))
         + heading("Method")

@@ -7,6 +7,8 @@ pub(crate) use even::document as even_openings;
 pub(crate) use study::document as study;
 
 use super::estimate::Estimate;
+use crate::analysis::report::Document;
+use crate::analysis::report::document::{paragraph, text_only};
 use crate::notation::names;
 
 pub(super) fn percent(share: f64) -> String {
@@ -21,4 +23,19 @@ pub(super) fn score(Estimate { value, margin }: Estimate) -> String {
 fn answer(white_score: Estimate) -> String {
     let edge = white_score.edge().map(|side| format!("{} has the edge", names::side(side)));
     edge.unwrap_or_else(|| "no edge shown".to_owned())
+}
+
+fn warning(text: &str) -> Document {
+    text_only("\n".to_owned()) + paragraph(text)
+}
+
+fn borrowed_network_warning(games: &[&str]) -> Document {
+    if games.is_empty() {
+        return Document::default();
+    }
+    warning(&format!(
+        "A network trained for other rules placed the men in {}, so even a clear result may be far \
+         off. Run `tabiya learn` on the rule file, and measure again.",
+        names::listed(games, "and")
+    ))
 }

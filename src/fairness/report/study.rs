@@ -3,7 +3,7 @@
 use maud::html;
 use shakmaty::{Color, Role};
 
-use super::{answer, percent, score};
+use super::{answer, borrowed_network_warning, percent, score, warning};
 use crate::analysis::report::Document;
 use crate::analysis::report::document::{
     bullets, folded, heading, html_only, note, paragraph, table, text_only,
@@ -14,7 +14,7 @@ use crate::fairness::measure::{Measure, Results};
 use crate::fairness::plots;
 use crate::fairness::setups::Variety;
 use crate::fairness::study::{Growth, Study, Subject, Trend};
-use crate::notation::names;
+use crate::notation::{names, rule_file};
 
 /// So many squares are named for each kind of man.
 const FAVOURITES: usize = 3;
@@ -54,18 +54,27 @@ fn scores(study: &Study) -> Document {
 }
 
 fn warnings(study: &Study) -> Document {
-    let warning = |(set, level): (&Subject, &Measure)| {
+    let of_repeats = |(set, level): (&Subject, &Measure)| {
         let (games, worth) = (level.results.games, level.variety.effective_games);
         (worth < LEAST_EFFECTIVE * games as f64).then(|| {
-            let warning = format!(
+            warning(&format!(
                 "Setups repeat in {} at {}, so its {games} games count as {worth:.0} in the \
                  margin. A higher --variety makes them differ more.",
                 set.name, level.thinking
-            );
-            text_only("\n".to_owned()) + note(&warning)
+            ))
         })
     };
-    study.levels().filter_map(warning).collect()
+    let first = &study.rule_sets[0].name;
+    let of_other_thinking = |set: &Subject| {
+        set.levels.iter().all(|level| level.against_first.is_none()).then(|| {
+            let name = &set.name;
+            warning(&format!("{name} is not compared with {first}, whose thinking was different."))
+        })
+    };
+    let borrowers = study.rule_sets.iter().filter(|set| set.borrowed_network);
+    borrowed_network_warning(&borrowers.map(|set| set.name.as_str()).collect::<Vec<_>>())
+        + study.levels().filter_map(of_repeats).collect()
+        + study.rule_sets[1..].iter().filter_map(of_other_thinking).collect()
 }
 
 fn difference(Estimate { value, margin }: Estimate) -> String {
@@ -170,6 +179,8 @@ fn method(study: &Study) -> Document {
     } else {
         sets.iter().map(|set| format!("{}: {}", set.name, set.method)).collect()
     };
+    let files = sets.iter().filter(|set| !set.rules.is_built_in());
+    lines.extend(files.map(|set| format!("{} is {}", set.name, rule_file::one_line(&set.rules))));
     lines.extend(study.seed.map(|seed| format!("seed {seed}")));
     heading("Method")
         + paragraph(

@@ -21,7 +21,7 @@ use toml::de::{DeTable, DeValue};
 
 use field::{Fault, Table};
 pub use sentences::sentences;
-pub(super) use write::one_line;
+pub(crate) use write::one_line;
 pub use write::text;
 
 use crate::rules::{Allow, Castling, RuleSet};
