@@ -23,6 +23,15 @@ fn a_loaded_file_is_a_variant_like_any_other() {
 }
 
 #[test]
+fn an_unknown_variant_is_answered_with_the_way_to_a_file_s_game() {
+    let (folder, mut client) = (folder(), Client::start());
+    assert!(client.place("new duel")[0].ends_with("equinox-g1 or placement"));
+    assert!(client.place("new duel.toml")[0].ends_with("with the option RuleFile"));
+    client.set("RuleFile", &folder.path("duel.toml").display().to_string());
+    assert!(client.place("new dual")[0].ends_with("or a loaded game such as duel"));
+}
+
+#[test]
 fn loading_again_takes_a_changed_file_and_a_bad_one_changes_nothing() {
     let (folder, mut client) = (folder(), Client::start());
     let load = format!("setoption name RuleFile value {}", folder.path("duel.toml").display());

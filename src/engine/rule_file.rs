@@ -24,14 +24,17 @@ fn loaded() -> MutexGuard<'static, Vec<(RuleSet, PathBuf)>> {
 /// The built-in game of this name, or else the game of this file.
 pub(crate) fn name_or_file(text: &str) -> Result<RuleSet, String> {
     let path = Path::new(text);
-    let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
     match text.parse() {
         // A name may have any punctuation, so ./equinox would pass for one.
         Ok(_) if text.contains(std::path::is_separator) && path.is_file() => load(path),
         Ok(built_in) => Ok(built_in),
-        Err(_) if is_toml || path.is_file() => load(path),
+        Err(_) if is_toml(path) || path.is_file() => load(path),
         Err(unknown) => Err(format!("{unknown}, or give a rule file")),
     }
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
 }
 
 /// Reads a file and its network, and makes its game known by name. The error names the file and
@@ -84,16 +87,28 @@ fn read(path: &Path) -> Result<RuleSet, String> {
 }
 
 /// The built-in game of this name, or else the loaded one.
-pub(crate) fn named(name: &str) -> Result<RuleSet, UnknownVariant> {
-    name.parse().or_else(|unknown| {
-        loaded().iter().map(|&(rules, _)| rules).find(|it| is_called(it, name)).ok_or(unknown)
+pub(crate) fn named(name: &str) -> Result<RuleSet, String> {
+    name.parse().or_else(|unknown: UnknownVariant| {
+        loaded_as(name).ok_or_else(|| {
+            if is_toml(Path::new(name)) {
+                return format!("{unknown}, or load that file with the option {OPTION}");
+            }
+            match loaded().first() {
+                Some((latest, _)) => format!("{unknown}, or a loaded game such as {latest}"),
+                None => unknown.to_string(),
+            }
+        })
     })
+}
+
+fn loaded_as(name: &str) -> Option<RuleSet> {
+    loaded().iter().map(|&(rules, _)| rules).find(|rules| is_called(rules, name))
 }
 
 /// Every game that can be [`named`].
 pub(crate) fn games() -> Vec<RuleSet> {
     let files: Vec<RuleSet> = loaded().iter().rev().map(|&(rules, _)| rules).collect();
-    let is_current = |rules: &RuleSet| named(&rules.to_string()).as_ref() == Ok(rules);
+    let is_current = |rules: &RuleSet| loaded_as(&rules.to_string()) == Some(*rules);
     RuleSet::built_in().chain(files.into_iter().filter(is_current)).collect()
 }
 

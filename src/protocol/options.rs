@@ -164,7 +164,7 @@ impl Settings {
             Kind::Paths(paths) => {
                 *paths(&mut self.engine) = Options::paths(if value == EMPTY { "" } else { value });
             }
-            Kind::Variant => self.variant = rule_file::named(value).map_err(|it| it.to_string())?,
+            Kind::Variant => self.variant = rule_file::named(value)?,
             Kind::RuleFile if !value.is_empty() && value != EMPTY => {
                 let loaded = rule_file::load(Path::new(value))?;
                 if is_called(&self.variant, &loaded.to_string()) {

@@ -48,7 +48,7 @@ pub(super) fn rule_set(file: &Table, given_name: Option<&str>) -> Result<RuleSet
     draft.read_zones(file)?;
     quotas.map(|field| draft.read_quotas(field)).transpose()?;
     draft.read_play(file)?;
-    draft.check_army()?;
+    draft.check_army(quotas.is_none().then_some(base))?;
     draft.check_room()?;
     Ok(RuleSet::named(name, base, draft.rules))
 }
@@ -125,7 +125,8 @@ impl Draft {
         Ok(())
     }
 
-    fn check_army(&self) -> Result<(), Fault> {
+    /// `lender` is the base, if the file keeps its quotas.
+    fn check_army(&self, lender: Option<Variant>) -> Result<(), Fault> {
         let cause = match check_army(&self.rules) {
             Ok(()) => return Ok(()),
             Err(Unfinishable::Proved) => {
@@ -134,6 +135,12 @@ impl Draft {
             Err(Unfinishable::Presumed) => {
                 "no army can be finished, as far as a long search shows: loosen the quotas"
             }
+        };
+        let mut without_quotas = self.rules;
+        without_quotas.set_quotas(&[]);
+        let cause = match lender.filter(|_| check_army(&without_quotas).is_ok()) {
+            Some(base) => format!("{cause}: the quotas of {base} hold unless you give quotas = []"),
+            None => cause.to_owned(),
         };
         Err(Fault::new(self.last_change_from(|rules| check_army(rules).is_ok()), cause))
     }

@@ -34,6 +34,7 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         ("[zones]\npawn = [1, 2]", 4, "never go on the first or last"),
         ("[zones]\nking = [1]\nqueen = [1, 5]", 5, "both use ranks 4 and 5"),
         ("[zones]\nqueen = []\nking = [2]", 4, "no army can be finished"),
+        ("[zones]\npawn = [4]", 4, "the quotas of equinox hold unless"),
         ("[allow]\ndoubled-pawns = 'yes'", 4, "true or false"),
         ("[play]\nfirst = 'red'", 4, r#""white" or "black""#),
         ("[play]\nquotas = []", 4, "above the first heading"),
@@ -56,6 +57,14 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         ("name = 'x'\nbase = 'placement'\narmy = 'KPP'", "all eight pawns"),
     ] {
         assert!(parse(text).unwrap_err().cause().contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn castling_is_told_of_only_if_king_and_rook_may_stand_on_the_first_rank() {
+    for (zone, castles) in [("king = [1, 2]", true), ("king = [2]", false), ("rook = [2]", false)] {
+        let told = sentences(&mine(&format!("army = 'KR'\nzones.{zone}"))).concat();
+        assert_eq!(told.contains("may castle"), castles, "{told}");
     }
 }
 

@@ -127,7 +127,7 @@ impl GameState {
         let is_960 = name == CHESS960;
         self.castling = CastlingMode::from_chess960(is_960);
         let variant = if is_960 { Ok(Variant::Chess.into()) } else { rule_file::named(name) };
-        self.start(variant.map(Game::under).map_err(|error| error.to_string()));
+        self.start(variant.map(Game::under));
         if !self.is_stale && self.game.rules().has_drops() {
             send(features::setup(self.game.rules()));
         }
