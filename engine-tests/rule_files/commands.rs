@@ -130,3 +130,20 @@ fn every_command_takes_a_file() {
         "an army has 6 of the pawns",
     );
 }
+
+#[test]
+fn a_book_that_was_made_under_other_rules_is_noticed() {
+    let folder = folder();
+    folder.run(&format!("{MATCH} --games 1 --pgnout book.pgn"));
+    let from_book = format!("{MATCH} --games 1 --openings file=book.pgn plies=4");
+    let warnings = || {
+        let output = folder.command(&from_book).output().unwrap();
+        assert!(output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert!(!warnings().contains("book.pgn"));
+    folder.write("duel.toml", &DUEL.replace("black", "white"));
+    assert!(warnings().contains("book.pgn: game 1: it was made when duel had other rules"));
+    let cause = "game 1: it was made for duel, and --variant is equinox";
+    folder.refuses(&from_book.replace("duel.toml", "equinox"), 1, cause);
+}

@@ -89,7 +89,7 @@ impl Openings {
         let file = File::open(&book.path).map_err(Error::file(&book.path))?;
         let loaded = match book.format {
             Format::Epd => self.load_epd(file),
-            Format::Pgn => self.load_pgn(file, book.most_plies),
+            Format::Pgn => self.load_pgn(file, book),
         };
         loaded.map_err(|cause| Error::content(&book.path, cause))?;
         if self.lines.is_empty() {
@@ -115,14 +115,35 @@ impl Openings {
         Ok(())
     }
 
-    fn load_pgn(&mut self, file: File, most_plies: usize) -> Result<(), String> {
+    /// Drops that were made under other rules are taken if they are legal, but with a warning.
+    fn load_pgn(&mut self, file: File, book: &BookSpec) -> Result<(), String> {
+        let mut first_mismatch = None;
         for (number, record) in (1u64..).zip(Reader::new(file, Some(self.variant))) {
             let game = record.map_err(|error| error.to_string())?.game;
-            let moves = game.moves().iter().copied().take(most_plies).collect();
+            let moves = game.moves().iter().copied().take(book.most_plies).collect();
             let added = self.add(Line { fen: fen(game.start()).into(), moves });
-            added.map_err(|cause| format!("game {number}: {cause}"))?;
+            let mismatch = self.mismatch(&game).map(|cause| format!("game {number}: {cause}"));
+            added.map_err(|cause| match &mismatch {
+                Some(mismatch) => format!("{mismatch}: {cause}"),
+                None => format!("game {number}: {cause}"),
+            })?;
+            first_mismatch = first_mismatch.or(mismatch);
+        }
+        if let Some(mismatch) = first_mismatch {
+            log::warn!("{}: {mismatch}", book.path.display());
         }
         Ok(())
+    }
+
+    fn mismatch(&self, opening: &Game) -> Option<String> {
+        let (theirs, ours) = (opening.rules(), self.variant);
+        (opening.start().is_drop_phase() && theirs.fingerprint() != ours.fingerprint()).then(|| {
+            if theirs.to_string() == ours.to_string() {
+                format!("it was made when {ours} had other rules")
+            } else {
+                format!("it was made for {theirs}, and --variant is {ours}")
+            }
+        })
     }
 
     fn add(&mut self, line: Line) -> Result<(), String> {
