@@ -125,6 +125,38 @@ fn a_rule_file_s_games_are_counted_without_it_and_a_changed_file_does_not_resume
     assert!(page.contains("&lt;duel&gt; (2)") && !page.contains("<duel>"));
 }
 
+#[test]
+fn the_report_says_what_weakens_its_verdict() {
+    let folder = Folder::new();
+    folder.write("copy.toml", "name = 'copy'\nbase = 'placement'");
+    folder.write("duel.toml", "name = 'duel'\nbase = 'equinox'\narmy = 'KP'");
+    let report = |flags: &str| {
+        let text = folder.run(&format!("fairness --games 1 --seed 1 {flags}"));
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let sound = report("--variant placement copy.toml --depth 1 --pgnout games.pgn");
+    assert!(!sound.contains("tabiya learn") && !sound.contains("not compared"), "{sound}");
+    let weak = report("--from games.pgn --variant duel.toml --depth 2");
+    for sentence in [
+        "A network trained for other rules placed the men in duel, so",
+        "duel is not compared with placement",
+        "duel is {version=1, base='equinox', army='KP'}",
+    ] {
+        assert!(weak.contains(sentence), "{weak}");
+    }
+}
+
+#[test]
+fn no_report_takes_the_place_of_games() {
+    let folder = Folder::new();
+    folder.write("kept.PGN", "1. e4 *");
+    folder.write("other.pgn", "[Variant \"chess\"]\n\n1. d4 *");
+    for command in ["fairness --variant equinox", "explore other.pgn", "players other.pgn"] {
+        folder.refuses(&format!("{command} --out kept.PGN"), 1, "the report, which is no PGN");
+    }
+    assert_eq!(folder.read("kept.PGN"), "1. e4 *");
+}
+
 fn rule_files_in(folder: &str) -> Vec<RuleSet> {
     fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder))
         .unwrap()
@@ -189,6 +221,7 @@ fn what_cannot_be_measured_is_refused_before_any_game() {
         ("--variant equinox Equinox", 2, "twice"),
         ("--variant equinox --nodes 2,500", 2, "2,500"),
         ("--variant equinox --nodes 5 --depth 1", 2, "cannot be used with"),
+        ("--variant equinox --resume", 2, "give --pgnout"),
         ("--variant equinox --shard 1/2", 2, "needs a --seed"),
         ("--variant equinox --games 1 --shard 2/2 --seed 1", 1, "more shards than --games"),
         ("--variant equinox --pgnout a.pgn --out ./a.pgn", 1, "--out would overwrite"),

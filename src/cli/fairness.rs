@@ -146,7 +146,7 @@ impl FairnessArgs {
         self.output.write(|format| {
             let mut seed = None;
             if !series.is_empty() {
-                let run = self.run.start(total, &settings, self.pgnout.is_some())?;
+                let run = self.run.start(total, &settings, ("--pgnout", self.pgnout.as_deref()))?;
                 let mut games = SelfPlay::open(&run, Starts::Usual, self.pgnout.as_deref())?;
                 let played = fairness::play(&mut games, series, self.games, &mut progress());
                 (ending, seed) = (played.map_err(|it| self.advised(it)), Some(games.seed()));
@@ -177,7 +177,7 @@ impl FairnessArgs {
 
         let wish = Wish { series, openings, drops, games };
         let settings = [format!("{} {openings} {drops} {games}", series.settings())];
-        let run = self.run.start(2 * games, &[&settings], self.pgnout.is_some())?;
+        let run = self.run.start(2 * games, &[&settings], ("--pgnout", self.pgnout.as_deref()))?;
         self.output.write(|format| {
             let mut games = SelfPlay::open(&run, Starts::Chosen, self.pgnout.as_deref())?;
             let mut find = || wish.find(&mut games, &mut progress()).map_err(|it| self.advised(it));

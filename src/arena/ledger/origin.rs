@@ -40,7 +40,8 @@ impl Origin<'_> {
             last = entry?.stamp().map(|stamp| stamp.run).filter(is_wanted).or(last);
         }
         let id = last.ok_or_else(|| {
-            let cause = "nothing in it was made with these settings, so it cannot be resumed";
+            let cause = "nothing in it was made with these settings, so it cannot be resumed: \
+                         give the rules, flags and seed of the run that wrote it";
             Error::content(path, cause)
         })?;
         for entry in entries(path)? {

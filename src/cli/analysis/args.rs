@@ -89,7 +89,14 @@ impl<F: ValueEnum + Copy + Send + Sync + 'static> OutputArgs<F> {
 
     /// Opens the output before the report is made, so that a bad path wastes no search.
     pub(in crate::cli) fn write(&self, report: impl FnOnce(F) -> Fallible<String>) -> Fallible {
-        output::write_to(self.out.as_deref(), |out: &mut dyn Write| {
+        let out = self.out.as_deref();
+        let is_pgn = out.and_then(Path::extension).is_some_and(|it| it.eq_ignore_ascii_case("pgn"));
+        if is_pgn && chosen_format(self.format, out).is_none() {
+            return Err(
+                "--out takes the report, which is no PGN: end it in .txt, .json or .html".into()
+            );
+        }
+        output::write_to(out, |out: &mut dyn Write| {
             Ok(out.write_all(report(self.format())?.as_bytes())?)
         })
     }

@@ -185,7 +185,7 @@ impl MatchArgs {
             adjudication: endings.adjudication()?,
             sprt,
             pause: Duration::from_millis(self.wait.into()),
-            run: self.run.start(schedule.total(), &settings, files.pgn.is_some())?,
+            run: self.run.start(schedule.total(), &settings, ("--pgnout", files.pgn.as_deref()))?,
             schedule,
             files,
         })

@@ -1,5 +1,6 @@
 //! The flags that `match` and `setups` share.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use clap::{Args, value_parser};
@@ -32,20 +33,23 @@ pub(in crate::cli) struct RunArgs {
 }
 
 impl RunArgs {
-    /// `settings` are the arguments that a resumed run or another shard must repeat.
+    /// `settings` are the arguments that a resumed run or another shard must repeat. `flag` names
+    /// the file to which the run adds.
     ///
     /// From here on Ctrl-C winds the run down.
     pub(in crate::cli) fn start(
         &self,
         total: u64,
         settings: &[&[String]],
-        has_file: bool,
+        (flag, file): (&str, Option<&Path>),
     ) -> Result<Run, clap::Error> {
         if self.shard.is_some() && self.seed == 0 {
             return Err(usage("--shard needs a --seed, the same for every shard"));
         }
-        if self.resume && !has_file {
-            return Err(usage("--resume needs the file that the run was writing"));
+        if self.resume && file.is_none() {
+            return Err(usage(format!(
+                "--resume needs the file that the run was writing: give {flag}"
+            )));
         }
         let groups: Vec<String> = settings.iter().map(|words| canonical(words)).collect();
         Ok(Run {

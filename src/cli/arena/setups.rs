@@ -104,7 +104,7 @@ impl SetupsArgs {
             run: self.run.start(
                 self.count,
                 &[&book, &settings, &judge_words],
-                self.out.is_some(),
+                ("--out", self.out.as_deref()),
             )?,
         })
     }
