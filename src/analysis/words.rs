@@ -11,14 +11,6 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     }
 }
 
-/// As in "a, b and c".
-pub(super) fn listed(items: &[String]) -> String {
-    match items {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => items.concat(),
-    }
-}
-
 pub(crate) fn capitalised(word: &str) -> String {
     word[..1].to_uppercase() + &word[1..]
 }

@@ -7,7 +7,6 @@ use shakmaty::{ByRole, Color, Move, Role};
 use super::{Fact, Kind};
 use crate::analysis::continuation::Continuation;
 use crate::analysis::evaluation::Cost;
-use crate::analysis::words::listed;
 use crate::notation::names;
 use crate::rules::Position;
 
@@ -52,7 +51,7 @@ impl Haul {
                 1 => Some(format!("a {}", names::role(role))),
                 count => Some(format!("{count} {}s", names::role(role))),
             };
-            listed(&Role::ALL.into_iter().rev().filter_map(name).collect::<Vec<_>>())
+            names::listed(&Role::ALL.into_iter().rev().filter_map(name).collect::<Vec<_>>(), "and")
         };
         let winner = names::side(self.line.after(0).turn() ^ (sign < 0));
         let result = match (sign, men(-sign)) {

@@ -7,7 +7,7 @@ use super::why;
 use crate::analysis::army::{Counter, Meeting, Versus, Weaknesses, drop_names};
 use crate::analysis::continuation::drop_name;
 use crate::analysis::picture::board;
-use crate::analysis::words::{counted, listed};
+use crate::analysis::words::counted;
 use crate::notation::{fen, names};
 
 pub(crate) fn versus(versus: &Versus) -> Document {
@@ -50,7 +50,7 @@ pub(crate) fn weaknesses(found: &Weaknesses) -> Document {
     let loose = found.undefended.into_iter().filter_map(|square| {
         Some(format!("the {} on {square}", names::role(found.board.role_at(square)?)))
     });
-    let loose = match listed(&loose.collect::<Vec<_>>()) {
+    let loose = match names::listed(&loose.collect::<Vec<_>>(), "and") {
         men if men.is_empty() => "Every man is defended.".to_owned(),
         men => format!("Nothing defends {men}."),
     };
