@@ -2,6 +2,9 @@
 
 use std::fs;
 
+use tabiya::notation::{play_score, rule_file};
+use tabiya::rules::Game;
+
 use super::{DUEL, folder};
 use crate::folder::Folder;
 
@@ -73,14 +76,22 @@ fn no_output_goes_to_the_rule_file() {
 #[test]
 fn a_game_opens_without_its_file_and_its_name_stays_text() {
     let folder = Folder::new();
-    folder.write("odd.toml", &DUEL.replace("'duel'", r#"'<b>"]{x} \'"#));
+    let rules = DUEL.replace("'duel'", r#"'<b>"]{x} \'"#);
+    folder.write("odd.toml", &rules);
     let line = "match --variant odd.toml --engine cmd=self --engine cmd=self proto=xboard \
                 --each depth=1 --maxmoves 3 --games 2 --pgnout odd.pgn";
     folder.run(line);
     fs::remove_file(folder.path("odd.toml")).unwrap();
     let pgn = folder.read("odd.pgn");
     assert_eq!(pgn.matches(r#"[Variant "<b>\"]{x} \\"]"#).count(), 2, "{pgn}");
-    assert_eq!(pgn.matches("[Termination \"adjudication\"]").count(), 2, "{pgn}");
+    assert_eq!(pgn.matches("[Termination ").count(), 2, "{pgn}");
+    for written in pgn.split("[Event \"?\"]").skip(1) {
+        let mut game = Game::under(rule_file::parse(&rules).unwrap());
+        play_score(&mut game, written).unwrap();
+        // A few games end in mate before --maxmoves stops them.
+        let ending = if game.outcome().is_some() { "normal" } else { "adjudication" };
+        assert!(written.contains(&format!("[Termination \"{ending}\"]")), "{written}");
+    }
 
     let review = folder.json("review odd.pgn --depth 1");
     let game = &review["games"][0];
