@@ -8,7 +8,7 @@ use serde_json::Value;
 use tabiya::notation::rule_file;
 use tabiya::rules::RuleSet;
 
-use crate::folder::Folder;
+use crate::folder::{Folder, unwrapped};
 
 const QUICK: &str = "fairness --depth 1 --variety 50 --seed 7";
 const CHANGES: &str = "scripts/analysis/rule-changes";
@@ -130,10 +130,8 @@ fn the_report_says_what_weakens_its_verdict() {
     let folder = Folder::new();
     folder.write("copy.toml", "name = 'copy'\nbase = 'placement'");
     folder.write("duel.toml", "name = 'duel'\nbase = 'equinox'\narmy = 'KP'");
-    let report = |flags: &str| {
-        let text = folder.run(&format!("fairness --games 1 --seed 1 {flags}"));
-        text.split_whitespace().collect::<Vec<_>>().join(" ")
-    };
+    let report =
+        |flags: &str| unwrapped(&folder.run(&format!("fairness --games 1 --seed 1 {flags}")));
     let sound = report("--variant placement copy.toml --depth 1 --pgnout games.pgn");
     assert!(!sound.contains("tabiya learn") && !sound.contains("not compared"), "{sound}");
     let weak = report("--from games.pgn --variant duel.toml --depth 2");

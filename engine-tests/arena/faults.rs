@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::{tags, unwrapped};
-use crate::folder::{Folder, assert_fails};
+use super::tags;
+use crate::folder::{Folder, assert_fails, unwrapped};
 
 /// Both games go wrong at the same search, which shows that the engine was started afresh.
 fn forfeits(keys: &str, termination: &str, reason: &str) {

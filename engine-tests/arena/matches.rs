@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{lines_with, moves, tags, unwrapped};
-use crate::folder::Folder;
+use super::{lines_with, moves, tags};
+use crate::folder::{Folder, unwrapped};
 
 const G1_ROOKS: &str = "r3k1r1/pppppppp/1nb1bn2/8/8/1NB1BN2/PPPPPPPP/R2QK1R1[q] b - - 0 16";
 

@@ -11,15 +11,12 @@ mod setups;
 mod tournaments;
 mod xboard;
 
+use crate::folder::unwrapped;
+
 /// The values of a tag, game by game.
 fn tags<'a>(pgn: &'a str, name: &str) -> Vec<&'a str> {
     let opening = format!("[{name} \"");
     pgn.lines().filter_map(|line| line.strip_prefix(&opening)?.strip_suffix("\"]")).collect()
-}
-
-/// PGN on one line, so that no search trips over a line break.
-fn unwrapped(pgn: &str) -> String {
-    pgn.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn lines_with<'a>(log: &'a str, start: &str) -> Vec<&'a str> {

@@ -7,9 +7,9 @@ use std::process::Command;
 
 use serde_json::json;
 
-use super::{tags, unwrapped};
+use super::tags;
 use crate::client::TABIYA;
-use crate::folder::{Folder, succeeded};
+use crate::folder::{Folder, succeeded, unwrapped};
 
 fn script(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts").join(name)

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{tags, unwrapped};
-use crate::folder::Folder;
+use super::tags;
+use crate::folder::{Folder, unwrapped};
 
 #[test]
 #[ignore = "needs fairy-stockfish on PATH"]

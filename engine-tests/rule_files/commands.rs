@@ -6,15 +6,14 @@ use tabiya::notation::{play_score, rule_file};
 use tabiya::rules::Game;
 
 use super::{DUEL, folder};
-use crate::folder::Folder;
+use crate::folder::{Folder, unwrapped};
 
 const MATCH: &str = "match --variant duel.toml --engine cmd=self --engine cmd=self \
                      --each depth=1 --maxmoves 4 --seed 1";
 
 #[test]
 fn rules_are_printed_as_sentences() {
-    let text = folder().run("rules outposts.toml --format text");
-    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = unwrapped(&folder().run("rules outposts.toml --format text"));
     for sentence in [
         "1 king, 1 queen, 2 rooks, 2 bishops, 1 knight and 6 pawns each.",
         "A king, queen or rook goes on ranks 1 and 2.",
@@ -31,8 +30,7 @@ fn a_quota_of_nothing_is_worded_as_a_ban() {
     let folder = Folder::new();
     let quota = "[[quotas]]\nmen = 'K'\nranks = [2]\nmost = 0";
     folder.write("home.toml", &format!("name = 'home'\nbase = 'equinox'\n{quota}"));
-    let text = folder.run("rules home.toml --format text");
-    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = unwrapped(&folder.run("rules home.toml --format text"));
     assert!(text.contains("A side may have no kings on rank 2."), "{text}");
 }
 
@@ -49,8 +47,7 @@ fn a_bad_file_is_refused_with_its_line() {
 fn a_path_means_the_file_even_if_it_is_named_like_a_built_in_game() {
     let folder = Folder::new();
     folder.write("equinox", "name = 'two'\nbase = 'equinox'\narmy = 'KN'");
-    let text = folder.run("rules ./equinox --format text");
-    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = unwrapped(&folder.run("rules ./equinox --format text"));
     assert!(text.contains("1 king and 1 knight") && text.contains("no castling"), "{text}");
     assert!(!text.contains("3 pawns"), "{text}");
     assert!(folder.run("rules equinox").contains("KQRRBBNN"));
@@ -124,7 +121,7 @@ fn resuming_and_merging_notice_changed_rules() {
 fn every_command_takes_a_file() {
     let folder = folder();
     let pgn = folder.run("selfplay --variant duel.toml --depth 1");
-    assert!(pgn.split_whitespace().collect::<Vec<_>>().join(" ").contains(" 6... "), "{pgn}");
+    assert!(unwrapped(&pgn).contains(" 6... "), "{pgn}");
 
     let book = folder.run("setups --variant duel.toml --count 3 --depth 1 --random-plies 4");
     assert_eq!(book.lines().filter(|line| line.contains(" b ")).count(), 3);

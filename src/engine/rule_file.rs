@@ -88,17 +88,17 @@ fn read(path: &Path) -> Result<RuleSet, String> {
 
 /// The built-in game of this name, or else the loaded one.
 pub(crate) fn named(name: &str) -> Result<RuleSet, String> {
-    name.parse().or_else(|unknown: UnknownVariant| {
-        loaded_as(name).ok_or_else(|| {
-            if is_toml(Path::new(name)) {
-                return format!("{unknown}, or load that file with the option {OPTION}");
-            }
-            match loaded().first() {
-                Some((latest, _)) => format!("{unknown}, or a loaded game such as {latest}"),
-                None => unknown.to_string(),
-            }
-        })
-    })
+    name.parse().or_else(|unknown| loaded_as(name).ok_or_else(|| advised(name, &unknown)))
+}
+
+fn advised(name: &str, unknown: &UnknownVariant) -> String {
+    if is_toml(Path::new(name)) {
+        return format!("{unknown}, or load that file with the option {OPTION}");
+    }
+    match loaded().first() {
+        Some((latest, _)) => format!("{unknown}, or a loaded game such as {latest}"),
+        None => unknown.to_string(),
+    }
 }
 
 fn loaded_as(name: &str) -> Option<RuleSet> {

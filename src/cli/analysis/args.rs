@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::analysis::report::{self, Document, Format};
 use crate::analysis::{Effort, Panel};
+use crate::arena::book;
 use crate::cli::Fallible;
 use crate::cli::args::{EngineArgs, LimitArgs, chosen_format};
 use crate::engine::{Control, Limits};
@@ -90,7 +91,7 @@ impl<F: ValueEnum + Copy + Send + Sync + 'static> OutputArgs<F> {
     /// Opens the output before the report is made, so that a bad path wastes no search.
     pub(in crate::cli) fn write(&self, report: impl FnOnce(F) -> Fallible<String>) -> Fallible {
         let out = self.out.as_deref();
-        let is_pgn = out.and_then(Path::extension).is_some_and(|it| it.eq_ignore_ascii_case("pgn"));
+        let is_pgn = out.and_then(book::Format::of) == Some(book::Format::Pgn);
         if is_pgn && chosen_format(self.format, out).is_none() {
             return Err(
                 "--out takes the report, which is no PGN: end it in .txt, .json or .html".into()

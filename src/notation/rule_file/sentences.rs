@@ -85,7 +85,7 @@ fn play(rules: &DropRules) -> [&'static str; 2] {
         "When the hands are empty, ordinary chess starts with Black to move, straight after \
          Black's last drop.",
     );
-    let may_be_home = |role| rules.army.holds(role) && rules.zones[role].contains(1);
+    let may_be_home = |role| rules.territory(Roles::from_iter([role])).contains(1);
     let castling = match rules.castling {
         _ if !may_be_home(Role::King) || !may_be_home(Role::Rook) => "There is no castling.",
         Castling::Corners => {
