@@ -13,7 +13,7 @@ const LINE_WIDTH: usize = 79;
 /// Print a game's rules, as a whole rule file to change or as sentences
 #[derive(Args)]
 #[command(after_help = "Examples:
-  tabiya rules equinox > mine.toml
+  tabiya rules equinox > mine.toml    # then change its name
   tabiya rules mine.toml --format text")]
 pub(super) struct RulesArgs {
     /// randomopening, equinox, equinox-g1, placement or a rule file
