@@ -13,7 +13,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-TABLE = Path(__file__).parents[1] / "src/eval/wdl_fit.rs"
+TABLE = Path(__file__).parents[1] / "src/engine/eval/wdl_fit.rs"
 # The men captured so far or, before play, minus the drops left. They are closest where play
 # begins, since the first captures soon show what a setup is worth.
 STAGES = (-24, -12, -4, -1, 0, 3, 12, 24)

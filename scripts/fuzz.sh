@@ -14,9 +14,9 @@ work=$root/target/fuzzing
 host=$(rustc --print host-tuple)
 coverage=$(printf -- '-Cllvm-args=-sanitizer-coverage-%s ' level=4 inline-8bit-counters pc-table trace-compares)
 RUSTFLAGS="-Cpasses=sancov-module $coverage" cargo build --quiet --manifest-path "$root/Cargo.toml" \
-    --target-dir "$work" --target "$host" --profile fuzz --bin tabiya-fuzz \
+    --target-dir "$work" --target "$host" --profile fuzz --package tabiya-fuzz --example libfuzzer \
     --features fuzzing,libfuzzer-sys/link_libfuzzer
-fuzzer=$work/$host/fuzz/tabiya-fuzz
+fuzzer=$work/$host/fuzz/examples/libfuzzer
 [ -f "${2:-}" ] && exec "$fuzzer" "$2"
 
 # Coverage gives no hint of how a keyword is spelled, so the seeds' words are a dictionary.

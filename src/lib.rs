@@ -19,38 +19,69 @@
 //! # Ok::<(), notation::ScoreError>(())
 //! ```
 
-// Much of the private code serves only the front ends.
-#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
-
-pub mod engine;
-pub mod notation;
-pub mod rules;
-
-#[cfg(feature = "cli")]
-mod analysis;
-#[cfg(feature = "cli")]
-mod arena;
-mod eval;
-#[cfg(feature = "cli")]
-mod fairness;
-#[cfg(feature = "cli")]
-mod output;
-#[cfg(feature = "cli")]
-mod protocol;
-mod search;
-#[cfg(feature = "cli")]
-mod shard;
-#[cfg(feature = "server")]
-mod web;
-
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[cfg(any(all(test, feature = "server"), feature = "fuzzing"))]
-#[doc(hidden)]
-pub mod fuzz;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod training;
-
 pub use shakmaty;
+
+pub mod rules {
+    //! The rules of every variant, over both phases of a game.
+    //!
+    //! ```
+    //! use tabiya::rules::{Game, Rule, Variant};
+    //! use tabiya::shakmaty::{Move, Role, Square};
+    //!
+    //! let mut game = Game::new(Variant::Equinox);
+    //! assert_eq!(game.position().legal_moves().len(), 136);
+    //!
+    //! game.play(Move::Put { role: Role::Knight, to: Square::F3 })?;
+    //! assert_eq!(game.position().check_drop(Role::King, Square::E5), Err(Rule::Zone));
+    //! # Ok::<(), tabiya::rules::IllegalMove>(())
+    //! ```
+
+    pub use tabiya_rules::{
+        Game, Hand, IllegalMove, MoveList, Moves, Outcome, Position, Quotas, Rule, RuleSet, Setup,
+        Variant, perft,
+    };
+}
+
+pub mod notation {
+    //! Positions, moves and games as text.
+    //!
+    //! ```
+    //! use tabiya::notation;
+    //! use tabiya::rules::{Game, Variant};
+    //!
+    //! let mut game = Game::new(Variant::Equinox);
+    //! notation::play_score(&mut game, "1. d4 Nc6")?;
+    //! assert!(notation::fen(game.position()).starts_with("8/8/2n5/8/3P4/8/8/8["));
+    //!
+    //! let refusal = notation::play_score(&mut game, "2. e3 c6").unwrap_err();
+    //! assert_eq!(refusal.to_string(), "2... c6: a black knight already stands on c6");
+    //! # Ok::<(), notation::ScoreError>(())
+    //! ```
+
+    pub use tabiya_rules::notation::{
+        FenError, MoveError, ScoreError, UnknownVariant, fen, parse_fen, parse_fen_under,
+        parse_move, parse_uci, play_score, rule_file, san, uci,
+    };
+}
+
+pub mod engine {
+    //! The engine behind one typed API.
+    //!
+    //! ```
+    //! use tabiya::engine::{Control, Engine, Limits};
+    //! use tabiya::rules::{Game, Variant};
+    //!
+    //! let (mut engine, mut game) = (Engine::new(), Game::new(Variant::Equinox));
+    //! while game.position().is_drop_phase() {
+    //!     let report = engine.search(&game, &Limits::depth(2), &Control::new(), |_| {});
+    //!     let Some(drop) = report.best_move() else { break };
+    //!     game.play(drop)?;
+    //! }
+    //! println!("{}", tabiya::notation::fen(game.position()));
+    //! # Ok::<(), tabiya::rules::IllegalMove>(())
+    //! ```
+
+    pub use tabiya_engine::{
+        Bound, Clock, Control, Engine, EngineError, Limits, Line, Options, Report, Score, Wdl,
+    };
+}

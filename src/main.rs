@@ -1,5 +1,5 @@
 //! The `tabiya` binary.
 
 fn main() -> std::process::ExitCode {
-    tabiya::cli::main()
+    tabiya_cli::main()
 }

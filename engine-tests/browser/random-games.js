@@ -1,6 +1,6 @@
 // Seeded games with random trees. It runs in the page, and builds them with the page's own edits.
 
-/** @import { Game } from "../../src/web/page/model.js" */
+/** @import { Game } from "../../src/board/page/model.js" */
 
 /**
  * @param {number[]} seeds

@@ -15,5 +15,5 @@ endif
 .PHONY: engine
 engine:
 	cargo build --release --locked --manifest-path "$(ROOT)/Cargo.toml" --target-dir "$(TARGET)" \
-		--bin tabiya --no-default-features --features cli,other-network$(if $(TUNING),$(COMMA)tuning)
+		--package tabiya --bin tabiya --no-default-features --features cli,other-network$(if $(TUNING),$(COMMA)tuning)
 	cp "$(TARGET)/release/tabiya$(SUFFIX)" "$(EXE)$(SUFFIX)"

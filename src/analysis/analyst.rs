@@ -1,18 +1,18 @@
 //! The searches that every analysis is built from. Each gives `None` if it was stopped.
 
 use shakmaty::Move;
+use tabiya_engine::{Control, Engine, Limits, Line, Report};
+use tabiya_rules::Game;
 
 use super::Effort;
 use super::evaluation::Candidate;
-use crate::engine::{Control, Engine, Limits, Line, Report};
-use crate::rules::Game;
 
 /// Scores this close are a tie however steady the search is, and those further apart never are.
 const TIE_CENTIPAWNS: std::ops::RangeInclusive<i32> = 10..=50;
 /// The drops whose scores show how steady a ranking is.
 const CONTENDERS: usize = 5;
 
-pub(crate) struct Analyst<'a> {
+pub struct Analyst<'a> {
     pub engine: &'a mut Engine,
     pub effort: &'a Effort,
     pub control: &'a Control,
@@ -20,7 +20,7 @@ pub(crate) struct Analyst<'a> {
 
 /// Drops or moves scored at one depth.
 #[derive(Clone, Debug)]
-pub(super) struct Ranking {
+pub struct Ranking {
     pub depth: u32,
     pub nodes: u64,
     /// In centipawns.
@@ -31,14 +31,14 @@ pub(super) struct Ranking {
 
 impl Analyst<'_> {
     /// The best line that starts with one of `among`, or with anything if that is empty.
-    pub(crate) fn best(&mut self, game: &Game, among: &[Move], mut limits: Limits) -> Option<Line> {
+    pub fn best(&mut self, game: &Game, among: &[Move], mut limits: Limits) -> Option<Line> {
         limits.search_moves = among.to_vec();
         let report = self.engine.search(game, &limits, self.control, |_| {});
         report.lines.into_iter().next().filter(|_| !self.control.is_stopped())
     }
 
     /// Scores each of `among`, or everything if that is empty.
-    pub(super) fn rank(&mut self, game: &Game, among: &[Move], limits: Limits) -> Option<Ranking> {
+    pub fn rank(&mut self, game: &Game, among: &[Move], limits: Limits) -> Option<Ranking> {
         self.rank_aloud(game, among, limits, |_| {}).filter(|_| !self.control.is_stopped())
     }
 
@@ -79,11 +79,11 @@ impl Ranking {
         Self { depth: report.depth, nodes: report.nodes, tie_margin, candidates }
     }
 
-    pub(super) fn best(&self) -> &Candidate {
+    pub fn best(&self) -> &Candidate {
         &self.candidates[0]
     }
 
-    pub(super) fn find(&self, mv: Move) -> Option<&Candidate> {
+    pub fn find(&self, mv: Move) -> Option<&Candidate> {
         self.candidates.iter().find(|candidate| candidate.mv == mv)
     }
 }

@@ -4,28 +4,27 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 use shakmaty::{CastlingMode, Move};
-
-use crate::notation::{san, spell_line, uci};
-use crate::rules::{Game, Position};
+use tabiya_rules::notation::{san, spell_line, uci};
+use tabiya_rules::{Game, Position};
 
 /// Legal drops and moves from some position. It prints numbered, and serialises as a list.
 #[derive(Clone, Debug)]
-pub(crate) struct Continuation {
+pub struct Continuation {
     start: Position,
     moves: Vec<Move>,
 }
 
 impl Continuation {
-    pub(super) fn new(start: &Position, moves: &[Move]) -> Self {
+    pub fn new(start: &Position, moves: &[Move]) -> Self {
         Self { start: start.clone(), moves: moves.to_vec() }
     }
 
-    pub(crate) fn moves(&self) -> &[Move] {
+    pub fn moves(&self) -> &[Move] {
         &self.moves
     }
 
     /// Each drop or move, with the position in which it is made.
-    pub(crate) fn plies(&self) -> impl Iterator<Item = (Position, Move)> {
+    pub fn plies(&self) -> impl Iterator<Item = (Position, Move)> {
         self.moves.iter().scan(self.start.clone(), |position, &mv| {
             let next = position.after(mv);
             Some((std::mem::replace(position, next), mv))
@@ -33,25 +32,25 @@ impl Continuation {
     }
 
     /// The position after so many plies, or after all that there are.
-    pub(crate) fn after(&self, plies: usize) -> Position {
+    pub fn after(&self, plies: usize) -> Position {
         self.moves.iter().take(plies).fold(self.start.clone(), |position, &mv| position.after(mv))
     }
 
-    pub(super) fn end(&self) -> Position {
+    pub fn end(&self) -> Position {
         self.after(self.moves.len())
     }
 
     /// How many of its plies are drops.
-    pub(super) fn drops(&self) -> usize {
+    pub fn drops(&self) -> usize {
         self.moves.iter().take_while(|mv| mv.is_put()).count()
     }
 
     /// Each drop or move as PGN writes it.
-    pub(super) fn names(&self) -> impl Iterator<Item = String> {
+    pub fn names(&self) -> impl Iterator<Item = String> {
         self.plies().map(|(position, mv)| san(&position, mv))
     }
 
-    pub(super) fn shortened(&self, plies: usize) -> Self {
+    pub fn shortened(&self, plies: usize) -> Self {
         Self::new(&self.start, &self.moves[..plies.min(self.moves.len())])
     }
 }
@@ -69,7 +68,7 @@ impl Serialize for Continuation {
 }
 
 /// As in `N@f3`.
-pub(super) fn drop_name(drop: Move) -> String {
+pub fn drop_name(drop: Move) -> String {
     uci(drop, CastlingMode::Standard)
 }
 

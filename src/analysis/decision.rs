@@ -2,23 +2,23 @@
 
 use serde::Serialize;
 use shakmaty::{Color, KnownOutcome};
+use tabiya_rules::notation::names;
 
 use super::review::Turn;
-use crate::notation::names;
 
 /// A side with these winning chances is winning.
 const WINNING: f64 = 75.0;
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct Decision {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Decision {
     /// The turn that the sentence names, from 1.
     pub ply: Option<usize>,
     pub text: String,
 }
 
 impl Decision {
-    pub(super) fn of(turns: &[Turn], result: Option<KnownOutcome>) -> Self {
+    pub fn of(turns: &[Turn], result: Option<KnownOutcome>) -> Self {
         let Some(last) = turns.last() else { return Self::new(None, "Nothing was judged.".into()) };
         let leader = Color::ALL.into_iter().find(|&side| chances(last, side) >= WINNING);
         let winner = result.map_or(leader, KnownOutcome::winner);

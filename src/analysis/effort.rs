@@ -2,32 +2,32 @@
 
 use std::time::Duration;
 
-use crate::engine::Limits;
+use tabiya_engine::Limits;
 
 /// The limits of an ordinary search, which others are multiples of.
 #[derive(Clone, Debug)]
-pub(crate) struct Effort(Limits);
+pub struct Effort(Limits);
 
 impl Effort {
     /// For judging a drop or move. They are nodes and not time, so that a verdict repeats.
-    pub(crate) const NODES: u64 = 60_000;
+    pub const NODES: u64 = 60_000;
     /// For the many small searches that complete a line.
     const GLANCE_NODES: u64 = 2_000;
 
     /// The largest multiple that any search is given.
     pub(super) const DEEPEST: f64 = 9.0;
 
-    pub(crate) fn new(ordinary: Limits) -> Self {
+    pub fn new(ordinary: Limits) -> Self {
         Self(ordinary)
     }
 
     /// As much of it as lets even the deepest search keep within `cap`.
-    pub(crate) fn capped(self, cap: Limits) -> Self {
+    pub fn capped(self, cap: Limits) -> Self {
         Self(tighter(&self.0, &Self(cap).times(Self::DEEPEST.recip())))
     }
 
     /// An ordinary search, `times` as large. A ply counts as doubling it.
-    pub(crate) fn times(&self, times: f64) -> Limits {
+    pub fn times(&self, times: f64) -> Limits {
         let Limits { depth, nodes, movetime, .. } = self.0;
         let plies = times.log2().round() as i32;
         Limits {

@@ -5,13 +5,13 @@ use std::fmt;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use shakmaty::{Color, Move};
+use tabiya_engine::eval::value::mated_in;
+use tabiya_engine::{Line, Score, Wdl};
+use tabiya_rules::{Game, Outcome};
 
 use super::continuation::Continuation;
 use super::json;
 use super::verdict::Verdict;
-use crate::engine::{Line, Score, Wdl};
-use crate::eval::value::mated_in;
-use crate::rules::{Game, Outcome};
 
 /// A lead of so many centipawns decides the game: no more can be won or lost.
 const DECISIVE: i32 = 1000;
@@ -20,13 +20,13 @@ const CLEAR_LEAD: f64 = 300.0;
 
 /// A score with its odds, from one side's view. It prints in pawns: `+0.31`, `#-3`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Evaluation {
+pub struct Evaluation {
     pub score: Score,
     pub wdl: Wdl,
 }
 
 impl Evaluation {
-    pub(crate) fn of(line: &Line) -> Self {
+    pub fn of(line: &Line) -> Self {
         Self { score: line.score, wdl: line.wdl }
     }
 
@@ -39,13 +39,13 @@ impl Evaluation {
     }
 
     /// Winning chances: the expected score in percent, a draw counting half.
-    pub(crate) fn chances(self) -> f64 {
+    pub fn chances(self) -> f64 {
         tenths(100.0 * self.wdl.expected_score())
     }
 
     /// Centipawns on a scale that shrinks as the lead grows. Unlike the chances, it goes on telling
     /// a bad position from a worse one.
-    pub(crate) fn lead(self) -> f64 {
+    pub fn lead(self) -> f64 {
         let mate = if self.score > Score::default() { DECISIVE } else { -DECISIVE };
         let centipawns = self.score.centipawns().unwrap_or(mate).clamp(-DECISIVE, DECISIVE);
         CLEAR_LEAD * (f64::from(centipawns) / CLEAR_LEAD).asinh()
@@ -58,7 +58,7 @@ impl Evaluation {
     }
 
     /// The same from White's view, given whose view it is now.
-    pub(crate) fn for_white(self, view: Color) -> Self {
+    pub fn for_white(self, view: Color) -> Self {
         let wdl = Wdl { win: self.wdl.loss, draw: self.wdl.draw, loss: self.wdl.win };
         view.fold_wb(self, Self { score: -self.score, wdl })
     }
@@ -87,8 +87,8 @@ impl Serialize for Evaluation {
 
 /// What is given up by not making the best drop or move. It is never negative.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct Cost {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Cost {
     /// `None` if a forced mate is allowed or missed.
     pub cp: Option<i32>,
     /// In percentage points.
@@ -120,7 +120,7 @@ impl Cost {
 
 /// A searched drop or move, from the view of the side that makes it.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Candidate {
+pub struct Candidate {
     #[serde(flatten, serialize_with = "json::drop_or_move")]
     pub mv: Move,
     pub score: Evaluation,
@@ -133,7 +133,7 @@ pub(crate) struct Candidate {
 
 impl Candidate {
     /// One for each of a search's lines, which come best first.
-    pub(super) fn all(game: &Game, lines: &[Line], tie_margin: i32) -> Vec<Self> {
+    pub fn all(game: &Game, lines: &[Line], tie_margin: i32) -> Vec<Self> {
         let has_choice = game.position().legal_moves().len() > 1;
         let candidate = |line: &Line| {
             let score = Evaluation::of(line);
@@ -147,11 +147,11 @@ impl Candidate {
     }
 
     /// As in `N@f3` or `Nxf3+`.
-    pub(super) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         self.line.names().next().unwrap_or_default()
     }
 }
 
-pub(crate) fn tenths(number: f64) -> f64 {
+pub fn tenths(number: f64) -> f64 {
     (number * 10.0).round() / 10.0
 }

@@ -5,14 +5,14 @@ use std::ops::Add;
 
 use serde::Serialize;
 use shakmaty::{KnownOutcome, Move};
+use tabiya_rules::notation::san;
+use tabiya_rules::{Game, Position, RuleSet, key};
 
 use super::evaluation::tenths;
 use super::json;
-use crate::notation::san;
-use crate::rules::{Game, Position, RuleSet, key};
 
 /// The games of one variant, by position, so that transpositions merge. It keeps no game.
-pub(crate) struct Explorer {
+pub struct Explorer {
     variant: RuleSet,
     /// By a position's key and what was played there: `None` if the game ended.
     results: HashMap<(u64, Option<Move>), Results>,
@@ -21,8 +21,8 @@ pub(crate) struct Explorer {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct Results {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Results {
     /// Unfinished ones included.
     pub games: u32,
     pub white: u32,
@@ -31,7 +31,7 @@ pub(crate) struct Results {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Explored {
+pub struct Explored {
     #[serde(serialize_with = "json::text")]
     pub variant: RuleSet,
     #[serde(rename = "fen", serialize_with = "json::fen")]
@@ -45,7 +45,7 @@ pub(crate) struct Explored {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Branch {
+pub struct Branch {
     #[serde(flatten, serialize_with = "json::drop_or_move")]
     pub mv: Move,
     pub san: String,
@@ -57,12 +57,12 @@ pub(crate) struct Branch {
 }
 
 impl Explorer {
-    pub(crate) fn new(variant: RuleSet) -> Self {
+    pub fn new(variant: RuleSet) -> Self {
         Self { variant, results: HashMap::new(), games: 0, other_variants: 0 }
     }
 
     /// A game that passes through a position twice counts there once.
-    pub(crate) fn add(&mut self, game: &Game, result: Option<KnownOutcome>) {
+    pub fn add(&mut self, game: &Game, result: Option<KnownOutcome>) {
         if game.rules() != self.variant {
             self.other_variants += 1;
             return;
@@ -79,7 +79,7 @@ impl Explorer {
     }
 
     /// The `top` most played drops or moves, and theirs in turn to so many plies.
-    pub(crate) fn explore(&self, position: &Position, plies: usize, top: usize) -> Explored {
+    pub fn explore(&self, position: &Position, plies: usize, top: usize) -> Explored {
         let ended = self.results.get(&(key::of(position), None)).copied().unwrap_or_default();
         Explored {
             variant: self.variant,
@@ -122,7 +122,7 @@ impl Explorer {
 }
 
 impl Results {
-    pub(super) fn of(result: Option<KnownOutcome>) -> Self {
+    pub fn of(result: Option<KnownOutcome>) -> Self {
         let won = |is_white| {
             result.and_then(KnownOutcome::winner).is_some_and(|side| side.is_white() == is_white)
         };
@@ -131,7 +131,7 @@ impl Results {
     }
 
     /// In percent of the finished games, if there are any.
-    pub(crate) fn white_score(self) -> Option<f64> {
+    pub fn white_score(self) -> Option<f64> {
         let finished = f64::from(self.white + self.draws + self.black);
         let points = f64::from(self.white) + f64::from(self.draws) / 2.0;
         (finished > 0.0).then(|| tenths(100.0 * points / finished))
@@ -154,8 +154,8 @@ impl Add for Results {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::notation::play_score;
-    use crate::rules::Variant;
+    use tabiya_rules::Variant;
+    use tabiya_rules::notation::play_score;
 
     #[test]
     fn it_grows_with_the_positions_and_not_with_the_games() {

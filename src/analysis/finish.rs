@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 use shakmaty::Move;
+use tabiya_engine::{Limits, Report};
+use tabiya_rules::{Game, Position};
 
 use super::continuation::{Continuation, continued};
 use super::evaluation::{Candidate, Evaluation};
 use super::{Analyst, json};
-use crate::engine::{Limits, Report};
-use crate::rules::{Game, Position};
 
 /// The most points of winning chances by which a finish may differ from its line's score.
 const AGREEMENT: f64 = 15.0;
@@ -16,7 +16,7 @@ const MOST_TAKEBACKS: usize = 250;
 const GLANCES_AT_THE_END: u64 = 6;
 
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Finish {
+pub struct Finish {
     /// The first position of play, or the one in which a side has no legal drop.
     #[serde(rename = "fen", serialize_with = "json::fen")]
     pub position: Position,
@@ -31,12 +31,7 @@ impl Analyst<'_> {
     /// Follows the line while drops last, and makes the rest at a glance. Whenever the chances
     /// stray from the line's, it takes drops back and tries others, until it has spent `nodes`. `None` in
     /// play, or if that finds no finish.
-    pub(super) fn finish(
-        &mut self,
-        game: &Game,
-        candidate: &Candidate,
-        nodes: u64,
-    ) -> Option<Finish> {
+    pub fn finish(&mut self, game: &Game, candidate: &Candidate, nodes: u64) -> Option<Finish> {
         let (start, line) = (game.position(), &candidate.line);
         let promised = candidate.score.for_white(start.turn()).chances();
         let mut drops = line.moves()[..line.drops()].to_vec();
@@ -91,7 +86,7 @@ impl Analyst<'_> {
 }
 
 impl Finish {
-    pub(super) fn title(&self) -> String {
+    pub fn title(&self) -> String {
         let score = self.score.map(|score| format!("Finished setup: {score} for White"));
         self.ending.clone().or(score).unwrap_or_default()
     }

@@ -2,24 +2,23 @@
 
 use serde::Serialize;
 use shakmaty::{Move, Role, Square};
+use tabiya_rules::Position;
+use tabiya_rules::notation::{names, parse_move};
 
 use super::continuation::drop_name;
 use super::evaluation::{Candidate, Cost};
 use super::json;
 use super::words::capitalised;
-use crate::notation::{names, parse_move};
-use crate::rules::Position;
 
 /// The most centipawns that a drop of each shade loses. One more shade takes the rest.
 const SHADE_LIMITS: [i32; 6] = [10, 25, 50, 100, 200, 400];
-pub(super) const SHADES: usize = SHADE_LIMITS.len() + 1;
-pub(super) const LEGEND_TITLE: &str =
-    "Centipawns lost against the best drop (= a tie, # a forced mate)";
+pub const SHADES: usize = SHADE_LIMITS.len() + 1;
+pub const LEGEND_TITLE: &str = "Centipawns lost against the best drop (= a tie, # a forced mate)";
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct HeatMap {
-    #[cfg_attr(test, ts(type = "string"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct HeatMap {
+    #[cfg_attr(feature = "typescript", ts(type = "string"))]
     #[serde(serialize_with = "json::role")]
     pub piece: Role,
     /// All 64, from a1, b1 and so on.
@@ -27,9 +26,9 @@ pub(crate) struct HeatMap {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "HeatCell"))]
-pub(crate) struct Cell {
-    #[cfg_attr(test, ts(type = "string"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "HeatCell"))]
+pub struct Cell {
+    #[cfg_attr(feature = "typescript", ts(type = "string"))]
     #[serde(serialize_with = "json::text")]
     pub square: Square,
     #[serde(flatten)]
@@ -38,8 +37,8 @@ pub(crate) struct Cell {
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "state", rename_all = "lowercase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) enum Heat {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Heat {
     /// `rank` counts from 1 over all pieces. `shade` runs from 0, the best, to 6.
     Ranked {
         rank: usize,
@@ -56,7 +55,7 @@ pub(crate) enum Heat {
 }
 
 impl HeatMap {
-    pub(super) fn new(position: &Position, piece: Role, ranking: &[Candidate]) -> Self {
+    pub fn new(position: &Position, piece: Role, ranking: &[Candidate]) -> Self {
         let cell = |square| Cell {
             square,
             heat: Heat::of(position, Move::Put { role: piece, to: square }, ranking),
@@ -65,7 +64,7 @@ impl HeatMap {
     }
 
     /// As in `Knight: best on f3`.
-    pub(super) fn caption(&self) -> String {
+    pub fn caption(&self) -> String {
         let best = self
             .best()
             .map_or_else(|| "no legal square".to_owned(), |square| format!("best on {square}"));
@@ -73,7 +72,7 @@ impl HeatMap {
     }
 
     /// The piece's best square, unless it has none.
-    pub(super) fn best(&self) -> Option<Square> {
+    pub fn best(&self) -> Option<Square> {
         let ranked = self.squares.iter().filter_map(|cell| match cell.heat {
             Heat::Ranked { rank, .. } => Some((rank, cell.square)),
             _ => None,
@@ -97,7 +96,7 @@ impl Heat {
 }
 
 /// What a square shows of its cost, in three characters at most.
-pub(super) fn cost_label(cost: Cost, tied: bool) -> String {
+pub fn cost_label(cost: Cost, tied: bool) -> String {
     match cost.cp {
         _ if tied => "=".to_owned(),
         Some(cp) => cp.min(999).to_string(),
@@ -106,7 +105,7 @@ pub(super) fn cost_label(cost: Cost, tied: bool) -> String {
 }
 
 /// The centipawns that a shade stands for, as in `11-25`.
-pub(super) fn shade_label(shade: usize) -> String {
+pub fn shade_label(shade: usize) -> String {
     let least = shade.checked_sub(1).map_or(0, |better| SHADE_LIMITS[better] + 1);
     SHADE_LIMITS.get(shade).map_or_else(|| format!("{least}+"), |most| format!("{least}-{most}"))
 }

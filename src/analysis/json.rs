@@ -7,16 +7,16 @@ use std::fmt::Display;
 
 use serde::Serializer;
 use shakmaty::{Bitboard, Color, Move, Role, Square};
+use tabiya_rules::Position;
+use tabiya_rules::notation::{self, names};
 
 use super::continuation::drop_name;
-use crate::notation::{self, names};
-use crate::rules::Position;
 
-pub(super) fn text<S: Serializer>(value: &impl Display, to: S) -> Result<S::Ok, S::Error> {
+pub fn text<S: Serializer>(value: &impl Display, to: S) -> Result<S::Ok, S::Error> {
     to.collect_str(value)
 }
 
-pub(super) fn fen<S: Serializer>(position: &Position, to: S) -> Result<S::Ok, S::Error> {
+pub fn fen<S: Serializer>(position: &Position, to: S) -> Result<S::Ok, S::Error> {
     to.serialize_str(&notation::fen(position))
 }
 
@@ -25,18 +25,18 @@ pub(super) fn drop_or_move<S: Serializer>(mv: &Move, to: S) -> Result<S::Ok, S::
     to.collect_map([(if mv.is_put() { "drop" } else { "move" }, drop_name(*mv))])
 }
 
-pub(super) fn squares<S: Serializer>(squares: &Bitboard, to: S) -> Result<S::Ok, S::Error> {
+pub fn squares<S: Serializer>(squares: &Bitboard, to: S) -> Result<S::Ok, S::Error> {
     to.collect_seq(squares.into_iter().map(|square| square.to_string()))
 }
 
-pub(super) fn arrows<S: Serializer>(arrows: &[(Square, Square)], to: S) -> Result<S::Ok, S::Error> {
+pub fn arrows<S: Serializer>(arrows: &[(Square, Square)], to: S) -> Result<S::Ok, S::Error> {
     to.collect_seq(arrows.iter().map(|(from, to)| [from.to_string(), to.to_string()]))
 }
 
-pub(super) fn role<S: Serializer>(role: &Role, to: S) -> Result<S::Ok, S::Error> {
+pub fn role<S: Serializer>(role: &Role, to: S) -> Result<S::Ok, S::Error> {
     to.serialize_str(names::role(*role))
 }
 
-pub(super) fn side<S: Serializer>(color: &Color, to: S) -> Result<S::Ok, S::Error> {
+pub fn side<S: Serializer>(color: &Color, to: S) -> Result<S::Ok, S::Error> {
     to.serialize_str(color.fold_wb("white", "black"))
 }

@@ -1,12 +1,12 @@
 //! The one routine that judges a drop or move, wherever a verdict is shown.
 
 use shakmaty::Move;
+use tabiya_rules::Game;
 
 use super::analyst::Ranking;
 use super::evaluation::Candidate;
 use super::verdict::Verdict;
 use super::{Analyst, Effort};
-use crate::rules::Game;
 
 /// The sizes of the first look, the one that confirms it, and the one that settles a disagreement.
 const LOOKS: [f64; 3] = [1.0, 3.0, Effort::DEEPEST];
@@ -15,7 +15,7 @@ const DOUBTFUL: f64 = 0.6;
 
 /// What was played beside what was best, both searched to one depth.
 #[derive(Clone, Debug, serde::Serialize)]
-pub(crate) struct Judgement {
+pub struct Judgement {
     pub played: Candidate,
     pub best: Candidate,
     pub depth: u32,
@@ -25,7 +25,7 @@ pub(crate) struct Judgement {
 impl Analyst<'_> {
     /// Judges a legal drop or move against those in `among`, or against all if that is empty. A
     /// verdict never rests on the first look.
-    pub(crate) fn judge(&mut self, game: &Game, played: Move, among: &[Move]) -> Option<Judgement> {
+    pub fn judge(&mut self, game: &Game, played: Move, among: &[Move]) -> Option<Judgement> {
         let [first, second, third] = LOOKS;
         let suspicion = self.look(game, played, among, first)?;
         if !Verdict::is_near(suspicion.played.cost, DOUBTFUL) {

@@ -8,13 +8,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
+use tabiya_engine::{Control, Engine, EngineError, Options, STACK_BYTES};
+
 use super::{Analyst, Effort};
-use crate::engine::{Control, Engine, EngineError, Options, STACK_BYTES};
 
 /// An ordinary search and the deeper ones after it fit in a megabyte for so many of its nodes.
 const NODES_A_MEGABYTE: u64 = 16_000;
 
-pub(crate) struct Panel {
+pub struct Panel {
     engines: Vec<Engine>,
     effort: Effort,
     control: Control,
@@ -22,11 +23,7 @@ pub(crate) struct Panel {
 
 impl Panel {
     /// One analyst for each of the options' threads.
-    pub(crate) fn new(
-        options: &Options,
-        effort: Effort,
-        control: &Control,
-    ) -> Result<Self, EngineError> {
+    pub fn new(options: &Options, effort: Effort, control: &Control) -> Result<Self, EngineError> {
         let hash_mb = match effort.times(1.0).nodes {
             Some(nodes) => options.hash_mb.min(nodes.div_ceil(NODES_A_MEGABYTE) as usize),
             None => options.hash_mb.div_ceil(options.threads),
@@ -37,14 +34,14 @@ impl Panel {
     }
 
     /// An analyst for one question.
-    pub(crate) fn analyst(&mut self) -> Analyst<'_> {
+    pub fn analyst(&mut self) -> Analyst<'_> {
         let engine = &mut self.engines[0];
         engine.new_game();
         Analyst { engine, effort: &self.effort, control: &self.control }
     }
 
     /// Answers the questions, and tells each answer in their order. A stop cuts the list short.
-    pub(crate) fn answer<Q: Sync, A: Send>(
+    pub fn answer<Q: Sync, A: Send>(
         &mut self,
         questions: &[Q],
         work: impl Fn(&mut Analyst, &Q) -> Option<A> + Sync,

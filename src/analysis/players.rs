@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use shakmaty::{Color, Move, Role, Square};
+use tabiya_rules::RuleSet;
+use tabiya_rules::notation::pgn::Record;
 
 use super::army::from_whites_side;
 use super::continuation::drop_name;
@@ -13,8 +15,6 @@ use super::facts::Kind;
 use super::review::Turn;
 use super::verdict::Tally;
 use super::{Panel, json};
-use crate::notation::pgn::Record;
-use crate::rules::RuleSet;
 
 /// An error that is made so often recurs.
 const RECURRING: usize = 2;
@@ -23,7 +23,7 @@ const MOST_FAVOURITES: usize = 4;
 
 /// Gathers the players of some games, apart for each variant.
 #[derive(Default)]
-pub(crate) struct Players {
+pub struct Players {
     /// By the name as [`spelt_alike`] gives it, the variant's, and its rules.
     files: BTreeMap<(String, String, u64), File>,
     only: Option<String>,
@@ -37,7 +37,7 @@ struct File {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Player {
+pub struct Player {
     pub name: String,
     #[serde(serialize_with = "json::text")]
     pub variant: RuleSet,
@@ -60,7 +60,7 @@ enum Error {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Habit {
+pub struct Habit {
     pub text: String,
     pub times: usize,
     /// Points of winning chances, in all.
@@ -73,7 +73,7 @@ pub(crate) struct Habit {
 
 /// One of the squares that a piece is most often dropped on.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Favourite {
+pub struct Favourite {
     #[serde(serialize_with = "json::role")]
     pub piece: Role,
     #[serde(serialize_with = "json::text")]
@@ -83,12 +83,12 @@ pub(crate) struct Favourite {
 
 impl Players {
     /// For everybody, or for one player alone.
-    pub(crate) fn new(only: Option<&str>) -> Self {
+    pub fn new(only: Option<&str>) -> Self {
         Self { only: only.map(spelt_alike), ..Self::default() }
     }
 
     /// Judges the turns of the game's players, and tells each.
-    pub(crate) fn add(
+    pub fn add(
         &mut self,
         panel: &mut Panel,
         number: usize,
@@ -97,7 +97,7 @@ impl Players {
     ) {
         let (game, variant) = (&record.game, record.game.rules());
         for side in Color::ALL {
-            let name = super::report::player_name(record, side);
+            let name = player_name(record, side);
             if self.only.as_ref().is_some_and(|only| *only != spelt_alike(&name)) {
                 continue;
             }
@@ -121,7 +121,7 @@ impl Players {
     }
 
     /// Those with the most games first.
-    pub(crate) fn finish(self) -> Vec<Player> {
+    pub fn finish(self) -> Vec<Player> {
         let mut players: Vec<_> = self.files.into_values().map(File::finish).collect();
         players.sort_by_key(|player| Reverse(player.games));
         players
@@ -193,4 +193,15 @@ impl Error {
 /// Letter case and spacing do not make another player.
 fn spelt_alike(name: &str) -> String {
     name.split_whitespace().collect::<String>().to_lowercase()
+}
+
+/// A player with no name goes by the side's.
+pub fn player_name(record: &Record, side: Color) -> String {
+    let name = record
+        .tag(tabiya_rules::notation::names::side(side))
+        .map(str::trim)
+        .filter(|name| !matches!(*name, "" | "?"));
+    tabiya_rules::notation::names::excerpt(
+        name.unwrap_or(tabiya_rules::notation::names::side(side)),
+    )
 }

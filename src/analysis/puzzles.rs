@@ -4,16 +4,16 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use shakmaty::Color;
+use tabiya_rules::{Game, Position, RuleSet, key};
 
 use super::continuation::rewound;
 use super::evaluation::Candidate;
 use super::verdict::Verdict;
 use super::why::Why;
 use super::{Analyst, Panel, json};
-use crate::rules::{Game, Position, RuleSet, key};
 
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Puzzle {
+pub struct Puzzle {
     /// Where it comes from. Both count from 1.
     pub game: usize,
     pub ply: usize,
@@ -33,7 +33,7 @@ pub(crate) struct Puzzle {
 
 /// Gathers the puzzles of some games, one for a position at most.
 #[derive(Debug, Default, Serialize)]
-pub(crate) struct Puzzles {
+pub struct Puzzles {
     #[serde(rename = "puzzles")]
     pub list: Vec<Puzzle>,
     /// The mistakes and blunders that were found, with one clear answer or not.
@@ -49,7 +49,7 @@ enum Find {
 
 impl Puzzles {
     /// Calls `on_turn` as each turn is done.
-    pub(crate) fn add(
+    pub fn add(
         &mut self,
         panel: &mut Panel,
         number: usize,

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 use shakmaty::{Color, Move, Role};
+use tabiya_rules::notation::names;
+use tabiya_rules::{Game, Position, RuleSet};
 
 use super::analyst::Ranking;
 use super::evaluation::Candidate;
@@ -10,15 +12,13 @@ use super::heat::HeatMap;
 use super::why::Why;
 use super::words::{counted, turn_noun};
 use super::{Analyst, json};
-use crate::notation::names;
-use crate::rules::{Game, Position, RuleSet};
 
 /// For the best line's tries at a finish.
 const FINISH_NODES: u64 = 350_000;
 
 /// In each phase, the other's count and list are empty.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Analysis {
+pub struct Analysis {
     #[serde(serialize_with = "json::text")]
     pub variant: RuleSet,
     #[serde(rename = "fen", serialize_with = "json::fen")]
@@ -42,7 +42,7 @@ pub(crate) struct Analysis {
 
 impl Analyst<'_> {
     /// Ranks those in `among`, or all that are legal if it is empty, and tells each depth's ranking.
-    pub(crate) fn analyse(
+    pub fn analyse(
         &mut self,
         game: &Game,
         among: &[Move],
@@ -84,32 +84,32 @@ impl Analysis {
     }
 
     /// Best first, and never empty.
-    pub(crate) fn candidates(&self) -> &[Candidate] {
+    pub fn candidates(&self) -> &[Candidate] {
         if self.position.is_drop_phase() { &self.drops } else { &self.moves }
     }
 
-    pub(crate) fn best(&self) -> &Candidate {
+    pub fn best(&self) -> &Candidate {
         &self.candidates()[0]
     }
 
     /// How many share the first place.
-    pub(crate) fn ties(&self) -> usize {
+    pub fn ties(&self) -> usize {
         self.candidates().iter().filter(|candidate| candidate.tied).count()
     }
 
     /// A place in the list, which counts from 1: `1=` for all that share the first.
-    pub(super) fn place(&self, rank: usize) -> String {
+    pub fn place(&self, rank: usize) -> String {
         if rank <= self.ties() && self.ties() > 1 { "1=".to_owned() } else { rank.to_string() }
     }
 
     /// As in `White to drop, move 3`.
-    pub(crate) fn title(&self) -> String {
+    pub fn title(&self) -> String {
         let (side, verb) = (names::side(self.turn), turn_noun(&self.position));
         format!("{side} to {verb}, move {}", self.position.move_number())
     }
 
     /// As in `equinox, 136 drops ranked at depth 5`.
-    pub(super) fn subtitle(&self) -> String {
+    pub fn subtitle(&self) -> String {
         let (ranked, legal) = (self.candidates().len(), self.legal_drops + self.legal_moves);
         let share = if ranked == legal { String::new() } else { format!("{ranked} of ") };
         let count = counted(legal, turn_noun(&self.position));
@@ -117,7 +117,7 @@ impl Analysis {
     }
 
     /// Whether the best stands out.
-    pub(super) fn tie_sentence(&self) -> String {
+    pub fn tie_sentence(&self) -> String {
         let noun = turn_noun(&self.position);
         match (self.ties(), self.best().score.decision()) {
             (1, _) => {

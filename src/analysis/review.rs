@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 use shakmaty::{Color, KnownOutcome};
+use tabiya_rules::notation::move_label;
+use tabiya_rules::{Game, Position, RuleSet};
 
 use super::continuation::rewound;
 use super::decision::Decision;
@@ -10,11 +12,9 @@ use super::judge::Judgement;
 use super::verdict::{Tally, Verdict};
 use super::why::Why;
 use super::{Analyst, Panel, json};
-use crate::notation::move_label;
-use crate::rules::{Game, Position, RuleSet};
 
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Review {
+pub struct Review {
     #[serde(serialize_with = "json::text")]
     pub variant: RuleSet,
     /// How many the game has. A stopped review has judged fewer.
@@ -30,14 +30,14 @@ pub(crate) struct Review {
 
 /// How both sides did in one phase.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub(crate) struct Tallies {
+pub struct Tallies {
     pub white: Tally,
     pub black: Tally,
 }
 
 /// A judged drop or move.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Turn {
+pub struct Turn {
     /// From 1.
     pub ply: usize,
     #[serde(serialize_with = "json::side")]
@@ -55,7 +55,7 @@ pub(crate) struct Turn {
 
 impl Panel {
     /// Tells each turn as it is judged. If stopped, it reviews the game that far.
-    pub(crate) fn review(
+    pub fn review(
         &mut self,
         game: &Game,
         result: Option<KnownOutcome>,
@@ -93,7 +93,7 @@ impl Panel {
 
 impl Analyst<'_> {
     /// Judges the ply that has so many before it, and explains a verdict.
-    pub(super) fn turn(&mut self, game: &Game, earlier: usize) -> Option<Turn> {
+    pub fn turn(&mut self, game: &Game, earlier: usize) -> Option<Turn> {
         let (before, played) = (rewound(game, earlier), game.moves()[earlier]);
         let judgement = self.judge(&before, played, &[])?;
         let why = match judgement.verdict {
@@ -105,7 +105,7 @@ impl Analyst<'_> {
 }
 
 impl Review {
-    pub(crate) fn turns(&self) -> impl Iterator<Item = &Turn> {
+    pub fn turns(&self) -> impl Iterator<Item = &Turn> {
         self.drops.iter().chain(&self.moves)
     }
 }
@@ -122,7 +122,7 @@ impl Tallies {
 }
 
 impl Turn {
-    pub(crate) fn new(before: &Game, judgement: Judgement, why: Option<Why>) -> Self {
+    pub fn new(before: &Game, judgement: Judgement, why: Option<Why>) -> Self {
         let (ply, position) = (before.moves().len() + 1, before.position().clone());
         let side = position.turn();
         let white_score = judgement.played.score.for_white(side);
@@ -134,12 +134,12 @@ impl Turn {
     }
 
     /// What the position before it was worth, from White's view.
-    pub(crate) fn white_score_before(&self) -> Evaluation {
+    pub fn white_score_before(&self) -> Evaluation {
         self.judgement.best.score.for_white(self.side)
     }
 
     /// As in `6... N@c6??`.
-    pub(super) fn label(&self) -> String {
+    pub fn label(&self) -> String {
         let mark = self.judgement.verdict.map_or("", Verdict::mark);
         format!("{} {}{mark}", move_label(&self.position), self.judgement.played.name())
     }
@@ -148,10 +148,10 @@ impl Turn {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::Effort;
-    use crate::engine::{Control, Limits, Options};
-    use crate::notation::play_score;
-    use crate::rules::Variant;
+    use crate::Effort;
+    use tabiya_engine::{Control, Limits, Options};
+    use tabiya_rules::Variant;
+    use tabiya_rules::notation::play_score;
 
     #[test]
     fn a_stopped_review_keeps_what_it_has_judged() {

@@ -22,17 +22,17 @@ fn scale(cost: Cost) -> Scale {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) enum Verdict {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Verdict {
     Inaccuracy,
     Mistake,
     Blunder,
 }
 
 impl Verdict {
-    pub(super) const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+    pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
-    pub(super) fn of(cost: Cost) -> Option<Self> {
+    pub fn of(cost: Cost) -> Option<Self> {
         let by_chances =
             Self::ALL.into_iter().rfind(|verdict| cost.chances >= verdict.least_cost());
         by_chances.or(Self::is_near(cost, 1.0).then_some(Self::Inaccuracy))
@@ -49,22 +49,22 @@ impl Verdict {
         [5.0, 10.0, 20.0][self as usize]
     }
 
-    pub(super) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         ["Inaccuracy", "Mistake", "Blunder"][self as usize]
     }
 
-    pub(super) fn mark(self) -> &'static str {
+    pub fn mark(self) -> &'static str {
         ["?!", "?", "??"][self as usize]
     }
 
-    pub(super) fn glyph(self) -> u8 {
+    pub fn glyph(self) -> u8 {
         [6, 2, 4][self as usize]
     }
 }
 
 /// How a player did over some turns of one phase.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub(crate) struct Tally {
+pub struct Tally {
     /// In percent. `None` if no turn had anything at stake.
     pub accuracy: Option<f64>,
     /// The turns that the accuracy rests on.
@@ -77,7 +77,7 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, cost: Cost) {
+    pub fn add(&mut self, cost: Cost) {
         match Verdict::of(cost) {
             Some(Verdict::Inaccuracy) => self.inaccuracies += 1,
             Some(Verdict::Mistake) => self.mistakes += 1,

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 use shakmaty::Move;
+use tabiya_rules::Game;
+use tabiya_rules::notation::names;
 
 use super::Analyst;
 use super::continuation::{Continuation, continued};
@@ -11,8 +13,6 @@ use super::finish::Finish;
 use super::judge::Judgement;
 use super::verdict::Verdict;
 use super::words::turn_noun;
-use crate::notation::names;
-use crate::rules::Game;
 
 /// A line that reaches play is followed for at least so many moves of it, to see what they win.
 const PLIES_OF_PLAY: usize = 8;
@@ -21,7 +21,7 @@ const LONGEST_MATE: usize = 60;
 const FINISH_NODES: u64 = 100_000;
 
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Why {
+pub struct Why {
     pub chosen: Candidate,
     pub best: Candidate,
     pub depth: u32,
@@ -38,12 +38,7 @@ pub(crate) struct Why {
 
 impl Analyst<'_> {
     /// Explains a judgement that was made against those in `among`.
-    pub(crate) fn explain(
-        &mut self,
-        game: &Game,
-        judgement: &Judgement,
-        among: &[Move],
-    ) -> Option<Why> {
+    pub fn explain(&mut self, game: &Game, judgement: &Judgement, among: &[Move]) -> Option<Why> {
         let Judgement { played: chosen, best, depth, verdict } = judgement.clone();
         let line = self.followed(game, &chosen);
         let (answer, after) = (line.names().nth(1), line.after(1));
@@ -129,7 +124,7 @@ impl Analyst<'_> {
 }
 
 impl Why {
-    pub(super) fn title(&self) -> String {
+    pub fn title(&self) -> String {
         format!("Why {}{}?", if self.chosen.tied { "" } else { "not " }, self.chosen.name())
     }
 }

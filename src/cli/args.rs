@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
 
-pub(super) use crate::engine::rule_file::name_or_file as variant;
-use crate::engine::{Limits, Options};
+pub(super) use tabiya_engine::rule_file::name_or_file as variant;
+use tabiya_engine::{Limits, Options};
 
 /// How long each search runs.
 #[derive(Args, Clone, Debug)]

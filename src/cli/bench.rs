@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use clap::{Args, value_parser};
+use tabiya_engine::eval::kernels::Kernel;
+use tabiya_engine::{Control, bench};
 
 use super::Fallible;
-use crate::engine::{Control, bench};
-use crate::eval::kernels::Kernel;
 
 /// Run fixed searches over both phases. The last line is `N nodes N nps`
 #[derive(Args)]

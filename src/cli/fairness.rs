@@ -6,19 +6,19 @@ use std::sync::LazyLock;
 use std::thread;
 
 use clap::{ArgGroup, Args, value_parser};
+use tabiya_files as output;
+use tabiya_referee::Error;
+use tabiya_referee::book::Format;
+use tabiya_referee::fairness::even::Wish;
+use tabiya_referee::fairness::{self, Study, report};
+use tabiya_referee::selfplay::{Samples, SelfPlay, Series, Starts, Thinking, Unit};
+use tabiya_rules::RuleSet;
 
 use super::analysis::args::{OutputArgs, Plain, must_spare};
 use super::arena::report::Meter;
 use super::arena::run::{LARGEST_RUN, RunArgs};
 use super::arena::words::usage;
 use super::{Failure, Fallible, args};
-use crate::arena::Error;
-use crate::arena::book::Format;
-use crate::arena::selfplay::{Samples, SelfPlay, Series, Starts, Thinking, Unit};
-use crate::fairness::even::Wish;
-use crate::fairness::{self, Study, report};
-use crate::output;
-use crate::rules::RuleSet;
 
 const USUAL_THINKING: Thinking = Thinking { amount: 5000, unit: Unit::Nodes };
 

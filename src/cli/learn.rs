@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
-
-use crate::output::Fallible;
-use crate::training::{Lesson, with_threads};
+use tabiya_files::Fallible;
+use tabiya_training::{Lesson, with_threads};
 
 const MINUTES_IN_A_YEAR: f64 = 365.0 * 24.0 * 60.0;
 

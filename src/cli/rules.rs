@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use clap::{Args, ValueEnum};
+use tabiya_rules::RuleSet;
+use tabiya_rules::notation::rule_file;
 
 use super::{Fallible, args};
-use crate::notation::rule_file;
-use crate::rules::RuleSet;
 
 const LINE_WIDTH: usize = 79;
 

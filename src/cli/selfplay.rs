@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 
 use clap::{Args, value_parser};
+use tabiya_engine::{Control, Engine, Line, Options};
+use tabiya_referee::host::Evaluation;
+use tabiya_rules::notation::pgn::{Annotation, Record};
+use tabiya_rules::notation::{self, diagram, move_label};
+use tabiya_rules::{Game, RuleSet};
 
 use super::Fallible;
 use super::args::{EngineArgs, LimitArgs, variant};
-use crate::arena::host::Evaluation;
-use crate::engine::{Control, Engine, Line, Options};
-use crate::notation::pgn::{Annotation, Record};
-use crate::notation::{self, diagram, move_label};
-use crate::rules::{Game, RuleSet};
 
 const DEFAULT_MILLISECONDS: u64 = 100;
 

@@ -3,12 +3,13 @@
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use clap::value_parser;
+use tabiya_board as web;
+use tabiya_board::{LONGEST_SEARCH, Searches, Server};
+use tabiya_engine::Engine;
+use tabiya_rules::RuleSet;
 
 use super::Fallible;
 use super::args::{EngineArgs, LimitArgs};
-use crate::engine::Engine;
-use crate::rules::RuleSet;
-use crate::web::{self, LONGEST_SEARCH, Searches, Server};
 
 /// Play and analyse on a board in your browser
 #[derive(clap::Args)]

@@ -1,9 +1,10 @@
 //! Fixed searches over both phases. Their node count is a fingerprint of the search.
 
+use tabiya_rules::notation;
+use tabiya_rules::{Game, Variant};
+
 use super::{Control, Engine, Limits, Report};
 use crate::eval::kernels::Kernel;
-use crate::notation;
-use crate::rules::{Game, Variant};
 
 const EQUINOX: &str = "d4 Nc6 e3 Nf6 c4 e6 Nc3 d6 b2 f7 f3 c7 g2 Bd7 h2 Bg7 Nf2 g5 a3 a6 Rd1 Qe8 Qe1 b7 \
     Bd3 Rc8 Bg3 h7 Kg1 Rf8 Rf1 Kg8";
@@ -25,7 +26,7 @@ const PLAY_DEPTH: u32 = 14;
 
 /// Searches each position on a new engine with one thread, and passes `print` a line for each.
 /// Returns the total, as `N nodes N nps`.
-pub(crate) fn run(
+pub fn run(
     depth: Option<u32>,
     kernel: Kernel,
     control: &Control,

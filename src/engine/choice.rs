@@ -1,9 +1,9 @@
 //! Playing something other than the best move, for variety or to be beatable.
 
 use fastrand::Rng;
+use tabiya_rules::Position;
 
 use super::{Limits, Line, Options, Score};
-use crate::rules::Position;
 
 /// How far one search may stray from the best move.
 #[derive(Clone, Copy)]
@@ -72,8 +72,8 @@ fn is_mopping_up(position: &Position) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Control, Engine};
-    use crate::rules::{Game, Variant};
+    use crate::{Control, Engine};
+    use tabiya_rules::{Game, Variant};
 
     #[test]
     fn a_weak_level_makes_small_mistakes_more_often_than_large_ones() {

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 /// How an engine is set up. Start from the default and change what you need.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Options {
     /// The size of the hash table, at least 1.
     pub hash_mb: usize,
@@ -29,14 +28,14 @@ pub struct Options {
 }
 
 impl Options {
-    pub(crate) const HASH_MB: RangeInclusive<u64> = 1..=1 << 25;
-    pub(crate) const THREADS: RangeInclusive<u64> = 1..=256;
-    pub(crate) const MULTI_PV: RangeInclusive<u64> = 1..=400;
-    pub(crate) const VARIETY: RangeInclusive<u64> = 0..=1000;
-    pub(crate) const FULL_SKILL: u8 = 20;
+    pub const HASH_MB: RangeInclusive<u64> = 1..=1 << 25;
+    pub const THREADS: RangeInclusive<u64> = 1..=256;
+    pub const MULTI_PV: RangeInclusive<u64> = 1..=400;
+    pub const VARIETY: RangeInclusive<u64> = 0..=1000;
+    pub const FULL_SKILL: u8 = 20;
 
     /// Reads paths that are separated as in the system's `PATH`.
-    pub(crate) fn paths(list: &str) -> Vec<PathBuf> {
+    pub fn paths(list: &str) -> Vec<PathBuf> {
         std::env::split_paths(list).filter(|path| !path.as_os_str().is_empty()).collect()
     }
 

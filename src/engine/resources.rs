@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use tabiya_rules::notation::names::quoted;
 
 use super::memory::free_megabytes;
 use super::{EngineError, STACK_BYTES};
 use crate::eval::kernels::Kernel;
 use crate::eval::{Networks, Purpose, file};
-use crate::notation::names::quoted;
 use crate::search::{Tablebases, TranspositionTable};
 
 /// A table that will replace one of `old_mb`.
@@ -65,7 +65,7 @@ pub(super) fn tablebases(folders: &[PathBuf], warnings: &mut Vec<String>) -> Opt
 }
 
 /// The version, each built-in network by its checksum, and the vector path on this processor.
-pub(crate) fn build_summary() -> &'static str {
+pub fn build_summary() -> &'static str {
     static SUMMARY: LazyLock<String> = LazyLock::new(summarise_build);
     &SUMMARY
 }

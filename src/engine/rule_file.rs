@@ -5,15 +5,16 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use tabiya_rules::RuleSet;
+use tabiya_rules::notation::UnknownVariant;
+use tabiya_rules::notation::names::{excerpt, is_called};
+use tabiya_rules::notation::rule_file::{LARGEST_FILE, parse_bytes};
+
 use crate::eval::network::Network;
 use crate::eval::{Purpose, file, learned};
-use crate::notation::UnknownVariant;
-use crate::notation::names::{excerpt, is_called};
-use crate::notation::rule_file::{LARGEST_FILE, parse_bytes};
-use crate::rules::RuleSet;
 
 /// The option by which an engine is given a rule file, in UCI and XBoard alike.
-pub(crate) const OPTION: &str = "RuleFile";
+pub const OPTION: &str = "RuleFile";
 
 /// The files that this process has loaded, the latest first.
 fn loaded() -> MutexGuard<'static, Vec<(RuleSet, PathBuf)>> {
@@ -22,7 +23,7 @@ fn loaded() -> MutexGuard<'static, Vec<(RuleSet, PathBuf)>> {
 }
 
 /// The built-in game of this name, or else the game of this file.
-pub(crate) fn name_or_file(text: &str) -> Result<RuleSet, String> {
+pub fn name_or_file(text: &str) -> Result<RuleSet, String> {
     let path = Path::new(text);
     match text.parse() {
         // A name may have any punctuation, so ./equinox would pass for one.
@@ -39,7 +40,7 @@ fn is_toml(path: &Path) -> bool {
 
 /// Reads a file and its network, and makes its game known by name. The error names the file and
 /// the line.
-pub(crate) fn load(path: &Path) -> Result<RuleSet, String> {
+pub fn load(path: &Path) -> Result<RuleSet, String> {
     let rules = read(path)?;
     // The game can be played without its network, so one that does not fit is only warned of.
     let network = network_beside(path, &rules).unwrap_or_else(|cause| {
@@ -56,13 +57,12 @@ pub(crate) fn load(path: &Path) -> Result<RuleSet, String> {
     Ok(rules)
 }
 
-#[cfg(feature = "cli")]
-pub(crate) fn loaded_paths() -> Vec<PathBuf> {
+pub fn loaded_paths() -> Vec<PathBuf> {
     loaded().iter().map(|(_, path)| path.clone()).collect()
 }
 
 /// Where `tabiya learn` keeps the network of a rule file.
-pub(crate) fn network_path(rule_file: &Path) -> PathBuf {
+pub fn network_path(rule_file: &Path) -> PathBuf {
     rule_file.with_extension("tnn")
 }
 
@@ -87,7 +87,7 @@ fn read(path: &Path) -> Result<RuleSet, String> {
 }
 
 /// The built-in game of this name, or else the loaded one.
-pub(crate) fn named(name: &str) -> Result<RuleSet, String> {
+pub fn named(name: &str) -> Result<RuleSet, String> {
     name.parse().or_else(|unknown| loaded_as(name).ok_or_else(|| advised(name, &unknown)))
 }
 
@@ -106,7 +106,7 @@ fn loaded_as(name: &str) -> Option<RuleSet> {
 }
 
 /// Every game that can be [`named`].
-pub(crate) fn games() -> Vec<RuleSet> {
+pub fn games() -> Vec<RuleSet> {
     let files: Vec<RuleSet> = loaded().iter().rev().map(|&(rules, _)| rules).collect();
     let is_current = |rules: &RuleSet| loaded_as(&rules.to_string()) == Some(*rules);
     RuleSet::built_in().chain(files.into_iter().filter(is_current)).collect()
@@ -114,7 +114,7 @@ pub(crate) fn games() -> Vec<RuleSet> {
 
 /// The file from which another program can load these rules, if they came from one. It is an error
 /// if the file or its network has changed since.
-pub(crate) fn path_of(rules: &RuleSet) -> Result<Option<PathBuf>, String> {
+pub fn path_of(rules: &RuleSet) -> Result<Option<PathBuf>, String> {
     let found = loaded().iter().find(|(known, _)| known == rules).map(|(_, path)| path.clone());
     let Some(path) = found else { return Ok(None) };
     let changed = |path: &Path| Err(format!("{} has changed since it was loaded", path.display()));
@@ -127,7 +127,7 @@ pub(crate) fn path_of(rules: &RuleSet) -> Result<Option<PathBuf>, String> {
     Ok(Some(path))
 }
 
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
 mod tests {
     use std::fs;
 

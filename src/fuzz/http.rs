@@ -6,12 +6,12 @@ use axum::Router;
 use axum::body::{Body, to_bytes};
 use axum::http::{Request, StatusCode, header};
 use serde_json::Value;
+use tabiya_board::{Searches, routes};
+use tabiya_engine::{Limits, Options};
 use tokio::runtime::{Builder, Runtime};
 use tower::ServiceExt;
 
 use super::notation::only_game;
-use crate::engine::{Limits, Options};
-use crate::web::{Searches, routes};
 
 static RUNTIME: LazyLock<Runtime> =
     LazyLock::new(|| Builder::new_current_thread().enable_all().build().expect("a runtime"));

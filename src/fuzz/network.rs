@@ -1,12 +1,13 @@
 //! Network files. Few inputs would pass the checksum or have a network's length, so both are mended.
 
+use tabiya_engine::eval::file::{CHECKSUM, decode, encode};
+use tabiya_engine::eval::kernels::{Block, Kernel, WIDTH_STEP};
+use tabiya_engine::eval::network::{MAX_HEAD_SHIFT, Network, VIEWS};
+use tabiya_engine::eval::{Evaluator, Networks, Purpose};
+use tabiya_engine::{Engine, Options};
+use tabiya_rules::Game;
+
 use super::notation::search_briefly;
-use crate::engine::{Engine, Options};
-use crate::eval::file::{CHECKSUM, decode, encode};
-use crate::eval::kernels::{Block, Kernel, WIDTH_STEP};
-use crate::eval::network::{MAX_HEAD_SHIFT, Network, VIEWS};
-use crate::eval::{Evaluator, Networks, Purpose};
-use crate::rules::Game;
 
 /// An input that starts with a purpose's digit is a pattern of weights. Any other is a file.
 pub(super) fn file(input: &[u8]) {

@@ -3,11 +3,10 @@
 use std::cell::RefCell;
 
 use shakmaty::CastlingMode;
-
-use crate::engine::{Control, Engine, Limits};
-use crate::notation::pgn::{Reader, Record};
-use crate::notation::{self, parse_fen, parse_move, rule_file};
-use crate::rules::{Game, Variant};
+use tabiya_engine::{Control, Engine, Limits};
+use tabiya_rules::notation::pgn::{Reader, Record};
+use tabiya_rules::notation::{self, parse_fen, parse_move, rule_file};
+use tabiya_rules::{Game, Variant};
 
 thread_local! {
     static ENGINE: RefCell<Engine> = RefCell::default();

@@ -2,9 +2,9 @@
 
 use std::sync::{MutexGuard, PoisonError};
 
-use crate::protocol::input::{Line, lines};
-use crate::protocol::output::TAP;
-use crate::protocol::serve;
+use tabiya_protocol::input::{Line, lines};
+use tabiya_protocol::output::TAP;
+use tabiya_protocol::serve;
 
 const MOST_LINES: usize = 40;
 const SMALL_HASH: &str = "setoption name Hash value 1";

@@ -2,20 +2,20 @@
 
 use std::io::{BufRead, Read};
 
-use crate::notation::text;
+use tabiya_rules::notation::text;
 
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// One line, trimmed.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Line {
+pub struct Line {
     pub text: String,
     /// The line was over [`MAX_LINE_BYTES`], and `text` is only its start.
     pub is_cut: bool,
 }
 
 /// Ends when the input does, or fails.
-pub(crate) fn lines(mut reader: impl BufRead) -> impl Iterator<Item = Line> {
+pub fn lines(mut reader: impl BufRead) -> impl Iterator<Item = Line> {
     std::iter::from_fn(move || read_lines(&mut reader)).flatten()
 }
 

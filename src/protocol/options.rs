@@ -7,10 +7,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use shakmaty::CastlingMode;
-
-use crate::engine::{Options, rule_file};
-use crate::notation::names::{is_called, one_word, quoted};
-use crate::rules::RuleSet;
+use tabiya_engine::{Options, rule_file};
+use tabiya_rules::RuleSet;
+use tabiya_rules::notation::names::{is_called, one_word, quoted};
 
 const EMPTY: &str = "<empty>";
 pub(super) const CLEAR_HASH: &str = "Clear Hash";
@@ -199,7 +198,7 @@ fn refusal(name: &str, value: &str, expected: &str) -> String {
 mod tuning {
     use std::sync::atomic::Ordering::Relaxed;
 
-    use crate::search::tunables::{ALL, Tunable};
+    use tabiya_engine::search::tunables::{ALL, Tunable};
 
     /// Each option is followed by its line for an SPSA tuner, in OpenBench's format.
     pub(super) fn announcement() -> String {

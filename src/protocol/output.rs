@@ -5,14 +5,12 @@ use std::io::{self, ErrorKind, Write};
 use std::process;
 
 /// While this holds a transcript, the lines go there instead.
-#[cfg(any(test, feature = "fuzzing"))]
-pub(crate) static TAP: std::sync::Mutex<Option<String>> = std::sync::Mutex::new(None);
+pub static TAP: std::sync::Mutex<Option<String>> = std::sync::Mutex::new(None);
 
 /// Writes whole lines, from any thread. If the client has gone, so does the process.
 pub(super) fn send(lines: impl Display) {
     let text = format!("{lines}\n");
     log::trace!("< {}", text.trim_end());
-    #[cfg(any(test, feature = "fuzzing"))]
     if let Ok(Some(transcript)) = TAP.lock().as_deref_mut() {
         return transcript.push_str(&text);
     }

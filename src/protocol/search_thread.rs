@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{io, process, thread};
 
-use crate::engine::{Engine, STACK_BYTES};
+use tabiya_engine::{Engine, STACK_BYTES};
 
 type Work = Box<dyn FnOnce() + Send>;
 

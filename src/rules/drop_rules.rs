@@ -9,7 +9,7 @@ pub(crate) const MOST_QUOTAS: usize = 16;
 
 /// They are alike for both sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct DropRules {
+pub struct DropRules {
     /// The hand at the start.
     pub army: Hand,
     /// Whether eight pawns start on their usual squares.
@@ -26,7 +26,7 @@ pub(crate) struct DropRules {
 
 /// A side may have at most so many of these men on these ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Quota {
+pub struct Quota {
     pub men: Roles,
     pub ranks: Ranks,
     pub most: u8,
@@ -36,7 +36,7 @@ pub(crate) struct Quota {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(clippy::struct_excessive_bools, reason = "each lifts a ban of its own")]
-pub(crate) struct Allow {
+pub struct Allow {
     pub doubled_pawns: bool,
     pub connected_rooks: bool,
     pub same_colour_bishops: bool,
@@ -46,7 +46,7 @@ pub(crate) struct Allow {
 
 /// Where a rook must be dropped to castle with a king on the e-file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Castling {
+pub enum Castling {
     Corners,
     G1,
     None,
@@ -73,7 +73,7 @@ impl DropRules {
 
     /// In the order in which refusals are reported.
     #[inline]
-    pub(crate) fn quotas(&self) -> impl Iterator<Item = Quota> {
+    pub fn quotas(&self) -> impl Iterator<Item = Quota> {
         self.quotas.iter().map_while(|&quota| quota)
     }
 
@@ -84,7 +84,7 @@ impl DropRules {
     }
 
     /// A side's whole army, placed pawns included.
-    pub(crate) fn men(&self) -> Hand {
+    pub fn men(&self) -> Hand {
         let placed = Hand::ARMY.pieces().filter(|&it| self.has_placed_pawns && it == Role::Pawn);
         Hand::of(self.army.pieces().chain(placed))
     }
@@ -126,21 +126,21 @@ impl DropRules {
 
 impl Quota {
     /// Its usual code goes with it.
-    pub(crate) const fn new(men: Roles, ranks: Ranks, most: u8) -> Self {
+    pub const fn new(men: Roles, ranks: Ranks, most: u8) -> Self {
         let rule = if men.0 == Roles::PAWNS.0 { Rule::PawnQuota } else { Rule::PieceQuota };
         Self { men, ranks, most, rule }
     }
 
     /// How many more men it takes of this side's.
     #[inline]
-    pub(crate) fn left(self, board: &Board, color: Color) -> u8 {
+    pub fn left(self, board: &Board, color: Color) -> u8 {
         let counted = self.men.on(board) & board.by_color(color) & self.ranks.of(color);
         self.most.saturating_sub(counted.count() as u8)
     }
 }
 
 impl Castling {
-    pub(crate) fn rook_files(self) -> Option<[File; 2]> {
+    pub fn rook_files(self) -> Option<[File; 2]> {
         match self {
             Self::Corners => Some([File::A, File::H]),
             Self::G1 => Some([File::A, File::G]),

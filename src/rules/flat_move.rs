@@ -7,7 +7,7 @@ use shakmaty::{Bitboard, Board, CastlingSide, Move, Role, Square};
 /// All that a [`Move`] says, with each field at a fixed place in one word. To read or compare one
 /// takes no branch, and the search does so dozens of times at each node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct FlatMove(NonZeroU32);
+pub struct FlatMove(NonZeroU32);
 
 // Where the fields start. The target is at 0, and a role of 0 is none.
 const ROLE: u32 = 6;
@@ -27,14 +27,14 @@ const ROLES: [Role; 8] = {
 impl FlatMove {
     /// A move to an empty square.
     #[inline]
-    pub(crate) fn step(role: Role, from: Square, to: Square) -> Self {
+    pub fn step(role: Role, from: Square, to: Square) -> Self {
         let role = NonZeroU32::new((role as u32) << ROLE).expect("roles count from 1");
         Self(role | (from as u32) << FROM | to as u32)
     }
 
     /// A move that takes whatever stands on its target.
     #[inline]
-    pub(crate) fn onto(board: &Board, role: Role, from: Square, to: Square) -> Self {
+    pub fn onto(board: &Board, role: Role, from: Square, to: Square) -> Self {
         // The bits of the victim's number. Asking role by role would be mispredicted.
         let bit = |men: Bitboard| u32::from(men.contains(to));
         let victim = bit(board.pawns() | board.bishops() | board.queens())
@@ -44,74 +44,74 @@ impl FlatMove {
     }
 
     #[inline]
-    pub(crate) fn promoting(self, promotion: Option<Role>) -> Self {
+    pub fn promoting(self, promotion: Option<Role>) -> Self {
         self.with(promotion.map_or(0, u32::from) << PROMOTION)
     }
 
     /// For castling it is the rook's square, as in shakmaty.
     #[inline]
-    pub(crate) fn to(self) -> Square {
+    pub fn to(self) -> Square {
         Square::new(self.0.get() % 64)
     }
 
     /// For a drop it is the target.
     #[inline]
-    pub(crate) fn origin(self) -> Square {
+    pub fn origin(self) -> Square {
         Square::new((self.0.get() >> FROM) % 64)
     }
 
     #[inline]
-    pub(crate) fn role(self) -> Role {
+    pub fn role(self) -> Role {
         ROLES[self.field(ROLE)]
     }
 
     /// The role's number times 64, plus the target's.
     #[inline]
-    pub(crate) fn role_and_target(self) -> u16 {
+    pub fn role_and_target(self) -> u16 {
         self.0.get() as u16 % (1 << FROM)
     }
 
     #[inline]
-    pub(crate) fn capture(self) -> Option<Role> {
+    pub fn capture(self) -> Option<Role> {
         self.role_at(CAPTURE)
     }
 
     #[inline]
-    pub(crate) fn promotion(self) -> Option<Role> {
+    pub fn promotion(self) -> Option<Role> {
         self.role_at(PROMOTION)
     }
 
     /// The role of the man once it has moved.
     #[inline]
-    pub(crate) fn final_role(self) -> Role {
+    pub fn final_role(self) -> Role {
         self.promotion().unwrap_or(self.role())
     }
 
     /// Where the man that is captured stands.
     #[inline]
-    pub(crate) fn victim_square(self) -> Square {
+    pub fn victim_square(self) -> Square {
         Square::new(self.to() as u32 ^ if self.is_en_passant() { 8 } else { 0 })
     }
 
     #[inline]
-    pub(crate) fn castling_side(self) -> Option<CastlingSide> {
+    pub fn castling_side(self) -> Option<CastlingSide> {
         self.has(CASTLING).then(|| CastlingSide::from_king_side(self.origin() < self.to()))
     }
 
     #[inline]
-    pub(crate) fn is_drop(self) -> bool {
+    pub fn is_drop(self) -> bool {
         self.has(DROP)
     }
 
     #[inline]
-    pub(crate) fn is_en_passant(self) -> bool {
+    pub fn is_en_passant(self) -> bool {
         self.has(EN_PASSANT)
     }
 
     /// A capture or a promotion to a queen. Underpromotions count as quiet even when they capture:
     /// they are hardly ever best.
     #[inline]
-    pub(crate) fn is_noisy(self) -> bool {
+    pub fn is_noisy(self) -> bool {
         // The two fields lie side by side.
         let both = (self.0.get() >> CAPTURE) % 64;
         (1..8).contains(&both) || both / 8 == Role::Queen as u32
@@ -119,7 +119,7 @@ impl FlatMove {
 
     /// Whether a later move could bring the position back.
     #[inline]
-    pub(crate) fn is_reversible(self) -> bool {
+    pub fn is_reversible(self) -> bool {
         !self.has(7 << CAPTURE | DROP) & (self.role() != Role::Pawn)
     }
 
@@ -178,7 +178,7 @@ impl From<FlatMove> for Move {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::random_positions;
+    use crate::random_positions;
 
     #[test]
     fn a_flat_move_says_what_the_move_does() {

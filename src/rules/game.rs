@@ -117,14 +117,14 @@ impl Game {
     }
 
     /// The keys of the positions whose return would be a draw by repetition.
-    pub(crate) fn keys_seen_twice(&self) -> Vec<u64> {
+    pub fn keys_seen_twice(&self) -> Vec<u64> {
         let mut keys = self.reversible_keys().to_vec();
         keys.sort_unstable();
         keys.chunk_by(u64::eq).filter(|alike| alike.len() >= 2).map(|alike| alike[0]).collect()
     }
 
     /// The keys of the positions that could still recur, the current one last.
-    pub(crate) fn reversible_keys(&self) -> &[u64] {
+    pub fn reversible_keys(&self) -> &[u64] {
         let earlier = self.position.halfmove_clock() as usize;
         &self.keys[self.moves.len().saturating_sub(earlier)..]
     }

@@ -11,10 +11,10 @@ impl Hand {
     pub const ARMY: Self =
         Self(ByRole { pawn: 8, knight: 2, bishop: 2, rook: 2, queen: 1, king: 1 });
 
-    pub(crate) const EMPTY: Self =
+    pub const EMPTY: Self =
         Self(ByRole { pawn: 0, knight: 0, bishop: 0, rook: 0, queen: 0, king: 0 });
 
-    pub(crate) fn of(men: impl IntoIterator<Item = Role>) -> Self {
+    pub fn of(men: impl IntoIterator<Item = Role>) -> Self {
         let mut hand = Self::EMPTY;
         men.into_iter().for_each(|role| hand.add(role));
         hand
@@ -50,11 +50,11 @@ impl Hand {
         roles.flat_map(move |role| std::iter::repeat_n(role, self.count(role).into()))
     }
 
-    pub(crate) fn add(&mut self, role: Role) {
+    pub fn add(&mut self, role: Role) {
         self.0[role] = self.0[role].saturating_add(1);
     }
 
-    pub(crate) fn remove(&mut self, role: Role) {
+    pub fn remove(&mut self, role: Role) {
         self.0[role] -= 1;
     }
 }

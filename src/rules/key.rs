@@ -5,16 +5,16 @@ use shakmaty::{Piece, Position as _, Square};
 
 use super::Position;
 
-pub(crate) const WHITE_TO_MOVE: u64 = scramble(0x200);
+pub const WHITE_TO_MOVE: u64 = scramble(0x200);
 
 #[inline]
-pub(crate) fn piece(piece: Piece, square: Square) -> u64 {
+pub fn piece(piece: Piece, square: Square) -> u64 {
     Zobrist64::zobrist_for_piece(square, piece).0
 }
 
 /// Everything that tells two positions with the same board apart.
 #[inline]
-pub(crate) fn state(position: &Position) -> u64 {
+pub fn state(position: &Position) -> u64 {
     match position {
         // The board already fixes the hands and the turn.
         Position::Drops(setup) => {
@@ -33,7 +33,7 @@ pub(crate) fn state(position: &Position) -> u64 {
     }
 }
 
-pub(crate) fn of(position: &Position) -> u64 {
+pub fn of(position: &Position) -> u64 {
     position.board().iter().fold(state(position), |key, (square, man)| key ^ piece(man, square))
 }
 

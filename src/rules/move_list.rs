@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use shakmaty::Move;
 
 /// The most legal moves in any position: five kinds of piece on any square, and a pawn on six ranks.
-pub(crate) const MAX_MOVES: usize = 5 * 64 + 48;
+pub const MAX_MOVES: usize = 5 * 64 + 48;
 
 /// Legal moves or drops, to be used as a slice. A drop is a [`Move::Put`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -4,7 +4,6 @@ use shakmaty::{Color, KnownOutcome};
 
 /// How the rules ended a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Outcome {
     /// The side to move is mated.
     Checkmate {

@@ -7,7 +7,7 @@ use super::Position;
 /// The number of legal sequences of `depth` drops and moves.
 ///
 /// ```
-/// use tabiya::rules::{Position, Variant, perft};
+/// use tabiya_rules::{Position, Variant, perft};
 ///
 /// assert_eq!(perft(&Position::start(Variant::RandomOpening), 2), 109_496);
 /// ```

@@ -26,10 +26,7 @@ pub(super) fn begin(finished: &Setup) -> Chess {
 /// Legal chess, allowing for what drops can bring about: bishops of one colour beside eight pawns,
 /// and a check on the first move that no move could have given. Rights that nothing backs are dropped.
 #[expect(clippy::result_large_err, reason = "shakmaty's error carries the position")]
-pub(crate) fn validated(
-    setup: shakmaty::Setup,
-    mode: CastlingMode,
-) -> Result<Chess, PositionErrorKinds> {
+pub fn validated(setup: shakmaty::Setup, mode: CastlingMode) -> Result<Chess, PositionErrorKinds> {
     if !Color::ALL.into_iter().all(|color| pawns_explain_extra_pieces(&setup.board, color)) {
         return Err(PositionErrorKinds::TOO_MUCH_MATERIAL);
     }
@@ -62,6 +59,6 @@ fn pawns_explain_extra_pieces(board: &Board, color: Color) -> bool {
 }
 
 /// The same position with the other side to move, unless the mover is in check.
-pub(crate) fn pass(chess: &Chess) -> Option<Chess> {
+pub fn pass(chess: &Chess) -> Option<Chess> {
     chess.clone().swap_turn().or_else(PositionError::ignore_too_much_material).ok()
 }

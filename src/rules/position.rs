@@ -120,14 +120,14 @@ impl Position {
 
     /// The position after a drop or move that is known to be legal.
     #[inline]
-    pub(crate) fn after(&self, mv: Move) -> Self {
+    pub fn after(&self, mv: Move) -> Self {
         let mut next = self.clone();
         next.play_unchecked(mv);
         next
     }
 
     #[inline]
-    pub(crate) fn play_unchecked(&mut self, mv: Move) {
+    pub fn play_unchecked(&mut self, mv: Move) {
         match self {
             Self::Drops(setup) => *self = setup.after(mv.role(), mv.to()),
             Self::Play(chess) => chess.play_unchecked(mv),
@@ -135,7 +135,7 @@ impl Position {
     }
 
     /// The result if the mover's time runs out: a loss, unless the opponent cannot mate.
-    pub(crate) fn flag_fall(&self) -> KnownOutcome {
+    pub fn flag_fall(&self) -> KnownOutcome {
         let winner = !self.turn();
         let cannot_mate = self.chess().is_some_and(|chess| chess.has_insufficient_material(winner));
         KnownOutcome::from_winner((!cannot_mate).then_some(winner))

@@ -3,7 +3,7 @@
 use super::{Position, Variant};
 
 /// Every position of endless random games, of each variant in turn.
-pub(crate) fn random_positions(seed: u64) -> impl Iterator<Item = Position> {
+pub fn random_positions(seed: u64) -> impl Iterator<Item = Position> {
     const PLIES_PER_GAME: usize = 150;
     let mut seeds = fastrand::Rng::with_seed(seed);
     Variant::ALL.iter().cycle().flat_map(move |&variant| {

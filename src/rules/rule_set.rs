@@ -24,7 +24,7 @@ pub struct RuleSet {
 
 impl RuleSet {
     /// A rule file's game. Look-ahead needs zones that the sides do not share.
-    pub(crate) fn named(name: ArrayString<LONGEST_NAME>, base: Variant, drops: DropRules) -> Self {
+    pub fn named(name: ArrayString<LONGEST_NAME>, base: Variant, drops: DropRules) -> Self {
         Self {
             name: Some(name),
             nearest_built_in: nearest_built_in(&drops),
@@ -37,7 +37,7 @@ impl RuleSet {
         Self { fingerprint, base, name: None, drops, look_ahead, nearest_built_in: base }
     }
 
-    pub(crate) fn built_in() -> impl Iterator<Item = Self> {
+    pub fn built_in() -> impl Iterator<Item = Self> {
         Variant::ALL.iter().copied().map(Self::from)
     }
 
@@ -70,7 +70,7 @@ impl RuleSet {
         self.name.as_deref()
     }
 
-    pub(crate) fn drops(&self) -> &DropRules {
+    pub fn drops(&self) -> &DropRules {
         &self.drops
     }
 
@@ -79,7 +79,7 @@ impl RuleSet {
     }
 
     /// The built-in game whose setup network and winning chances suit this one best.
-    pub(crate) fn nearest_built_in(&self) -> Variant {
+    pub fn nearest_built_in(&self) -> Variant {
         self.nearest_built_in
     }
 }

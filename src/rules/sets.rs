@@ -4,49 +4,49 @@ use shakmaty::{Bitboard, Board, Color, Role};
 
 /// Some ranks, numbered from 1 on the dropping side's own edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Ranks(pub(super) u8);
+pub struct Ranks(pub(super) u8);
 
 impl Ranks {
-    pub(crate) const fn span(first: u8, last: u8) -> Self {
+    pub const fn span(first: u8, last: u8) -> Self {
         Self((u8::MAX << (first - 1)) & (u8::MAX >> (8 - last)))
     }
 
-    pub(crate) const fn only(number: u8) -> Self {
+    pub const fn only(number: u8) -> Self {
         Self::span(number, number)
     }
 
-    pub(crate) fn contains(self, number: u8) -> bool {
+    pub fn contains(self, number: u8) -> bool {
         self.intersects(Self::only(number))
     }
 
-    pub(crate) fn intersects(self, other: Self) -> bool {
+    pub fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
-    pub(crate) fn is_empty(self) -> bool {
+    pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    pub(crate) fn with(self, other: Self) -> Self {
+    pub fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
-    pub(crate) fn without(self, other: Self) -> Self {
+    pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
     /// The same ranks as the other side numbers them.
-    pub(crate) fn flipped(self) -> Self {
+    pub fn flipped(self) -> Self {
         Self(self.0.reverse_bits())
     }
 
-    pub(crate) fn numbers(self) -> impl Iterator<Item = u8> {
+    pub fn numbers(self) -> impl Iterator<Item = u8> {
         Bitboard(self.0.into()).into_iter().map(|bit| bit as u8 + 1)
     }
 
     /// The squares of these ranks, for one side.
     #[inline]
-    pub(crate) fn of(self, color: Color) -> Bitboard {
+    pub fn of(self, color: Color) -> Bitboard {
         static SQUARES: [Bitboard; 256] = {
             let (mut squares, mut ranks) = ([Bitboard::EMPTY; 256], 1);
             while ranks < 256 {
@@ -68,24 +68,24 @@ impl FromIterator<u8> for Ranks {
 
 /// Some kinds of men.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Roles(pub(super) u8);
+pub struct Roles(pub(super) u8);
 
 impl Roles {
-    pub(crate) const ALL: Self = Self(0b11_1111);
+    pub const ALL: Self = Self(0b11_1111);
     pub(crate) const PAWNS: Self = Self::only(Role::Pawn);
-    pub(crate) const PIECES: Self = Self(Self::ALL.0 & !Self::PAWNS.0);
+    pub const PIECES: Self = Self(Self::ALL.0 & !Self::PAWNS.0);
 
     const fn only(role: Role) -> Self {
         Self(1 << (role as u8 - 1))
     }
 
     #[inline]
-    pub(crate) fn contains(self, role: Role) -> bool {
+    pub fn contains(self, role: Role) -> bool {
         self.0 & Self::only(role).0 != 0
     }
 
     /// From the king down to the pawn.
-    pub(crate) fn iter(self) -> impl Iterator<Item = Role> {
+    pub fn iter(self) -> impl Iterator<Item = Role> {
         Role::ALL.into_iter().rev().filter(move |&role| self.contains(role))
     }
 

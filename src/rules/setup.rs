@@ -17,7 +17,7 @@ pub struct Setup {
 
 /// What tells setups apart, cheap to copy and compare. The hands follow from it.
 #[derive(PartialEq, Eq)]
-pub(crate) struct SetupIdentity {
+pub struct SetupIdentity {
     board: Board,
     earns_castling: bool,
     fingerprint: u64,
@@ -25,7 +25,7 @@ pub(crate) struct SetupIdentity {
 
 /// Why legal drops cannot have led to a board and its hands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SetupFault {
+pub enum SetupFault {
     NoDropPhase,
     WrongArmy(Piece),
     PawnsInHand,
@@ -62,20 +62,20 @@ impl Setup {
     }
 
     #[inline]
-    pub(crate) fn identity(&self) -> SetupIdentity {
+    pub fn identity(&self) -> SetupIdentity {
         let (board, earns_castling) = (self.board.clone(), self.earns_castling);
         SetupIdentity { board, earns_castling, fingerprint: self.rules.fingerprint() }
     }
 
     /// The setup with a board that legal drops are known to have led to.
-    pub(crate) fn with_board(rules: RuleSet, board: &Board) -> Self {
+    pub fn with_board(rules: RuleSet, board: &Board) -> Self {
         let mut setup = Self::empty(rules);
         board.iter().for_each(|(square, piece)| setup.put(piece, square));
         setup
     }
 
     /// Accepts a board and hands, not both empty, that legal drops could have led to.
-    pub(crate) fn validated(
+    pub fn validated(
         rules: RuleSet,
         board: Board,
         hands: ByColor<Hand>,
@@ -128,7 +128,7 @@ impl Setup {
 
     /// Where a piece could go if the board were empty.
     #[inline]
-    pub(crate) fn zone(&self, piece: Piece) -> Bitboard {
+    pub fn zone(&self, piece: Piece) -> Bitboard {
         self.rules.drops().zones[piece.role].of(piece.color)
     }
 
@@ -180,7 +180,7 @@ impl Setup {
     }
 
     /// Each quota, with how many more men it takes of this side's.
-    pub(crate) fn quotas(&self, color: Color) -> impl Iterator<Item = (Quota, u8)> {
+    pub fn quotas(&self, color: Color) -> impl Iterator<Item = (Quota, u8)> {
         self.rules.drops().quotas().map(move |quota| (quota, quota.left(&self.board, color)))
     }
 
@@ -190,13 +190,13 @@ impl Setup {
     }
 
     /// Whether the side to drop has nowhere to put anything, and so has lost.
-    pub(crate) fn is_stuck(&self) -> bool {
+    pub fn is_stuck(&self) -> bool {
         Role::ALL.into_iter().all(|role| self.targets(role).is_empty())
     }
 
     /// Whether the side is known to be unable to finish its army, which only a rule file allows.
     #[inline]
-    pub(crate) fn is_doomed(&self, color: Color) -> bool {
+    pub fn is_doomed(&self, color: Color) -> bool {
         self.rules.look_ahead().is_doomed(self, color)
     }
 
@@ -211,7 +211,7 @@ impl Setup {
     }
 
     /// The corners from which a rook could castle now, or after further drops.
-    pub(crate) fn possible_castling_rooks(&self) -> Bitboard {
+    pub fn possible_castling_rooks(&self) -> Bitboard {
         self.castling_corners(|piece| {
             let is_held = self.hands[piece.color].holds(piece.role);
             let later = if is_held { self.zone(piece) } else { Bitboard::EMPTY };
@@ -234,8 +234,7 @@ impl Setup {
     }
 
     /// The same setup with left and right changing places.
-    #[cfg(test)]
-    pub(crate) fn mirrored(&self) -> Self {
+    pub fn mirrored(&self) -> Self {
         let mut image = self.clone();
         image.board.flip_horizontal();
         image
@@ -245,12 +244,12 @@ impl Setup {
         self.earns_castling
     }
 
-    pub(crate) fn set_earns_castling(&mut self, earns_castling: bool) {
+    pub fn set_earns_castling(&mut self, earns_castling: bool) {
         self.earns_castling = earns_castling;
     }
 
     /// The position after a legal drop. The last one starts the play phase.
-    pub(crate) fn after(&self, role: Role, square: Square) -> Position {
+    pub fn after(&self, role: Role, square: Square) -> Position {
         let mut next = self.clone();
         next.put(role.of(self.turn()), square);
         if next.drops_left > 0 { Position::Drops(next) } else { Position::Play(play::begin(&next)) }

@@ -4,27 +4,27 @@ use shakmaty::{Bitboard, Board, Color, File, Rank, Role, attacks};
 
 /// What these pawns attack to one side, and to the other.
 #[inline]
-pub(crate) fn pawn_attacks(color: Color, pawns: Bitboard) -> [Bitboard; 2] {
+pub fn pawn_attacks(color: Color, pawns: Bitboard) -> [Bitboard; 2] {
     let ahead = pawns.shift(color.fold_wb(8, -8));
     [ahead.without(File::A).shift(-1), ahead.without(File::H).shift(1)]
 }
 
 /// One step or, from the second rank, two.
 #[inline]
-pub(crate) fn pawn_pushes(color: Color, pawns: Bitboard, occupied: Bitboard) -> Bitboard {
+pub fn pawn_pushes(color: Color, pawns: Bitboard, occupied: Bitboard) -> Bitboard {
     let step = |pawns: Bitboard| pawns.shift(color.fold_wb(8, -8)) & !occupied;
     let once = step(pawns);
     once | step(once & color.relative_rank(Rank::Third))
 }
 
 #[inline]
-pub(crate) fn attacked_by(board: &Board, color: Color) -> Bitboard {
+pub fn attacked_by(board: &Board, color: Color) -> Bitboard {
     Threats::of(board, color).all
 }
 
 /// What one side attacks. Each set includes those before it.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Threats {
+pub struct Threats {
     by_pawns: Bitboard,
     by_minor_pieces: Bitboard,
     by_rooks: Bitboard,
@@ -33,7 +33,7 @@ pub(crate) struct Threats {
 
 impl Threats {
     #[inline]
-    pub(crate) fn of(board: &Board, color: Color) -> Self {
+    pub fn of(board: &Board, color: Color) -> Self {
         let add = |known: Bitboard, role: Role| {
             let reach = |from| attacks::attacks(from, role.of(color), board.occupied());
             board
@@ -55,7 +55,7 @@ impl Threats {
 
     /// Where a man of this role could be taken by a cheaper one.
     #[inline]
-    pub(crate) fn costly_for(&self, role: Role) -> Bitboard {
+    pub fn costly_for(&self, role: Role) -> Bitboard {
         let Self { by_pawns, by_minor_pieces, by_rooks, .. } = *self;
         [Bitboard::EMPTY, by_pawns, by_pawns, by_minor_pieces, by_rooks, Bitboard::EMPTY]
             [role as usize - 1]

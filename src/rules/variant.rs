@@ -6,7 +6,6 @@ use super::RuleSet;
 
 /// A built-in game. Its rules are a [`RuleSet`], as those of a rule file are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Variant {
     /// Ordinary chess and Chess960, with no drop phase.
     #[default]

@@ -8,12 +8,12 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
+use tabiya_engine::{Control, Engine, Limits};
+use tabiya_files::Fallible;
+use tabiya_rules::{Game, RuleSet};
 
 use super::data::self_play::judge;
 use super::small_engine;
-use crate::engine::{Control, Engine, Limits};
-use crate::output::Fallible;
-use crate::rules::{Game, RuleSet};
 
 /// So that the games differ.
 const RANDOM_PLIES: usize = 2;

@@ -5,16 +5,17 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use tabiya_engine::eval::{Networks, Purpose};
+use tabiya_engine::rule_file;
+use tabiya_files::Fallible;
+use tabiya_files::shard::Shard;
+use tabiya_rules::RuleSet;
+
 use super::data::self_play::Recipe;
 use super::fit::Model;
 use super::gate::{Gate, Share};
 use super::improve::{Cycle, Folder};
 use super::{at, write_whole};
-use crate::engine::rule_file;
-use crate::eval::{Networks, Purpose};
-use crate::output::Fallible;
-use crate::rules::RuleSet;
-use crate::shard::Shard;
 
 /// The first generations are small, since their players are soon outgrown.
 const CHUNKS_MORE_EACH_TIME: u32 = 10;
@@ -25,7 +26,7 @@ const QUICK_GATE: Gate = Gate { pairs: 100, drop_nodes: 100, judge_nodes: 2000 }
 const EXAM: Gate = Gate { pairs: 100, drop_nodes: 400, judge_nodes: 4000 };
 const EXAM_SEED: u64 = 0;
 
-pub(crate) struct Lesson {
+pub struct Lesson {
     pub rule_file: PathBuf,
     /// No games start after this.
     pub time: Duration,
@@ -34,14 +35,14 @@ pub(crate) struct Lesson {
 }
 
 /// What all lessons so far have come to.
-pub(crate) struct Progress {
+pub struct Progress {
     games: u64,
     /// The network, and its score against the one that it began as.
     gain: Option<(PathBuf, Share)>,
 }
 
 impl Lesson {
-    pub(crate) fn give(&self) -> Fallible<Progress> {
+    pub fn give(&self) -> Fallible<Progress> {
         let started = Instant::now();
         let (rules, network) = (rule_file::load(&self.rule_file)?, self.network()?);
         let (mut folder, _lock) = self.open_folder(&rules)?;

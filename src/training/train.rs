@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use fastrand::Rng;
+use tabiya_engine::eval::Purpose;
+use tabiya_engine::eval::kernels::WIDTH_STEP;
+use tabiya_engine::eval::network::{MAX_WIDTH, is_allowed_width};
+use tabiya_files::Fallible;
+use tabiya_rules::{RuleSet, Variant};
 
 use super::data::chunks;
 use super::drop_game;
 use super::fit::{Dataset, Model, STAGES, Schedule, Stage, fit};
-use crate::eval::Purpose;
-use crate::eval::kernels::WIDTH_STEP;
-use crate::eval::network::{MAX_WIDTH, is_allowed_width};
-use crate::output::Fallible;
-use crate::rules::{RuleSet, Variant};
 
 /// Trains a network
 #[derive(clap::Args)]

@@ -3,12 +3,12 @@
 use fastrand::Rng;
 use serde::Serialize;
 use shakmaty::{Color, Role, Square};
+use tabiya_engine::Limits;
+use tabiya_rules::FixedSetup;
+use tabiya_rules::RuleSet;
 
 use super::{Meeting, deploy, from_whites_side, list_drops, pairings};
-use crate::analysis::{Analyst, Panel, json};
-use crate::arena::FixedSetup;
-use crate::engine::Limits;
-use crate::rules::RuleSet;
+use crate::{Analyst, Panel, json};
 
 /// So many changes get a glance in each round, and the best few of them an ordinary search.
 const CHANGES_A_ROUND: usize = 48;
@@ -17,7 +17,7 @@ const FINALISTS: usize = 3;
 const LEAST_GAIN: f64 = 3.0;
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Counter {
+pub struct Counter {
     #[serde(serialize_with = "json::text")]
     pub variant: RuleSet,
     pub against: String,
@@ -35,7 +35,7 @@ struct Climb<'a> {
 
 impl Panel {
     /// Looks for the army that does best with these sides, and tells the share of rounds done.
-    pub(crate) fn counter(
+    pub fn counter(
         &mut self,
         variant: RuleSet,
         against: &FixedSetup,

@@ -8,25 +8,26 @@ use fastrand::Rng;
 use serde::{Serialize, Serializer};
 use shakmaty::{ByColor, Color, Move, Square};
 
-pub(crate) use counter::Counter;
-pub(crate) use versus::Versus;
-pub(crate) use weaknesses::Weaknesses;
+pub use counter::Counter;
+pub use versus::Versus;
+pub use weaknesses::Weaknesses;
+
+use tabiya_engine::Limits;
+use tabiya_rules::FixedSetup;
+use tabiya_rules::{Game, Position, RuleSet};
 
 use super::continuation::{continued, drop_name};
 use super::evaluation::Evaluation;
 use super::{Analyst, Effort, json};
-use crate::arena::FixedSetup;
-use crate::engine::Limits;
-use crate::rules::{Game, Position, RuleSet};
 
 /// How much each question does, unless it is told.
-pub(crate) const VERSUS_PAIRS: u16 = 20;
-pub(crate) const COUNTER_ROUNDS: u16 = 30;
-pub(crate) const SPARRING_PAIRS: u16 = 2;
+pub const VERSUS_PAIRS: u16 = 20;
+pub const COUNTER_ROUNDS: u16 = 30;
+pub const SPARRING_PAIRS: u16 = 2;
 
 /// The setup that two armies make, and what it is worth.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Meeting {
+pub struct Meeting {
     /// The side of the army that the report is about.
     #[serde(serialize_with = "json::side")]
     pub side: Color,
@@ -38,7 +39,7 @@ pub(crate) struct Meeting {
 }
 
 /// Names what keeps the army from being built in the variant, if anything does.
-pub(crate) fn check(army: &FixedSetup, variant: RuleSet) -> Result<(), String> {
+pub fn check(army: &FixedSetup, variant: RuleSet) -> Result<(), String> {
     if variant.has_drops() { army.check(variant) } else { Err(format!("{variant} has no drops")) }
 }
 
@@ -48,7 +49,7 @@ pub(super) fn from_whites_side(side: Color, square: Square) -> Square {
 }
 
 /// Its drops as its file lists them.
-pub(super) fn drop_names(army: &FixedSetup) -> Vec<String> {
+pub fn drop_names(army: &FixedSetup) -> Vec<String> {
     army.drops.iter().map(|&(role, to)| drop_name(Move::Put { role, to })).collect()
 }
 

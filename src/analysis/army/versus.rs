@@ -3,12 +3,12 @@
 use fastrand::Rng;
 use serde::Serialize;
 use shakmaty::{Color, KnownOutcome};
+use tabiya_rules::FixedSetup;
+use tabiya_rules::{Game, RuleSet};
 
 use super::{Meeting, deploy, pairings};
-use crate::analysis::evaluation::{Evaluation, tenths};
-use crate::analysis::{Analyst, Panel, json};
-use crate::arena::FixedSetup;
-use crate::rules::{Game, RuleSet};
+use crate::evaluation::{Evaluation, tenths};
+use crate::{Analyst, Panel, json};
 
 /// A move of a game gets this share of an ordinary search, give or take a half.
 const MOVE_SEARCH: f64 = 0.1;
@@ -20,7 +20,7 @@ const DECIDED_PLIES: usize = 4;
 const MOST_PLIES: usize = 300;
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Versus {
+pub struct Versus {
     #[serde(serialize_with = "json::text")]
     pub variant: RuleSet,
     pub army: String,
@@ -34,7 +34,7 @@ pub(crate) struct Versus {
 
 /// The games from one setup.
 #[derive(Debug, Serialize)]
-pub(crate) struct Series {
+pub struct Series {
     #[serde(flatten)]
     pub meeting: Meeting,
     pub wins: u32,
@@ -44,7 +44,7 @@ pub(crate) struct Series {
 
 impl Panel {
     /// Plays so many games with each colour, and tells the share of them that is done.
-    pub(crate) fn versus(
+    pub fn versus(
         &mut self,
         variant: RuleSet,
         [army, against]: [&FixedSetup; 2],

@@ -5,17 +5,17 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use serde::Serialize;
 use shakmaty::{Bitboard, Color, Move, Role, Square};
+use tabiya_rules::FixedSetup;
+use tabiya_rules::{Game, Position, RuleSet, attacked_by};
 
 use super::{Meeting, from_whites_side, pairings};
-use crate::analysis::evaluation::tenths;
-use crate::analysis::{Analyst, Panel, Turn, json};
-use crate::arena::FixedSetup;
-use crate::rules::{Game, Position, RuleSet, attacked_by};
+use crate::evaluation::tenths;
+use crate::{Analyst, Panel, Turn, json};
 
 const MOST_POINTS: usize = 5;
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Weaknesses {
+pub struct Weaknesses {
     #[serde(serialize_with = "json::text")]
     pub variant: RuleSet,
     pub army: String,
@@ -32,7 +32,7 @@ pub(crate) struct Weaknesses {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct WeakPoint {
+pub struct WeakPoint {
     /// As White's.
     #[serde(flatten, serialize_with = "json::drop_or_move")]
     pub drop: Move,
@@ -45,7 +45,7 @@ pub(crate) struct WeakPoint {
 
 impl Panel {
     /// Places against the army so many times with each colour, and tells the share that is done.
-    pub(crate) fn weaknesses(
+    pub fn weaknesses(
         &mut self,
         variant: RuleSet,
         army: &FixedSetup,

@@ -1,11 +1,11 @@
 //! Threats among the drops: men that are attacked and undefended, or attacked by a cheaper man.
 
 use shakmaty::{Board, Color, Piece, Role, Square};
+use tabiya_rules::notation::names;
 
 use super::material::worth;
 use super::{Fact, Kind};
-use crate::analysis::continuation::Continuation;
-use crate::notation::names;
+use crate::continuation::Continuation;
 
 /// A threat that arises later in a line has little to do with its first drop.
 const LATEST_PLY: usize = 4;

@@ -1,12 +1,12 @@
 //! How the kings fare in two lines: what goes with a cost that has no plainer cause.
 
 use shakmaty::{Bitboard, Color, Role, attacks};
+use tabiya_rules::attacked_by;
+use tabiya_rules::notation::names;
 
 use super::{Fact, Kind};
-use crate::analysis::continuation::Continuation;
-use crate::analysis::words::counted;
-use crate::notation::names;
-use crate::rules::attacked_by;
+use crate::continuation::Continuation;
+use crate::words::counted;
 
 /// A smaller difference in attacked squares comes and goes.
 const TELLING_SQUARES: usize = 2;

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use shakmaty::{ByRole, Color, Move, Role};
+use tabiya_rules::Position;
+use tabiya_rules::notation::names;
 
 use super::{Fact, Kind};
-use crate::analysis::continuation::Continuation;
-use crate::analysis::evaluation::Cost;
-use crate::notation::names;
-use crate::rules::Position;
+use crate::continuation::Continuation;
+use crate::evaluation::Cost;
 
 /// Further into play, a line is too unsure to promise anything.
 const PLIES_TRUSTED: usize = 10;
@@ -24,7 +24,7 @@ pub(super) struct Haul {
 
 impl Haul {
     /// `None` if the line comes to no rest in play.
-    pub(super) fn of(line: &Continuation) -> Option<Self> {
+    pub fn of(line: &Continuation) -> Option<Self> {
         let start = line.after(0);
         let haul = |plies: usize| {
             let [was, is] = [&start, &line.after(plies)].map(|at| surplus(at, start.turn()));
@@ -100,6 +100,6 @@ fn surplus(position: &Position, side: Color) -> ByRole<i32> {
 }
 
 /// In pawns. The king is dearer than anything that it could take.
-pub(super) fn worth(role: Role) -> i32 {
+pub fn worth(role: Role) -> i32 {
     ByRole { pawn: 1, knight: 3, bishop: 3, rook: 5, queen: 9, king: 100 }[role]
 }

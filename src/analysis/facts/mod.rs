@@ -14,10 +14,10 @@ use shakmaty::{Bitboard, Square};
 use super::continuation::Continuation;
 use super::evaluation::Cost;
 use super::json;
-use crate::rules::Outcome;
+use tabiya_rules::Outcome;
 
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Fact {
+pub struct Fact {
     pub kind: Kind,
     /// Whole sentences.
     pub text: String,
@@ -36,8 +36,8 @@ pub(crate) struct Fact {
 /// Most come in pairs: what the worse line suffers, and what the better one would have inflicted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "FactKind"))]
-pub(crate) enum Kind {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "FactKind"))]
+pub enum Kind {
     Mate,
     MissedMate,
     Loses,
@@ -81,7 +81,7 @@ impl Fact {
 }
 
 /// The plainest thing that speaks against the worse of two lines from one position.
-pub(super) fn against(worse: &Continuation, better: &Continuation, cost: Cost) -> Vec<Fact> {
+pub fn against(worse: &Continuation, better: &Continuation, cost: Cost) -> Vec<Fact> {
     let mate = cost.cp.is_none().then(|| mate(worse, better)).flatten();
     // Once both lines reach play, they show what the threats come to.
     let cause = mate.or_else(|| match [worse, better].map(material::Haul::of) {

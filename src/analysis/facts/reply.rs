@@ -1,19 +1,19 @@
 //! Why the reply that punishes one drop or move fails against a better one.
 
 use shakmaty::{CastlingMode, Move};
+use tabiya_rules::Game;
+use tabiya_rules::notation::{MoveError, names, parse_uci, san, uci};
 
 use super::{Fact, Kind};
-use crate::analysis::continuation::{Continuation, continued};
-use crate::analysis::{Analyst, Candidate, Evaluation};
-use crate::notation::{MoveError, names, parse_uci, san, uci};
-use crate::rules::Game;
+use crate::continuation::{Continuation, continued};
+use crate::{Analyst, Candidate, Evaluation};
 
 /// The points of winning chances by which a reply must fall short of the best, to be said to fail.
 const FAILURE: f64 = 2.0;
 
 impl Analyst<'_> {
     /// `None` if the reply in the worse one's `line` does well against the better too.
-    pub(in crate::analysis) fn same_reply(
+    pub(crate) fn same_reply(
         &mut self,
         game: &Game,
         worse: &Candidate,

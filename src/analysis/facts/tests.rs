@@ -1,8 +1,9 @@
+use tabiya_rules::notation::play_score;
+use tabiya_rules::{Game, Variant};
+
 use super::{Kind, against};
-use crate::analysis::continuation::{Continuation, rewound};
-use crate::analysis::evaluation::Cost;
-use crate::notation::play_score;
-use crate::rules::{Game, Variant};
+use crate::continuation::{Continuation, rewound};
+use crate::evaluation::Cost;
 
 /// What is said against the line `worse` beside `better`, both after `opening`.
 fn facts(

@@ -2,14 +2,15 @@
 
 use clap::{Args, value_parser};
 use shakmaty::{Move, Role};
+use tabiya_analysis::{Analysis, Analyst, STOPPED};
+use tabiya_engine::{Control, Engine};
+use tabiya_report as report;
+use tabiya_report::picture::poster;
+use tabiya_rules::notation::{ScoreError, chosen_drops, names, parse_move, score_words};
+use tabiya_rules::{Game, Position, RuleSet};
 
 use super::args::{OutputArgs, PositionArgs, SearchArgs};
-use crate::analysis::picture::poster;
-use crate::analysis::{Analysis, Analyst, STOPPED, report};
-use crate::cli::Fallible;
-use crate::engine::{Control, Engine};
-use crate::notation::{ScoreError, chosen_drops, names, parse_move, score_words};
-use crate::rules::{Game, Position, RuleSet};
+use crate::Fallible;
 
 /// With the finished setup, this puts the answer on screen within a second.
 const RANKING_NODES: u64 = 200_000;
@@ -25,9 +26,9 @@ Examples:
   tabiya analyse --variant equinox --moves \"1. d4 Nc6 2. e3\" --why Na8
   tabiya analyse --variant randomopening --piece knight --out knight.svg"
 )]
-pub(in crate::cli) struct AnalyseArgs {
+pub(crate) struct AnalyseArgs {
     /// randomopening, equinox, equinox-g1, placement, chess or a rule file; needed unless the position shows it
-    #[arg(long, required_unless_present_any = ["fen", "moves"], value_parser = crate::cli::args::variant)]
+    #[arg(long, required_unless_present_any = ["fen", "moves"], value_parser = crate::args::variant)]
     variant: Option<RuleSet>,
     #[command(flatten)]
     position: PositionArgs,

@@ -3,20 +3,20 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use clap::builder::PossibleValue;
 use clap::error::ErrorKind;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
+use tabiya_analysis::{Effort, Panel};
+use tabiya_engine::{Control, Limits};
+use tabiya_files as output;
+use tabiya_referee::book;
+use tabiya_report as report;
+use tabiya_report::Document;
+use tabiya_rules::notation::pgn::{self, Fault};
+use tabiya_rules::{Game, RuleSet};
 
-use crate::analysis::report::{self, Document, Format};
-use crate::analysis::{Effort, Panel};
-use crate::arena::book;
-use crate::cli::Fallible;
-use crate::cli::args::{EngineArgs, LimitArgs, chosen_format};
-use crate::engine::{Control, Limits};
-use crate::notation::pgn::{self, Fault};
-use crate::output;
-use crate::rules::{Game, RuleSet};
+use crate::Fallible;
+use crate::args::{EngineArgs, LimitArgs, chosen_format};
 
 #[derive(Args)]
 pub(super) struct PositionArgs {
@@ -73,7 +73,7 @@ impl SearchArgs {
 }
 
 #[derive(Args)]
-pub(in crate::cli) struct OutputArgs<F: ValueEnum + Copy + Send + Sync + 'static> {
+pub(crate) struct OutputArgs<F: ValueEnum + Copy + Send + Sync + 'static> {
     /// [default: what the ending of --out says, or else text]
     #[arg(long, value_enum)]
     format: Option<F>,
@@ -89,7 +89,7 @@ impl<F: ValueEnum + Copy + Send + Sync + 'static> OutputArgs<F> {
     }
 
     /// Opens the output before the report is made, so that a bad path wastes no search.
-    pub(in crate::cli) fn write(&self, report: impl FnOnce(F) -> Fallible<String>) -> Fallible {
+    pub(crate) fn write(&self, report: impl FnOnce(F) -> Fallible<String>) -> Fallible {
         let out = self.out.as_deref();
         let is_pgn = out.and_then(book::Format::of) == Some(book::Format::Pgn);
         if is_pgn && chosen_format(self.format, out).is_none() {
@@ -102,13 +102,13 @@ impl<F: ValueEnum + Copy + Send + Sync + 'static> OutputArgs<F> {
         })
     }
 
-    pub(in crate::cli) fn must_spare(&self, input: &Path) -> Fallible {
+    pub(crate) fn must_spare(&self, input: &Path) -> Fallible {
         must_spare("--out", self.out.as_deref(), input)
     }
 }
 
 /// Refuses a flag's output if it is the other file.
-pub(in crate::cli) fn must_spare(flag: &str, out: Option<&Path>, other: &Path) -> Fallible {
+pub(crate) fn must_spare(flag: &str, out: Option<&Path>, other: &Path) -> Fallible {
     if out.is_some_and(|out| output::is_same_file(out, other)) {
         return Err(format!("{flag} would overwrite {}", other.display()).into());
     }
@@ -117,14 +117,14 @@ pub(in crate::cli) fn must_spare(flag: &str, out: Option<&Path>, other: &Path) -
 
 /// The formats that every report has.
 #[derive(Clone, Copy, ValueEnum)]
-pub(in crate::cli) enum Plain {
+pub(crate) enum Plain {
     Text,
     Json,
     Html,
 }
 
 impl Plain {
-    pub(in crate::cli) fn spell(
+    pub(crate) fn spell(
         self,
         title: &str,
         data: &impl Serialize,
@@ -138,12 +138,17 @@ impl Plain {
     }
 }
 
-impl ValueEnum for Format {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Text, Self::Pgn, Self::Json, Self::Html]
-    }
+/// The formats of a report that is made of games.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Pgn,
+    Json,
+    Html,
+}
 
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(["text", "pgn", "json", "html"][*self as usize].into())
+impl From<Format> for report::Format {
+    fn from(format: Format) -> Self {
+        [Self::Text, Self::Pgn, Self::Json, Self::Html][format as usize]
     }
 }

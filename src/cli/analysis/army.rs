@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand, ValueEnum, value_parser};
 use fastrand::Rng;
 use shakmaty::Color;
+use tabiya_analysis::{STOPPED, army};
+use tabiya_referee::placer::load_army;
+use tabiya_report as report;
+use tabiya_rules::FixedSetup;
+use tabiya_rules::RuleSet;
 
 use super::args::{OutputArgs, Plain, SearchArgs};
 use super::progress;
-use crate::analysis::{STOPPED, army, report};
-use crate::arena::FixedSetup;
-use crate::cli::Fallible;
-use crate::rules::RuleSet;
+use crate::Fallible;
 
 /// Studies an army: a file of drops, as `placer=fixed:` reads
 #[derive(Args)]
@@ -19,7 +21,7 @@ use crate::rules::RuleSet;
   tabiya army versus classical.txt hedgehog.txt --variant equinox
   tabiya army counter classical.txt --variant equinox --out counter.txt
   tabiya army weaknesses classical.txt --variant randomopening --out weak.html")]
-pub(in crate::cli) struct ArmyArgs {
+pub(crate) struct ArmyArgs {
     #[command(subcommand)]
     question: Question,
 }
@@ -71,7 +73,7 @@ struct Subject {
     /// The army's file
     army: PathBuf,
     /// randomopening, equinox, equinox-g1, placement or a rule file
-    #[arg(long, value_parser = crate::cli::args::variant)]
+    #[arg(long, value_parser = crate::args::variant)]
     variant: RuleSet,
     /// Decides every random choice; 0 takes a fresh seed
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -132,7 +134,7 @@ impl ArmyArgs {
 impl Subject {
     fn load(&self, path: &Path) -> Fallible<FixedSetup> {
         self.output.must_spare(path)?;
-        let army = FixedSetup::load(path)?;
+        let army = load_army(path)?;
         army::check(&army, self.variant).map_err(|cause| format!("{}: {cause}", path.display()))?;
         Ok(army)
     }

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use indicatif::ProgressBar;
+use tabiya_report::Problem;
+use tabiya_rules::RuleSet;
+use tabiya_rules::notation::pgn::{Fault, ReadError, Reader, Record};
 
 use super::progress;
-use crate::analysis::report::Problem;
-use crate::cli::Fallible;
-use crate::notation::pgn::{Fault, ReadError, Reader, Record};
-use crate::rules::RuleSet;
+use crate::Fallible;
 
 /// Counting the games of a larger file would delay the first.
 const LARGEST_COUNTED_FILE: u64 = 10_000_000;
@@ -22,7 +22,7 @@ pub(super) struct GamesArgs {
     #[arg(value_name = "GAMES.pgn")]
     pub file: PathBuf,
     /// The variant or rule file of games that have no Variant tag
-    #[arg(long, value_parser = crate::cli::args::variant)]
+    #[arg(long, value_parser = crate::args::variant)]
     pub variant: Option<RuleSet>,
 }
 

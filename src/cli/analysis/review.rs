@@ -1,12 +1,12 @@
 //! `tabiya review`
 
 use clap::Args;
+use tabiya_files as output;
+use tabiya_report::ReviewWriter;
 
-use super::args::{OutputArgs, SearchArgs};
+use super::args::{Format, OutputArgs, SearchArgs};
 use super::games::GamesArgs;
-use crate::analysis::report::{Format, ReviewWriter};
-use crate::cli::Fallible;
-use crate::output;
+use crate::Fallible;
 
 /// Judges every drop and move of every game in a PGN file
 #[derive(Args)]
@@ -16,7 +16,7 @@ confirmed at three times that, or nine.
 Examples:
   tabiya review games.pgn --threads 2 --out review.html
   echo \"1. d4 Nc6 2. e3 Nf6\" | tabiya review - --variant equinox")]
-pub(in crate::cli) struct ReviewArgs {
+pub(crate) struct ReviewArgs {
     #[command(flatten)]
     games: GamesArgs,
     #[command(flatten)]
@@ -31,7 +31,7 @@ impl ReviewArgs {
         let (mut games, mut panel) = (self.games.open()?, self.search.panel()?);
         let (progress, path) = (self.games.progress(), self.output.out.as_deref());
         output::write_to(path, |out| {
-            let mut writer = ReviewWriter::begin(out, self.output.format())?;
+            let mut writer = ReviewWriter::begin(out, self.output.format().into())?;
             for game in &mut games {
                 match game {
                     Ok((number, record)) => {

@@ -2,14 +2,14 @@
 
 use clap::{Args, value_parser};
 use serde_json::json;
+use tabiya_analysis::{Explorer, Players, Puzzles};
+use tabiya_report as report;
+use tabiya_rules::Game;
+use tabiya_rules::notation::names::quoted;
 
-use super::args::{OutputArgs, Plain, PositionArgs, SearchArgs};
+use super::args::{Format, OutputArgs, Plain, PositionArgs, SearchArgs};
 use super::games::GamesArgs;
-use crate::analysis::report::{self, Format};
-use crate::analysis::{Explorer, Players, Puzzles};
-use crate::cli::Fallible;
-use crate::notation::names::quoted;
-use crate::rules::Game;
+use crate::Fallible;
 
 /// Shows what was played in a position of a file's games, and how it scored
 #[derive(Args)]
@@ -17,7 +17,7 @@ use crate::rules::Game;
 
 Example:
   tabiya explore games.pgn --moves \"1. d4 Nc6\" --plies 3")]
-pub(in crate::cli) struct ExploreArgs {
+pub(crate) struct ExploreArgs {
     #[command(flatten)]
     games: GamesArgs,
     #[command(flatten)]
@@ -65,7 +65,7 @@ impl ExploreArgs {
 
 Example:
   tabiya players club.pgn --player \"Ann Lee\" --threads 2 --out ann.html")]
-pub(in crate::cli) struct PlayersArgs {
+pub(crate) struct PlayersArgs {
     #[command(flatten)]
     games: GamesArgs,
     /// Judge only this player's turns
@@ -110,7 +110,7 @@ impl PlayersArgs {
 
 Example:
   tabiya puzzles club.pgn --threads 2 --out puzzles.html")]
-pub(in crate::cli) struct PuzzlesArgs {
+pub(crate) struct PuzzlesArgs {
     #[command(flatten)]
     games: GamesArgs,
     #[command(flatten)]

@@ -4,15 +4,15 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use clap::Args;
+use tabiya_referee::inspection::{Finding, Inspection};
+use tabiya_referee::limits::{Limits, Time};
+use tabiya_rules::RuleSet;
 
 use super::entrant::{check_limits, limits, program};
 use super::run::stop_on_signals;
 use super::words::Words;
-use crate::arena::inspection::{Finding, Inspection};
-use crate::arena::limits::{Limits, Time};
-use crate::cli::Fallible;
-use crate::cli::args::variant;
-use crate::rules::RuleSet;
+use crate::Fallible;
+use crate::args::variant;
 
 const SEARCH_TIME: Duration = Duration::from_millis(20);
 
@@ -23,7 +23,7 @@ It tries the handshake, the variants, whole setups, `go perft`, a clock and `sto
 
 Example:
   tabiya check-engine cmd=python3 arg=scripts/example_engine.py")]
-pub(in crate::cli) struct CheckArgs {
+pub(crate) struct CheckArgs {
     /// The engine, in the keys of `match --engine`
     #[arg(value_name = "KEY=VALUE", required = true)]
     keys: Vec<String>,
@@ -33,7 +33,7 @@ pub(in crate::cli) struct CheckArgs {
 }
 
 impl CheckArgs {
-    pub(in crate::cli) fn run(&self) -> Fallible {
+    pub(crate) fn run(&self) -> Fallible {
         let mut words = Words::new("check-engine", &self.keys);
         let usual = Limits { time: Time::PerMove(SEARCH_TIME), ..Limits::default() };
         let limits = Some(limits(&mut words, Limits::default())?).filter(Limits::is_set);

@@ -7,10 +7,10 @@ use std::{env, fs};
 use clap::Args;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use tabiya_rules::notation::names::quoted;
+use tabiya_rules::notation::text;
 
-use crate::cli::Fallible;
-use crate::notation::names::quoted;
-use crate::notation::text;
+use crate::Fallible;
 
 /// Flags that only cutechess-cli's users would look for.
 #[derive(Args, Debug)]
@@ -30,9 +30,7 @@ pub(super) struct CutechessArgs {
 }
 
 /// The program's arguments, with a second dash for each flag of `match` that has only one.
-pub(in crate::cli) fn with_double_dashes(
-    arguments: impl Iterator<Item = OsString>,
-) -> Vec<OsString> {
+pub(crate) fn with_double_dashes(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut arguments: Vec<OsString> = arguments.collect();
     if arguments.get(1).is_some_and(|command| command == "match") {
         for argument in &mut arguments {

@@ -3,10 +3,10 @@
 use std::env;
 
 use clap::Args;
+use tabiya_referee::adjudication::{Adjudication, TablebaseRule};
 
 use super::rules;
-use crate::arena::adjudication::{Adjudication, TablebaseRule};
-use crate::cli::Fallible;
+use crate::Fallible;
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Adjudication")]

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use tabiya_referee::host::{Program, Protocol};
+use tabiya_referee::judge::JudgeSpec;
+use tabiya_referee::limits::{LONGEST_TIME, Limits, Time, parse_seconds};
+use tabiya_referee::placer::Habit;
+use tabiya_referee::placer::load_army;
+use tabiya_referee::player::{Entrant, Placer};
+
 use super::words::{Words, usage};
-use crate::arena::FixedSetup;
-use crate::arena::host::{Program, Protocol};
-use crate::arena::judge::JudgeSpec;
-use crate::arena::limits::{LONGEST_TIME, Limits, Time, parse_seconds};
-use crate::arena::placer::Habit;
-use crate::arena::player::{Entrant, Placer};
-use crate::cli::Fallible;
-use crate::cli::args::LimitArgs;
+use crate::Fallible;
+use crate::args::LimitArgs;
 
 /// What `--movetime`, `--nodes` and `--depth` say.
 pub(super) fn flagged_limits(flags: &LimitArgs) -> Result<Limits, clap::Error> {
@@ -86,7 +87,7 @@ pub(super) fn judge(words: &mut Words) -> Result<JudgeSpec, clap::Error> {
 fn placer(name: &str, words: &mut Words) -> Fallible<Placer> {
     Ok(match (Habit::named(name), name.strip_prefix("fixed:")) {
         (Some(habit), _) => Placer::Habit(habit),
-        (_, Some(path)) => Placer::Habit(Habit::Fixed(FixedSetup::load(Path::new(path))?)),
+        (_, Some(path)) => Placer::Habit(Habit::Fixed(load_army(Path::new(path))?)),
         _ => Placer::Program(Box::new(program(name.to_owned(), words)?)),
     })
 }

@@ -5,6 +5,14 @@ use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use shakmaty::CastlingMode;
+use tabiya_referee::Error;
+use tabiya_referee::book::Openings;
+use tabiya_referee::contest::Contest;
+use tabiya_referee::player::Entrant;
+use tabiya_referee::schedule::NewStart;
+use tabiya_referee::scoreboard::Scoreboard;
+use tabiya_rules::RuleSet;
+use tabiya_rules::notation::names;
 
 use super::cutechess::{CutechessArgs, with_configurations};
 use super::endings::EndingArgs;
@@ -15,16 +23,8 @@ use super::rules;
 use super::run::{RunArgs, limit_settings, rules_setting};
 use super::schedule::ScheduleArgs;
 use super::words::{Words, usage};
-use crate::arena::Error;
-use crate::arena::book::Openings;
-use crate::arena::contest::Contest;
-use crate::arena::player::Entrant;
-use crate::arena::schedule::NewStart;
-use crate::arena::scoreboard::Scoreboard;
-use crate::cli::Fallible;
-use crate::cli::args::{self, LimitArgs};
-use crate::notation::names;
-use crate::rules::RuleSet;
+use crate::Fallible;
+use crate::args::{self, LimitArgs};
 
 const KEYS_AND_EXAMPLES: &str = "\
 Keys of --engine and --each:
@@ -54,7 +54,7 @@ Examples:
 /// Referee a match or a tournament, in pairs of games with the colours swapped
 #[derive(Args, Debug)]
 #[command(after_help = KEYS_AND_EXAMPLES, args_override_self = true)]
-pub(in crate::cli) struct MatchArgs {
+pub(crate) struct MatchArgs {
     /// randomopening, equinox, equinox-g1, placement, chess, chess960 or a rule file
     #[arg(long, value_name = "NAME", default_value = "chess", value_parser = variant_or_960)]
     variant: (RuleSet, CastlingMode),
@@ -128,7 +128,7 @@ impl FromArgMatches for Engines {
 }
 
 impl MatchArgs {
-    pub(in crate::cli) fn run(&self) -> Fallible {
+    pub(crate) fn run(&self) -> Fallible {
         let (book, policy) = rules::read("--openings", &self.openings, rules::book)?.unzip();
         let contest = self.contest(policy.flatten())?;
         let mut openings = Openings::new(self.variant.0, self.variant.1, self.random_plies());

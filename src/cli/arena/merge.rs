@@ -4,19 +4,19 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
+use tabiya_files as output;
+use tabiya_referee::Error;
+use tabiya_referee::merge::{Merged, merge};
 
 use super::report::ResultFormat;
 use super::rules;
-use crate::arena::Error;
-use crate::arena::merge::{Merged, merge};
-use crate::cli::fairness::print_study;
-use crate::cli::{Failure, Fallible};
-use crate::output;
+use crate::fairness::print_study;
+use crate::{Failure, Fallible};
 
 /// Join the shards of `match`, `fairness` or `setups`, and print the games' result
 #[derive(Args, Debug)]
 #[command(after_help = "Example:\n  tabiya merge shard1.pgn shard2.pgn --out games.pgn")]
-pub(in crate::cli) struct MergeArgs {
+pub(crate) struct MergeArgs {
     /// What the shards wrote
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -32,7 +32,7 @@ pub(in crate::cli) struct MergeArgs {
 }
 
 impl MergeArgs {
-    pub(in crate::cli) fn run(&self) -> Fallible {
+    pub(crate) fn run(&self) -> Fallible {
         let sprt = rules::read("--sprt", &self.sprt, rules::sprt)?;
         let file = self.out.as_deref();
         let merged = output::write_to(file, |out| match merge(&self.files, file, out) {

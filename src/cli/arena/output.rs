@@ -4,13 +4,13 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::{ArgAction, Args};
+use tabiya_referee::contest::Files;
+use tabiya_referee::scoreboard::Progress;
+use tabiya_referee::scoresheet::Scoresheet;
+use tabiya_referee::stats::Tally;
 
 use super::report::{Meter, ResultFormat};
 use super::words::usage;
-use crate::arena::contest::Files;
-use crate::arena::scoreboard::Progress;
-use crate::arena::scoresheet::Scoresheet;
-use crate::arena::stats::Tally;
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Output")]
@@ -81,13 +81,13 @@ mod live {
     use std::sync::Arc;
 
     use super::{Meter, OutputArgs};
-    use crate::arena::scoreboard::Scoreboard;
-    use crate::cli::Fallible;
-    use crate::rules::RuleSet;
-    use crate::web::live::LiveView;
+    use crate::Fallible;
+    use tabiya_board::live::LiveView;
+    use tabiya_referee::scoreboard::Scoreboard;
+    use tabiya_rules::RuleSet;
 
     impl OutputArgs {
-        pub(in crate::cli::arena) fn live_view(
+        pub(in crate::arena) fn live_view(
             &self,
             scoreboard: &Arc<Scoreboard>,
             variant: RuleSet,

@@ -1,9 +1,8 @@
 //! The games' result as a page of its own: no script, and nothing fetched.
 
 use maud::{Markup, html};
-
-use crate::analysis::report::document::styled_page;
-use crate::arena::stats::{Sheet, Tally};
+use tabiya_referee::stats::{Sheet, Tally};
+use tabiya_report::document::styled_page;
 
 const STYLE: &str = include_str!("page.css");
 

@@ -4,18 +4,18 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
+use tabiya_referee::scoresheet::count_file;
+use tabiya_referee::stats::Tally;
 
 use super::report::ResultFormat;
-use crate::arena::scoresheet::count_file;
-use crate::arena::stats::Tally;
-use crate::cli::Fallible;
+use crate::Fallible;
 
 /// Rate the players of PGN files, from any program and in any variant
 #[derive(Args, Debug)]
 #[command(
     after_help = "Example:\n  tabiya ratings spring.pgn autumn.pgn --format html > ratings.html"
 )]
-pub(in crate::cli) struct RatingsArgs {
+pub(crate) struct RatingsArgs {
     /// The games
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -25,7 +25,7 @@ pub(in crate::cli) struct RatingsArgs {
 }
 
 impl RatingsArgs {
-    pub(in crate::cli) fn run(&self) -> Fallible {
+    pub(crate) fn run(&self) -> Fallible {
         let mut tally = Tally::new(false);
         for path in &self.files {
             let left_out = count_file(path, &mut tally)?;

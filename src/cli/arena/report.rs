@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
+use tabiya_referee::stats::Tally;
 
 use super::page::page;
-use crate::arena::stats::Tally;
-use crate::cli::analysis::args::Plain;
+use crate::analysis::args::Plain;
 
 /// How often a log, which cannot show a bar, gets a line.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
@@ -46,19 +46,19 @@ impl From<ResultFormat> for Plain {
 }
 
 /// A bar on a terminal, and a line now and then anywhere else. Dropping it clears the bar.
-pub(in crate::cli) struct Meter {
+pub(crate) struct Meter {
     bar: ProgressBar,
     last_line: Instant,
 }
 
 impl Meter {
-    pub(in crate::cli) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {eta} left  {wide_msg}");
         let bar = ProgressBar::no_length().with_style(style.expect("the template is well formed"));
         Self { bar, last_line: Instant::now() }
     }
 
-    pub(in crate::cli) fn show(&mut self, done: u64, planned: u64, standing: String) {
+    pub(crate) fn show(&mut self, done: u64, planned: u64, standing: String) {
         if self.bar.is_hidden() && self.last_line.elapsed() >= LOG_INTERVAL {
             self.last_line = Instant::now();
             self.say(format!("{done}/{planned}  {standing}").trim_end());

@@ -3,11 +3,12 @@
 use std::ops::Bound::Excluded;
 use std::path::PathBuf;
 
+use tabiya_referee::adjudication::{DrawRule, ResignRule};
+use tabiya_referee::book::{BookSpec, Format};
+use tabiya_referee::schedule::NewStart;
+use tabiya_referee::stats::Sprt;
+
 use super::words::{Words, usage};
-use crate::arena::adjudication::{DrawRule, ResignRule};
-use crate::arena::book::{BookSpec, Format};
-use crate::arena::schedule::NewStart;
-use crate::arena::stats::Sprt;
 
 /// Reads a flag's words, all of them, if the flag was given.
 pub(super) fn read<T>(

@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use clap::{Args, value_parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
+use tabiya_files::shard::Shard;
+use tabiya_referee::limits::{Limits, Time};
+use tabiya_referee::run::{Run, Stop};
+use tabiya_rules::RuleSet;
 
 use super::words::usage;
-use crate::arena::limits::{Limits, Time};
-use crate::arena::run::{Run, Stop};
-use crate::rules::RuleSet;
-use crate::shard::Shard;
 
 /// The most games or setups in one run.
-pub(in crate::cli) const LARGEST_RUN: u64 = 100_000_000;
+pub(crate) const LARGEST_RUN: u64 = 100_000_000;
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Running")]
-pub(in crate::cli) struct RunArgs {
+pub(crate) struct RunArgs {
     /// Decides every random choice; 0 takes a fresh seed
     #[arg(long, alias = "srand", value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -37,7 +37,7 @@ impl RunArgs {
     /// the file to which the run adds.
     ///
     /// From here on Ctrl-C winds the run down.
-    pub(in crate::cli) fn start(
+    pub(crate) fn start(
         &self,
         total: u64,
         settings: &[&[String]],

@@ -1,11 +1,11 @@
 //! The flags of `match` that say who plays whom, and how often.
 
 use clap::{Args, ValueEnum, value_parser};
+use tabiya_referee::schedule::{NewStart, Schedule, gauntlet, round_robin};
+use tabiya_referee::stats::MOST_PLAYERS;
 
 use super::run::LARGEST_RUN;
 use super::words::usage;
-use crate::arena::schedule::{NewStart, Schedule, gauntlet, round_robin};
-use crate::arena::stats::MOST_PLAYERS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum System {

@@ -4,21 +4,21 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use shakmaty::CastlingMode;
+use tabiya_referee::Error;
+use tabiya_referee::book::{Format, Openings};
+use tabiya_referee::host::SELF;
+use tabiya_referee::limits::Limits;
+use tabiya_referee::player::{Entrant, Placer};
+use tabiya_referee::setups::{Balance, Setups};
+use tabiya_rules::RuleSet;
 
 use super::entrant::{entrant, flagged_limits, judge};
 use super::report::Meter;
 use super::rules;
 use super::run::{LARGEST_RUN, RunArgs, limit_settings, rules_setting};
 use super::words::{Words, usage};
-use crate::arena::Error;
-use crate::arena::book::{Format, Openings};
-use crate::arena::host::SELF;
-use crate::arena::limits::Limits;
-use crate::arena::player::{Entrant, Placer};
-use crate::arena::setups::{Balance, Setups};
-use crate::cli::Fallible;
-use crate::cli::args::{EngineArgs, LimitArgs, variant};
-use crate::rules::RuleSet;
+use crate::Fallible;
+use crate::args::{EngineArgs, LimitArgs, variant};
 
 /// Nodes, not time, so that a seed gives the same book on any machine.
 const DROP_NODES: u64 = 20_000;
@@ -34,7 +34,7 @@ Examples:
 /// Write a book of distinct finished setups, for cutechess-cli, fastchess or `match`
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
-pub(in crate::cli) struct SetupsArgs {
+pub(crate) struct SetupsArgs {
     /// randomopening, equinox, equinox-g1, placement or a rule file
     #[arg(long, value_name = "NAME", value_parser = variant)]
     variant: RuleSet,
@@ -68,7 +68,7 @@ pub(in crate::cli) struct SetupsArgs {
 }
 
 impl SetupsArgs {
-    pub(in crate::cli) fn run(&self) -> Fallible {
+    pub(crate) fn run(&self) -> Fallible {
         let setups = self.setups()?;
         let openings = Openings::new(self.variant, CastlingMode::Standard, self.random_plies);
         let mut meter = Meter::new();

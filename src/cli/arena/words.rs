@@ -5,11 +5,10 @@ use std::ops::RangeBounds;
 use std::str::FromStr;
 
 use clap::error::ErrorKind;
-
-use crate::notation::names::quoted;
+use tabiya_rules::notation::names::quoted;
 
 /// Wrong usage, which exits with status 2.
-pub(in crate::cli) fn usage(message: impl Display) -> clap::Error {
+pub(crate) fn usage(message: impl Display) -> clap::Error {
     clap::Error::raw(ErrorKind::InvalidValue, format!("{message}\n"))
 }
 

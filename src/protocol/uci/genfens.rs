@@ -1,17 +1,17 @@
 //! Openings for OpenBench, which asks for them in the program's arguments.
 
 use fastrand::Rng;
+use tabiya_engine::{Control, Engine, Limits};
+use tabiya_rules::notation::{self, names::quoted};
+use tabiya_rules::{Game, Variant};
 
-use crate::engine::{Control, Engine, Limits};
-use crate::notation::{self, names::quoted};
-use crate::protocol::output::send;
-use crate::rules::{Game, Variant};
+use crate::output::send;
 
 const RANDOM_PLIES: usize = 8;
 const MOST_LOPSIDED_CENTIPAWNS: i32 = 200;
 
 /// Answers `genfens N seed S book None`, with `variant V` after it for finished random setups.
-pub(crate) fn run(request: &str) -> Result<(), String> {
+pub fn run(request: &str) -> Result<(), String> {
     let words: Vec<&str> = request.split_whitespace().collect();
     let (mut count, mut seed, mut variant) = (0, 0, Variant::Chess);
     for pair in words.chunks(2) {

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use shakmaty::{CastlingMode, Move};
+use tabiya_engine::eval::value::{DRAW, mated_in};
+use tabiya_engine::{Bound, Line, Report, Score, Wdl};
+use tabiya_rules::notation;
+use tabiya_rules::{Outcome, Position};
 
-use crate::engine::{Bound, Line, Report, Score, Wdl};
-use crate::eval::value::{DRAW, mated_in};
-use crate::notation;
-use crate::protocol::options::Settings;
-use crate::rules::{Outcome, Position};
+use crate::options::Settings;
 
 /// How the client has asked to be told.
 #[derive(Clone, Copy)]

@@ -1,8 +1,9 @@
 //! Work for the search thread, and when its answer may be given.
 
-use crate::engine::Control;
-use crate::protocol::search_thread::SearchThread;
-use crate::rules::Game;
+use tabiya_engine::Control;
+use tabiya_rules::Game;
+
+use crate::search_thread::SearchThread;
 
 /// How a job ends. It exists from the moment the command is read, so that `stop` reaches a job
 /// that has yet to start, and never one that is asked for later.
@@ -39,7 +40,7 @@ impl Ticket {
 }
 
 /// What a job leaves behind.
-pub(super) struct Answer {
+pub struct Answer {
     pub last_line: String,
     /// The game, if the job played on in it.
     pub game: Option<Game>,

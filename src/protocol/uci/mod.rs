@@ -5,7 +5,7 @@
 //! through those that only look, and they see the game as the commands before them will leave it.
 
 mod command;
-pub(crate) mod genfens;
+pub mod genfens;
 mod info;
 mod job;
 mod session;

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use crate::engine::{Clock, Limits};
+use tabiya_engine::{Clock, Limits};
 
 /// What `level` or `st` asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TimeControl {
+pub enum TimeControl {
     /// `base` is given again after each period of so many moves.
     Level {
         period: Option<u32>,

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use tabiya_rules::notation::names::excerpt;
+
 use super::clock::{self, TimeControl};
 use super::highlight::Lifted;
-use crate::notation::names::excerpt;
-use crate::protocol::input::Line;
+use crate::input::Line;
 
 /// Room for any FEN or path.
 const LONGEST_LINE: usize = 8192;

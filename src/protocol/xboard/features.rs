@@ -1,9 +1,10 @@
 //! What the engine announces: its features, its options and each variant's board.
 
-use crate::engine::{Options, rule_file};
-use crate::notation;
-use crate::protocol::options::xboard_announcement;
-use crate::rules::{Position, RuleSet};
+use tabiya_engine::{Options, rule_file};
+use tabiya_rules::notation;
+use tabiya_rules::{Position, RuleSet};
+
+use crate::options::xboard_announcement;
 
 /// XBoard's name for Chess960.
 pub(super) const CHESS960: &str = "fischerandom";

@@ -1,8 +1,7 @@
 //! Marks where a lifted piece may go, since XBoard does not know these rules.
 
 use shakmaty::{File, Move, Rank, Role, Square};
-
-use crate::rules::Position;
+use tabiya_rules::Position;
 
 /// What the mouse has picked up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
+use tabiya_engine::{Control, Report};
+
 use super::command::Command;
 use super::state::GameState;
 use super::task::{self, Purpose, Reaction, Task};
 use super::{Event, Inbox};
-use crate::engine::{Control, Report};
-use crate::protocol::output::send;
+use crate::output::send;
 
 /// With this many commands waiting for its move, the engine makes it at once.
 const MOST_WAITING: usize = 1000;

@@ -15,11 +15,12 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 
+use tabiya_engine::{Report, rule_file};
+
 use super::input::Line;
 use super::options;
 use super::output::send;
 use super::search_thread::{SearchThread, SharedEngine};
-use crate::engine::{Report, rule_file};
 use command::Command;
 use listener::Listener;
 use state::GameState;

@@ -4,16 +4,16 @@ use std::mem;
 use std::time::Duration;
 
 use shakmaty::{CastlingMode, Color, Move};
+use tabiya_engine::{Limits, Options, Report, Score, rule_file};
+use tabiya_rules::notation::{self, MoveError, names::excerpt};
+use tabiya_rules::{Game, Position, Variant};
 
 use super::clock::Timekeeper;
 use super::command::Command;
 use super::features::{self, CHESS960};
 use super::highlight::Lifted;
 use super::task::{self, Purpose, Task};
-use crate::engine::{Limits, Options, Report, Score, rule_file};
-use crate::notation::{self, MoveError, names::excerpt};
-use crate::protocol::output::send;
-use crate::rules::{Game, Position, Variant};
+use crate::output::send;
 
 const HINT_TIME: Duration = Duration::from_millis(500);
 /// The least `Variety` under `random`, which XBoard sends so that games differ.

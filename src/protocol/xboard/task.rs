@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use shakmaty::Move;
+use tabiya_engine::{Bound, Control, Limits, Line, Options, Report};
+use tabiya_rules::notation;
+use tabiya_rules::{Game, Position};
 
 use super::command::Command;
-use crate::engine::{Bound, Control, Limits, Line, Options, Report};
-use crate::notation;
-use crate::rules::{Game, Position};
 
 /// A mate in N is written as this plus N.
 const MATE: i32 = 100_000;

@@ -2,8 +2,8 @@
 
 use shakmaty::{Bitboard, Board, ByRole, Color, Role, Square, attacks};
 
-use crate::rules::bans::{whole_colours, whole_files};
-use crate::rules::{DropRules, Hand, Quota, Ranks};
+use crate::bans::{whole_colours, whole_files};
+use crate::{DropRules, Hand, Quota, Ranks};
 
 /// How many men of each kind are to go on each rank: a byte for each, the first rank's lowest.
 #[derive(Clone, Copy, Default)]

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Color, Piece, Role, Square};
 
-use crate::rules::{Quotas, Setup};
+use crate::{Quotas, Setup};
 
 pub(super) fn dead_ends(setup: &Setup, Piece { color, role }: Piece, among: Bitboard) -> Bitboard {
     let army = Army::of(setup, color);

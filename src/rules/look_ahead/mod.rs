@@ -118,7 +118,7 @@ mod tests {
     use shakmaty::Role;
 
     use super::*;
-    use crate::rules::{Rule, random_positions};
+    use crate::{Rule, random_positions};
 
     #[test]
     fn the_quick_tests_agree_with_the_search() {

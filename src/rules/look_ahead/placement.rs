@@ -2,8 +2,8 @@
 
 use shakmaty::{Bitboard, Piece, Role};
 
-use crate::rules::Setup;
-use crate::rules::bans::{SQUARE_COLOURS, whole_colours};
+use crate::Setup;
+use crate::bans::{SQUARE_COLOURS, whole_colours};
 
 pub(super) fn dead_ends(setup: &Setup, Piece { color, role }: Piece) -> Bitboard {
     if role == Role::Bishop {

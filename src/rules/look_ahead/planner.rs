@@ -3,7 +3,7 @@
 use shakmaty::{ByRole, Role};
 
 use super::army::{Army, Plan};
-use crate::rules::{Hand, MOST_QUOTAS, Ranks, Roles};
+use crate::{Hand, MOST_QUOTAS, Ranks, Roles};
 
 /// A plan in the making.
 #[derive(Clone, Copy)]

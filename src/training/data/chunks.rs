@@ -9,22 +9,22 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
+use tabiya_files::Fallible;
+use tabiya_files::shard::Shard;
 
 use super::Sample;
-use crate::output::Fallible;
-use crate::shard::Shard;
-use crate::training::{at, write_whole};
+use crate::{at, write_whole};
 
 /// Names the format and its version. A CRC-32 of the samples follows it, then the samples.
 const HEADER: &[u8; 12] = b"TabiyaData\x01\x00";
 const EXTENSION: &str = "chunk";
 
 /// The samples of some whole games, in the order of each game.
-pub(in crate::training) type Chunk = Vec<Sample>;
+pub(crate) type Chunk = Vec<Sample>;
 
 /// Which chunks to make, and where.
 #[derive(clap::Args)]
-pub(in crate::training) struct Plan {
+pub(crate) struct Plan {
     /// The folder to fill
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
@@ -41,14 +41,11 @@ pub(in crate::training) struct Plan {
 
 impl Plan {
     /// Makes each chunk of this shard that is still missing.
-    pub(in crate::training) fn fill(
-        &self,
-        make: impl Fn(&mut Rng) -> Fallible<Chunk> + Sync,
-    ) -> Fallible {
+    pub fn fill(&self, make: impl Fn(&mut Rng) -> Fallible<Chunk> + Sync) -> Fallible {
         self.fill_while(|| true, make)
     }
 
-    pub(in crate::training) fn fill_while(
+    pub(crate) fn fill_while(
         &self,
         goes_on: impl Fn() -> bool + Sync,
         make: impl Fn(&mut Rng) -> Fallible<Chunk> + Sync,
@@ -66,7 +63,7 @@ impl Plan {
     }
 
     /// The numbers of the chunks that no shard has made yet.
-    pub(in crate::training) fn missing(&self) -> impl Iterator<Item = u64> {
+    pub fn missing(&self) -> impl Iterator<Item = u64> {
         (0..self.chunks.into()).filter(|&number| !self.path(number).exists())
     }
 
@@ -76,7 +73,7 @@ impl Plan {
 }
 
 /// Every chunk in these folders, in a fixed order.
-pub(in crate::training) fn load(folders: &[PathBuf]) -> Fallible<Vec<Chunk>> {
+pub fn load(folders: &[PathBuf]) -> Fallible<Vec<Chunk>> {
     let mut chunks = Vec::new();
     for folder in folders {
         let entries = fs::read_dir(folder).map_err(|error| at(folder, &error))?;

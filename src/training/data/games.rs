@@ -7,20 +7,20 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 use shakmaty::Move;
+use tabiya_engine::eval::value::{DRAW, is_proven};
+use tabiya_engine::{Control, Engine, Limits, Options};
+use tabiya_files::Fallible;
+use tabiya_rules::{Game, Position, Variant};
 
 use super::openings::Openings;
 use super::{Sample, chunks};
-use crate::engine::{Control, Engine, Limits, Options};
-use crate::eval::value::{DRAW, is_proven};
-use crate::output::Fallible;
-use crate::rules::{Game, Position, Variant};
-use crate::training::fit::{expected_score, value_of};
-use crate::training::small_engine;
+use crate::fit::{expected_score, value_of};
+use crate::small_engine;
 
 /// Plays against itself, and labels the quiet positions by its searches and the result
 #[derive(clap::Args)]
 #[command(after_help = "Example: tabiya-train game-data --out data/games --chunks 100")]
-pub(in crate::training) struct Args {
+pub struct Args {
     #[command(flatten)]
     plan: chunks::Plan,
     /// Games in a chunk
@@ -49,7 +49,7 @@ struct Turn {
     value: i32,
 }
 
-pub(in crate::training) fn run(args: &Args) -> Fallible {
+pub fn run(args: &Args) -> Fallible {
     let (openings, networks) = (Openings::new(&args.setups)?, Options::paths(&args.networks));
     args.plan.fill(|rng| {
         let (mut engine, mut samples) = (small_engine(&networks)?, Vec::new());
@@ -96,7 +96,7 @@ fn label(turns: &[Turn], result: f32, lookahead: f32) -> impl Iterator<Item = Sa
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::notation::parse_uci;
+    use tabiya_rules::notation::parse_uci;
 
     #[test]
     fn a_result_flows_back_to_the_quiet_positions() {

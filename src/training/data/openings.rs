@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use fastrand::Rng;
 use shakmaty::{Board, CastlingMode, Role};
+use tabiya_files::Fallible;
+use tabiya_rules::{Position, Setup, Variant};
 
 use super::{Sample, chunks};
-use crate::output::Fallible;
-use crate::rules::{Position, Setup, Variant};
 
 /// Random setups of every variant, Chess960 and ordinary chess, or else setups from self-play.
 pub(super) struct Openings {

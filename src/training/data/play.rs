@@ -8,15 +8,15 @@ use std::path::PathBuf;
 
 use fastrand::Rng;
 use shakmaty::Move;
+use tabiya_engine::eval::kernels::Kernel;
+use tabiya_engine::eval::{Evaluator, Networks};
+use tabiya_engine::search::see_reaches;
+use tabiya_files::Fallible;
+use tabiya_rules::{Game, Position, Variant};
 
 use super::openings::Openings;
 use super::teacher::{Lesson, Teacher};
 use super::{Sample, chunks, gumbel};
-use crate::eval::kernels::Kernel;
-use crate::eval::{Evaluator, Networks};
-use crate::output::Fallible;
-use crate::rules::{Game, Position, Variant};
-use crate::search::see_reaches;
 
 const SAMPLES_PER_CHUNK: usize = 100_000;
 /// The evaluation's units in one of the teacher's centipawns.
@@ -31,7 +31,7 @@ const BARREN_GAMES: u32 = 100;
 /// Plays quick games with Stockfish and keeps its scores as labels
 #[derive(clap::Args)]
 #[command(after_help = "Example: tabiya-train play-data --out data/play --chunks 1000")]
-pub(in crate::training) struct Args {
+pub struct Args {
     #[command(flatten)]
     plan: chunks::Plan,
     /// The UCI engine that plays and labels
@@ -51,7 +51,7 @@ pub(in crate::training) struct Args {
     plies: u16,
 }
 
-pub(in crate::training) fn run(args: &Args) -> Fallible {
+pub fn run(args: &Args) -> Fallible {
     let openings = Openings::new(&args.setups)?;
     args.plan.fill(|rng| {
         let mut teacher = Teacher::start(&args.teacher, args.lines)?;
@@ -143,7 +143,7 @@ fn choose<'a>(lessons: &'a [Lesson], best: i32, rng: &mut Rng) -> &'a Lesson {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::notation::play_score;
+    use tabiya_rules::notation::play_score;
 
     #[test]
     fn a_position_is_quiet_unless_it_is_check_or_a_capture_wins_material() {

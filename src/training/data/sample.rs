@@ -2,13 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 use shakmaty::{Bitboard, Board, ByColor, ByRole, Color, Move, Role, Square};
-
-use crate::rules::Position;
+use tabiya_rules::Position;
 
 /// A board, the side to move, and what a search made of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
-pub(in crate::training) struct Sample {
+pub(crate) struct Sample {
     occupied: [u8; 8],
     /// Four bits for each man, in the order of the squares: its role, plus 8 for White.
     men: [u8; 16],
@@ -21,11 +20,7 @@ pub(in crate::training) struct Sample {
 
 impl Sample {
     /// `score` is for the side to move, in the evaluation's own units.
-    pub(in crate::training) fn new(
-        position: &Position,
-        score: i32,
-        best_drop: Option<Move>,
-    ) -> Self {
+    pub fn new(position: &Position, score: i32, best_drop: Option<Move>) -> Self {
         let mut men = [0; 16];
         for (index, (_, piece)) in position.board().iter().enumerate() {
             let code = piece.role as u8 | u8::from(piece.color.is_white()) << 3;
@@ -41,7 +36,7 @@ impl Sample {
         }
     }
 
-    pub(in crate::training) fn board(&self) -> Board {
+    pub fn board(&self) -> Board {
         let mut by_code = [Bitboard::EMPTY; 16];
         for (index, square) in Bitboard(u64::from_le_bytes(self.occupied)).into_iter().enumerate() {
             by_code[usize::from(self.men[index / 2] >> (index % 2 * 4) & 15)].add(square);
@@ -57,15 +52,15 @@ impl Sample {
             .expect("a chunk's checksum vouches for its men")
     }
 
-    pub(in crate::training) fn turn(&self) -> Color {
+    pub fn turn(&self) -> Color {
         Color::from_white(self.white_to_move != 0)
     }
 
-    pub(in crate::training) fn score(&self) -> i32 {
+    pub fn score(&self) -> i32 {
         i16::from_le_bytes(self.score).into()
     }
 
-    pub(in crate::training) fn best_drop(&self) -> Option<(Role, Square)> {
+    pub(crate) fn best_drop(&self) -> Option<(Role, Square)> {
         let [role, square] = self.best_drop;
         Role::try_from(role).ok().zip(Square::try_from(square).ok())
     }

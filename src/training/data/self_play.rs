@@ -10,16 +10,16 @@ use std::path::PathBuf;
 use clap::value_parser;
 use fastrand::Rng;
 use shakmaty::{ByColor, Color, Move};
+use tabiya_engine::eval::network::OUTPUT_SCALE;
+use tabiya_engine::eval::value::{DRAW, MATE};
+use tabiya_engine::{Control, Engine, Limits};
+use tabiya_files::Fallible;
+use tabiya_rules::{Game, MAX_MOVES, Outcome, Position, RuleSet, Setup};
 
 use super::chunks::Chunk;
 use super::{Sample, gumbel};
-use crate::engine::{Control, Engine, Limits};
-use crate::eval::network::OUTPUT_SCALE;
-use crate::eval::value::{DRAW, MATE};
-use crate::output::Fallible;
-use crate::rules::{Game, MAX_MOVES, Outcome, Position, RuleSet, Setup};
-use crate::training::fit::{expected_score, value_of};
-use crate::training::small_engine;
+use crate::fit::{expected_score, value_of};
+use crate::small_engine;
 
 /// How often, in hundredths, a side strays from its best drop. Each game draws one for each side,
 /// so that the network meets sound opponents and wild ones.
@@ -29,7 +29,7 @@ const STRAYING_AT_FIRST: u8 = 60;
 
 /// How the games are played.
 #[derive(clap::Args)]
-pub(in crate::training) struct Recipe {
+pub(crate) struct Recipe {
     /// Games in a chunk
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
     pub games: u32,
@@ -84,7 +84,7 @@ struct Turn {
 
 impl Recipe {
     /// For a network that has much to learn, in little time.
-    pub(in crate::training) const BRISK: Self = Self {
+    pub(crate) const BRISK: Self = Self {
         games: 100,
         candidates: 14,
         temperature: 2.0,
@@ -100,7 +100,7 @@ impl Recipe {
 
     /// Self-play, or games against a frozen opponent. The labels are then what a position is worth
     /// against that opponent, blind spots and all.
-    pub(in crate::training) fn chunk(
+    pub(crate) fn chunk(
         &self,
         rules: RuleSet,
         networks: &[PathBuf],
@@ -214,7 +214,7 @@ fn search(engine: &mut Engine, game: &Game, limits: &Limits) -> Option<Choice> {
 }
 
 /// What the side to move can expect of a finished setup, or of one that it cannot finish.
-pub(in crate::training) fn judge(engine: &mut Engine, game: &Game, nodes: u64) -> f32 {
+pub fn judge(engine: &mut Engine, game: &Game, nodes: u64) -> f32 {
     let ended = || if game.outcome().and_then(Outcome::winner).is_some() { -MATE } else { DRAW };
     expected_score(search(engine, game, &Limits::nodes(nodes)).map_or_else(ended, |it| it.value))
 }
@@ -238,7 +238,7 @@ fn label(turns: &[Turn], for_white: f32) -> impl Iterator<Item = Sample> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Variant;
+    use tabiya_rules::Variant;
 
     #[test]
     fn a_result_flows_back_as_far_as_the_last_stray() {

@@ -1,16 +1,17 @@
 //! `setup-data`: labelled positions of the drop phase.
 
+use tabiya_engine::Options;
+use tabiya_files::Fallible;
+use tabiya_rules::RuleSet;
+
 use super::chunks::Plan;
 use super::self_play::Recipe;
-use crate::engine::Options;
-use crate::output::Fallible;
-use crate::rules::RuleSet;
-use crate::training::drop_game;
+use crate::drop_game;
 
 /// Plays the drop phase against itself, and labels every position
 #[derive(clap::Args)]
 #[command(after_help = "Example: tabiya-train setup-data equinox --out data/equinox/1 --chunks 20")]
-pub(in crate::training) struct Args {
+pub struct Args {
     /// randomopening, equinox, placement, or a rule file
     #[arg(value_name = "VARIANT", value_parser = drop_game)]
     rules: RuleSet,
@@ -23,7 +24,7 @@ pub(in crate::training) struct Args {
     recipe: Recipe,
 }
 
-pub(in crate::training) fn run(args: &Args) -> Fallible {
+pub fn run(args: &Args) -> Fallible {
     let networks = Options::paths(&args.networks);
     args.plan.fill(|rng| args.recipe.chunk(args.rules, &networks, None, rng))
 }

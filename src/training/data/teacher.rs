@@ -3,12 +3,11 @@
 use std::fmt::Write;
 
 use shakmaty::{CastlingMode, Move};
-
-use crate::arena::host::{Evaluation, Program, Uci};
-use crate::arena::run::Stop;
-use crate::notation;
-use crate::output::Fallible;
-use crate::rules::Position;
+use tabiya_files::Fallible;
+use tabiya_referee::host::{Evaluation, Program, Uci};
+use tabiya_referee::run::Stop;
+use tabiya_rules::Position;
+use tabiya_rules::notation;
 
 pub(super) struct Teacher {
     program: Program,

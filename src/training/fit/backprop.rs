@@ -5,11 +5,11 @@
 use std::iter::zip;
 
 use multiversion::multiversion;
+use tabiya_engine::eval::network::VIEWS;
 
 use super::model::Slice;
 use super::packet::{Lesson, Packet, Run};
 use super::tile::Tile;
-use crate::eval::network::VIEWS;
 
 /// What the slice adds to the output of each of the packet's heads.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]

@@ -5,15 +5,15 @@
 use std::iter::zip;
 
 use rayon::prelude::*;
+use tabiya_engine::eval::network::Shape;
+use tabiya_rules::RuleSet;
 
 use super::backprop::{backward, forward};
 use super::example::Example;
 use super::loss::{Loss, judge};
 use super::model::{Model, Slice};
 use super::packet::{Packer, Packet};
-use crate::eval::network::Shape;
-use crate::rules::RuleSet;
-use crate::training::data::Sample;
+use crate::data::Sample;
 
 const RUNS_IN_A_PACKET: usize = 128;
 
@@ -76,7 +76,7 @@ impl Batch {
 mod tests {
     use super::super::loss::PRIOR_WEIGHT;
     use super::*;
-    use crate::eval::setup::PriorHeads;
+    use tabiya_engine::eval::setup::PriorHeads;
 
     #[test]
     fn the_gradient_of_every_weight_matches_finite_differences() {

@@ -1,17 +1,17 @@
 //! The samples to learn from, and those that show whether what was learned carries over.
 
 use fastrand::Rng;
+use tabiya_files::Fallible;
+use tabiya_rules::RuleSet;
 
-use crate::output::Fallible;
-use crate::rules::RuleSet;
-use crate::training::data::Sample;
-use crate::training::data::chunks::Chunk;
+use crate::data::Sample;
+use crate::data::chunks::Chunk;
 
 /// Unless told otherwise, one chunk in so many is held out, and never more than the second number.
 const HELD_OUT_SHARE: usize = 100;
 const MOST_HELD_OUT: usize = 2;
 
-pub(in crate::training) struct Dataset {
+pub(crate) struct Dataset {
     pub(super) rules: RuleSet,
     trained: Vec<Chunk>,
     /// Whole chunks, so that no game is on both sides.
@@ -20,11 +20,7 @@ pub(in crate::training) struct Dataset {
 
 impl Dataset {
     /// The last chunks are held out, unless there is only one.
-    pub(in crate::training) fn new(
-        rules: RuleSet,
-        mut chunks: Vec<Chunk>,
-        held_out: Option<usize>,
-    ) -> Fallible<Self> {
+    pub fn new(rules: RuleSet, mut chunks: Vec<Chunk>, held_out: Option<usize>) -> Fallible<Self> {
         chunks.retain(|chunk| !chunk.is_empty());
         // Only the drop phase has best drops, and each of its games has some.
         let is_of_drops = |chunk: &Chunk| chunk.iter().any(|sample| sample.best_drop().is_some());
@@ -55,8 +51,8 @@ impl Dataset {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Position;
-    use crate::rules::Variant;
+    use tabiya_rules::Position;
+    use tabiya_rules::Variant;
 
     #[test]
     fn whole_chunks_are_held_out_and_the_rest_is_dealt_once_a_round() {

@@ -1,12 +1,12 @@
 //! A sample as a network sees it: active inputs, and what its heads should say.
 
 use shakmaty::{Color, Move};
+use tabiya_engine::eval::network::{OUTPUT_SCALE, VIEWS};
+use tabiya_engine::eval::play;
+use tabiya_engine::eval::setup::{self, AttackMap, PriorHeads};
+use tabiya_rules::{RuleSet, Setup};
 
-use crate::eval::network::{OUTPUT_SCALE, VIEWS};
-use crate::eval::play;
-use crate::eval::setup::{self, AttackMap, PriorHeads};
-use crate::rules::{RuleSet, Setup};
-use crate::training::data::Sample;
+use crate::data::Sample;
 
 #[derive(Default)]
 pub(super) struct Example {

@@ -4,12 +4,12 @@ use std::iter::zip;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use rayon::prelude::*;
+use tabiya_engine::eval::play::BUCKET_INPUTS;
 
 use super::adam::{Adam, Step};
 use super::batch::Batch;
 use super::model::{Model, Slice, symmetrise_biases};
 use super::tile::Tile;
-use crate::eval::play::BUCKET_INPUTS;
 
 /// A king bucket sees only a part of the data, so what is its own changes more slowly.
 const BUCKET_RATE: f32 = 0.6;

@@ -4,9 +4,10 @@ use std::fmt;
 use std::iter::{Sum, zip};
 use std::ops::AddAssign;
 
+use tabiya_engine::eval::network::OUTPUT_SCALE;
+use tabiya_engine::eval::setup::PriorHeads;
+
 use super::packet::Packet;
-use crate::eval::network::OUTPUT_SCALE;
-use crate::eval::setup::PriorHeads;
 
 /// Of the sigmoid that turns an output into an expected score, as games between equals bear out.
 /// A label is a mean of such scores, which only the same sigmoid in the loss keeps unbiased.
@@ -53,7 +54,7 @@ fn prior_loss(drops: &[PriorHeads], outputs: &[f32], slopes: &mut [f32]) -> Loss
 
 /// Sums of losses, and how many examples each is over.
 #[derive(Clone, Copy, Default)]
-pub(in crate::training) struct Loss {
+pub(crate) struct Loss {
     /// The squared error of the expected score, which cares little how won a won position is.
     pub(super) value: f64,
     pub(super) values: u32,
@@ -63,11 +64,11 @@ pub(in crate::training) struct Loss {
 }
 
 impl Loss {
-    pub(in crate::training) fn mean_value(self) -> f64 {
+    pub(crate) fn mean_value(self) -> f64 {
         self.value / f64::from(self.values.max(1))
     }
 
-    pub(in crate::training) fn mean_prior(self) -> f64 {
+    pub(crate) fn mean_prior(self) -> f64 {
         self.prior / f64::from(self.priors.max(1))
     }
 }
@@ -104,12 +105,12 @@ fn sigmoid(x: f32) -> f32 {
 }
 
 /// The share of the points that the trainer takes a value to stand for.
-pub(in crate::training) fn expected_score(value: i32) -> f32 {
+pub(crate) fn expected_score(value: i32) -> f32 {
     sigmoid(STEEPNESS * value as f32 / OUTPUT_SCALE as f32)
 }
 
 /// The inverse of [`expected_score`], short of certainty.
-pub(in crate::training) fn value_of(score: f32) -> i32 {
+pub(crate) fn value_of(score: f32) -> i32 {
     const LEAST_DOUBT: f32 = 0.001;
     let score = score.clamp(LEAST_DOUBT, 1.0 - LEAST_DOUBT);
     ((score / (1.0 - score)).ln() * OUTPUT_SCALE as f32 / STEEPNESS).round() as i32

@@ -18,7 +18,8 @@ pub(super) use dataset::Dataset;
 pub(super) use loss::{Loss, expected_score, value_of};
 pub(super) use model::Model;
 
-use crate::output::Fallible;
+use tabiya_files::Fallible;
+
 use adam::Step;
 use batch::Batch;
 use learner::Learner;

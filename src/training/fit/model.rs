@@ -8,14 +8,16 @@ use std::path::Path;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use fastrand::Rng;
+use tabiya_engine::eval::kernels::{Block, HIDDEN_ONE};
+use tabiya_engine::eval::network::{
+    HEAD_ONE, MAX_HEAD_SHIFT, MAX_HEAD_WEIGHT, Network, Shape, VIEWS,
+};
+use tabiya_engine::eval::setup::{VALUE_HEADS, mirrored_head};
+use tabiya_engine::eval::{Purpose, file};
+use tabiya_files::Fallible;
 
 use super::tile::Tile;
-use crate::eval::kernels::{Block, HIDDEN_ONE};
-use crate::eval::network::{HEAD_ONE, MAX_HEAD_SHIFT, MAX_HEAD_WEIGHT, Network, Shape, VIEWS};
-use crate::eval::setup::{VALUE_HEADS, mirrored_head};
-use crate::eval::{Purpose, file};
-use crate::output::Fallible;
-use crate::training::{at, write_whole};
+use crate::{at, write_whole};
 
 /// No weight outgrows what a quantised head can hold.
 pub(super) const MAX_WEIGHT: f32 = MAX_HEAD_WEIGHT as f32 / HEAD_ONE as f32;
@@ -25,7 +27,7 @@ const HEAD_SCALE: f32 = HEAD_ONE as f32;
 const BIAS_SCALE: f32 = ROW_SCALE * HEAD_SCALE;
 
 #[derive(Clone)]
-pub(in crate::training) struct Model {
+pub(crate) struct Model {
     pub(super) shape: Shape,
     pub(super) slices: Vec<Slice>,
     pub(super) head_biases: Vec<f32>,
@@ -84,13 +86,13 @@ fn gain(shift: u8) -> f32 {
 }
 
 impl Model {
-    pub(in crate::training) fn random(shape: Shape, rng: &mut Rng) -> Self {
+    pub fn random(shape: Shape, rng: &mut Rng) -> Self {
         let slices = (0..shape.width / Tile::LEN).map(|_| Slice::random(shape, 0.12, rng));
         Self { shape, slices: slices.collect(), head_biases: vec![0.0; shape.heads] }
     }
 
     /// Adds hidden units, which no head reads yet.
-    pub(in crate::training) fn widen(&mut self, width: usize, rng: &mut Rng) -> Fallible {
+    pub(crate) fn widen(&mut self, width: usize, rng: &mut Rng) -> Fallible {
         if width < self.shape.width {
             return Err(format!("the network is {} wide already", self.shape.width).into());
         }
@@ -99,7 +101,7 @@ impl Model {
         Ok(())
     }
 
-    pub(in crate::training) fn from_network(network: &Network) -> Self {
+    pub(crate) fn from_network(network: &Network) -> Self {
         let shape = network.shape();
         let count = shape.width / Tile::LEN;
         let column = |blocks: &[Block], index: usize, scale: f32| -> Vec<Tile> {
@@ -163,29 +165,29 @@ impl Model {
         }
     }
 
-    pub(in crate::training) fn symmetrise(&mut self) {
+    pub(crate) fn symmetrise(&mut self) {
         self.slices.iter_mut().for_each(Slice::symmetrise);
         symmetrise_biases(&mut self.head_biases);
     }
 
-    pub(in crate::training) fn load(path: &Path, purpose: Purpose) -> Fallible<Self> {
+    pub fn load(path: &Path, purpose: Purpose) -> Fallible<Self> {
         match file::load(path).map_err(|error| at(path, &error))? {
             (stated, network) if stated == purpose => Ok(Self::from_network(&network)),
             _ => Err(at(path, &"this network has another purpose").into()),
         }
     }
 
-    pub(in crate::training) fn save(&self, path: &Path, purpose: Purpose) -> Fallible {
+    pub(crate) fn save(&self, path: &Path, purpose: Purpose) -> Fallible {
         write_whole(path, &file::encode(purpose, &self.quantised()))
     }
 
     /// Every weight, unrounded.
-    pub(in crate::training) fn floats(&self) -> Vec<u8> {
+    pub(crate) fn floats(&self) -> Vec<u8> {
         self.clone().weights().flat_map(|weight| weight.to_le_bytes()).collect()
     }
 
     /// Takes what [`floats`](Self::floats) gave, if it has this model's size.
-    pub(in crate::training) fn set_floats(&mut self, bytes: &[u8]) -> Option<()> {
+    pub(crate) fn set_floats(&mut self, bytes: &[u8]) -> Option<()> {
         (size_of::<f32>() * self.weights().count() == bytes.len()).then(|| {
             zip(self.weights(), bytes.as_chunks().0)
                 .for_each(|(weight, &bytes)| *weight = f32::from_le_bytes(bytes));
@@ -203,8 +205,8 @@ impl Model {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::Networks;
-    use crate::eval::kernels::Kernel;
+    use tabiya_engine::eval::Networks;
+    use tabiya_engine::eval::kernels::Kernel;
 
     #[test]
     fn a_model_survives_being_written_as_a_network() {

@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
+use tabiya_engine::eval::network::{Shape, VIEWS};
+use tabiya_engine::eval::setup::PriorHeads;
+
 use super::example::Example;
-use crate::eval::network::{Shape, VIEWS};
-use crate::eval::setup::PriorHeads;
 
 #[derive(Default)]
 pub(super) struct Packet {

@@ -4,20 +4,20 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 use fastrand::Rng;
+use tabiya_engine::Options;
+use tabiya_files::Fallible;
+use tabiya_files::shard::Shard;
+use tabiya_rules::RuleSet;
 
 use super::folder::{Folder, Generation};
-use crate::engine::Options;
-use crate::output::Fallible;
-use crate::rules::RuleSet;
-use crate::shard::Shard;
-use crate::training::data::chunks::{self, Plan};
-use crate::training::data::self_play::Recipe;
-use crate::training::drop_game;
-use crate::training::fit::{Dataset, Schedule, fit};
-use crate::training::gate::Gate;
+use crate::data::chunks::{self, Plan};
+use crate::data::self_play::Recipe;
+use crate::drop_game;
+use crate::fit::{Dataset, Schedule, fit};
+use crate::gate::Gate;
 
 #[derive(clap::Args)]
-pub(in crate::training) struct Cycle {
+pub(crate) struct Cycle {
     /// randomopening, equinox, placement, or a rule file
     #[arg(value_name = "VARIANT", value_parser = drop_game)]
     pub rules: RuleSet,
@@ -60,11 +60,7 @@ pub(in crate::training) struct Cycle {
 
 impl Cycle {
     /// Plays the next generation's games, for as long as `goes_on` says.
-    pub(in crate::training) fn generate(
-        &self,
-        folder: &Folder,
-        goes_on: impl Fn() -> bool + Sync,
-    ) -> Fallible<Plan> {
+    pub fn generate(&self, folder: &Folder, goes_on: impl Fn() -> bool + Sync) -> Fallible<Plan> {
         let number = folder.next_number();
         let (out, seed) = (folder.games(number), self.seed_of(number));
         let plan = Plan { out, chunks: self.chunks, seed, shard: self.shard };
@@ -77,7 +73,7 @@ impl Cycle {
     }
 
     /// Trains on them, and tests the result.
-    pub(in crate::training) fn learn(&self, folder: &mut Folder) -> Fallible {
+    pub fn learn(&self, folder: &mut Folder) -> Fallible {
         let number = folder.next_number();
         let seed = self.seed_of(number).into();
         let oldest = number.saturating_sub(self.window.into()) + 1;

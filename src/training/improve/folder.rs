@@ -7,16 +7,16 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use tabiya_engine::eval::Purpose;
+use tabiya_files::Fallible;
 
-use crate::eval::Purpose;
-use crate::output::Fallible;
-use crate::training::fit::Model;
-use crate::training::gate::Share;
-use crate::training::{at, write_whole};
+use crate::fit::Model;
+use crate::gate::Share;
+use crate::{at, write_whole};
 
 /// One point of the learning curve.
 #[derive(Serialize, Deserialize)]
-pub(in crate::training) struct Generation {
+pub(crate) struct Generation {
     pub games: u64,
     /// On games that it has not learned from.
     pub value_loss: f64,
@@ -33,7 +33,7 @@ impl Generation {
     }
 }
 
-pub(in crate::training) struct Folder {
+pub(crate) struct Folder {
     path: PathBuf,
     purpose: Purpose,
     /// From generation 1 on.
@@ -41,7 +41,7 @@ pub(in crate::training) struct Folder {
 }
 
 impl Folder {
-    pub(in crate::training) fn open(path: &Path, purpose: Purpose) -> Fallible<Self> {
+    pub fn open(path: &Path, purpose: Purpose) -> Fallible<Self> {
         fs::create_dir_all(path).map_err(|error| at(path, &error))?;
         let mut folder = Self { path: path.to_owned(), purpose, curve: Vec::new() };
         // A run of another game, or one that has lost its anchor, must not be added to.
@@ -52,7 +52,7 @@ impl Folder {
     }
 
     /// Reads the curve again, and says whether it has grown.
-    pub(in crate::training) fn catch_up(&mut self) -> Fallible<bool> {
+    pub(crate) fn catch_up(&mut self) -> Fallible<bool> {
         let (path, known) = (self.curve_file(), self.curve.len());
         self.curve = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
@@ -62,20 +62,20 @@ impl Folder {
         Ok(self.curve.len() > known)
     }
 
-    pub(in crate::training) fn has_begun(&self) -> bool {
+    pub(crate) fn has_begun(&self) -> bool {
         self.network(0).exists()
     }
 
-    pub(in crate::training) fn begin(&self, mut first: Model) -> Fallible {
+    pub fn begin(&self, mut first: Model) -> Fallible {
         first.symmetrise();
         self.save(0, &first).map(drop)
     }
 
-    pub(in crate::training) fn next_number(&self) -> usize {
+    pub(crate) fn next_number(&self) -> usize {
         self.curve.len() + 1
     }
 
-    pub(in crate::training) fn champion(&self) -> PathBuf {
+    pub(crate) fn champion(&self) -> PathBuf {
         self.network(self.champion_number())
     }
 
@@ -84,7 +84,7 @@ impl Folder {
     }
 
     /// Deletes what no later generation needs, if each learns from the games of so many.
-    pub(in crate::training) fn tidy(&self, window: usize) -> Fallible {
+    pub(crate) fn tidy(&self, window: usize) -> Fallible {
         let last = self.curve.len();
         let games = (1..(last + 2).saturating_sub(window)).map(|number| self.games(number));
         games.filter(|games| games.exists()).try_for_each(fs::remove_dir_all)?;
@@ -94,7 +94,7 @@ impl Folder {
     }
 
     /// Whether none of the last so many generations has done better than all before them.
-    pub(in crate::training) fn is_flat(&self, generations: usize) -> bool {
+    pub(crate) fn is_flat(&self, generations: usize) -> bool {
         let best = |part: &[Generation]| {
             part.iter().map(|generation| generation.against_anchor.mean).fold(0.0, f32::max)
         };
@@ -104,7 +104,7 @@ impl Folder {
 
     /// The last generation's weights, unrounded: most of a generation's changes are smaller than a
     /// step of a network file.
-    pub(in crate::training) fn learner(&self) -> Fallible<Model> {
+    pub(crate) fn learner(&self) -> Fallible<Model> {
         let mut model = Model::load(&self.network(self.curve.len()), self.purpose)?;
         let path = self.floats(self.curve.len());
         let bytes = fs::read(&path).map_err(|error| at(&path, &error))?;
@@ -113,7 +113,7 @@ impl Folder {
     }
 
     /// Returns the path of the next generation's network.
-    pub(in crate::training) fn save_learner(&self, model: &Model) -> Fallible<PathBuf> {
+    pub(crate) fn save_learner(&self, model: &Model) -> Fallible<PathBuf> {
         self.save(self.next_number(), model)
     }
 
@@ -123,7 +123,7 @@ impl Folder {
         Ok(self.network(number))
     }
 
-    pub(in crate::training) fn record(&mut self, generation: Generation) -> Fallible {
+    pub fn record(&mut self, generation: Generation) -> Fallible {
         let verdict = if generation.is_promoted() { "promoted" } else { "not promoted" };
         let gate = generation
             .against_champion
@@ -140,11 +140,11 @@ impl Folder {
         write_whole(&self.curve_file(), &serde_json::to_vec_pretty(&self.curve)?)
     }
 
-    pub(in crate::training) fn games(&self, number: usize) -> PathBuf {
+    pub fn games(&self, number: usize) -> PathBuf {
         self.path.join(number.to_string())
     }
 
-    pub(in crate::training) fn network(&self, number: usize) -> PathBuf {
+    pub fn network(&self, number: usize) -> PathBuf {
         self.path.join(format!("{number}.tnn"))
     }
 

@@ -10,12 +10,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::value_parser;
+use tabiya_engine::eval::{Networks, Purpose};
+use tabiya_files::Fallible;
 
 use super::at;
 use super::data::chunks;
 use super::fit::Model;
-use crate::eval::{Networks, Purpose};
-use crate::output::Fallible;
 pub(super) use cycle::Cycle;
 pub(super) use folder::Folder;
 

@@ -4,12 +4,12 @@ use std::num::IntErrorKind;
 use std::time::Duration;
 
 use shakmaty::ByColor;
+use tabiya_engine::{Clock, Control, Limits};
+use tabiya_rules::Position;
+use tabiya_rules::notation::names::quoted;
+use tabiya_rules::notation::{self, MoveError};
 
-use crate::engine::{Clock, Control, Limits};
-use crate::notation::names::quoted;
-use crate::notation::{self, MoveError};
-use crate::protocol::uci::job::Ticket;
-use crate::rules::Position;
+use crate::uci::job::Ticket;
 
 const KEYWORDS: [&str; 12] = [
     "searchmoves",
@@ -30,7 +30,7 @@ pub(super) fn is_keyword(word: &str) -> bool {
     KEYWORDS.contains(&word)
 }
 
-pub(crate) struct Go {
+pub struct Go {
     pub ticket: Ticket,
     /// Those that do not depend on the position.
     limits: Limits,
@@ -109,7 +109,7 @@ impl Go {
     }
 
     /// The limits for the side to move, without `searchmoves`.
-    pub(crate) fn limits(&self, position: &Position) -> Limits {
+    pub fn limits(&self, position: &Position) -> Limits {
         let turn = position.turn();
         // Told only the opponent's time, it is safer to move by that than to think for ever.
         let clock = self.times[turn].or(self.times[!turn]).map(|remaining| Clock {

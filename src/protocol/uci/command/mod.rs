@@ -4,9 +4,10 @@ pub(super) mod go;
 pub(super) mod place;
 mod words;
 
+use tabiya_rules::notation::names::quoted;
+
 use super::job::Ticket;
-use crate::notation::names::quoted;
-use crate::protocol::input::{Line, MAX_LINE_BYTES};
+use crate::input::{Line, MAX_LINE_BYTES};
 use go::Go;
 use place::Refusal;
 use words::{split_at_word, split_word};

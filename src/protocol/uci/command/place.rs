@@ -3,17 +3,17 @@
 use std::fmt;
 
 use shakmaty::Role;
+use tabiya_rules::notation::MoveError;
+use tabiya_rules::notation::names::{self, quoted};
 
 use super::go::{self, Go};
 use super::words::split_word;
-use crate::notation::MoveError;
-use crate::notation::names::{self, quoted};
-use crate::protocol::uci::job::Ticket;
+use crate::uci::job::Ticket;
 
 const AUTO_MILLISECONDS: u64 = 100;
 const RANK_MILLISECONDS: u64 = 500;
 
-pub(crate) enum Command {
+pub enum Command {
     /// The name is looked up when its turn comes, since a rule file may be loaded before then.
     New(Option<String>),
     Drops(String),
@@ -34,7 +34,7 @@ pub(crate) struct Refusal {
 }
 
 impl Refusal {
-    pub(crate) fn new(code: &'static str, sentence: impl fmt::Display) -> Self {
+    pub fn new(code: &'static str, sentence: impl fmt::Display) -> Self {
         Self { code, sentence: sentence.to_string() }
     }
 

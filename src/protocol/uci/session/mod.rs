@@ -4,19 +4,20 @@ mod place;
 
 use std::fmt::Display;
 
+use tabiya_engine::eval::kernels::Kernel;
+use tabiya_engine::{Control, Limits, Report, bench};
+use tabiya_rules::notation;
+use tabiya_rules::notation::names::{self, quoted};
+use tabiya_rules::{Game, Position, perft};
+
 use super::command::go::Go;
 use super::command::place::Refusal;
 use super::command::{Command, HELP};
 use super::info::Dialect;
 use super::job::{Answer, Job, Ticket};
-use crate::engine::{Control, Limits, Report, bench};
-use crate::eval::kernels::Kernel;
-use crate::notation;
-use crate::notation::names::{self, quoted};
-use crate::protocol::options::{self, CLEAR_HASH, Settings};
-use crate::protocol::output::send;
-use crate::protocol::search_thread::SharedEngine;
-use crate::rules::{Game, Position, perft};
+use crate::options::{self, CLEAR_HASH, Settings};
+use crate::output::send;
+use crate::search_thread::SharedEngine;
 
 const NO_MOVE: &str = "bestmove (none)";
 const STALE: &str = "the last position was refused";

@@ -1,15 +1,16 @@
 //! What the `place` commands do.
 
+use tabiya_engine::{Limits, Line, rule_file};
+use tabiya_rules::notation::names::{self, quoted};
+use tabiya_rules::notation::{self, MoveError};
+use tabiya_rules::{Rule, RuleSet, Variant};
+
 use super::Session;
-use crate::engine::{Limits, Line, rule_file};
-use crate::notation::names::{self, quoted};
-use crate::notation::{self, MoveError};
-use crate::protocol::output::send;
-use crate::protocol::uci::command::go::Go;
-use crate::protocol::uci::command::place::{Command, Refusal};
-use crate::protocol::uci::info::Dialect;
-use crate::protocol::uci::job::{Answer, Job};
-use crate::rules::{Rule, RuleSet, Variant};
+use crate::output::send;
+use crate::uci::command::go::Go;
+use crate::uci::command::place::{Command, Refusal};
+use crate::uci::info::Dialect;
+use crate::uci::job::{Answer, Job};
 
 const OK: &str = "placeok";
 

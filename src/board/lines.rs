@@ -1,0 +1,196 @@
+//! A game's tree as the page holds it, and the way to and from PGN's nested variations.
+//!
+//! The page may try moves after a game's last, for which PGN has no place. They are written as a
+//! variation that begins with that last move again.
+
+use serde::{Deserialize, Serialize};
+use shakmaty::Move;
+use tabiya_rules::notation::pgn::{Annotation, DEEPEST_VARIATION, Fault, Record, Variation};
+use tabiya_rules::notation::{self, names};
+use tabiya_rules::{Game, Position};
+
+use super::error::ApiError;
+use super::view::Ply;
+
+/// Marks a game that has no move to repeat: its trial moves stand where the main line would.
+const ONLY_TRIALS: &str = "OnlyTrialMoves";
+
+/// A tree of moves, flat so that no depth is too great for JSON.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(super) struct Lines {
+    /// The comment before the first move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comment: Option<String>,
+    pub moves: Vec<Entry>,
+    /// The plies of the main line, which takes each position's first move.
+    played: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(super) struct Entry {
+    /// The earlier entry that it follows, counted from 1, or 0 for the start.
+    parent: usize,
+    #[serde(flatten)]
+    ply: Ply,
+    /// The comment before a variation's first move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preface: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    glyphs: Option<Vec<u8>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comment: Option<String>,
+}
+
+impl Lines {
+    /// Takes the moves' notes out of the record.
+    pub(super) fn take(record: &mut Record) -> Self {
+        let moves = record.game.moves().to_vec();
+        let mut annotations = std::mem::take(&mut record.annotations);
+        let last = moves.len().checked_sub(1);
+        let trials = last.and_then(|last| take_trials(annotations.get_mut(last)?, moves[last]));
+        let mut lines =
+            Self { comment: record.preface.take(), moves: Vec::new(), played: moves.len() };
+        let main = Variation { moves, annotations, ..Variation::default() };
+        let end = lines.add(0, record.game.start().clone(), main);
+        if let Some(trials) = trials {
+            lines.add(end, record.game.position().clone(), trials);
+        }
+        if record.tag(ONLY_TRIALS).is_some() {
+            record.tags.retain(|(name, _)| name != ONLY_TRIALS);
+            // What the rules say of the trials is not the game's result.
+            if record.game.outcome().is_some() && record.ending.is_none() {
+                record.result = None;
+            }
+            lines.played = 0;
+        }
+        lines
+    }
+
+    /// Returns the line's last entry. Words that are no moves are kept as a comment.
+    fn add(&mut self, mut parent: usize, mut position: Position, line: Variation) -> usize {
+        let Variation { mut preface, moves, annotations, unplayed } = line;
+        let mut annotations = annotations.into_iter();
+        for mv in moves {
+            let Annotation { glyphs, comment, variations } = annotations.next().unwrap_or_default();
+            let glyphs = Some(glyphs).filter(|glyphs| !glyphs.is_empty());
+            let ply = Ply::new(&position, mv);
+            self.moves.push(Entry { parent, ply, preface: preface.take(), glyphs, comment });
+            let entry = self.moves.len();
+            for variation in variations {
+                if variation.moves.is_empty() {
+                    self.remark(entry, [variation.preface, variation.unplayed]);
+                } else {
+                    self.add(parent, position.clone(), variation);
+                }
+            }
+            (parent, position) = (entry, position.after(mv));
+        }
+        self.remark(parent, [unplayed]);
+        parent
+    }
+
+    fn remark(&mut self, entry: usize, texts: impl IntoIterator<Item = Option<String>>) {
+        for text in texts.into_iter().flatten() {
+            let comment = &mut self.moves[entry - 1].comment;
+            *comment = Some(comment.take().map_or(text.clone(), |old| format!("{old} {text}")));
+        }
+    }
+
+    /// The record of these moves from a game's start.
+    pub(super) fn into_record(self, mut game: Game) -> Result<Record, ApiError> {
+        game.truncate(0);
+        let tree = Tree::check(&self.moves, game.start())?;
+        let Variation { mut moves, mut annotations, .. } = tree.line(0, 0)?;
+        let has_only_trials = self.played == 0 && !moves.is_empty();
+        if let Some(last) = self.played.checked_sub(1).filter(|last| last + 1 < moves.len()) {
+            let trials = Variation {
+                moves: moves[last..].to_vec(),
+                annotations: [vec![Annotation::default()], annotations.split_off(last + 1)]
+                    .concat(),
+                ..Variation::default()
+            };
+            annotations[last].variations.push(trials);
+            moves.truncate(last + 1);
+        }
+        for mv in moves {
+            game.play(mv).map_err(ApiError::internal)?;
+        }
+        let mut record = Record { preface: self.comment, annotations, ..Record::new(game) };
+        record.ending = None;
+        if has_only_trials {
+            record.set_tag(ONLY_TRIALS, "1");
+            record.result = None;
+        }
+        Ok(record)
+    }
+}
+
+/// The rest of a last variation that only repeats the move and goes on.
+fn take_trials(annotation: &mut Annotation, last: Move) -> Option<Variation> {
+    let mut line = annotation.variations.pop_if(|line| {
+        let is_bare = line.annotations.first().is_none_or(|first| *first == Annotation::default());
+        line.moves.len() > 1 && line.moves[0] == last && line.preface.is_none() && is_bare
+    })?;
+    line.moves.remove(0);
+    line.annotations.drain(..line.annotations.len().min(1));
+    Some(line)
+}
+
+/// Entries whose moves are legal, with the children of the start and of each.
+struct Tree<'a> {
+    entries: &'a [Entry],
+    moves: Vec<Move>,
+    children: Vec<Vec<usize>>,
+}
+
+impl<'a> Tree<'a> {
+    fn check(entries: &'a [Entry], start: &Position) -> Result<Self, ApiError> {
+        let mut tree = Self { entries, moves: Vec::new(), children: vec![Vec::new()] };
+        let mut positions = vec![start.clone()];
+        for Entry { parent, ply, .. } in entries {
+            let position = positions.get(*parent).ok_or_else(|| {
+                ApiError::refused("syntax", "a move must come after the one that it follows")
+            })?;
+            let mv = notation::parse_uci(position, &ply.uci).map_err(|error| {
+                ApiError::refused(error.code(), format!("{}: {error}", names::excerpt(&ply.uci)))
+            })?;
+            positions.push(position.after(mv));
+            tree.moves.push(mv);
+            tree.children[*parent].push(tree.moves.len());
+            tree.children.push(Vec::new());
+        }
+        Ok(tree)
+    }
+
+    /// The line from an entry's first child on, with all that branches from it.
+    fn line(&self, mut parent: usize, depth: usize) -> Result<Variation, ApiError> {
+        // One level is kept for the trial moves.
+        if depth >= DEEPEST_VARIATION {
+            return Err(ApiError::refused("limit", Fault::TooDeep));
+        }
+        let mut line = Variation::default();
+        while let Some((&first, others)) = self.children[parent].split_first() {
+            let variations = others.iter().map(|&start| self.variation(start, depth + 1));
+            line.moves.push(self.moves[first - 1]);
+            line.annotations.push(self.annotation(first, variations.collect::<Result<_, _>>()?));
+            parent = first;
+        }
+        Ok(line)
+    }
+
+    fn variation(&self, start: usize, depth: usize) -> Result<Variation, ApiError> {
+        let mut line = self.line(start, depth)?;
+        line.preface.clone_from(&self.entries[start - 1].preface);
+        line.moves.insert(0, self.moves[start - 1]);
+        line.annotations.insert(0, self.annotation(start, Vec::new()));
+        Ok(line)
+    }
+
+    fn annotation(&self, entry: usize, variations: Vec<Variation>) -> Annotation {
+        let Entry { glyphs, comment, .. } = &self.entries[entry - 1];
+        let glyphs = glyphs.clone().unwrap_or_default();
+        Annotation { glyphs, comment: comment.clone(), variations }
+    }
+}

@@ -1,0 +1,199 @@
+//! Network files. docs/training.md describes the format.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use super::kernels::Block;
+use super::network::{MAX_HEAD_SHIFT, MAX_HEAD_WEIGHT, Network, Shape, VIEWS, is_allowed_width};
+use super::{Purpose, play, setup};
+
+const MAGIC: &[u8; 8] = b"TabiyaNN";
+const VERSION: u32 = 2;
+/// Where the checksum stands. It covers all that follows.
+pub const CHECKSUM: Range<usize> = 12..16;
+/// More than the widest network needs.
+const MAX_BYTES: u64 = 64 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum NetworkError {
+    #[error("{0}")]
+    Unreadable(#[from] io::Error),
+    #[error("it is not a Tabiya network")]
+    Foreign,
+    #[error("it has format version {0}, and this release reads only versions 1 to {VERSION}")]
+    Version(u32),
+    #[error("its checksum is wrong: the file is damaged or cut short")]
+    Checksum,
+    #[error("its {0} is out of range")]
+    OutOfRange(&'static str),
+}
+
+pub fn load(path: &Path) -> Result<(Purpose, Network), NetworkError> {
+    // Opening a pipe or a terminal could wait for ever.
+    if !path.metadata()?.is_file() {
+        return Err(NetworkError::Foreign);
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    decode(&bytes)
+}
+
+/// An older network lacks the newer inputs, heads and views. With zeros for them, and its one
+/// king bucket for all, it says just what it always did.
+pub fn decode(bytes: &[u8]) -> Result<(Purpose, Network), NetworkError> {
+    let mut rest = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
+    let Header { purpose, stored, views, shifts } = Header::take(&mut rest)?;
+    let (shape, length) = (purpose.shape(stored.width), stored.width / Block::LEN);
+    let row_bytes = 2 * (stored.inputs + 1) * stored.width;
+    let head_bytes = 2 * stored.heads * views * stored.width;
+    if rest.len() != row_bytes + head_bytes + 4 * stored.heads + shifts {
+        return Err(NetworkError::OutOfRange("length"));
+    }
+    let (row_bytes, rest) = rest.split_at(row_bytes);
+    let (head_bytes, rest) = rest.split_at(head_bytes);
+    let (bias_bytes, shifts) = rest.split_at(4 * stored.heads);
+
+    let mut rows: Vec<Block> = blocks(row_bytes).collect();
+    let (end_of_inputs, missing) = (stored.inputs * length, shape.inputs - stored.inputs);
+    let filling = match purpose {
+        Purpose::Play => rows[..end_of_inputs].repeat(missing / stored.inputs),
+        _ => vec![Block::ZERO; missing * length],
+    };
+    rows.splice(end_of_inputs..end_of_inputs, filling);
+
+    let mut heads = vec![Block::ZERO; shape.heads * VIEWS * length];
+    let stored_heads = head_bytes.chunks(2 * views * stored.width);
+    for (head, bytes) in heads.chunks_mut(VIEWS * length).zip(stored_heads) {
+        head.iter_mut().zip(blocks(bytes)).for_each(|(block, stored)| *block = stored);
+    }
+    let largest = heads.iter().flat_map(|block| block.0).map(i16::unsigned_abs).max();
+    if largest > Some(MAX_HEAD_WEIGHT as u16) {
+        return Err(NetworkError::OutOfRange("largest weight"));
+    }
+
+    if shifts.iter().any(|&shift| shift > MAX_HEAD_SHIFT) {
+        return Err(NetworkError::OutOfRange("largest shift"));
+    }
+
+    let mut shifts = shifts.to_vec();
+    shifts.resize(shape.heads, 0);
+    let mut biases: Vec<_> =
+        bias_bytes.as_chunks().0.iter().map(|&b| i32::from_le_bytes(b)).collect();
+    biases.resize(shape.heads, 0);
+    Ok((purpose, Network::new(shape.width, rows, heads, biases, shifts)))
+}
+
+struct Header {
+    purpose: Purpose,
+    stored: Shape,
+    views: usize,
+    /// How many heads have their shift stated.
+    shifts: usize,
+}
+
+impl Header {
+    fn take(bytes: &mut &[u8]) -> Result<Self, NetworkError> {
+        let version = take_word(bytes)? as u32;
+        if !(1..=VERSION).contains(&version) {
+            return Err(NetworkError::Version(version));
+        }
+        if take_word(bytes)? != crc32fast::hash(bytes) as usize {
+            return Err(NetworkError::Checksum);
+        }
+        let purpose = match take_word(bytes)? {
+            number if number < Purpose::BUILT_IN.len() => Purpose::BUILT_IN[number].0,
+            number if number == Purpose::BUILT_IN.len() && version > 1 => {
+                Purpose::OwnRules(u64::from_le_bytes(take(bytes)?))
+            }
+            _ => return Err(NetworkError::OutOfRange("purpose")),
+        };
+        let width = take_word(bytes)?;
+        if !is_allowed_width(width) {
+            return Err(NetworkError::OutOfRange("width"));
+        }
+        let newest = purpose.shape(width);
+        let (inputs, heads, views) = match (version, purpose) {
+            (1, Purpose::Play) => (play::BUCKET_INPUTS, newest.heads, VIEWS),
+            (1, _) => (setup::VERSION_1_INPUTS, setup::VERSION_1_HEADS, 1),
+            _ => (take_word(bytes)?, take_word(bytes)?, VIEWS),
+        };
+        let fits = match purpose {
+            Purpose::Play => [play::BUCKET_INPUTS, play::INPUTS].contains(&inputs),
+            _ => inputs <= newest.inputs,
+        };
+        if !fits || heads > newest.heads {
+            return Err(NetworkError::OutOfRange("number of inputs or heads"));
+        }
+        let shifts = if version == 1 { 0 } else { heads };
+        Ok(Self { purpose, stored: Shape { inputs, width, heads }, views, shifts })
+    }
+}
+
+fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], NetworkError> {
+    let (taken, rest) = bytes.split_first_chunk().ok_or(NetworkError::Checksum)?;
+    *bytes = rest;
+    Ok(*taken)
+}
+
+fn take_word(bytes: &mut &[u8]) -> Result<usize, NetworkError> {
+    Ok(u32::from_le_bytes(take(bytes)?) as usize)
+}
+
+fn blocks(bytes: &[u8]) -> impl Iterator<Item = Block> {
+    let weights = bytes.as_chunks().0.as_chunks().0;
+    weights.iter().map(|block| Block(block.map(i16::from_le_bytes)))
+}
+
+pub(super) fn stated_checksum(file: &[u8]) -> u32 {
+    take_word(&mut &file[CHECKSUM]).unwrap_or_default() as u32
+}
+
+pub fn encode(purpose: Purpose, network: &Network) -> Vec<u8> {
+    let Shape { inputs, width, heads } = network.shape();
+    let word = |word: usize| (word as u32).to_le_bytes();
+    let mut body = word(purpose.number()).to_vec();
+    if let Purpose::OwnRules(fingerprint) = purpose {
+        body.extend(fingerprint.to_le_bytes());
+    }
+    body.extend([width, inputs, heads].map(word).concat());
+    let weights = network.rows.iter().chain(&network.heads).flat_map(|block| block.0);
+    body.extend(weights.flat_map(i16::to_le_bytes));
+    body.extend(network.head_biases.iter().flat_map(|bias| bias.to_le_bytes()));
+    body.extend(&network.head_shifts);
+    [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::Networks;
+
+    #[test]
+    fn a_bad_file_is_refused_for_its_own_reason() {
+        let good = encode(Purpose::Play, Networks::embedded().get(Purpose::Play));
+        let changed = |index: usize| {
+            let mut bytes = good.clone();
+            bytes[index] ^= 1;
+            decode(&bytes).err().unwrap()
+        };
+        assert!(matches!(changed(0), NetworkError::Foreign));
+        assert!(matches!(changed(8), NetworkError::Version(3)));
+        assert!(matches!(changed(5000), NetworkError::Checksum));
+        for length in (8..40).chain([good.len() - 1]) {
+            assert!(decode(&good[..length]).is_err());
+        }
+
+        let faults: [fn(&mut Network); 2] = [
+            |network| network.heads[0].0[0] = MAX_HEAD_WEIGHT + 1,
+            |network| network.head_shifts[0] = MAX_HEAD_SHIFT + 1,
+        ];
+        for spoil in faults {
+            let mut network = Network::clone(Networks::embedded().get(Purpose::Play));
+            spoil(&mut network);
+            let refusal = decode(&encode(Purpose::Play, &network));
+            assert!(matches!(refusal, Err(NetworkError::OutOfRange(_))));
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! The engine behind one typed API.
+
+pub mod bench;
+mod choice;
+pub mod eval;
+mod memory;
+mod options;
+mod resources;
+pub mod rule_file;
+pub mod search;
+
+use std::fmt;
+
+use fastrand::Rng;
+
+pub use crate::eval::{Score, Wdl};
+pub use crate::search::{Bound, Clock, Control, Limits, Line, Report};
+pub use options::{EngineError, Options};
+pub use resources::build_summary;
+
+use tabiya_rules::{Game, Position};
+
+use crate::eval::kernels::Kernel;
+use crate::eval::{Evaluator, Networks};
+use crate::search::{Request, Searcher, ThreadData, Wanted};
+use choice::Style;
+
+/// For any thread that searches.
+pub const STACK_BYTES: usize = 8 << 20;
+const EVERY_LINE: usize = usize::MAX;
+
+/// A searcher with its hash table, threads and options. Searches block the calling thread.
+///
+/// They may also use its stack: about 8 kB a ply, for up to 160 plies. Some threads have only
+/// 1 or 2 MB, so give it 8 MB, as the engine gives its own.
+pub struct Engine {
+    options: Options,
+    networks: Networks,
+    kernel: Kernel,
+    searcher: Searcher,
+    rng: Rng,
+    warnings: Vec<String>,
+    has_searched: bool,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").field("options", &self.options).finish_non_exhaustive()
+    }
+}
+
+impl Engine {
+    /// An engine with the default options.
+    ///
+    /// # Panics
+    /// If not even the default hash table of 16 MB can be allocated.
+    pub fn new() -> Self {
+        Self::with_kernel(Kernel::fastest())
+    }
+
+    fn with_kernel(kernel: Kernel) -> Self {
+        let options = Options::default();
+        let networks = Networks::embedded();
+        let searcher = Searcher {
+            table: resources::table(options.hash_mb, 0).expect("out of memory"),
+            threads: vec![ThreadData::new(Evaluator::new(&networks, kernel))],
+            tablebases: None,
+            pool: None,
+        };
+        Self {
+            options,
+            networks,
+            kernel,
+            searcher,
+            rng: Rng::new(),
+            warnings: Vec::new(),
+            has_searched: false,
+        }
+    }
+
+    /// An engine with these options.
+    pub fn with_options(options: Options) -> Result<Self, EngineError> {
+        let mut engine = Self::new();
+        engine.configure(options)?;
+        Ok(engine)
+    }
+
+    /// The options in force.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Takes all of these options or, on an error, none. Unchanged ones cost nothing.
+    pub fn configure(&mut self, options: Options) -> Result<(), EngineError> {
+        options.validate()?;
+        let old = &self.options;
+        let table = (options.hash_mb != old.hash_mb)
+            .then(|| resources::table(options.hash_mb, old.hash_mb))
+            .transpose()?;
+        let pool = (options.threads != old.threads)
+            .then(|| resources::pool(options.threads))
+            .transpose()?;
+        let networks = (options.network_files != old.network_files)
+            .then(|| resources::networks(&options.network_files))
+            .transpose()?;
+
+        self.warnings.clear();
+        if options.syzygy_folders != old.syzygy_folders {
+            self.searcher.tablebases =
+                resources::tablebases(&options.syzygy_folders, &mut self.warnings);
+        }
+        if options.seed != old.seed {
+            self.rng = if options.seed == 0 { Rng::new() } else { Rng::with_seed(options.seed) };
+        }
+        let must_forget = table.is_some() || pool.is_some() || networks.is_some();
+        if let Some(table) = table {
+            self.searcher.table = table;
+        }
+        if let Some(pool) = pool {
+            self.searcher.pool = pool;
+        }
+        if let Some(networks) = networks {
+            self.networks = networks;
+        }
+        self.options = options;
+        if must_forget {
+            let Searcher { table, threads, .. } = &mut self.searcher;
+            table.clear();
+            threads.clear();
+            threads.resize_with(self.options.threads, || {
+                ThreadData::new(Evaluator::new(&self.networks, self.kernel))
+            });
+            self.has_searched = false;
+        }
+        Ok(())
+    }
+
+    /// What the last [`configure`](Self::configure) accepted but could not use, such as a folder
+    /// with no endgame tables.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Forgets all that earlier searches found.
+    pub fn new_game(&mut self) {
+        if self.has_searched {
+            self.searcher.table.clear();
+            self.searcher.threads.iter_mut().for_each(ThreadData::clear);
+            self.has_searched = false;
+        }
+    }
+
+    /// What the networks make of a position, without a search.
+    pub fn evaluate(&mut self, position: &Position) -> Score {
+        Score(self.evaluator().evaluate_afresh(position))
+    }
+
+    pub fn evaluator(&mut self) -> &mut Evaluator {
+        &mut self.searcher.threads[0].evaluator
+    }
+
+    /// Finds the drop or move to play, calling `on_report` after each iteration.
+    ///
+    /// With one thread and no time limit, the same calls on a new engine give the same results.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut on_report: impl FnMut(&Report) + Send,
+    ) -> Report {
+        let style = Style::new(&self.options, game.position());
+        let (limits, shown) = (style.restrain(limits), self.options.multi_pv);
+        let wanted = Wanted { lines: shown, margin: style.margin() };
+        let mut report = self.run(game, &limits, control, wanted, &mut |mut report| {
+            report.lines.truncate(shown);
+            on_report(&report);
+        });
+        style.choose(&mut report.lines, &mut self.rng);
+        report.lines.truncate(shown);
+        report
+    }
+
+    /// Scores every legal drop or move at one depth, best first, at full strength. When it is
+    /// stopped or reaches a limit, it returns the last whole ranking.
+    pub fn rank(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut on_report: impl FnMut(&Report) + Send,
+    ) -> Report {
+        self.run(game, limits, control, Wanted { lines: EVERY_LINE, margin: 0 }, &mut |report| {
+            on_report(&report);
+        })
+    }
+
+    fn run(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        wanted: Wanted,
+        on_iteration: &mut (dyn FnMut(Report) + Send),
+    ) -> Report {
+        self.has_searched = true;
+        // A move is needed at once, but a ranking is worth nothing until it is whole.
+        let grace_nodes =
+            if wanted.lines == EVERY_LINE { 1_000_000 } else { 2000 * wanted.lines.min(4) as u64 };
+        let request = Request {
+            game,
+            limits,
+            control,
+            wanted,
+            move_overhead: self.options.move_overhead,
+            grace_nodes,
+        };
+        self.searcher.search(request, on_iteration)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use tabiya_rules::Variant;
+
+    #[test]
+    fn with_its_flag_about_to_fall_the_engine_waits_for_no_other_thread() {
+        let options = Options { threads: 2, ..Options::default() };
+        let mut engine = Engine::with_options(options).unwrap();
+        for (remaining, uses_the_pool) in [(60, false), (60_000, true)] {
+            let clock = Some(Clock::new(Duration::from_millis(remaining), Duration::ZERO));
+            let (game, limits) = (Game::new(Variant::Chess), Limits { clock, ..Limits::depth(1) });
+            let mut places = Vec::new();
+            engine.search(&game, &limits, &Control::new(), |_| {
+                places.push(rayon::current_thread_index().is_some());
+            });
+            assert_eq!(places, [uses_the_pool]);
+        }
+    }
+}

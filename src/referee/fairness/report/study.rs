@@ -1,0 +1,192 @@
+//! The report on one or more rule sets.
+
+use maud::html;
+use shakmaty::{Color, Role};
+use tabiya_analysis::words::{capitalised, counted};
+use tabiya_report::Document;
+use tabiya_report::document::{
+    bullets, folded, heading, html_only, note, paragraph, table, text_only,
+};
+use tabiya_rules::notation::{names, rule_file};
+
+use super::{answer, borrowed_network_warning, percent, score, warning};
+use crate::fairness::estimate::Estimate;
+use crate::fairness::measure::{Measure, Results};
+use crate::fairness::plots;
+use crate::fairness::setups::Variety;
+use crate::fairness::study::{Growth, Study, Subject, Trend};
+
+/// So many squares are named for each kind of man.
+const FAVOURITES: usize = 3;
+/// Games that are worth less than this share of their number are worth a warning.
+const LEAST_EFFECTIVE: f64 = 0.8;
+
+pub fn document(study: &Study) -> Document {
+    let pictures = html! { div.row { (plots::scores(study)) (plots::results(study)) } };
+    let parts = [
+        paragraph(&headline(&study.rule_sets[0])),
+        scores(study),
+        html_only(pictures),
+        warnings(study),
+        comparison(study),
+        trends(study),
+        games(study),
+    ];
+    let sections = study.rule_sets.iter().map(|set| section(set, study.rule_sets.len() == 1));
+    parts.into_iter().chain(sections).chain([method(study)]).collect()
+}
+
+fn headline(set: &Subject) -> String {
+    let Measure { thinking, results, .. } = set.deepest();
+    let (games, estimate) = (counted(results.games, "game"), results.score());
+    let (score, answer) = (score(estimate), answer(estimate));
+    format!("In {}, White scores {score} in {games} at {thinking}: {answer}.", set.name)
+}
+
+fn scores(study: &Study) -> Document {
+    let row = |(set, level): (&Subject, &Measure)| {
+        let (Results { games, draws, .. }, estimate) = (level.results, level.results.score());
+        let (name, thinking) = (set.name.clone(), level.thinking.to_string());
+        [name, thinking, games.to_string(), score(estimate), percent(draws), answer(estimate)]
+    };
+    let headings = ["Rules", ">Thinking", ">Games", ">White's score", ">Draws", "Answer"];
+    table(headings, study.levels().map(row))
+}
+
+fn warnings(study: &Study) -> Document {
+    let of_repeats = |(set, level): (&Subject, &Measure)| {
+        let (games, worth) = (level.results.games, level.variety.effective_games);
+        (worth < LEAST_EFFECTIVE * games as f64).then(|| {
+            warning(&format!(
+                "Setups repeat in {} at {}, so its {games} games count as {worth:.0} in the \
+                 margin. A higher --variety makes them differ more.",
+                set.name, level.thinking
+            ))
+        })
+    };
+    let first = &study.rule_sets[0].name;
+    let of_other_thinking = |set: &Subject| {
+        set.levels.iter().all(|level| level.against_first.is_none()).then(|| {
+            let name = &set.name;
+            warning(&format!("{name} is not compared with {first}, whose thinking was different."))
+        })
+    };
+    let borrowers = study.rule_sets.iter().filter(|set| set.borrowed_network);
+    borrowed_network_warning(&borrowers.map(|set| set.name.as_str()).collect::<Vec<_>>())
+        + study.levels().filter_map(of_repeats).collect()
+        + study.rule_sets[1..].iter().filter_map(of_other_thinking).collect()
+}
+
+fn difference(Estimate { value, margin }: Estimate) -> String {
+    format!("{:+.1} ± {:.1}", 100.0 * value, 100.0 * margin)
+}
+
+fn comparison(study: &Study) -> Document {
+    let row = |(set, level): (&Subject, &Measure)| {
+        let change = level.against_first?;
+        let answer = if change.differs_from(0.0) {
+            format!("better for {}", names::side(Color::from_white(change.value > 0.0)))
+        } else {
+            "no difference shown".to_owned()
+        };
+        Some([set.name.clone(), level.thinking.to_string(), difference(change), answer])
+    };
+    let rows: Vec<_> = study.levels().filter_map(row).collect();
+    if rows.is_empty() {
+        return Document::default();
+    }
+    heading(&format!("Against {}", study.rule_sets[0].name))
+        + table(["Rules", ">Thinking", ">White's score", "Answer"], rows)
+}
+
+fn trends(study: &Study) -> Document {
+    let row = |set: &Subject| {
+        let &Trend { change, edge } = set.trend.as_ref()?;
+        let answer = match edge {
+            Growth::Grows => "the edge grows",
+            Growth::Shrinks => "the edge shrinks",
+            Growth::ChangesSides => "the edge changes sides",
+            Growth::NoChangeShown => "no change shown",
+        };
+        let span = format!("{} to {}", set.levels[0].thinking.amount, set.deepest().thinking);
+        Some([set.name.clone(), span, difference(change), answer.to_owned()])
+    };
+    let rows: Vec<_> = study.rule_sets.iter().filter_map(row).collect();
+    if rows.is_empty() {
+        return Document::default();
+    }
+    heading("With more thinking") + table(["Rules", ">Thinking", ">White's score", "Answer"], rows)
+}
+
+fn games(study: &Study) -> Document {
+    let row = |(set, level): (&Subject, &Measure)| {
+        let (stuck, Variety { setups, armies, shared_men, .. }) =
+            (&level.out_of_drops, &level.variety);
+        [
+            set.name.clone(),
+            level.thinking.to_string(),
+            format!("{:.0}", level.length.mean),
+            format!("{:.1}%, {:.1}%", 100.0 * stuck.white, 100.0 * stuck.black),
+            setups.to_string(),
+            format!("{}, {}", armies.white, armies.black),
+            shared_men.map_or_else(|| "-".to_owned(), percent),
+        ]
+    };
+    let headings =
+        ["Rules", ">Thinking", ">Moves", ">Out of drops", ">Setups", ">Armies", ">Alike"];
+    heading("The games")
+        + table(headings, study.levels().map(row))
+        + text_only("\n".to_owned())
+        + note(
+            "Moves: the mean after the drops. Out of drops: lost for want of a legal drop, by White \
+             and by Black. Setups and armies: how many differ, mirror images aside. Alike: the \
+             dropped men that stand on the same squares in any two games.",
+        )
+}
+
+/// Among several rule sets, a page folds each one's boards away.
+fn section(set: &Subject, is_alone: bool) -> Document {
+    let level = set.deepest();
+    let row = |role: Role| {
+        let [white, black] = Color::ALL.map(|color| {
+            let mut squares = level.squares.favourites(role.of(color));
+            squares.truncate(FAVOURITES);
+            let named = squares.iter().map(|&(at, share)| format!("{at} {}", percent(share)));
+            named.collect::<Vec<_>>().join(", ")
+        });
+        [capitalised(names::role(role)), white, black]
+    };
+    let charts = html! { div.row {
+        @if set.trend.is_some() { (plots::trend(&set.levels)) }
+        (plots::lengths(level))
+    } };
+    let title = format!("Where the men go, in percent of the games at {}", level.thinking);
+    let boards = html_only(plots::squares(&level.squares));
+    heading(&set.name)
+        + html_only(charts)
+        + table(["Man", "White's squares", "Black's squares"], level.squares.roles().map(row))
+        + if is_alone {
+            html_only(html! { p { (title) ":" } }) + boards
+        } else {
+            folded(&title, boards)
+        }
+}
+
+fn method(study: &Study) -> Document {
+    let sets = &study.rule_sets;
+    let mut lines: Vec<String> = if sets.iter().all(|set| set.method == sets[0].method) {
+        vec![sets[0].method.clone()]
+    } else {
+        sets.iter().map(|set| format!("{}: {}", set.name, set.method)).collect()
+    };
+    let files = sets.iter().filter(|set| !set.rules.is_built_in());
+    lines.extend(files.map(|set| format!("{} is {}", set.name, rule_file::one_line(&set.rules))));
+    lines.extend(study.seed.map(|seed| format!("seed {seed}")));
+    heading("Method")
+        + paragraph(
+            "Tabiya played itself. Each side drew its drops from among those near its best, by the \
+             same rule. A score of 50% is fair, and ± is a 95% interval. It covers chance alone: a \
+             stronger player may find otherwise.",
+        )
+        + bullets(&lines.iter().map(String::as_str).collect::<Vec<_>>())
+}

@@ -1,0 +1,92 @@
+//! How a contest stands, for any thread to read while it runs.
+//!
+//! Readers take a copy and let go, so however slow they are, they hold up no game.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use shakmaty::{ByColor, KnownOutcome};
+use tabiya_rules::Game;
+
+use super::host::Evaluation;
+use super::player::Choice;
+use super::referee::Turn;
+use super::stats::Tally;
+
+#[derive(Clone, Default)]
+pub struct Progress {
+    pub tally: Tally,
+    /// The games of this shard, unless an SPRT ends it sooner.
+    pub planned: u64,
+}
+
+/// The game that a referee is playing, or played last.
+#[derive(Clone)]
+pub struct LiveGame {
+    /// From 1.
+    pub number: u64,
+    pub names: ByColor<String>,
+    pub game: Game,
+    /// As the mover's turn began.
+    pub times_left: ByColor<Option<Duration>>,
+    /// Since when the mover's clock has run, if it runs.
+    pub running_since: Option<Instant>,
+    /// Each side's last score, from its own side, and the depth.
+    pub scores: ByColor<Option<(Evaluation, u32)>>,
+    pub ending: Option<(Option<KnownOutcome>, String)>,
+}
+
+#[derive(Default)]
+pub struct Scoreboard {
+    progress: Mutex<Progress>,
+    /// By referee.
+    games: Mutex<BTreeMap<usize, LiveGame>>,
+}
+
+impl Scoreboard {
+    pub fn progress(&self) -> MutexGuard<'_, Progress> {
+        lock(&self.progress)
+    }
+
+    pub fn games(&self) -> Vec<LiveGame> {
+        lock(&self.games).values().cloned().collect()
+    }
+
+    pub(super) fn show_turn(&self, referee: usize, number: u64, names: ByColor<&str>, turn: &Turn) {
+        let mut games = lock(&self.games);
+        let earlier = games.get(&referee).filter(|shown| shown.number == number);
+        let mut scores = earlier.map(|shown| shown.scores).unwrap_or_default();
+        if let Some(Choice::Searched(_, answer)) = turn.last_choice {
+            scores[!turn.game.position().turn()] = answer.evaluation.map(|it| (it, answer.depth));
+        }
+        let game = LiveGame {
+            number,
+            names: names.map(str::to_owned),
+            game: turn.game.clone(),
+            times_left: turn.times_left,
+            running_since: turn.is_on_the_clock.then(Instant::now),
+            scores,
+            ending: None,
+        };
+        games.insert(referee, game);
+    }
+
+    pub(super) fn show_ending(
+        &self,
+        referee: usize,
+        number: u64,
+        result: Option<KnownOutcome>,
+        reason: &str,
+    ) {
+        if let Some(shown) =
+            lock(&self.games).get_mut(&referee).filter(|shown| shown.number == number)
+        {
+            (shown.ending, shown.running_since) = (Some((result, reason.to_owned())), None);
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,238 @@
+//! A finished game as PGN and as a result, and the results in a PGN file.
+
+use std::fs::File;
+use std::path::Path;
+
+use shakmaty::{ByColor, Color, KnownOutcome};
+use tabiya_rules::notation::pgn::{Annotation, Reader, Record};
+use tabiya_rules::notation::{fen, names};
+
+use super::Error;
+use super::contest::Files;
+use super::host::{Fault, play_phase};
+use super::ledger::{Entry, Kind, Stamp};
+use super::player::{Choice, Entrant};
+use super::referee::{Ending, Played};
+use super::stats::{GameResult, MOST_PLAYERS, Tally, WIN, expected_score};
+
+const TERMINATION: &str = "Termination";
+const PLY_COUNT: &str = "PlyCount";
+const PLAY_FEN: &str = "PlayFEN";
+/// White's share of the point in a judged game.
+const WHITE_POINTS: &str = "WhitePoints";
+/// In a tournament, the number that a game shares with its return game.
+const PAIR: &str = "Pair";
+/// After a side's name: how many men of its fixed army had to go elsewhere.
+const ARMY_CHANGES: &str = "ArmyChanges";
+
+// The values of `Termination` for a forfeit, in cutechess-cli's words where it has any.
+const ABANDONED: &str = "abandoned";
+const STALLED: &str = "stalled connection";
+const FLOOD: &str = "output flood";
+const TIME: &str = "time forfeit";
+const ILLEGAL: &str = "illegal move";
+const INFRACTION: &str = "rules infraction";
+const FORFEITS: [&str; 6] = [ABANDONED, STALLED, FLOOD, TIME, ILLEGAL, INFRACTION];
+
+/// Everything that is kept of a game.
+pub struct Scoresheet {
+    pub(super) record: Record,
+    pub(super) result: GameResult,
+    number: u64,
+}
+
+impl Scoresheet {
+    pub(super) fn new(
+        played: Played,
+        entrants: ByColor<&Entrant>,
+        names: ByColor<&str>,
+        stamp: Stamp,
+        pair: u64,
+        files: &Files,
+    ) -> Self {
+        let result = game_result(&played, entrants, names, pair);
+        let book = std::iter::repeat_n(Some("book".to_owned()), played.book_plies());
+        let comments = book.chain(played.choices.iter().map(comment));
+        let annotation = |comment| Annotation { comment, ..Annotation::default() };
+        let termination = termination(&played.ending);
+        let mut record = Record {
+            annotations: comments.filter(|_| files.has_comments).map(annotation).collect(),
+            result: played.result(),
+            ending: Some(reason(&played)),
+            ..Record::new(played.game)
+        };
+
+        record.set_tag("Event", &files.event);
+        record.set_tag("Site", &files.site);
+        record.set_date_to_today();
+        record.set_tag("Round", (stamp.index + 1).to_string());
+        let times = entrants.map(|entrant| entrant.limits.time);
+        for (color, name) in names.zip_color() {
+            let side = names::side(color);
+            record.set_tag(side, name);
+            let whose = if times.white == times.black { "" } else { side };
+            record.set_tag(&format!("{whose}TimeControl"), times[color].to_string());
+            if let Some(men) = result.army_changes[color] {
+                record.set_tag(&format!("{side}{ARMY_CHANGES}"), men.to_string());
+            }
+        }
+        record.set_tag(PLY_COUNT, result.plies.to_string());
+        if record.game.start().is_drop_phase() && !record.game.position().is_drop_phase() {
+            record.set_tag(PLAY_FEN, fen(&play_phase(&record.game).0));
+        }
+        if stamp.run.kind == Kind::Tournament {
+            record.set_tag(PAIR, (pair + 1).to_string());
+        }
+        record.set_tag(Stamp::TAG, stamp.to_string());
+        if result.is_judged {
+            let share = f64::from(result.white_points) / f64::from(WIN);
+            record.set_tag(WHITE_POINTS, format!("{share:.3}"));
+        }
+        record.set_tag(TERMINATION, termination);
+        Self { record, result, number: stamp.index + 1 }
+    }
+
+    pub(super) fn reason(&self) -> &str {
+        self.record.ending.as_deref().unwrap_or_default()
+    }
+
+    /// A line about the game, if it ended in a forfeit.
+    pub fn forfeit(&self) -> Option<String> {
+        self.result.forfeit?;
+        let ByColor { white, black } = self.result.names.as_ref().map(|name| names::excerpt(name));
+        Some(format!("game {}, {white} vs {black}: {}", self.number, self.reason()))
+    }
+}
+
+fn game_result(
+    played: &Played,
+    entrants: ByColor<&Entrant>,
+    names: ByColor<&str>,
+    pair: u64,
+) -> GameResult {
+    let (judged, culprit) = match played.ending {
+        Ending::Placed(score) => (score.map(|it| expected_score(it.centipawns().into())), None),
+        Ending::Forfeit(culprit, _) => (None, Some(culprit)),
+        _ => (None, None),
+    };
+    let army_changes = |color: Color| {
+        let army = entrants[color].army().filter(|_| played.game.start().is_drop_phase())?;
+        let own = played.game.plies().skip(played.book_plies()).filter(|it| it.0.turn() == color);
+        Some(own.filter(|&(_, mv)| mv.is_put() && !army.lists(color, mv)).count() as u64)
+    };
+    GameResult {
+        names: names.map(str::to_owned),
+        white_points: white_points(played.result(), judged).unwrap_or(WIN / 2),
+        is_judged: judged.is_some(),
+        forfeit: culprit.zip(forfeit_named(termination(&played.ending))),
+        plies: played.game.moves().len() as u64,
+        army_changes: ByColor::new_with(army_changes),
+        pair,
+    }
+}
+
+fn white_points(result: Option<KnownOutcome>, judged: Option<f64>) -> Option<u32> {
+    let by_result = result.map(|it| it.winner().map_or(WIN / 2, |side| side.fold_wb(WIN, 0)));
+    by_result.or(judged.map(|share| (share * f64::from(WIN)).round() as u32))
+}
+
+fn comment(choice: &Choice) -> Option<String> {
+    match choice {
+        Choice::Searched(_, answer) => {
+            let score = answer.evaluation.map(|score| format!("{score}/{} ", answer.depth));
+            Some(format!("{}{:.3}s", score.unwrap_or_default(), answer.elapsed.as_secs_f64()))
+        }
+        Choice::Habitual(_) => None,
+        Choice::Substituted(_) => Some("at random: the placer found no drop".to_owned()),
+    }
+}
+
+fn reason(played: &Played) -> String {
+    match played.ending {
+        Ending::Rules(outcome) => outcome.to_string(),
+        Ending::Adjudicated(_, reason) => reason.to_owned(),
+        Ending::Forfeit(culprit, _) if played.result() == Some(KnownOutcome::Draw) => {
+            let [culprit, other] = [culprit, !culprit].map(names::side);
+            format!("Draw: {culprit} oversteps, but {other} cannot mate")
+        }
+        Ending::Forfeit(culprit, ref fault) => format!("{} {fault}", names::side(culprit)),
+        Ending::Placed(None) => "The drops are over".to_owned(),
+        Ending::Placed(Some(score)) => format!("The judge gives White {score}"),
+    }
+}
+
+fn termination(ending: &Ending) -> &'static str {
+    match ending {
+        Ending::Rules(_) | Ending::Forfeit(_, Fault::Resignation) => "normal",
+        Ending::Adjudicated(..) | Ending::Placed(_) => "adjudication",
+        Ending::Forfeit(_, Fault::Crash | Fault::Unfit(_) | Fault::Interrupted) => ABANDONED,
+        Ending::Forfeit(_, Fault::Hang(_)) => STALLED,
+        Ending::Forfeit(_, Fault::Flood) => FLOOD,
+        Ending::Forfeit(_, Fault::Overstep) => TIME,
+        Ending::Forfeit(_, Fault::Illegal(_)) => ILLEGAL,
+        Ending::Forfeit(_, Fault::Dispute(_)) => INFRACTION,
+    }
+}
+
+fn forfeit_named(termination: &str) -> Option<&'static str> {
+    FORFEITS.into_iter().find(|known| known.eq_ignore_ascii_case(termination))
+}
+
+/// The result of a game that a run wrote.
+pub(super) fn read_result(entry: &Entry) -> Result<GameResult, String> {
+    let tags = Reader::new(entry.text.as_bytes(), None).headers().next().ok_or("it is empty")?;
+    Ok(tagged_result(&tags.map_err(|error| error.fault.to_string())?).ok_or("it has no result")?)
+}
+
+/// Counts the games of any PGN file, and gives the number that have no result or no two players.
+pub fn count_file(path: &Path, tally: &mut Tally) -> Result<u64, Error> {
+    let mut left_out = 0;
+    for tags in Reader::new(File::open(path).map_err(Error::file(path))?, None).headers() {
+        let tags = tags.map_err(|error| Error::content(path, error.to_string()))?;
+        let is_known = |name: &String| !["", "?"].contains(&name.as_str());
+        match tagged_result(&tags) {
+            Some(game)
+                if game.names.iter().all(is_known) && game.names.white != game.names.black =>
+            {
+                tally.add(0, &game);
+            }
+            _ => left_out += 1,
+        }
+        if tally.players() > MOST_PLAYERS {
+            return Err(Error::content(
+                path,
+                format!("{MOST_PLAYERS} players at most can be rated"),
+            ));
+        }
+    }
+    Ok(left_out)
+}
+
+fn tagged_result(tags: &[(String, String)]) -> Option<GameResult> {
+    let tag = |name: &str| {
+        tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|it| it.1.trim())
+    };
+    let number = |name: &str| tag(name)?.parse::<u64>().ok();
+    let result: Option<KnownOutcome> = tag("Result").and_then(|result| result.parse().ok());
+    let judged = tag(WHITE_POINTS).and_then(|share| share.parse().ok());
+    let (start, plies) = (tag("FEN").unwrap_or_default(), number(PLY_COUNT).unwrap_or(0));
+    // A forfeit is a draw only if the mover's flag fell.
+    let black_moved_twice = tag(PLAY_FEN).is_some_and(|fen| fen.contains(" b "));
+    let mover =
+        Color::from_white(start.contains(" b ") != plies.is_multiple_of(2)) ^ black_moved_twice;
+    let culprit = result.and_then(KnownOutcome::winner).map_or(mover, Color::other);
+    let pair = match tag(Stamp::TAG).and_then(Stamp::parse) {
+        Some(stamp) => number(PAIR).map_or(stamp.index / 2, |pair| pair.saturating_sub(1)),
+        // Other programs do not number their pairs, but both games have the same start.
+        None => crc32fast::hash(start.as_bytes()).into(),
+    };
+    Some(GameResult {
+        names: ByColor::new_with(|color| tag(names::side(color)).unwrap_or("?").to_owned()),
+        white_points: white_points(result, judged.filter(|share| (0.0..=1.0).contains(share)))?,
+        is_judged: result.is_none(),
+        forfeit: tag(TERMINATION).and_then(forfeit_named).map(|how| (culprit, how)),
+        plies,
+        army_changes: ByColor::new_with(|it| number(&format!("{}{ARMY_CHANGES}", names::side(it)))),
+        pair,
+    })
+}

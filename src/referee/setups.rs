@@ -1,0 +1,194 @@
+//! Books of distinct finished setups.
+//!
+//! The setup of each index is made on its own. Repeats are then left out, in the order of the
+//! indices, and further indices make up for them.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use shakmaty::ByColor;
+use tabiya_files::shard::Shard;
+use tabiya_rules::notation::pgn::Record;
+use tabiya_rules::notation::{fen, names, san};
+use tabiya_rules::{Game, Variant};
+
+use super::book::{Format, Openings};
+use super::judge::JudgeSpec;
+use super::ledger::{Entry, Kind, Ledger, Origin, RunId, Stamp};
+use super::player::Entrant;
+use super::referee::{Ending, Played, Referee, Terms};
+use super::run::{Run, Stream, fresh_seed, rng};
+use super::{Error, pool};
+
+/// So many unusable setups in a row, or so many repeats, mean that there are no more to find.
+const PATIENCE: u32 = 1000;
+
+/// Keeps the setups that a judge scores within so many centipawns of level.
+pub struct Balance {
+    pub judge: JudgeSpec,
+    pub window: i32,
+}
+
+/// A book as the user describes it.
+pub struct Setups {
+    /// It places both armies.
+    pub placer: Entrant,
+    pub balance: Option<Balance>,
+    pub format: Format,
+    /// `None` for stdout.
+    pub out: Option<PathBuf>,
+    pub run: Run,
+}
+
+/// The book so far.
+#[derive(Default)]
+struct Book {
+    boards: HashSet<String>,
+    /// The entries of the file that is resumed, and the index that follows theirs.
+    resumed: u64,
+    next_index: u64,
+    repeats: u32,
+}
+
+impl Setups {
+    /// Writes the book. `report` hears how many setups it has, and how many it is to have.
+    pub fn write(
+        &self,
+        openings: &Openings,
+        mut report: impl FnMut(u64, u64),
+    ) -> Result<(), Error> {
+        let run = &self.run;
+        let (mut book, earlier) = (Book::default(), self.earlier_file());
+        let event = format!("{} setup", openings.rules());
+        let origin = Origin { kind: Kind::Setups, run, format: self.format, event: &event };
+        let resumed = earlier.as_deref().map(|path| book.resume(path, &origin)).transpose()?;
+        let seed = resumed.flatten().or(run.seed).unwrap_or_else(fresh_seed);
+        let id = RunId { kind: Kind::Setups, settings: run.settings, seed };
+
+        // A shard keeps to its indices and keeps its repeats, so that merging can see that it is whole.
+        let is_whole = run.shard == Shard::WHOLE;
+        let planned = (0..run.total).filter(|&index| run.shard.holds(index)).count() as u64;
+        let (mut count, first) = (book.resumed, book.next_index);
+        let end = if is_whole { u64::MAX } else { run.total };
+        let left = || (first..end).filter(|&index| run.shard.holds(index));
+
+        let judge = self.balance.as_ref().map(|balance| &balance.judge);
+        let terms = Terms { openings, judge, play_phase: None, stop: &run.stop };
+        let workers = (count..planned).take(run.concurrency).count();
+        let (referees, _) = terms.referees(&[&self.placer; 2], workers)?;
+        let open = |path| Ledger::replace(path, earlier.as_deref(), &origin);
+        let mut ledger = self.out.as_deref().map_or(Ok(Ledger::Stdout), open)?;
+        report(count, planned);
+
+        let (mut order, mut waiting) = (left().peekable(), BTreeMap::new());
+        let make = |referee: &mut Referee, index| {
+            self.entry(referee, openings, &event, Stamp { run: id, index, total: run.total })
+        };
+        pool::run(referees, left(), &run.stop, make, |index, entry| {
+            waiting.insert(index, entry);
+            while let Some(entry) = order.peek().and_then(|next| waiting.remove(next)) {
+                order.next();
+                if !is_whole || book.admit(&entry)? {
+                    ledger.write(&entry.text)?;
+                    count += 1;
+                    report(count, planned);
+                }
+                if count == planned {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        ledger.finish()
+    }
+
+    /// What a resumed run goes on from: an unfinished draft, or else the finished book.
+    fn earlier_file(&self) -> Option<PathBuf> {
+        let out = self.out.as_ref().filter(|_| self.run.resumes)?;
+        [Ledger::draft_of(out), out.clone()].into_iter().find(|path| path.exists())
+    }
+
+    /// Places until a setup is playable and balanced.
+    fn entry(
+        &self,
+        referee: &mut Referee,
+        openings: &Openings,
+        event: &str,
+        stamp: Stamp,
+    ) -> Result<Entry, Error> {
+        let mut rng = rng(stamp.run.seed, Stream::Setup, stamp.index);
+        let window = self.balance.as_ref().map_or(0, |balance| balance.window);
+        for _ in 0..PATIENCE {
+            if self.run.stop.is_set() {
+                return Err(Error::Interrupted);
+            }
+            let start = openings.start(stamp.index, ByColor::default(), &mut rng);
+            let seats = ByColor { white: 0, black: 1 };
+            let Played { game, ending, .. } = referee.play(start, seats, &mut rng, |_| {})?;
+            match ending {
+                Ending::Forfeit(side, fault) => {
+                    return Err(Error::Run(format!("{}'s placer {fault}", names::side(side))));
+                }
+                Ending::Placed(score)
+                    if score.is_none_or(|it| it.centipawns().abs() <= window)
+                        && suits_others(&game) =>
+                {
+                    return Ok(Entry { text: self.text(&game, event, stamp), format: self.format });
+                }
+                _ => {}
+            }
+        }
+        Err(Error::Run(format!("{PATIENCE} setups in a row were unplayable or out of balance")))
+    }
+
+    fn text(&self, game: &Game, event: &str, stamp: Stamp) -> String {
+        let position = game.position();
+        if self.format == Format::Epd {
+            let fields: Vec<String> = fen(position).split(' ').take(4).map(str::to_owned).collect();
+            return format!(
+                "{} hmvc 0; fmvn {}; id \"{stamp}\";\n",
+                fields.join(" "),
+                position.move_number()
+            );
+        }
+        // Other programs would stumble over drops, so the game is plain chess and they are a tag.
+        let mut record = Record::new(Game::from_position(Variant::Chess, position.clone()));
+        let drops: Vec<String> = game.plies().map(|(at, drop)| san(&at, drop)).collect();
+        record.set_tag("Drops", drops.join(" "));
+        record.set_tag("Event", event);
+        record.set_tag("Round", (stamp.index + 1).to_string());
+        record.set_tag(Stamp::TAG, stamp.to_string());
+        record.to_string()
+    }
+}
+
+/// The last drops can leave White in a check that no move could give, which chess programs refuse.
+fn suits_others(game: &Game) -> bool {
+    !game.position().is_check()
+}
+
+impl Book {
+    /// Takes in the setups of an earlier run, and gives its seed.
+    fn resume(&mut self, path: &Path, origin: &Origin) -> Result<Option<u64>, Error> {
+        origin.recall(path, |stamp, entry| {
+            self.boards.insert(entry.board().to_owned());
+            self.resumed += 1;
+            self.next_index = stamp.index + 1;
+            Ok(())
+        })
+    }
+
+    /// Whether the setup is new.
+    fn admit(&mut self, entry: &Entry) -> Result<bool, Error> {
+        let is_new = self.boards.insert(entry.board().to_owned());
+        self.repeats = if is_new { 0 } else { self.repeats + 1 };
+        if self.repeats < PATIENCE {
+            return Ok(is_new);
+        }
+        Err(Error::Run(format!(
+            "after {} distinct setups the placer only repeats itself: raise --variety or --random-plies",
+            self.boards.len()
+        )))
+    }
+}

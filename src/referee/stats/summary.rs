@@ -1,0 +1,165 @@
+//! A match's result, for people and as JSON.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+use tabiya_rules::notation::names::excerpt;
+
+use super::sprt::{Hypothesis, SprtState};
+use super::tally::{ArmyChanges, Totals};
+use super::{JSON_VERSION, Sprt, Tally, elo, percent, whole};
+
+/// The result from the first player's side. Shares run from 0 to 1, and margins are at 95%.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    version: u32,
+    players: [String; 2],
+    seed: Option<u64>,
+    games: u64,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    judged: u64,
+    plies: u64,
+    points: f64,
+    score: Option<f64>,
+    score_margin: Option<f64>,
+    elo: Option<f64>,
+    elo_margin: Option<f64>,
+    white_score: Option<f64>,
+    pairs: u64,
+    pentanomial: Option<[u64; 5]>,
+    forfeits: [BTreeMap<&'static str, u64>; 2],
+    sprt: Option<SprtState>,
+    #[serde(skip_serializing_if = "has_no_army")]
+    army_changes: [Option<ArmyChanges>; 2],
+    #[serde(skip)]
+    remarks: Vec<String>,
+}
+
+fn has_no_army(changes: &[Option<ArmyChanges>; 2]) -> bool {
+    changes.iter().all(Option::is_none)
+}
+
+impl Tally {
+    /// The result of a match. A tournament has only [standings](Self::standings).
+    pub fn summary(&self) -> Option<Summary> {
+        let both = self.players.first_chunk::<2>().filter(|_| self.is_match)?.each_ref();
+        let Totals { games, wins, draws, losses, judged, thousandths, .. } = *both[0];
+        let (mean, margin) = (self.pairs.mean(), self.pairs.margin());
+        let elo_margin = || Some((elo(mean? + margin?)? - elo(mean? - margin?)?) / 2.0);
+        Some(Summary {
+            version: JSON_VERSION,
+            players: both.map(|player| player.name.clone()),
+            seed: self.seed,
+            games,
+            wins,
+            draws,
+            losses,
+            judged,
+            plies: self.plies,
+            points: whole(thousandths),
+            score: (games > 0).then(|| whole(thousandths) / games as f64),
+            score_margin: margin,
+            elo: mean.and_then(elo),
+            elo_margin: elo_margin(),
+            white_score: self.white_score(),
+            pairs: self.pairs.count(),
+            pentanomial: (judged == 0).then(|| self.pairs.pentanomial()),
+            forfeits: both.map(|player| player.forfeits.clone()),
+            sprt: self.sprt.map(|test| test.state(&self.pairs)),
+            army_changes: both.map(|player| player.army_changes),
+            remarks: both.into_iter().flat_map(Totals::remarks).collect(),
+        })
+    }
+}
+
+impl Summary {
+    /// The standing in one short line.
+    pub fn headline(&self) -> String {
+        let llr = self.sprt.map(|state| format!(", LLR {:.2}", state.llr)).unwrap_or_default();
+        format!("score {}, Elo {}{llr}", self.score_text(), self.elo_text())
+    }
+
+    fn score_text(&self) -> String {
+        let margin = self.score_margin.map(|margin| format!(" +/- {:.1}", 100.0 * margin));
+        percent(self.score) + &margin.unwrap_or_default()
+    }
+
+    fn elo_text(&self) -> String {
+        match (self.elo, self.elo_margin) {
+            (Some(elo), Some(margin)) => format!("{elo:+.1} +/- {margin:.1}"),
+            (Some(elo), None) => format!("{elo:+.1}"),
+            (None, _) => "unknown".to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { games, wins, draws, losses, judged, .. } = self;
+        let names = self.players.each_ref().map(|name| excerpt(name));
+        writeln!(f, "{} vs {}", names[0], names[1])?;
+        let judged = if *judged > 0 { format!("{judged} judged, ") } else { String::new() };
+        writeln!(f, "Games     {games}: {judged}{wins} won, {draws} drawn, {losses} lost")?;
+        writeln!(f, "Score     {}", self.score_text())?;
+        writeln!(f, "Elo       {}", self.elo_text())?;
+        if let Some(counts) = self.pentanomial {
+            writeln!(f, "Pairs     {counts:?} with 0 to 2 points")?;
+        }
+        writeln!(f, "White     {}", percent(self.white_score))?;
+        self.remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))?;
+        if let Some(SprtState { test, llr, lower, upper, accepted }) = self.sprt {
+            let verdict = match accepted {
+                Some(Hypothesis::H0) => "H0 accepted",
+                Some(Hypothesis::H1) => "H1 accepted",
+                None => "undecided",
+            };
+            let Sprt { elo0, elo1, .. } = test;
+            writeln!(
+                f,
+                "SPRT      [{elo0}, {elo1}] LLR {llr:.2} ({lower:.2}, {upper:.2}): {verdict}"
+            )?;
+        }
+        self.seed.map_or(Ok(()), |seed| writeln!(f, "Seed      {seed}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::{ByColor, Color};
+
+    use super::super::GameResult;
+    use super::*;
+
+    #[test]
+    fn a_worked_example() {
+        // The first player's pairs give 2, 1½, 1 and 1½ points, and the games finish out of order.
+        let mut tally = Tally::new(true);
+        tally.seed = Some(7);
+        let games =
+            [(1, 0), (0, 1000), (2, 1000), (4, 1000), (3, 500), (5, 1000), (7, 0), (6, 500)];
+        for (index, white_points) in games {
+            let [white, black] = if index % 2 == 0 { ["A", "B"] } else { ["B", "A"] };
+            let game = GameResult {
+                names: ByColor { white, black }.map(str::to_owned),
+                white_points,
+                forfeit: (index == 5).then_some((Color::Black, "time forfeit")),
+                pair: index / 2,
+                ..GameResult::default()
+            };
+            tally.add(index, &game);
+        }
+        // The variance is 1/24, so the margin is 1.96 * sqrt(1/96) = 0.200: from 34.9 to 511.6 Elo.
+        let expected = "A vs B\n\
+            Games     8: 5 won, 2 drawn, 1 lost\n\
+            Score     75.0% +/- 20.0\n\
+            Elo       +190.8 +/- 238.4\n\
+            Pairs     [0, 0, 1, 2, 1] with 0 to 2 points\n\
+            White     62.5%\n\
+            Forfeits  1 by A: time forfeit\n\
+            Seed      7\n";
+        assert_eq!(tally.summary().unwrap().to_string(), expected);
+    }
+}

@@ -1,0 +1,33 @@
+//! What the analyses find, written out for people and for programs.
+
+pub mod analysis;
+pub mod army;
+pub mod document;
+pub mod explorer;
+mod heat;
+mod pgn;
+pub mod picture;
+pub mod players;
+pub mod puzzles;
+mod review;
+mod why;
+mod writer;
+
+use serde::Serialize;
+
+pub use document::Document;
+pub use writer::{Format, Problem, ReviewWriter};
+
+/// It changes only when a field is removed or changes its meaning.
+const JSON_VERSION: u32 = 1;
+
+/// One line of JSON, with the format's version.
+pub fn json(report: &impl Serialize) -> serde_json::Result<String> {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        version: u32,
+        #[serde(flatten)]
+        report: T,
+    }
+    Ok(serde_json::to_string(&Versioned { version: JSON_VERSION, report })? + "\n")
+}

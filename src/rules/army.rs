@@ -1,0 +1,240 @@
+//! A setup from a file, followed as closely as the opponent and the rules allow.
+
+use shakmaty::{Bitboard, CastlingMode, Color, Move, Role, Square};
+
+use crate::notation::{drop_parts, names, parse_uci, score_words, uci};
+use crate::{Position, Rule, RuleSet, Setup, attacked_by};
+
+/// White's drops in order. Black's are their reflection.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FixedSetup {
+    pub name: String,
+    pub drops: Vec<(Role, Square)>,
+}
+
+impl FixedSetup {
+    /// Reads a list of drops with `#` comments. It has yet to be [checked](Self::check).
+    pub fn parse(name: &str, text: &str) -> Result<Self, String> {
+        Ok(Self { name: name.to_owned(), drops: parse(text)? })
+    }
+
+    /// Builds the army against an opponent that keeps out of its way, and names the first drop that
+    /// the rules refuse even so.
+    pub fn check(&self, variant: RuleSet) -> Result<(), String> {
+        self.check_numbers(variant)?;
+        let mut position = Position::start_under(variant);
+        let mut left = self.drops.clone();
+        left.retain(|&(role, to)| position.board().piece_at(to) != Some(role.of(Color::White)));
+        if left.len() < position.hand(Color::White).len() {
+            let pawns = variant.drops().army.count(Role::Pawn);
+            let number = if pawns == 8 { "eight " } else { "" };
+            return Err(format!("in {variant} an army needs its {number}pawns too"));
+        }
+        // A man that is not in hand at all would otherwise be left over unseen.
+        left.sort_by_key(|&(role, _)| position.hand(Color::White).holds(role));
+        while let Some(setup) = position.setup().filter(|_| !left.is_empty()) {
+            let next = left.iter().position(|&drop| !may_clear(setup, drop)).unwrap_or(0);
+            let (role, to) = left.remove(next);
+            let name = uci(Move::Put { role, to }, CastlingMode::Standard);
+            let drop = parse_uci(&position, &name).map_err(|refusal| {
+                format!("{name} breaks the rule {} of {variant}: {refusal}", refusal.code())
+            })?;
+            position = position.after(drop);
+            let Some(reply) = self.harmless_reply(&position) else { break };
+            position = position.after(reply);
+        }
+        Ok(())
+    }
+
+    /// Whether it lists the right men, if perhaps without their pawns.
+    pub fn check_numbers(&self, variant: RuleSet) -> Result<(), String> {
+        for role in Role::ALL {
+            let count = self.drops.iter().filter(|&&(kind, _)| kind == role).count();
+            let wanted = variant.drops().men().count(role);
+            // Placement chess has no pawns to drop.
+            if count != usize::from(wanted) && (role, count) != (Role::Pawn, 0) {
+                let name = names::role(role);
+                return Err(format!("an army has {wanted} of the {name}s, and this has {count}"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Black's first drop, pawns before pieces, that takes no square from the army.
+    fn harmless_reply(&self, position: &Position) -> Option<Move> {
+        let reserved: Bitboard = self.drops.iter().map(|&(_, to)| to).collect();
+        let king = self.drops.iter().find(|&&(role, _)| role == Role::King)?.1;
+        let army = self.drops.iter().map(|&(role, to)| (to, role.of(Color::White))).collect();
+        let may_attack = position.setup()?.rules().drops().allow.attacking_drops;
+        let in_range = if may_attack { Bitboard::EMPTY } else { attacked_by(&army, Color::White) };
+        position.legal_moves().into_iter().min_by_key(|&drop| {
+            let attacked = attacked_by(position.after(drop).board(), Color::Black);
+            (reserved | in_range).contains(drop.to()) || attacked.contains(king)
+        })
+    }
+
+    /// The next drop of the list, or the nearest one if its square is taken or refused.
+    pub fn choose(&self, setup: &Setup) -> Option<Move> {
+        let left = self.left(setup);
+        let reserved = left.iter().map(|&(_, square)| square).collect();
+        let mut in_order = left.iter().filter(|&&drop| !may_clear(setup, drop)).chain(&left);
+        in_order.find_map(|&(role, square)| nearest_drop(setup, role, square, reserved))
+    }
+
+    /// Whether this drop of this side's is one of the list.
+    pub fn lists(&self, color: Color, drop: Move) -> bool {
+        self.drops.contains(&(drop.role(), color.fold_wb(drop.to(), drop.to().flip_vertical())))
+    }
+
+    /// The drops still to make. A man that stands elsewhere serves for the nearest of its kind.
+    fn left(&self, setup: &Setup) -> Vec<(Role, Square)> {
+        let color = setup.turn();
+        let own = |square: Square| color.fold_wb(square, square.flip_vertical());
+        let mut left: Vec<_> = self.drops.iter().map(|&(role, to)| (role, own(to))).collect();
+        let men = setup.board().iter().filter(|(_, piece)| piece.color == color);
+        let mut men: Vec<_> = men.map(|(square, piece)| (piece.role, square)).collect();
+        men.sort_by_key(|man| !left.contains(man));
+        for (role, square) in men {
+            let of_its_kind = (0..left.len()).filter(|&index| left[index].0 == role);
+            if let Some(served) = of_its_kind.min_by_key(|&at| remoteness(left[at].1, square)) {
+                left.remove(served);
+            }
+        }
+        left
+    }
+}
+
+/// A later drop may come between two rooks, or between a piece and a man that it may not attack.
+fn may_clear(setup: &Setup, (role, square): (Role, Square)) -> bool {
+    matches!(
+        setup.check_drop(role, square),
+        Err(Rule::RooksConnected | Rule::GivesCheck | Rule::Attacks)
+    )
+}
+
+/// The legal drop of a piece nearest to a square. Failing that square, it avoids `reserved` and
+/// attacked ones, and leans towards home.
+pub fn nearest_drop(setup: &Setup, role: Role, wanted: Square, reserved: Bitboard) -> Option<Move> {
+    let color = setup.turn();
+    let attacked = attacked_by(setup.board(), !color);
+    let to = setup.targets(role).into_iter().min_by_key(|&to| {
+        let drawbacks = (reserved.contains(to), attacked.contains(to));
+        (to != wanted, drawbacks, remoteness(to, wanted), color.relative_rank(to.rank()))
+    })?;
+    Some(Move::Put { role, to })
+}
+
+/// Files count before ranks, so that a pawn keeps its file and a king its wing.
+fn remoteness(one: Square, other: Square) -> u32 {
+    3 * one.file().distance(other.file()) + 2 * one.rank().distance(other.rank())
+}
+
+fn parse(text: &str) -> Result<Vec<(Role, Square)>, String> {
+    let lines = text.split(['\r', '\n']);
+    let list: Vec<&str> = lines.filter_map(|line| line.split('#').next()).collect();
+    let words = score_words(&list.join("\n")).map_err(|error| error.to_string())?;
+    let mut drops: Vec<(Role, Square)> = Vec::new();
+    for token in &words {
+        let (role, square) = drop_parts(token)
+            .ok_or_else(|| format!("{} is not a drop like N@f3", names::quoted(token)))?;
+        if drops.iter().any(|&(_, taken)| taken == square) {
+            return Err(format!("two men are put on {square}"));
+        }
+        drops.push((role, square));
+    }
+    Ok(drops)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Game;
+    use crate::Variant;
+    use crate::notation::play_score;
+
+    fn shipped(name: &str) -> FixedSetup {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scripts/setups");
+        let text = std::fs::read_to_string(folder.join(name).with_extension("txt")).unwrap();
+        FixedSetup::parse(name, &text).unwrap()
+    }
+
+    #[test]
+    fn the_shipped_setups_are_legal_as_written() {
+        for setup in ["classical", "fianchetto", "hedgehog"].map(shipped) {
+            for variant in [Variant::RandomOpening, Variant::Equinox] {
+                assert_eq!(setup.check(variant.into()), Ok(()));
+                let mut game = Game::new(variant);
+                for &(role, square) in &setup.drops {
+                    for to in [square, square.flip_vertical()] {
+                        let drop = setup.choose(game.position().setup().unwrap());
+                        assert_eq!(drop, Some(Move::Put { role, to }), "{} {variant}", setup.name);
+                        game.play(drop.unwrap()).unwrap();
+                    }
+                }
+                assert!(!game.position().is_drop_phase());
+            }
+        }
+    }
+
+    #[test]
+    fn an_army_that_no_opponent_could_allow_is_refused() {
+        let check =
+            |variant: Variant, text| FixedSetup::parse("", text).unwrap().check(variant.into());
+        let pawns = "a2 b2 c2 d2 e3 f2 g2 h2";
+        // It stands in Black's half, and on the squares of its own reflection.
+        let invaders = format!("Ke6 Qa7 Rb7 Rb8 Bc7 Bd7 Na8 Ne7 {pawns}");
+        assert_eq!(check(Variant::RandomOpening, &invaders), Ok(()));
+        let classical = format!("Ra1 Rh1 Ke1 Qd1 Bc1 Bf1 Nb1 Ng1 {pawns}");
+        assert_eq!(check(Variant::Equinox, &classical), Ok(()));
+        let one_colour = format!("Ke1 Qd1 Ra1 Rh1 Bc1 Bg1 Nb1 Nf1 {pawns}");
+        for (variant, text, cause) in [
+            (Variant::Equinox, invaders.as_str(), "K@e6 breaks the rule zone of equinox"),
+            (Variant::RandomOpening, &one_colour, "B@g1 breaks the rule bishop-colour"),
+            (Variant::Placement, &classical, "P@e3 breaks the rule not-in-hand"),
+            (Variant::Equinox, "Ke1 Qd1 Ra1 Rh1 Bc1 Bf1 Nb1 Ng1", "needs its eight pawns"),
+        ] {
+            let refusal = check(variant, text).unwrap_err();
+            assert!(refusal.contains(cause), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn every_army_that_was_really_built_passes() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for variant in [Variant::RandomOpening, Variant::Equinox, Variant::Placement].repeat(100) {
+            let mut game = Game::new(variant);
+            while game.position().is_drop_phase()
+                && let Some(drop) = rng.choice(game.position().legal_moves())
+            {
+                game.play(drop).unwrap();
+            }
+            let drops = game.moves().iter().step_by(2).map(|it| (it.role(), it.to())).collect();
+            let army = FixedSetup { name: String::new(), drops };
+            assert!(
+                game.position().is_drop_phase() || army.check(variant.into()).is_ok(),
+                "{army:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_taken_square_gives_way_to_a_near_one() {
+        let mut game = Game::new(Variant::RandomOpening);
+        play_score(&mut game, "N@g8").unwrap();
+        let drop = shipped("classical").choose(game.position().setup().unwrap());
+        assert_eq!(drop, Some(Move::Put { role: Role::King, to: Square::H8 }));
+    }
+
+    #[test]
+    fn a_comment_ends_at_any_kind_of_line_end() {
+        assert_eq!(parse("# a\rKe1 Qd1 # b\r\nRa1 Rh1 # c\nBc1 Bf1 Nb1 Ng1").unwrap().len(), 8);
+    }
+
+    #[test]
+    fn a_bad_list_is_refused_with_the_cause() {
+        assert_eq!(parse("Kg1 Qz9").unwrap_err(), "'Qz9' is not a drop like N@f3");
+        assert_eq!(parse("Kg1 Qg1").unwrap_err(), "two men are put on g1");
+        let short = FixedSetup::parse("", "Kg1 # Nf3").unwrap().check(Variant::Equinox.into());
+        assert_eq!(short.unwrap_err(), "an army has 2 of the knights, and this has 0");
+    }
+}

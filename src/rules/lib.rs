@@ -1,0 +1,47 @@
+//! The rules of every variant, over both phases of a game.
+
+mod army;
+mod bans;
+mod built_in;
+mod drop_rules;
+mod flat_move;
+mod game;
+mod hand;
+pub mod key;
+mod look_ahead;
+mod move_list;
+pub mod notation;
+mod outcome;
+mod perft;
+pub mod play;
+mod position;
+mod random_games;
+mod rule_set;
+mod sets;
+mod setup;
+mod threats;
+mod variant;
+
+pub use army::{FixedSetup, nearest_drop};
+pub use bans::Rule;
+pub use built_in::Quotas;
+pub(crate) use drop_rules::{Allow, DropRules, MOST_QUOTAS};
+pub use drop_rules::{Castling, Quota};
+pub use flat_move::FlatMove;
+pub use game::{Game, IllegalMove};
+pub use hand::Hand;
+pub(crate) use look_ahead::{Unfinishable, check_army};
+pub use move_list::MAX_MOVES;
+pub use move_list::{MoveList, Moves};
+pub use outcome::Outcome;
+pub use perft::perft;
+pub use position::Position;
+pub use random_games::random_positions;
+pub(crate) use rule_set::LONGEST_NAME;
+pub use rule_set::RuleSet;
+pub use sets::Ranks;
+pub(crate) use sets::Roles;
+pub use setup::Setup;
+pub use setup::{SetupFault, SetupIdentity};
+pub use threats::{Threats, attacked_by, pawn_attacks, pawn_pushes};
+pub use variant::Variant;

@@ -1,0 +1,175 @@
+//! FEN, with the hands in brackets during the drop phase.
+
+use shakmaty::fen::Fen;
+use shakmaty::{Board, ByColor, CastlingMode, Chess, Color, EnPassantMode, Piece};
+use shakmaty::{Position as _, PositionErrorKinds};
+
+use super::punctuation::is_dash;
+use super::{names, refusal};
+use crate::{Hand, Position, RuleSet, Setup, SetupFault, Variant, play};
+
+/// Why a FEN was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("bad FEN {}: {cause}", names::quoted(.fen))]
+pub struct FenError {
+    fen: String,
+    cause: String,
+}
+
+impl FenError {
+    /// What is wrong, without the FEN.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+}
+
+/// Writes a position. Castling rights of a Chess960 position are file letters.
+pub fn fen(position: &Position) -> String {
+    match position {
+        Position::Drops(setup) => {
+            let held = |color| setup.hand(color).pieces().map(move |role| role.of(color).char());
+            let hands: String = Color::ALL.into_iter().flat_map(held).collect();
+            let (board, turn) = (setup.board(), setup.turn().char());
+            format!("{board}[{hands}] {turn} - - 0 {}", setup.move_number())
+        }
+        Position::Play(chess) => play_fen(chess),
+    }
+}
+
+fn play_fen(chess: &Chess) -> String {
+    let fen = Fen::from_position(chess, EnPassantMode::Legal).to_string();
+    if chess.castles().mode().is_standard() || !chess.castles().any() {
+        return fen;
+    }
+    let rooks = chess.castles().castling_rights();
+    let letters = |color: Color| {
+        let files = (rooks & color.backrank()).into_iter().rev().map(shakmaty::Square::file);
+        files.map(move |file| color.fold_wb(file.upper_char(), file.char()))
+    };
+    let rights: String = Color::ALL.into_iter().flat_map(letters).collect();
+    let mut fields: Vec<&str> = fen.split(' ').collect();
+    fields[2] = &rights;
+    fields.join(" ")
+}
+
+/// Reads a position of the variant. Fields after the side to move may be left out, and EPD's
+/// operations may follow.
+///
+/// `mode` says whether `KQkq` may name Chess960 rights; file letters always may.
+pub fn parse_fen(variant: Variant, text: &str, mode: CastlingMode) -> Result<Position, FenError> {
+    parse_fen_under(variant.into(), text, mode)
+}
+
+/// As [`parse_fen`], under any rules.
+pub fn parse_fen_under(
+    rules: RuleSet,
+    text: &str,
+    mode: CastlingMode,
+) -> Result<Position, FenError> {
+    let is_epd = text.contains(';') && !text.trim().contains(['\r', '\n']);
+    let of_epd = is_epd.then(|| super::epd_position(text));
+    parse(rules, &of_epd.as_deref().unwrap_or(text).replace(is_dash, "-"), mode)
+        .map_err(|cause| FenError { fen: text.to_owned(), cause })
+}
+
+fn parse(rules: RuleSet, text: &str, mode: CastlingMode) -> Result<Position, String> {
+    let mut fields: Vec<&str> = text.split_whitespace().collect();
+    let (board, hands) = split_hands(fields.first().ok_or("it is empty")?)?;
+    if fields.len() > 6 {
+        return Err(format!("{} follows the move number", names::quoted(fields[6])));
+    }
+    if board.split('/').count() != 8 {
+        return Err("the board must have eight ranks, and any hands go in brackets".to_owned());
+    }
+    fields[0] = board;
+    if hands.iter().all(|hand| hand.is_empty()) {
+        let has_file_letters =
+            fields.get(2).is_some_and(|rights| rights.contains(|c| !"KQkq-".contains(c)));
+        let is_960 = has_file_letters || mode.is_chess960() || rules.castling_mode().is_chess960();
+        let fen: Fen = fields.join(" ").parse().map_err(syntax_cause)?;
+        let chess = play::validated(fen.into_setup(), CastlingMode::from_chess960(is_960));
+        return chess.map(Position::Play).map_err(illegal_chess_cause);
+    }
+
+    let board: Board = board.parse().map_err(syntax_cause)?;
+    let setup = Setup::validated(rules, board.clone(), hands)
+        .map_err(|fault| setup_cause(&rules, board, fault))?;
+    let turn = setup.turn();
+    match fields.get(1) {
+        Some(&field) if field != turn.fold_wb("w", "b") => Err(format!(
+            "the hands make it {}'s turn, not {}",
+            names::side(turn),
+            names::quoted(field)
+        )),
+        _ => Ok(Position::Drops(setup)),
+    }
+}
+
+/// Whether it is meant as a position of the drop phase.
+pub(super) fn has_hands(text: &str) -> bool {
+    let hands = text.split_whitespace().next().map(split_hands);
+    hands.is_some_and(|hands| !hands.is_ok_and(|(_, hands)| hands == ByColor::default()))
+}
+
+/// The hands stand in brackets, or as a ninth rank as Pychess writes them.
+fn split_hands(field: &str) -> Result<(&str, ByColor<Hand>), String> {
+    let (board, letters) = match (field.split_once('['), field.rsplit_once('/')) {
+        (Some((board, rest)), _) => {
+            (board, rest.strip_suffix(']').ok_or("the hands lack their closing bracket")?)
+        }
+        (None, Some((board, ninth)))
+            if board.split('/').count() == 8 && !ninth.contains(char::is_numeric) =>
+        {
+            (board, ninth)
+        }
+        _ => (field, ""),
+    };
+    let mut hands = ByColor::<Hand>::default();
+    for letter in letters.chars().filter(|_| letters != "-") {
+        let piece = Piece::from_char(letter)
+            .ok_or_else(|| format!("{letter:?} in the hands is not a piece"))?;
+        hands[piece.color].add(piece.role);
+    }
+    Ok((board, hands))
+}
+
+fn syntax_cause(error: impl std::fmt::Display) -> String {
+    error.to_string().replace(" in fen", "")
+}
+
+fn setup_cause(rules: &RuleSet, mut board: Board, fault: SetupFault) -> String {
+    match fault {
+        SetupFault::NoDropPhase => format!("it has pieces in hand, but the variant is {rules}"),
+        SetupFault::WrongArmy(piece) => format!(
+            "board and hand together must hold exactly {} of the {}s",
+            rules.drops().men().count(piece.role),
+            names::piece(piece)
+        ),
+        SetupFault::PawnsInHand => format!("in {rules} the pawns start on the board"),
+        SetupFault::UnevenHands => {
+            "the sides drop in turn, so Black must hold as many pieces as White, or one more".into()
+        }
+        SetupFault::Misplaced(piece, square, rule) => {
+            board.discard_piece_at(square);
+            let sentence = refusal::state_rule(rules, &board, piece, square, rule);
+            format!(
+                "the {} on {square} breaks the rule {}: {sentence}",
+                names::piece(piece),
+                rule.code()
+            )
+        }
+    }
+}
+
+fn illegal_chess_cause(kinds: PositionErrorKinds) -> String {
+    let causes = [
+        (PositionErrorKinds::MISSING_KING, "a king is missing"),
+        (PositionErrorKinds::TOO_MANY_KINGS, "a side has more than one king"),
+        (PositionErrorKinds::PAWNS_ON_BACKRANK, "a pawn stands on the first or last rank"),
+        (PositionErrorKinds::OPPOSITE_CHECK, "the side that has just moved is in check"),
+        (PositionErrorKinds::IMPOSSIBLE_CHECK, "no move could have given this check"),
+        (PositionErrorKinds::TOO_MUCH_MATERIAL, "a side has more men than promotions could give"),
+    ];
+    let cause = causes.into_iter().find(|&(kind, _)| kinds.contains(kind));
+    cause.map_or("it is not a legal chess position", |(_, cause)| cause).to_owned()
+}

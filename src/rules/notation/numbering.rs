@@ -1,0 +1,95 @@
+//! Move numbers. Most drops are legal for either side, so only they show that one was left out.
+
+use super::moves::{Parse, play_token};
+use super::{MoveError, ScoreError};
+use crate::{Game, Position};
+
+/// The number written before a drop or move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct MoveNumber {
+    pub value: u32,
+    /// Whether it has the three dots that mark Black's move. Many writers leave them out.
+    pub marks_black: bool,
+}
+
+impl MoveNumber {
+    /// A count that goes up by one with each side's move.
+    pub(super) fn ply(self) -> u64 {
+        2 * u64::from(self.value) + u64::from(self.marks_black)
+    }
+}
+
+/// A drop or move as it is written.
+pub(super) struct Ply<'a> {
+    pub number: Option<MoveNumber>,
+    pub word: &'a str,
+    pub line: usize,
+}
+
+/// Plays up to the first ply that is misnumbered or illegal, and then gives its index.
+pub(super) fn play(
+    game: &mut Game,
+    plies: &[Ply],
+    parse: Parse,
+) -> Result<(), (usize, ScoreError)> {
+    // At the variant's start, a later number than 1 shows that the first moves are missing.
+    let starts_late = plies.first().and_then(|ply| ply.number).is_some_and(|first| first.value > 1)
+        && *game.position() == Position::start_under(game.rules());
+    let mut numbering = Numbering { offset: starts_late.then_some(0), ..Numbering::default() };
+    for (index, ply) in plies.iter().enumerate() {
+        let numbered = numbering.check(game.position(), ply.number).map_err(|slip| {
+            if are_in_columns(plies, index) {
+                let advice = "the score is in two columns: put the second below the first";
+                MoveError::Unreadable(format!("{slip}, as if {advice}"))
+            } else {
+                MoveError::Misnumbered(slip)
+            }
+        });
+        let played = numbered.and_then(|()| play_token(game, ply.word, parse));
+        played.map_err(|cause| (index, ScoreError::new(game.position(), ply.word, cause)))?;
+    }
+    Ok(())
+}
+
+/// Whether the numbers leap ahead within a line at this ply, and fall back on the next line.
+fn are_in_columns(plies: &[Ply], index: usize) -> bool {
+    let value = |ply: &Ply| ply.number.map(|number| number.value);
+    let leap = &plies[index];
+    let below = plies[index..].iter().find(|ply| ply.line > leap.line).and_then(value);
+    index > 0 && plies[index - 1].line == leap.line && below.is_some() && below < value(leap)
+}
+
+/// Follows a score, and checks that its numbers run on.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Numbering {
+    /// Written numbers less true ones: some programs start every game at 1, whatever its FEN says.
+    offset: Option<i64>,
+    was_dropping: bool,
+    was_unnumbered: bool,
+}
+
+impl Numbering {
+    pub(super) fn check(
+        &mut self,
+        position: &Position,
+        number: Option<MoveNumber>,
+    ) -> Result<(), String> {
+        let was_dropping = std::mem::replace(&mut self.was_dropping, position.is_drop_phase());
+        let was_unnumbered = std::mem::replace(&mut self.was_unnumbered, number.is_none());
+        let Some(MoveNumber { value: found, marks_black }) = number else { return Ok(()) };
+        if was_dropping && !position.is_drop_phase() && found == 1 {
+            self.offset = None;
+        }
+        let actual = i64::from(position.move_number());
+        let expected = actual + *self.offset.get_or_insert(i64::from(found) - actual);
+        if i64::from(found) != expected {
+            Err(format!("move number {found} stands where {expected} is due"))
+        } else if marks_black && position.turn().is_white() {
+            Err(format!("{found}... marks a move of Black's where White's is due"))
+        } else if !marks_black && position.turn().is_black() && was_unnumbered {
+            Err(format!("{found}. marks a move of White's where Black's is due"))
+        } else {
+            Ok(())
+        }
+    }
+}

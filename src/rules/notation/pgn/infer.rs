@@ -1,0 +1,152 @@
+//! Settles which variant a game is, and plays it. This is the only place that guesses one.
+
+use shakmaty::{CastlingMode, Position as _};
+
+use super::Fault;
+use super::error::Located;
+use super::transcript::Transcript;
+use crate::notation::numbering::{self, Ply};
+use crate::notation::{FenError, drop_parts, fen, parse_fen_under, parse_move};
+use crate::{Game, Position, RuleSet, Setup, Variant};
+
+/// How far a game got under some rules.
+struct Failure {
+    variant: Variant,
+    /// `None` if even the start was refused.
+    plies: Option<usize>,
+    fault: Located,
+}
+
+/// Plays the game as its `Variant` tag says, or else as the fallback, or else as its moves show.
+pub(super) fn play(transcript: &Transcript, fallback: Option<RuleSet>) -> Result<Game, Located> {
+    let plies = transcript.main_line();
+    let (variant, mode) = match (transcript.named_rules(fallback)?, fallback) {
+        (Some((variant, mode)), _) => (variant, Some(mode)),
+        (None, Some(variant)) => (variant, None),
+        (None, None) => return infer(transcript, &plies),
+    };
+    replay(transcript, &plies, variant, mode).map_err(|failure| failure.fault)
+}
+
+fn replay(
+    transcript: &Transcript,
+    plies: &[Ply],
+    rules: RuleSet,
+    mode: Option<CastlingMode>,
+) -> Result<Game, Failure> {
+    let fail = |plies, line, fault| Failure { variant: rules.base(), plies, fault: (line, fault) };
+    let start = match transcript.tag("FEN") {
+        Some(tag) => start(rules, &tag.value, mode)
+            .map_err(|error| fail(None, tag.line, Fault::Fen(error)))?,
+        None => Position::start_under(rules),
+    };
+    let mut game = Game::from_position_under(rules, start);
+    match numbering::play(&mut game, plies, parse_move) {
+        Ok(()) => Ok(game),
+        Err((index, error)) => Err(fail(Some(index), plies[index].line, Fault::Move(error))),
+    }
+}
+
+/// Where no tag names the rules, a game of chess is Chess960 if only that backs all its `KQkq`.
+fn start(rules: RuleSet, text: &str, mode: Option<CastlingMode>) -> Result<Position, FenError> {
+    let usual = parse_fen_under(rules, text, mode.unwrap_or(CastlingMode::Standard))?;
+    let claimed =
+        text.split_whitespace().nth(2).filter(|&rights| rights != "-").map_or(0, str::len);
+    let has_all = |position: &Position| {
+        position.chess().is_some_and(|chess| chess.castles().castling_rights().count() == claimed)
+    };
+    if mode.is_some() || rules.has_drops() || has_all(&usual) {
+        return Ok(usual);
+    }
+    Ok(parse_fen_under(rules, text, CastlingMode::Chess960).ok().filter(has_all).unwrap_or(usual))
+}
+
+/// Answers only if one variant fits. In PGN proper, though, no `Variant` tag means chess.
+fn infer(transcript: &Transcript, plies: &[Ply]) -> Result<Game, Located> {
+    let (mut games, mut failures) = (Vec::new(), Vec::new());
+    for &variant in Variant::ALL {
+        match replay(transcript, plies, variant.into(), None) {
+            Ok(game) if variant == Variant::Chess && !transcript.tags.is_empty() => {
+                return Ok(game);
+            }
+            Ok(game) => games.push(game),
+            Err(failure) => failures.push(failure),
+        }
+    }
+    let mut fitting: Vec<Variant> = games.iter().map(Game::variant).collect();
+    if fitting.contains(&Variant::Equinox) {
+        fitting.retain(|&variant| variant != Variant::EquinoxG1);
+    } else if fitting == [Variant::RandomOpening] && keeps_to_equinox_zones(&games[0]) {
+        // An Equinox game with one drop over a quota is usually legal Random Opening.
+        fitting.push(Variant::Equinox);
+    }
+    match fitting.len() {
+        0 => Err(blame(transcript, plies, failures)),
+        1 => {
+            warn_of_mistyped_chess(transcript, plies, &games[0], &failures);
+            Ok(games.swap_remove(0))
+        }
+        _ => Err((transcript.first_line, Fault::MissingVariant(fitting))),
+    }
+}
+
+/// The first moves of chess are often legal drops too, and stay so with a slip of the pen.
+fn warn_of_mistyped_chess(
+    transcript: &Transcript,
+    plies: &[Ply],
+    game: &Game,
+    failures: &[Failure],
+) {
+    const CONVINCING_PLIES: usize = 4;
+    let may_be_chess =
+        game.position().is_drop_phase() && plies.iter().all(|ply| !ply.word.contains('@'));
+    let is_near_miss =
+        |it: &&Failure| it.variant == Variant::Chess && it.plies >= Some(CONVINCING_PLIES);
+    if let Some(Failure { fault: (line, fault), .. }) =
+        failures.iter().find(is_near_miss).filter(|_| may_be_chess && !transcript.tags.is_empty())
+    {
+        let variant = game.variant();
+        log::warn!(
+            "line {line}: a game with no Variant tag is read as {variant}. As chess: {fault}"
+        );
+    }
+}
+
+fn keeps_to_equinox_zones(game: &Game) -> bool {
+    let mut finished = game.clone();
+    finished.truncate(game.start().setup().map_or(0, Setup::drops_left));
+    let keeps_to = |equinox: Setup| {
+        finished.position().board().iter().all(|(square, man)| equinox.zone(man).contains(square))
+    };
+    !game.moves().is_empty() && Setup::start(Variant::Equinox).is_some_and(keeps_to)
+}
+
+/// How the game fails in each variant that it could have been meant as.
+fn blame(transcript: &Transcript, plies: &[Ply], mut failures: Vec<Failure>) -> Located {
+    let reach = |variant| failures.iter().find(|it| it.variant == variant).and_then(|it| it.plies);
+    let furthest = failures.iter().filter_map(|failure| failure.plies).max();
+    let has_hands = transcript.tag("FEN").is_some_and(|tag| fen::has_hands(&tag.value));
+    let is_chess = reach(Variant::Chess) == furthest && !has_hands;
+    let drops = Setup::start(Variant::RandomOpening).map_or(0, |setup| setup.drops_left());
+    let moves_early = plies.iter().take(drops).any(|ply| drop_parts(ply.word).is_none());
+    let may_be_chess = moves_early && plies.iter().all(|ply| !ply.word.contains('@'));
+    let g1_differs = reach(Variant::EquinoxG1) > reach(Variant::Equinox);
+    failures.retain(|&Failure { variant, plies, .. }| match variant {
+        Variant::Chess => is_chess || may_be_chess && plies > Some(0),
+        Variant::EquinoxG1 if !g1_differs => false,
+        _ if is_chess && !transcript.tags.is_empty() => false,
+        _ if is_chess || furthest.is_none() => plies == furthest,
+        _ => plies.map(|plies| 2 * plies) >= furthest,
+    });
+
+    // The first is the one that got furthest, or the one with the loosest rules for a FEN.
+    failures.sort_by_key(|failure| std::cmp::Reverse(failure.plies));
+    let Failure { plies, fault: (line, ref first), .. } = failures[0];
+    let fails_alike =
+        |other: &Failure| other.plies == plies && other.fault.1.code() == first.code();
+    if failures.iter().all(fails_alike) {
+        return failures.swap_remove(0).fault;
+    }
+    let faults = failures.into_iter().map(|failure| (failure.variant, failure.fault.1));
+    (line, Fault::NoVariantFits(faults.collect()))
+}

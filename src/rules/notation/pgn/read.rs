@@ -1,0 +1,93 @@
+//! Reads games one at a time.
+
+use std::io::Read;
+
+use super::ending::stated_result;
+use super::error::Located;
+use super::record::append;
+use super::token::{Kind, Token};
+use super::tokeniser::Tokens;
+use super::transcript::{Tag, Transcript};
+use super::{Fault, ReadError, Record, infer, notes, tag};
+use crate::RuleSet;
+
+/// The games of a PGN file or of bare scores, in order. A bad game gives an error in its place.
+pub struct Reader<R: Read> {
+    tokens: Tokens<R>,
+    fallback: Option<RuleSet>,
+    games: usize,
+}
+
+impl<R: Read> Reader<R> {
+    /// `fallback` is the variant of games that name none. Without it, their moves must show it.
+    pub fn new(source: R, fallback: Option<RuleSet>) -> Self {
+        Self { tokens: Tokens::new(source), fallback, games: 0 }
+    }
+
+    /// Each game's tags, with its `Result` wherever that is written. No move is played.
+    pub fn headers(mut self) -> impl Iterator<Item = Result<Vec<(String, String)>, ReadError>> {
+        std::iter::from_fn(move || self.next_as(|transcript| Ok(header(transcript))))
+    }
+
+    fn next_as<T>(
+        &mut self,
+        read: impl FnOnce(Transcript) -> Result<T, Located>,
+    ) -> Option<Result<T, ReadError>> {
+        let mut transcript = Transcript::next(&mut self.tokens)?;
+        self.games += 1;
+        let game = transcript.fault.take().map_or_else(|| read(transcript), Err);
+        Some(game.map_err(|(line, fault)| ReadError { game: self.games, line, fault }))
+    }
+}
+
+impl<R: Read> Iterator for Reader<R> {
+    type Item = Result<Record, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let fallback = self.fallback;
+        self.next_as(|transcript| record(transcript, fallback))
+    }
+}
+
+/// The game that a start position and a text describe together, or `None` if both are missing.
+pub fn read_one(
+    fen: Option<&str>,
+    text: &str,
+    fallback: Option<RuleSet>,
+) -> Result<Option<Record>, Fault> {
+    let mut transcript = Transcript::only(text)?;
+    match fen {
+        Some(fen) => transcript.add_tag(Tag { name: "FEN".into(), value: fen.into(), line: 1 })?,
+        None if transcript.is_blank() => return Ok(None),
+        None => {}
+    }
+    record(transcript, fallback).map(Some).map_err(|(_, fault)| fault)
+}
+
+fn header(transcript: Transcript) -> Vec<(String, String)> {
+    let result = transcript.written_result().map_or("*", |result| result.as_str());
+    let others = transcript.tags.into_iter().filter(|tag| tag.name != "Result");
+    others.map(|tag| (tag.name, tag.value)).chain([("Result".into(), result.into())]).collect()
+}
+
+fn record(mut transcript: Transcript, fallback: Option<RuleSet>) -> Result<Record, Located> {
+    let mut record = Record::new(infer::play(&transcript, fallback)?);
+    transcript.warn_of_rival_results(record.result);
+    record.result = transcript.written_result().or(record.result);
+
+    // The last comment is about the game, and not its last move, if it says how the game ended.
+    let by_rule = record.ending.take();
+    if let Some(Token { kind: Kind::Comment(text), .. }) = transcript.movetext.last() {
+        let stated = stated_result(text).filter(|_| !text.contains("[%"));
+        record.result = record.result.or(stated.filter(|_| !transcript.is_terminated));
+        if stated.and(record.result).is_some() || by_rule.as_deref() == Some(text.trim()) {
+            append(&mut record.ending, text);
+            transcript.movetext.pop();
+        }
+    }
+
+    let line = notes::main_line(&transcript.movetext, &record.game);
+    let tags = transcript.tags.into_iter().filter(|tag| !tag::DERIVED.contains(&tag.name.as_str()));
+    let tags = tags.map(|tag| (tag.name, tag.value)).collect();
+    Ok(Record { tags, preface: line.preface, annotations: line.annotations, ..record })
+}

@@ -1,5 +1,0 @@
-//! The `tabiya-train` binary.
-
-fn main() -> std::process::ExitCode {
-    tabiya::training::main()
-}
