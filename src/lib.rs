@@ -82,6 +82,7 @@ pub mod engine {
     //! ```
 
     pub use tabiya_engine::{
-        Bound, Clock, Control, Engine, EngineError, Limits, Line, Options, Report, Score, Wdl,
+        Bound, Clock, Control, Engine, EngineError, Limits, Line, NetworkError, Networks, Options,
+        Report, Score, Wdl,
     };
 }

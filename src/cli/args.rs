@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
 
-pub(super) use tabiya_engine::rule_file::name_or_file as variant;
 use tabiya_engine::{Limits, Options};
+use tabiya_files::LoadedRules;
+pub(super) use tabiya_files::rule_file::name_or_file as variant;
 
 /// How long each search runs.
 #[derive(Args, Clone, Debug)]
@@ -43,8 +44,15 @@ impl LimitArgs {
 }
 
 impl EngineArgs {
-    pub(super) fn options(&self) -> Options {
-        Options { threads: self.threads.into(), hash_mb: self.hash as usize, ..Options::default() }
+    /// With the networks that were learned for these games.
+    pub(super) fn options<'a>(&self, games: impl IntoIterator<Item = &'a LoadedRules>) -> Options {
+        let networks = games.into_iter().map(|game| &game.networks).collect();
+        Options {
+            threads: self.threads.into(),
+            hash_mb: self.hash as usize,
+            networks,
+            ..Options::default()
+        }
     }
 }
 

@@ -7,12 +7,12 @@ use std::thread;
 
 use clap::{ArgGroup, Args, value_parser};
 use tabiya_files as output;
+use tabiya_files::LoadedRules;
 use tabiya_referee::Error;
 use tabiya_referee::book::Format;
 use tabiya_referee::fairness::even::Wish;
 use tabiya_referee::fairness::{self, Study, report};
 use tabiya_referee::selfplay::{Samples, SelfPlay, Series, Starts, Thinking, Unit};
-use tabiya_rules::RuleSet;
 
 use super::analysis::args::{OutputArgs, Plain, must_spare};
 use super::arena::report::Meter;
@@ -36,7 +36,7 @@ Examples:
 pub(super) struct FairnessArgs {
     /// Games with drops, or rule files; the others are compared with the first
     #[arg(long, value_name = "NAME", num_args = 1.., required_unless_present = "from", value_parser = args::variant)]
-    variant: Vec<RuleSet>,
+    variant: Vec<LoadedRules>,
     /// Games for each variant and amount of thinking
     #[arg(long, value_name = "N", default_value_t = 200, requires = "variant", value_parser = value_parser!(u64).range(1..=LARGEST_RUN))]
     games: u64,
@@ -119,16 +119,18 @@ impl FairnessArgs {
         levels.dedup();
 
         let (variety, is_adjudicated, mut all) = (self.variety, !self.play_out, Vec::new());
-        for (place, &variant) in self.variant.iter().enumerate() {
+        for (place, game) in self.variant.iter().enumerate() {
+            let variant = game.rules;
             if !variant.has_drops() {
                 return Err(usage(format!(
                     "{variant} has no drops, so every game would be the same"
                 )));
             }
-            if self.variant[..place].contains(&variant) {
+            if self.variant[..place].iter().any(|earlier| earlier.rules == variant) {
                 return Err(usage(format!("--variant names {variant} twice")));
             }
-            let series = |&thinking| Series { rules: variant, thinking, variety, is_adjudicated };
+            let series =
+                |&thinking| Series { game: game.clone(), thinking, variety, is_adjudicated };
             all.extend(levels.iter().map(series));
         }
         if self.games.saturating_mul(all.len() as u64) > LARGEST_RUN {
@@ -162,20 +164,21 @@ impl FairnessArgs {
     }
 
     fn find_even_openings(&self, series: &[Series], openings: usize) -> Fallible {
-        let &[series] = series else {
+        let [series] = series else {
             return Err(usage("--even takes one variant and one amount of thinking").into());
         };
         let (drops, games, path) = (self.even.drops, self.games, self.even.book.as_deref());
-        let all_drops = 2 * series.rules.drops().army.len();
+        let all_drops = 2 * series.game.rules.drops().army.len();
         if drops as usize >= all_drops {
-            let cause = format!("--drops must be less than the {all_drops} of {}", series.rules);
+            let cause =
+                format!("--drops must be less than the {all_drops} of {}", series.game.rules);
             return Err(usage(cause).into());
         }
         let book_format = path.map_or(Some(Format::Pgn), Format::of);
         let book_format = book_format.ok_or_else(|| usage("--book must end in .pgn or .epd"))?;
         self.pgnout.iter().try_for_each(|games| must_spare("--book", path, games))?;
 
-        let wish = Wish { series, openings, drops, games };
+        let wish = Wish { series: series.clone(), openings, drops, games };
         let settings = [format!("{} {openings} {drops} {games}", series.settings())];
         let run = self.run.start(2 * games, &[&settings], ("--pgnout", self.pgnout.as_deref()))?;
         self.output.write(|format| {

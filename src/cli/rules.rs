@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use clap::{Args, ValueEnum};
-use tabiya_rules::RuleSet;
+use tabiya_files::LoadedRules;
 use tabiya_rules::notation::rule_file;
 
 use super::{Fallible, args};
@@ -18,7 +18,7 @@ const LINE_WIDTH: usize = 79;
 pub(super) struct RulesArgs {
     /// randomopening, equinox, equinox-g1, placement or a rule file
     #[arg(value_parser = args::variant)]
-    variant: RuleSet,
+    variant: LoadedRules,
     #[arg(long, default_value = "toml", ignore_case = true)]
     format: Format,
 }
@@ -31,7 +31,7 @@ enum Format {
 
 impl RulesArgs {
     pub(super) fn run(&self) -> Fallible {
-        let rules = &self.variant;
+        let rules = &self.variant.rules;
         let text = match self.format {
             Format::Toml if !rules.has_drops() => {
                 return Err(format!("{rules} has no drops, and so no rule file").into());

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use clap::{Args, value_parser};
 use tabiya_engine::{Control, Engine, Line, Options};
+use tabiya_files::LoadedRules;
 use tabiya_referee::host::Evaluation;
+use tabiya_rules::Game;
 use tabiya_rules::notation::pgn::{Annotation, Record};
 use tabiya_rules::notation::{self, diagram, move_label};
-use tabiya_rules::{Game, RuleSet};
 
 use super::Fallible;
 use super::args::{EngineArgs, LimitArgs, variant};
@@ -20,7 +21,7 @@ const DEFAULT_MILLISECONDS: u64 = 100;
 pub(super) struct SelfplayArgs {
     /// chess, randomopening, equinox, equinox-g1, placement or a rule file
     #[arg(long, default_value = "randomopening", value_parser = variant)]
-    variant: RuleSet,
+    variant: LoadedRules,
     /// Choose among the drops within this many centipawns of the best
     #[arg(long, value_name = "CP", default_value_t = 10, value_parser = value_parser!(u32).range(..=1000))]
     variety: u32,
@@ -38,10 +39,10 @@ impl SelfplayArgs {
         let mut engine = Engine::with_options(Options {
             variety: self.variety,
             seed: self.seed,
-            ..self.engine.options()
+            ..self.engine.options([&self.variant])
         })?;
         let limits = self.limits.or_movetime(DEFAULT_MILLISECONDS);
-        let (mut game, mut annotations) = (Game::under(self.variant), Vec::new());
+        let (mut game, mut annotations) = (Game::under(self.variant.rules), Vec::new());
         while game.outcome().is_none() {
             let report = engine.search(&game, &limits, &Control::new(), |_| {});
             let line = report.lines.first().ok_or("the search found no move")?;

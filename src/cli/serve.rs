@@ -6,7 +6,7 @@ use clap::value_parser;
 use tabiya_board as web;
 use tabiya_board::{LONGEST_SEARCH, Searches, Server};
 use tabiya_engine::Engine;
-use tabiya_rules::RuleSet;
+use tabiya_files::LoadedRules;
 
 use super::Fallible;
 use super::args::{EngineArgs, LimitArgs};
@@ -30,7 +30,7 @@ pub(super) struct ServeArgs {
     searches: u8,
     /// Offer the games of these rule files too, with any networks that were learned for them
     #[arg(long, value_name = "FILE", num_args = 1.., value_parser = super::args::variant)]
-    variant: Vec<RuleSet>,
+    variant: Vec<LoadedRules>,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -40,7 +40,7 @@ pub(super) struct ServeArgs {
 impl ServeArgs {
     pub(super) fn run(&self) -> Fallible {
         // Options that cannot work should fail now, and not at the first move.
-        let options = Engine::with_options(self.engine.options())?.options().clone();
+        let options = Engine::with_options(self.engine.options(&self.variant))?.options().clone();
         let cap = self.limits.or_movetime(LONGEST_SEARCH.as_millis() as u64);
         let searches = Searches::new(options, cap, self.searches.into());
         let port = self.port;
@@ -59,6 +59,7 @@ impl ServeArgs {
             let advice = if is_opened { "The board is at" } else { "Point your browser at" };
             writeln!(io::stderr(), "{advice} that address. Press Ctrl+C to stop.")?;
         }
-        Ok(server.serve(web::routes(searches, &self.variant))?)
+        let games: Vec<_> = self.variant.iter().map(|game| game.rules).collect();
+        Ok(server.serve(web::routes(searches, &games))?)
     }
 }

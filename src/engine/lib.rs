@@ -6,22 +6,22 @@ pub mod eval;
 mod memory;
 mod options;
 mod resources;
-pub mod rule_file;
 pub mod search;
 
 use std::fmt;
 
 use fastrand::Rng;
 
-pub use crate::eval::{Score, Wdl};
+pub use crate::eval::file::NetworkError;
+pub use crate::eval::{Networks, Score, Wdl};
 pub use crate::search::{Bound, Clock, Control, Limits, Line, Report};
 pub use options::{EngineError, Options};
 pub use resources::build_summary;
 
 use tabiya_rules::{Game, Position};
 
+use crate::eval::Evaluator;
 use crate::eval::kernels::Kernel;
-use crate::eval::{Evaluator, Networks};
 use crate::search::{Request, Searcher, ThreadData, Wanted};
 use choice::Style;
 
@@ -35,7 +35,6 @@ const EVERY_LINE: usize = usize::MAX;
 /// 1 or 2 MB, so give it 8 MB, as the engine gives its own.
 pub struct Engine {
     options: Options,
-    networks: Networks,
     kernel: Kernel,
     searcher: Searcher,
     rng: Rng,
@@ -66,16 +65,14 @@ impl Engine {
 
     fn with_kernel(kernel: Kernel) -> Self {
         let options = Options::default();
-        let networks = Networks::embedded();
         let searcher = Searcher {
             table: resources::table(options.hash_mb, 0).expect("out of memory"),
-            threads: vec![ThreadData::new(Evaluator::new(&networks, kernel))],
+            threads: vec![ThreadData::new(Evaluator::new(&options.networks, kernel))],
             tablebases: None,
             pool: None,
         };
         Self {
             options,
-            networks,
             kernel,
             searcher,
             rng: Rng::new(),
@@ -106,9 +103,6 @@ impl Engine {
         let pool = (options.threads != old.threads)
             .then(|| resources::pool(options.threads))
             .transpose()?;
-        let networks = (options.network_files != old.network_files)
-            .then(|| resources::networks(&options.network_files))
-            .transpose()?;
 
         self.warnings.clear();
         if options.syzygy_folders != old.syzygy_folders {
@@ -118,15 +112,12 @@ impl Engine {
         if options.seed != old.seed {
             self.rng = if options.seed == 0 { Rng::new() } else { Rng::with_seed(options.seed) };
         }
-        let must_forget = table.is_some() || pool.is_some() || networks.is_some();
+        let must_forget = table.is_some() || pool.is_some() || options.networks != old.networks;
         if let Some(table) = table {
             self.searcher.table = table;
         }
         if let Some(pool) = pool {
             self.searcher.pool = pool;
-        }
-        if let Some(networks) = networks {
-            self.networks = networks;
         }
         self.options = options;
         if must_forget {
@@ -134,7 +125,7 @@ impl Engine {
             table.clear();
             threads.clear();
             threads.resize_with(self.options.threads, || {
-                ThreadData::new(Evaluator::new(&self.networks, self.kernel))
+                ThreadData::new(Evaluator::new(&self.options.networks, self.kernel))
             });
             self.has_searched = false;
         }

@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::eval::Networks;
+
 /// How an engine is set up. Start from the default and change what you need.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
@@ -23,8 +25,8 @@ pub struct Options {
     pub skill_level: u8,
     /// Folders of Syzygy endgame tables.
     pub syzygy_folders: Vec<PathBuf>,
-    /// Network files, each to replace the built-in one of its purpose.
-    pub network_files: Vec<PathBuf>,
+    /// What it evaluates with.
+    pub networks: Networks,
 }
 
 impl Options {
@@ -71,7 +73,7 @@ impl Default for Options {
             seed: 0,
             skill_level: Self::FULL_SKILL,
             syzygy_folders: Vec::new(),
-            network_files: Vec::new(),
+            networks: Networks::embedded(),
         }
     }
 }

@@ -9,7 +9,7 @@ use tabiya_rules::notation::names::quoted;
 use super::memory::free_megabytes;
 use super::{EngineError, STACK_BYTES};
 use crate::eval::kernels::Kernel;
-use crate::eval::{Networks, Purpose, file};
+use crate::eval::{Networks, Purpose};
 use crate::search::{Tablebases, TranspositionTable};
 
 /// A table that will replace one of `old_mb`.
@@ -30,24 +30,10 @@ pub(super) fn pool(threads: usize) -> Result<Option<ThreadPool>, EngineError> {
         .map_err(|error| EngineError(format!("cannot start {threads} threads: {error}")))
 }
 
-fn named(paths: &[PathBuf]) -> impl Iterator<Item = (&PathBuf, String)> {
-    paths.iter().map(|path| (path, quoted(&path.to_string_lossy())))
-}
-
-pub(super) fn networks(files: &[PathBuf]) -> Result<Networks, EngineError> {
-    let mut networks = Networks::embedded();
-    for (path, name) in named(files) {
-        let (purpose, network) = file::load(path)
-            .map_err(|cause| EngineError(format!("cannot load the network {name}: {cause}")))?;
-        networks.replace(purpose, network);
-    }
-    Ok(networks)
-}
-
 pub(super) fn tablebases(folders: &[PathBuf], warnings: &mut Vec<String>) -> Option<Tablebases> {
     let (mut tablebases, mut files) = (Tablebases::default(), 0);
-    for (path, name) in named(folders) {
-        let mut damaged = Vec::new();
+    for path in folders {
+        let (name, mut damaged) = (quoted(&path.to_string_lossy()), Vec::new());
         match tablebases.add_folder(path, &mut damaged) {
             Ok(0) if damaged.is_empty() => {
                 warnings.push(format!("there are no Syzygy tables in {name}"));

@@ -1,12 +1,13 @@
 //! Where a result goes: stdout, or a file that appears whole or not at all.
 
+pub mod rule_file;
 pub mod shard;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use tabiya_engine::rule_file;
+pub use rule_file::LoadedRules;
 
 /// Any error of a command, on its way to be printed.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -25,7 +26,6 @@ pub fn write_to<T>(
 }
 
 pub fn open_to_append(path: &Path) -> io::Result<File> {
-    spare_rule_files(path)?;
     File::options().append(true).create(true).open(path)
 }
 
@@ -38,15 +38,7 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|_| std::path::absolute(path))
 }
 
-fn spare_rule_files(path: &Path) -> io::Result<()> {
-    if rule_file::loaded_paths().iter().any(|known| is_same_file(known, path)) {
-        return Err(io::Error::other("it is the rule file"));
-    }
-    Ok(())
-}
-
 fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Fallible<T>) -> Fallible<T> {
-    spare_rule_files(path)?;
     let old = fs::metadata(path).ok();
     // A device or a pipe is written to, not replaced.
     if old.as_ref().is_some_and(|old| !old.is_file()) {

@@ -15,8 +15,9 @@ pub(super) fn file(input: &[u8]) {
         [digit @ b'0'..=b'3', pattern @ ..] if !pattern.is_empty() => {
             let (purpose, variant) = Purpose::BUILT_IN[usize::from(digit - b'0')];
             let bytes = encode(purpose, &patterned(purpose, pattern));
-            if let Ok((purpose, network)) = decode(&bytes) {
-                play_with(&Game::new(variant), purpose, network, &bytes);
+            let mut networks = Networks::embedded();
+            if networks.add(&bytes).is_ok() {
+                play_with(&Game::new(variant), networks);
             }
         }
         _ => {
@@ -52,17 +53,12 @@ fn patterned(purpose: Purpose, pattern: &[u8]) -> Network {
 }
 
 /// However wild the weights, the kernels agree and the search finds a legal line.
-fn play_with(game: &Game, purpose: Purpose, network: Network, bytes: &[u8]) {
-    let mut networks = Networks::embedded();
-    networks.replace(purpose, network);
+fn play_with(game: &Game, networks: Networks) {
     let values = Kernel::supported()
         .map(|kernel| Evaluator::new(&networks, kernel).evaluate_afresh(game.position()))
         .collect::<Vec<_>>();
     assert!(values.iter().all(|&value| value == values[0]), "{values:?}");
 
-    let file = tempfile::NamedTempFile::new().expect("a temporary file");
-    std::fs::write(&file, bytes).expect("room for it");
-    let network_files = vec![file.path().to_owned()];
-    let engine = Engine::with_options(Options { network_files, hash_mb: 1, ..Options::default() });
-    search_briefly(&mut engine.expect("it was decoded once"), game);
+    let engine = Engine::with_options(Options { networks, hash_mb: 1, ..Options::default() });
+    search_briefly(&mut engine.expect("a megabyte is free"), game);
 }

@@ -7,7 +7,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use shakmaty::CastlingMode;
-use tabiya_engine::{Options, rule_file};
+use tabiya_engine::{Networks, Options};
+use tabiya_files::{LoadedRules, rule_file};
 use tabiya_rules::RuleSet;
 use tabiya_rules::notation::names::{is_called, one_word, quoted};
 
@@ -22,6 +23,11 @@ pub(super) struct Settings {
     pub castling: CastlingMode,
     pub castling_after_drops: bool,
     pub shows_wdl: bool,
+    /// One for each name, the latest last.
+    rule_files: Vec<LoadedRules>,
+    eval_files: Vec<PathBuf>,
+    /// What those hold.
+    eval_networks: Networks,
 }
 
 impl Default for Settings {
@@ -32,6 +38,9 @@ impl Default for Settings {
             castling: CastlingMode::Standard,
             castling_after_drops: true,
             shows_wdl: false,
+            rule_files: Vec::new(),
+            eval_files: Vec::new(),
+            eval_networks: Networks::embedded(),
         }
     }
 }
@@ -40,7 +49,8 @@ impl Default for Settings {
 enum Kind {
     Spin(RangeInclusive<u64>, fn(&Options) -> u64, fn(&mut Options, u64)),
     Check(bool, fn(&mut Settings, bool)),
-    Paths(fn(&mut Options) -> &mut Vec<PathBuf>),
+    SyzygyPath,
+    EvalFile,
     Variant,
     RuleFile,
     Button,
@@ -56,7 +66,7 @@ enum InXBoard {
 #[rustfmt::skip]
 fn table() -> [(&'static str, InXBoard, Kind); 16] {
     use InXBoard::{ByCommand, ByName, Never};
-    use Kind::{Button, Check, Paths, Spin};
+    use Kind::{Button, Check, Spin};
     [
         ("Hash", ByCommand("memory"),
             Spin(Options::HASH_MB, |o| o.hash_mb as u64, |o, mb| o.hash_mb = mb as usize)),
@@ -80,14 +90,14 @@ fn table() -> [(&'static str, InXBoard, Kind); 16] {
         ("Skill Level", ByName,
             Spin(0..=Options::FULL_SKILL.into(), |o| o.skill_level.into(),
                 |o, level| o.skill_level = level as u8)),
-        ("SyzygyPath", ByCommand("egtpath"), Paths(|o| &mut o.syzygy_folders)),
-        ("EvalFile", ByName, Paths(|o| &mut o.network_files)),
+        ("SyzygyPath", ByCommand("egtpath"), Kind::SyzygyPath),
+        ("EvalFile", ByName, Kind::EvalFile),
         (rule_file::OPTION, ByName, Kind::RuleFile),
     ]
 }
 
 /// The `option` lines, each with its line break.
-pub(super) fn uci_announcement() -> String {
+pub(super) fn uci_announcement(settings: &Settings) -> String {
     let lines = table().map(|(name, _, kind)| {
         let kind = match kind {
             Kind::Spin(range, value, _) => {
@@ -95,9 +105,9 @@ pub(super) fn uci_announcement() -> String {
                 format!("spin default {default} min {min} max {max}")
             }
             Kind::Check(default, _) => format!("check default {default}"),
-            Kind::Paths(_) | Kind::RuleFile => format!("string default {EMPTY}"),
+            Kind::SyzygyPath | Kind::EvalFile | Kind::RuleFile => format!("string default {EMPTY}"),
             Kind::Variant => {
-                let names: Vec<String> = rule_file::games().iter().map(one_word).collect();
+                let names: Vec<String> = settings.games().map(|it| one_word(&it)).collect();
                 format!("combo default {} var {}", RuleSet::default(), names.join(" var "))
             }
             Kind::Button => "button".to_owned(),
@@ -110,14 +120,14 @@ pub(super) fn uci_announcement() -> String {
 }
 
 /// The `option` features, with the values that they have now.
-pub(super) fn xboard_announcement(mut options: Options) -> impl Iterator<Item = String> {
+pub(super) fn xboard_announcement(settings: &Settings) -> impl Iterator<Item = String> {
     table().into_iter().filter_map(move |(name, in_xboard, kind)| match (in_xboard, kind) {
         (InXBoard::ByName, Kind::Spin(range, value, _)) => {
-            let (value, (min, max)) = (value(&options), range.into_inner());
+            let (value, (min, max)) = (value(&settings.engine), range.into_inner());
             Some(format!("option=\"{name} -spin {value} {min} {max}\""))
         }
-        (InXBoard::ByName, Kind::Paths(paths)) => {
-            let paths = std::env::join_paths(paths(&mut options)).unwrap_or_default();
+        (InXBoard::ByName, Kind::EvalFile) => {
+            let paths = std::env::join_paths(&settings.eval_files).unwrap_or_default();
             Some(format!("option=\"{name} -file {}\"", paths.display()))
         }
         (InXBoard::ByName, Kind::RuleFile) => Some(format!("option=\"{name} -file \"")),
@@ -125,8 +135,12 @@ pub(super) fn xboard_announcement(mut options: Options) -> impl Iterator<Item = 
     })
 }
 
-/// The options with one changed, by XBoard's `option` or by a command of its own.
-pub(super) fn with_xboard(options: &Options, name: &str, value: &str) -> Result<Options, String> {
+/// The settings with one option changed, by XBoard's `option` or by a command of its own.
+pub(super) fn with_xboard(
+    settings: &Settings,
+    name: &str,
+    value: &str,
+) -> Result<Settings, String> {
     let found = table().into_iter().find(|(known, in_xboard, _)| match in_xboard {
         InXBoard::ByName => *known == name,
         InXBoard::ByCommand(command) => *command == name,
@@ -137,11 +151,27 @@ pub(super) fn with_xboard(options: &Options, name: &str, value: &str) -> Result<
         // The engine checks it, in words that suit the dialog box in which XBoard shows them.
         *range = small.into()..=small.into();
     }
-    let settings = Settings { engine: options.clone(), ..Settings::default() };
-    Ok(settings.with(name, kind, value)?.engine)
+    settings.clone().with(name, kind, value)
 }
 
 impl Settings {
+    /// The built-in games, and those of the rule files that were loaded.
+    pub(super) fn games(&self) -> impl Iterator<Item = RuleSet> {
+        RuleSet::built_in().chain(self.rule_files.iter().map(|file| file.rules))
+    }
+
+    pub(super) fn game_named(&self, name: &str) -> Result<RuleSet, String> {
+        let loaded = self.games().find(|rules| is_called(rules, name));
+        name.parse().or_else(|unknown| match (loaded, self.rule_files.last()) {
+            (Some(rules), _) => Ok(rules),
+            _ if rule_file::is_toml(Path::new(name)) => {
+                Err(format!("{unknown}, or load that file with the option {}", rule_file::OPTION))
+            }
+            (_, Some(last)) => Err(format!("{unknown}, or a loaded game such as {}", last.rules)),
+            (_, None) => Err(format!("{unknown}")),
+        })
+    }
+
     /// These settings with one option changed.
     pub(super) fn with_uci(&self, name: &str, value: &str) -> Result<Self, String> {
         #[cfg(feature = "tuning")]
@@ -154,24 +184,33 @@ impl Settings {
     }
 
     fn with(mut self, name: &str, kind: Kind, value: &str) -> Result<Self, String> {
+        let paths = || Options::paths(if value == EMPTY { "" } else { value });
         match kind {
             Kind::Spin(range, _, store) => store(&mut self.engine, spin(name, value, &range)?),
             Kind::Check(_, store) => {
                 let is_on = value.to_lowercase().parse();
                 store(&mut self, is_on.map_err(|_| refusal(name, value, "true or false"))?);
             }
-            Kind::Paths(paths) => {
-                *paths(&mut self.engine) = Options::paths(if value == EMPTY { "" } else { value });
+            Kind::SyzygyPath => self.engine.syzygy_folders = paths(),
+            Kind::EvalFile if paths() != self.eval_files => {
+                self.eval_files = paths();
+                self.eval_networks =
+                    rule_file::load_networks(&self.eval_files).map_err(|it| it.to_string())?;
             }
-            Kind::Variant => self.variant = rule_file::named(value)?,
+            Kind::Variant => self.variant = self.game_named(value)?,
             Kind::RuleFile if !value.is_empty() && value != EMPTY => {
-                let loaded = rule_file::load(Path::new(value))?;
-                if is_called(&self.variant, &loaded.to_string()) {
-                    self.variant = loaded;
+                let loaded = rule_file::load(Path::new(value)).map_err(|it| it.to_string())?;
+                let name = loaded.rules.to_string();
+                if is_called(&self.variant, &name) {
+                    self.variant = loaded.rules;
                 }
+                self.rule_files.retain(|file| !is_called(&file.rules, &name));
+                self.rule_files.push(loaded);
             }
-            Kind::RuleFile | Kind::Button => {}
+            Kind::EvalFile | Kind::RuleFile | Kind::Button => {}
         }
+        let learned = self.rule_files.iter().map(|file| &file.networks);
+        self.engine.networks = learned.chain([&self.eval_networks]).collect();
         Ok(self)
     }
 }

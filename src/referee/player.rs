@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use shakmaty::{KnownOutcome, Move};
+use tabiya_files::LoadedRules;
 use tabiya_rules::FixedSetup;
 use tabiya_rules::notation::names::quoted;
 use tabiya_rules::notation::parse_uci;
@@ -34,6 +35,14 @@ pub struct Entrant {
 }
 
 impl Entrant {
+    /// Lets its programs load the game from its rule file.
+    pub fn set_rule_file(&mut self, game: &LoadedRules) {
+        if let Some(Placer::Program(placer)) = &mut self.placer {
+            placer.rule_file = Some(game.clone());
+        }
+        self.engine.iter_mut().for_each(|engine| engine.rule_file = Some(game.clone()));
+    }
+
     pub(super) fn limits_in(&self, position: &Position) -> Limits {
         let is_apart = position.is_drop_phase() && self.drop_limits.is_set();
         if is_apart { self.drop_limits } else { self.limits }

@@ -5,11 +5,10 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use tabiya_engine::eval::{Networks, Purpose};
-use tabiya_engine::rule_file;
+use tabiya_engine::eval::Purpose;
 use tabiya_files::Fallible;
 use tabiya_files::shard::Shard;
-use tabiya_rules::RuleSet;
+use tabiya_files::{LoadedRules, rule_file};
 
 use super::data::self_play::Recipe;
 use super::fit::Model;
@@ -44,11 +43,11 @@ pub struct Progress {
 impl Lesson {
     pub fn give(&self) -> Fallible<Progress> {
         let started = Instant::now();
-        let (rules, network) = (rule_file::load(&self.rule_file)?, self.network()?);
-        let (mut folder, _lock) = self.open_folder(&rules)?;
+        let (game, network) = (rule_file::load(&self.rule_file)?, self.network()?);
+        let (mut folder, _lock) = self.open_folder(&game)?;
         let has_time = || started.elapsed() < self.time;
         while folder.curve.len() < self.generations && has_time() {
-            let cycle = cycle(rules, folder.next_number());
+            let cycle = cycle(game.clone(), folder.next_number());
             if cycle.generate(&folder, has_time)?.missing().next().is_none() {
                 cycle.learn(&mut folder)?;
                 publish(&folder, &network)?;
@@ -59,7 +58,8 @@ impl Lesson {
         if !publish(&folder, &network)? {
             return Ok(Progress { games, gain: None });
         }
-        let share = EXAM.play(rules, [&[folder.champion()], &[folder.network(0)]], EXAM_SEED)?;
+        let share =
+            EXAM.play(game.rules, [&[folder.champion()], &[folder.network(0)]], EXAM_SEED)?;
         Ok(Progress { games, gain: Some((network, share)) })
     }
 
@@ -72,22 +72,25 @@ impl Lesson {
     }
 
     /// Each set of rules has its own, so that trying a change and undoing it loses nothing.
-    fn open_folder(&self, rules: &RuleSet) -> Fallible<(Folder, File)> {
+    fn open_folder(
+        &self,
+        LoadedRules { rules, networks, .. }: &LoadedRules,
+    ) -> Fallible<(Folder, File)> {
         let name = format!("{:016x}", rules.fingerprint());
         let path = self.rule_file.with_extension("learning").join(name);
         let folder = Folder::open(&path, Purpose::of(rules))?;
         let lock = File::create(path.join("lock")).map_err(|error| at(&path, &error))?;
         lock.try_lock().map_err(|_| at(&path, &"another `tabiya learn` is at work here"))?;
         if !folder.has_begun() {
-            folder.begin(Model::from_network(&Networks::embedded().for_drops(rules)))?;
+            folder.begin(Model::from_network(&networks.for_drops(rules)))?;
         }
         Ok((folder, lock))
     }
 }
 
-fn cycle(rules: RuleSet, generation: usize) -> Cycle {
+fn cycle(game: LoadedRules, generation: usize) -> Cycle {
     Cycle {
-        rules,
+        game,
         exploit: None,
         fold_in: Vec::new(),
         networks: String::new(),

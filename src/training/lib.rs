@@ -12,10 +12,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, value_parser};
-use tabiya_engine::{Engine, Options, STACK_BYTES, rule_file};
+use tabiya_engine::{Engine, Options, STACK_BYTES};
 use tabiya_files as output;
 use tabiya_files::Fallible;
-use tabiya_rules::RuleSet;
+use tabiya_files::{LoadedRules, rule_file};
 
 pub use lesson::Lesson;
 
@@ -69,15 +69,15 @@ pub fn with_threads<T: Send>(
     pool.stack_size(STACK_BYTES).build()?.install(work)
 }
 
-fn drop_game(text: &str) -> Result<RuleSet, String> {
-    let rules = rule_file::name_or_file(text)?;
-    if rules.has_drops() { Ok(rules) } else { Err(format!("{rules} has no drop phase")) }
+fn drop_game(text: &str) -> Fallible<LoadedRules> {
+    let game @ LoadedRules { rules, .. } = rule_file::name_or_file(text)?;
+    if rules.has_drops() { Ok(game) } else { Err(format!("{rules} has no drop phase").into()) }
 }
 
 /// An engine for very short searches, with these networks in place of the built-in ones.
 fn small_engine(network_files: &[PathBuf]) -> Fallible<Engine> {
-    let network_files = network_files.to_vec();
-    Ok(Engine::with_options(Options { hash_mb: 1, network_files, ..Options::default() })?)
+    let networks = rule_file::load_networks(network_files)?;
+    Ok(Engine::with_options(Options { hash_mb: 1, networks, ..Options::default() })?)
 }
 
 /// Replaces a file in one step, so that a kill or a full disk leaves the old one.

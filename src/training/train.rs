@@ -82,6 +82,10 @@ fn parse_width(text: &str) -> Result<usize, String> {
     width.ok_or_else(|| format!("the width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}"))
 }
 
-fn trained_game(text: &str) -> Result<RuleSet, String> {
-    if text == Purpose::Play.name() { Ok(Variant::Chess.into()) } else { drop_game(text) }
+fn trained_game(text: &str) -> Fallible<RuleSet> {
+    if text == Purpose::Play.name() {
+        Ok(Variant::Chess.into())
+    } else {
+        Ok(drop_game(text)?.rules)
+    }
 }

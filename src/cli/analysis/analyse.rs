@@ -4,10 +4,11 @@ use clap::{Args, value_parser};
 use shakmaty::{Move, Role};
 use tabiya_analysis::{Analysis, Analyst, STOPPED};
 use tabiya_engine::{Control, Engine};
+use tabiya_files::LoadedRules;
 use tabiya_report as report;
 use tabiya_report::picture::poster;
 use tabiya_rules::notation::{ScoreError, chosen_drops, names, parse_move, score_words};
-use tabiya_rules::{Game, Position, RuleSet};
+use tabiya_rules::{Game, Position};
 
 use super::args::{OutputArgs, PositionArgs, SearchArgs};
 use crate::Fallible;
@@ -29,7 +30,7 @@ Examples:
 pub(crate) struct AnalyseArgs {
     /// randomopening, equinox, equinox-g1, placement, chess or a rule file; needed unless the position shows it
     #[arg(long, required_unless_present_any = ["fen", "moves"], value_parser = crate::args::variant)]
-    variant: Option<RuleSet>,
+    variant: Option<LoadedRules>,
     #[command(flatten)]
     position: PositionArgs,
     /// Rank only these pieces, by letter or name
@@ -60,7 +61,7 @@ enum Format {
 
 impl AnalyseArgs {
     pub(super) fn run(&self) -> Fallible {
-        let game = self.position.game(self.variant)?;
+        let game = self.position.game(self.variant.as_ref().map(|game| game.rules))?;
         if let Some(outcome) = game.outcome() {
             return Err(format!("the game is over: {outcome}").into());
         }
@@ -82,12 +83,12 @@ impl AnalyseArgs {
     }
 
     fn analyse(&self, game: &Game, among: &[Move], chosen: Option<Move>) -> Fallible<Analysis> {
-        let engine = &mut Engine::with_options(self.search.engine.options())?;
+        let engine = &mut Engine::with_options(self.search.engine.options(&self.variant))?;
         let (effort, control) = (&self.search.effort(RANKING_NODES), &Control::new());
         let analysis = Analyst { engine, effort, control }.analyse(game, among, |_| {});
         let mut analysis = analysis.ok_or(STOPPED)?;
         if let Some(chosen) = chosen {
-            let mut panel = self.search.panel()?;
+            let mut panel = self.search.panel(self.variant.as_ref())?;
             let mut analyst = panel.analyst();
             let judgement = analyst.judge(game, chosen, among).ok_or(STOPPED)?;
             analysis.why = analyst.explain(game, &judgement, among);

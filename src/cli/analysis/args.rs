@@ -9,6 +9,7 @@ use serde::Serialize;
 use tabiya_analysis::{Effort, Panel};
 use tabiya_engine::{Control, Limits};
 use tabiya_files as output;
+use tabiya_files::LoadedRules;
 use tabiya_referee::book;
 use tabiya_report as report;
 use tabiya_report::Document;
@@ -67,8 +68,8 @@ impl SearchArgs {
         Effort::new(Limits::nodes(nodes))
     }
 
-    pub(super) fn panel(&self) -> Fallible<Panel> {
-        Ok(Panel::new(&self.engine.options(), self.effort(Effort::NODES), &Control::new())?)
+    pub(super) fn panel(&self, game: Option<&LoadedRules>) -> Fallible<Panel> {
+        Ok(Panel::new(&self.engine.options(game), self.effort(Effort::NODES), &Control::new())?)
     }
 }
 

@@ -6,10 +6,10 @@ use clap::{Args, Subcommand, ValueEnum, value_parser};
 use fastrand::Rng;
 use shakmaty::Color;
 use tabiya_analysis::{STOPPED, army};
+use tabiya_files::LoadedRules;
 use tabiya_referee::placer::load_army;
 use tabiya_report as report;
 use tabiya_rules::FixedSetup;
-use tabiya_rules::RuleSet;
 
 use super::args::{OutputArgs, Plain, SearchArgs};
 use super::progress;
@@ -74,7 +74,7 @@ struct Subject {
     army: PathBuf,
     /// randomopening, equinox, equinox-g1, placement or a rule file
     #[arg(long, value_parser = crate::args::variant)]
-    variant: RuleSet,
+    variant: LoadedRules,
     /// Decides every random choice; 0 takes a fresh seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -95,8 +95,8 @@ impl ArmyArgs {
         let (Question::Versus { subject, .. }
         | Question::Counter { subject, .. }
         | Question::Weaknesses { subject, .. }) = &self.question;
-        let (army, variant) = (&subject.load(&subject.army)?, subject.variant);
-        let mut panel = subject.search.panel()?;
+        let (army, variant) = (&subject.load(&subject.army)?, subject.variant.rules);
+        let mut panel = subject.search.panel(Some(&subject.variant))?;
         let rng = &mut if subject.seed == 0 { Rng::new() } else { Rng::with_seed(subject.seed) };
         subject.output.write(|format| match self.question {
             Question::Versus { ref against, pairs, .. } => {
@@ -135,7 +135,8 @@ impl Subject {
     fn load(&self, path: &Path) -> Fallible<FixedSetup> {
         self.output.must_spare(path)?;
         let army = load_army(path)?;
-        army::check(&army, self.variant).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        army::check(&army, self.variant.rules)
+            .map_err(|cause| format!("{}: {cause}", path.display()))?;
         Ok(army)
     }
 }

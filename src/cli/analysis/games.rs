@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use indicatif::ProgressBar;
+use tabiya_files::LoadedRules;
 use tabiya_report::Problem;
 use tabiya_rules::RuleSet;
 use tabiya_rules::notation::pgn::{Fault, ReadError, Reader, Record};
@@ -23,7 +24,7 @@ pub(super) struct GamesArgs {
     pub file: PathBuf,
     /// The variant or rule file of games that have no Variant tag
     #[arg(long, value_parser = crate::args::variant)]
-    pub variant: Option<RuleSet>,
+    pub variant: Option<LoadedRules>,
 }
 
 /// The games with their numbers, from 1. It names each bad one on stderr.
@@ -34,6 +35,10 @@ pub(super) struct Games {
 }
 
 impl GamesArgs {
+    pub(super) fn rules(&self) -> Option<RuleSet> {
+        self.variant.as_ref().map(|game| game.rules)
+    }
+
     pub(super) fn open(&self) -> Fallible<Games> {
         let name = self.file.display();
         let source: Box<dyn Read> = if self.file == Path::new("-") {
@@ -43,7 +48,7 @@ impl GamesArgs {
                 File::open(&self.file).map_err(|cause| format!("cannot read {name}: {cause}"))?,
             )
         };
-        let mut records = Reader::new(source, self.variant).peekable();
+        let mut records = Reader::new(source, self.rules()).peekable();
         records.peek().ok_or_else(|| format!("{name} holds no game"))?;
         Ok(Games { records, seen: 0, failed: 0 })
     }
@@ -53,7 +58,7 @@ impl GamesArgs {
         let facts = fs::metadata(&self.file).ok().filter(|_| self.file != Path::new("-"));
         let small = facts.filter(|facts| facts.is_file() && facts.len() <= LARGEST_COUNTED_FILE);
         let file = small.and_then(|_| File::open(&self.file).ok());
-        let total = file.map(|file| format!(" of {}", Reader::new(file, self.variant).count()));
+        let total = file.map(|file| format!(" of {}", Reader::new(file, self.rules()).count()));
         move |number, record| {
             let task = format!("reviewing game {number}{}", total.as_deref().unwrap_or_default());
             progress::bar(task, record.game.moves().len())

@@ -28,7 +28,8 @@ pub(crate) struct ReviewArgs {
 impl ReviewArgs {
     pub(super) fn run(&self) -> Fallible {
         self.output.must_spare(&self.games.file)?;
-        let (mut games, mut panel) = (self.games.open()?, self.search.panel()?);
+        let (mut games, mut panel) =
+            (self.games.open()?, self.search.panel(self.games.variant.as_ref())?);
         let (progress, path) = (self.games.progress(), self.output.out.as_deref());
         output::write_to(path, |out| {
             let mut writer = ReviewWriter::begin(out, self.output.format().into())?;

@@ -40,7 +40,7 @@ impl ExploreArgs {
             let Some((_, first)) = games.by_ref().flatten().next() else {
                 return games.must_have_any().map(|()| String::new());
             };
-            let variant = self.games.variant.unwrap_or(first.game.rules());
+            let variant = self.games.rules().unwrap_or(first.game.rules());
             let asked = if self.position.is_given() {
                 self.position.game(Some(variant))?
             } else {
@@ -80,7 +80,8 @@ pub(crate) struct PlayersArgs {
 impl PlayersArgs {
     pub(super) fn run(&self) -> Fallible {
         self.output.must_spare(&self.games.file)?;
-        let (mut games, mut panel) = (self.games.open()?, self.search.panel()?);
+        let (mut games, mut panel) =
+            (self.games.open()?, self.search.panel(self.games.variant.as_ref())?);
         self.output.write(|format| {
             let (mut players, progress) =
                 (Players::new(self.player.as_deref()), self.games.progress());
@@ -122,7 +123,8 @@ pub(crate) struct PuzzlesArgs {
 impl PuzzlesArgs {
     pub(super) fn run(&self) -> Fallible {
         self.output.must_spare(&self.games.file)?;
-        let (mut games, mut panel) = (self.games.open()?, self.search.panel()?);
+        let (mut games, mut panel) =
+            (self.games.open()?, self.search.panel(self.games.variant.as_ref())?);
         self.output.write(|format| {
             let (mut puzzles, progress) = (Puzzles::default(), self.games.progress());
             for (number, record) in games.by_ref().flatten() {

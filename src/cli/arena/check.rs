@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use clap::Args;
+use tabiya_files::LoadedRules;
 use tabiya_referee::inspection::{Finding, Inspection};
 use tabiya_referee::limits::{Limits, Time};
-use tabiya_rules::RuleSet;
 
 use super::entrant::{check_limits, limits, program};
 use super::run::stop_on_signals;
@@ -29,7 +29,7 @@ pub(crate) struct CheckArgs {
     keys: Vec<String>,
     /// The one variant or rule file that it must play [default: each with drops that it offers]
     #[arg(long, value_name = "NAME", value_parser = variant)]
-    variant: Option<RuleSet>,
+    variant: Option<LoadedRules>,
 }
 
 impl CheckArgs {
@@ -39,14 +39,15 @@ impl CheckArgs {
         let limits = Some(limits(&mut words, Limits::default())?).filter(Limits::is_set);
         let limits = limits.unwrap_or(usual);
         let command = words.text("cmd").ok_or_else(|| words.missing("cmd"))?;
-        let program = program(command, &mut words)?;
+        let mut program = program(command, &mut words)?;
+        program.rule_file.clone_from(&self.variant);
         words.text("name");
         words.finish()?;
         check_limits(&program, limits, &words)?;
 
         let stop = stop_on_signals();
-        let inspection =
-            Inspection { program: &program, limits, variant: self.variant, stop: &stop };
+        let variant = self.variant.as_ref().map(|game| game.rules);
+        let inspection = Inspection { program: &program, limits, variant, stop: &stop };
         let (mut failures, mut printed) = (0, Ok(()));
         inspection.run(|subject, finding| {
             let (verdict, text) = match finding {

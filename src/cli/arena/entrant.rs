@@ -144,6 +144,7 @@ pub(super) fn program(command: String, words: &mut Words) -> Result<Program, cla
         protocol,
         greeting: words.text("initstr").map(|text| text.replace(r"\n", "\n")),
         options: options(words)?,
+        rule_file: None,
         timeout: words.value("timeout", SECONDS, seconds)?,
         timeout_scale: words.number("tscale", "from 0.1 to 86400", 0.1..=86400.0)?,
         gets_legal_drops,

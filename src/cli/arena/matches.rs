@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use shakmaty::CastlingMode;
+use tabiya_files::LoadedRules;
 use tabiya_referee::Error;
 use tabiya_referee::book::Openings;
 use tabiya_referee::contest::Contest;
 use tabiya_referee::player::Entrant;
 use tabiya_referee::schedule::NewStart;
 use tabiya_referee::scoreboard::Scoreboard;
-use tabiya_rules::RuleSet;
 use tabiya_rules::notation::names;
 
 use super::cutechess::{CutechessArgs, with_configurations};
@@ -57,7 +57,7 @@ Examples:
 pub(crate) struct MatchArgs {
     /// randomopening, equinox, equinox-g1, placement, chess, chess960 or a rule file
     #[arg(long, value_name = "NAME", default_value = "chess", value_parser = variant_or_960)]
-    variant: (RuleSet, CastlingMode),
+    variant: (LoadedRules, CastlingMode),
     #[command(flatten)]
     engines: Engines,
     /// Keys for every engine, where it has none of its own
@@ -89,10 +89,12 @@ pub(crate) struct MatchArgs {
     cutechess: CutechessArgs,
 }
 
-fn variant_or_960(text: &str) -> Result<(RuleSet, CastlingMode), String> {
+fn variant_or_960(text: &str) -> Fallible<(LoadedRules, CastlingMode)> {
     match args::variant(text) {
         Ok(rules) => Ok((rules, CastlingMode::Standard)),
-        Err(cause) => names::parse_rules(text).map_err(|_| cause),
+        Err(cause) => {
+            Ok(names::parse_rules(text).map(|(it, mode)| (it.into(), mode)).or(Err(cause))?)
+        }
     }
 }
 
@@ -131,7 +133,7 @@ impl MatchArgs {
     pub(crate) fn run(&self) -> Fallible {
         let (book, policy) = rules::read("--openings", &self.openings, rules::book)?.unzip();
         let contest = self.contest(policy.flatten())?;
-        let mut openings = Openings::new(self.variant.0, self.variant.1, self.random_plies());
+        let mut openings = Openings::new(self.variant.0.rules, self.variant.1, self.random_plies());
         if let Some(book) = book {
             openings = openings.with_book(&book)?;
         }
@@ -141,7 +143,7 @@ impl MatchArgs {
 
         let (scoreboard, mut meter) = (Arc::new(Scoreboard::default()), Meter::new());
         #[cfg(feature = "server")]
-        let _live_view = self.output.live_view(&scoreboard, self.variant.0, &meter)?;
+        let _live_view = self.output.live_view(&scoreboard, self.variant.0.rules, &meter)?;
         let ending = contest.play(openings, &scoreboard, |progress, game| {
             self.output.show(&mut meter, progress, game);
         });
@@ -168,7 +170,7 @@ impl MatchArgs {
         let entrants = self.engines.0.iter().map(|own| self.entrant(own));
         let (entrants, keys): (_, Vec<_>) = entrants.collect::<Fallible<_>>()?;
 
-        let (variant, castling) = (rules_setting(&self.variant.0), self.variant.1);
+        let (variant, castling) = (rules_setting(&self.variant.0.rules), self.variant.1);
         let (plies, most) = (self.random_plies(), endings.maxmoves);
         let game = [format!("{variant} {} {plies} {most}", castling.is_chess960())];
         let mut settings: Vec<&[String]> = vec![&game];
@@ -198,6 +200,7 @@ impl MatchArgs {
         let limits = flagged_limits(&self.limits)?;
         let plays_on = self.endings.judge.is_empty();
         let mut entrant = entrant(Words::new("--engine", &words), limits, plays_on)?;
+        entrant.set_rule_file(&self.variant.0);
         if let (Some(engine), Some(extent)) = (&mut entrant.engine, debug) {
             engine.is_traced = true;
             engine.debugs |= extent == "all";

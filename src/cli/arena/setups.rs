@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use shakmaty::CastlingMode;
+use tabiya_files::LoadedRules;
 use tabiya_referee::Error;
 use tabiya_referee::book::{Format, Openings};
 use tabiya_referee::host::SELF;
 use tabiya_referee::limits::Limits;
 use tabiya_referee::player::{Entrant, Placer};
 use tabiya_referee::setups::{Balance, Setups};
-use tabiya_rules::RuleSet;
 
 use super::entrant::{entrant, flagged_limits, judge};
 use super::report::Meter;
@@ -37,7 +37,7 @@ Examples:
 pub(crate) struct SetupsArgs {
     /// randomopening, equinox, equinox-g1, placement or a rule file
     #[arg(long, value_name = "NAME", value_parser = variant)]
-    variant: RuleSet,
+    variant: LoadedRules,
     /// Setups in the book
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=LARGEST_RUN))]
     count: u64,
@@ -70,7 +70,7 @@ pub(crate) struct SetupsArgs {
 impl SetupsArgs {
     pub(crate) fn run(&self) -> Fallible {
         let setups = self.setups()?;
-        let openings = Openings::new(self.variant, CastlingMode::Standard, self.random_plies);
+        let openings = Openings::new(self.variant.rules, CastlingMode::Standard, self.random_plies);
         let mut meter = Meter::new();
         match setups.write(&openings, |done, planned| meter.show(done, planned, String::new())) {
             Err(Error::Interrupted) if self.out.is_some() => {
@@ -82,8 +82,8 @@ impl SetupsArgs {
     }
 
     fn setups(&self) -> Fallible<Setups> {
-        if !self.variant.has_drops() {
-            return Err(usage(format!("{} has no drops to make", self.variant)).into());
+        if !self.variant.rules.has_drops() {
+            return Err(usage(format!("{} has no drops to make", self.variant.rules)).into());
         }
         let format = self.out.as_deref().map_or(Some(Format::Epd), Format::of);
         let format = format.ok_or_else(|| usage("--out must end in .epd or .pgn"))?;
@@ -95,7 +95,8 @@ impl SetupsArgs {
         };
         let judge = rules::read("--judge", &judge_words, judge)?;
         let window = self.balance.map(|window| window.to_string()).unwrap_or_default();
-        let book = [format!("{} {} {window}", rules_setting(&self.variant), self.random_plies)];
+        let book =
+            [format!("{} {} {window}", rules_setting(&self.variant.rules), self.random_plies)];
         Ok(Setups {
             placer,
             balance: judge.zip(self.balance).map(|(judge, window)| Balance { judge, window }),
@@ -117,6 +118,7 @@ impl SetupsArgs {
         let mut words = vec![format!("placer={who}")];
         words.extend(keys.iter().map(|key| format!("placer.{key}")));
         let mut placer = entrant(Words::new("--placer", &words), limits, false)?;
+        placer.set_rule_file(&self.variant);
 
         let mut settings = limit_settings(limits);
         if let Some(Placer::Program(program)) = placer.placer.as_mut().filter(|_| who == SELF) {

@@ -9,7 +9,7 @@ use super::kernels::Kernel;
 use super::network::Network;
 use super::play::AccumulatorStack;
 use super::setup::SetupAccumulator;
-use super::{Networks, Purpose, learned};
+use super::{Networks, Purpose};
 
 pub struct Evaluator {
     networks: Networks,
@@ -22,8 +22,6 @@ pub struct Evaluator {
 
 struct Drops {
     rules: RuleSet,
-    /// Those to the learned networks, when this one was chosen.
-    changes: usize,
     network: Arc<Network>,
     accumulator: SetupAccumulator,
 }
@@ -84,11 +82,10 @@ impl Evaluator {
 
     #[inline]
     fn drops(&mut self, setup: &Setup) -> &mut Drops {
-        let (rules, changes) = (setup.rules(), learned::changes());
-        self.drops.take_if(|drops| drops.changes != changes || drops.rules != *rules);
+        let rules = setup.rules();
+        self.drops.take_if(|drops| drops.rules != *rules);
         self.drops.get_or_insert_with(|| Drops {
             rules: *rules,
-            changes,
             network: self.networks.for_drops(rules),
             accumulator: SetupAccumulator::default(),
         })

@@ -1,9 +1,7 @@
 //! Network files. docs/training.md describes the format.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::ops::Range;
-use std::path::Path;
 
 use super::kernels::Block;
 use super::network::{MAX_HEAD_SHIFT, MAX_HEAD_WEIGHT, Network, Shape, VIEWS, is_allowed_width};
@@ -14,8 +12,9 @@ const VERSION: u32 = 2;
 /// Where the checksum stands. It covers all that follows.
 pub const CHECKSUM: Range<usize> = 12..16;
 /// More than the widest network needs.
-const MAX_BYTES: u64 = 64 << 20;
+pub const MAX_BYTES: u64 = 64 << 20;
 
+/// Why a network was refused.
 #[derive(Debug, thiserror::Error)]
 pub enum NetworkError {
     #[error("{0}")]
@@ -28,16 +27,8 @@ pub enum NetworkError {
     Checksum,
     #[error("its {0} is out of range")]
     OutOfRange(&'static str),
-}
-
-pub fn load(path: &Path) -> Result<(Purpose, Network), NetworkError> {
-    // Opening a pipe or a terminal could wait for ever.
-    if !path.metadata()?.is_file() {
-        return Err(NetworkError::Foreign);
-    }
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
-    decode(&bytes)
+    #[error("it was trained for other rules")]
+    OtherRules,
 }
 
 /// An older network lacks the newer inputs, heads and views. With zeros for them, and its one
@@ -146,7 +137,7 @@ fn blocks(bytes: &[u8]) -> impl Iterator<Item = Block> {
     weights.iter().map(|block| Block(block.map(i16::from_le_bytes)))
 }
 
-pub(super) fn stated_checksum(file: &[u8]) -> u32 {
+pub fn stated_checksum(file: &[u8]) -> u32 {
     take_word(&mut &file[CHECKSUM]).unwrap_or_default() as u32
 }
 

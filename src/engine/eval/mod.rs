@@ -6,7 +6,6 @@
 mod evaluator;
 pub mod file;
 pub mod kernels;
-pub mod learned;
 pub mod network;
 mod networks;
 pub mod play;

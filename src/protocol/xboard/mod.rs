@@ -15,7 +15,8 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 
-use tabiya_engine::{Report, rule_file};
+use tabiya_engine::Report;
+use tabiya_files::rule_file;
 
 use super::input::Line;
 use super::options;
@@ -98,12 +99,12 @@ impl Session {
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let options = options::with_xboard(&self.state.options, name, value)?;
+        let settings = options::with_xboard(&self.state.settings, name, value)?;
         let mut engine = self.engine.lock();
-        engine.configure(options.clone()).map_err(|error| error.to_string())?;
-        self.state.options = options;
+        engine.configure(settings.engine.clone()).map_err(|error| error.to_string())?;
+        self.state.settings = settings;
         if name == rule_file::OPTION && !value.is_empty() {
-            send(format!("feature {}", features::variants()));
+            send(format!("feature {}", features::variants(&self.state.settings)));
         }
         // XBoard sends a default `egtpath` that seldom exists, which is not worth a dialog box.
         engine.warnings().iter().for_each(|warning| log::info!("{warning}"));

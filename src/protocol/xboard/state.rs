@@ -4,7 +4,7 @@ use std::mem;
 use std::time::Duration;
 
 use shakmaty::{CastlingMode, Color, Move};
-use tabiya_engine::{Limits, Options, Report, Score, rule_file};
+use tabiya_engine::{Limits, Options, Report, Score};
 use tabiya_rules::notation::{self, MoveError, names::excerpt};
 use tabiya_rules::{Game, Position, Variant};
 
@@ -13,6 +13,7 @@ use super::command::Command;
 use super::features::{self, CHESS960};
 use super::highlight::Lifted;
 use super::task::{self, Purpose, Task};
+use crate::options::Settings;
 use crate::output::send;
 
 const HINT_TIME: Duration = Duration::from_millis(500);
@@ -32,7 +33,7 @@ enum Mode {
 #[allow(clippy::struct_excessive_bools, reason = "the protocol has this many switches")]
 pub(super) struct GameState {
     /// As the client has set them.
-    pub options: Options,
+    pub settings: Settings,
     pub has_quit: bool,
     game: Game,
     /// After a refused `variant` or `setboard`, the game is not the one on the client's board.
@@ -61,7 +62,7 @@ struct Here {
 impl GameState {
     pub(super) fn new() -> Self {
         Self {
-            options: Options::default(),
+            settings: Settings::default(),
             has_quit: false,
             game: Game::new(Variant::Chess),
             is_stale: false,
@@ -82,7 +83,7 @@ impl GameState {
 
     pub(super) fn obey(&mut self, command: Command) {
         match command {
-            Command::Protover => send(features::announcement(&self.options)),
+            Command::Protover => send(features::announcement(&self.settings)),
             Command::New => self.new_game(),
             Command::Variant(name) => self.set_variant(&name),
             Command::SetBoard(fen) => self.set_board(&fen),
@@ -126,7 +127,8 @@ impl GameState {
     fn set_variant(&mut self, name: &str) {
         let is_960 = name == CHESS960;
         self.castling = CastlingMode::from_chess960(is_960);
-        let variant = if is_960 { Ok(Variant::Chess.into()) } else { rule_file::named(name) };
+        let variant =
+            if is_960 { Ok(Variant::Chess.into()) } else { self.settings.game_named(name) };
         self.start(variant.map(Game::under));
         if !self.is_stale && self.game.rules().has_drops() {
             send(features::setup(self.game.rules()));
@@ -230,7 +232,7 @@ impl GameState {
 
     /// Advice is given at full strength.
     fn search_options(&self, purpose: Purpose) -> Options {
-        let options = self.options.clone();
+        let options = self.settings.engine.clone();
         match purpose {
             Purpose::Hint | Purpose::Analysis => {
                 Options { variety: 0, skill_level: Options::FULL_SKILL, ..options }
@@ -249,7 +251,7 @@ impl GameState {
             return None;
         }
         let mut game = self.game.clone();
-        let (ply, overhead) = (game.moves().len(), self.options.move_overhead);
+        let (ply, overhead) = (game.moves().len(), self.settings.engine.move_overhead);
         let (purpose, limits) = match self.mode {
             Mode::Play(side) if side == self.position().turn() => {
                 (Purpose::Move, self.clock.limits(ply, overhead))

@@ -39,13 +39,14 @@ pub(super) fn candidates(
 ) -> Result<Vec<Candidate>, Error> {
     let (limits, run, seed) = (series.thinking.limits(), games.run, games.seed());
     let limits = Limits { nodes: limits.nodes, depth: limits.depth, ..Limits::default() };
-    let options = Options { threads: run.concurrency, ..Options::default() };
+    let networks = series.game.networks.clone();
+    let options = Options { threads: run.concurrency, networks, ..Options::default() };
     let mut panel = Panel::new(&options, Effort::new(limits), &Control::new())
         .map_err(|error| Error::Run(error.to_string()))?;
 
     let attempt = |analyst: &mut Analyst, &index: &u64| {
         let game =
-            steered(analyst.engine, series.rules, drops, &mut rng(seed, Stream::Start, index));
+            steered(analyst.engine, series.game.rules, drops, &mut rng(seed, Stream::Start, index));
         let candidate = game.and_then(|game| {
             let line = analyst.best(&game, &[], analyst.effort.times(SCORING_EFFORT))?;
             Some(Candidate { score: Evaluation::of(&line).for_white(game.position().turn()), game })

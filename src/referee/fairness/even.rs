@@ -134,7 +134,7 @@ impl Wish {
         Ok(Checked {
             results: Results::of(&games),
             seed,
-            name: self.series.rules.to_string(),
+            name: self.series.game.rules.to_string(),
             thinking: self.series.thinking,
             method: games[0].method.clone(),
             borrowed_network: games[0].has_borrowed_network(),
@@ -156,7 +156,7 @@ impl Wish {
         let start =
             |_: &Series, index| openings[(index - first) as usize % openings.len()].game.clone();
         let indices = first..first + self.games;
-        run.play(&[self.series], indices.clone(), start, listener)?;
+        run.play(std::slice::from_ref(&self.series), indices.clone(), start, listener)?;
         Ok(indices.map(|index| run.game(index)).collect())
     }
 }

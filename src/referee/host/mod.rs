@@ -18,7 +18,7 @@ pub(super) use engine::HostedEngine;
 pub use uci::Uci;
 pub(super) use uci::UciSession;
 
-use tabiya_engine::rule_file;
+use tabiya_files::{LoadedRules, rule_file};
 use tabiya_rules::{Game, Position, RuleSet};
 
 use super::Error;
@@ -47,6 +47,8 @@ pub struct Program {
     pub greeting: Option<String>,
     /// An empty value presses a button.
     pub options: Vec<(String, String)>,
+    /// The game's rule file, which it is given if it makes drops and takes one.
+    pub rule_file: Option<LoadedRules>,
     /// How long it may take over anything that no clock limits.
     pub timeout: Option<Duration>,
     /// Stretches the usual timeouts.
@@ -92,11 +94,10 @@ pub(super) struct Duties {
 impl Duties {
     /// The rule file to give a program that takes one, unless the user has given it another.
     fn rule_file_for(&self, program: &Program) -> Result<Option<String>, Fault> {
-        let Some(rules) = self.places.filter(|_| !program.sets(rule_file::OPTION)) else {
-            return Ok(None);
-        };
+        let is_wanted = self.places.is_some() && !program.sets(rule_file::OPTION);
+        let Some(game) = program.rule_file.as_ref().filter(|_| is_wanted) else { return Ok(None) };
         let unfit = |cause| Fault::Unfit(format!("cannot be given the rules: {cause}"));
-        Ok(rule_file::path_of(&rules).map_err(unfit)?.map(|path| path.display().to_string()))
+        Ok(game.unchanged_path().map_err(unfit)?.map(|path| path.display().to_string()))
     }
 }
 

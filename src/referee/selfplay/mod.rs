@@ -142,9 +142,9 @@ impl<'a> SelfPlay<'a> {
 impl Venue {
     fn new(series: &Series) -> Self {
         Self {
-            series: *series,
+            series: series.clone(),
             entrant: series.entrant(),
-            openings: Openings::new(series.rules, CastlingMode::Standard, 0),
+            openings: Openings::new(series.game.rules, CastlingMode::Standard, 0),
             adjudication: series.adjudication(),
         }
     }

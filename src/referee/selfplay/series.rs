@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use tabiya_engine::build_summary;
-use tabiya_engine::eval::learned;
-use tabiya_rules::RuleSet;
+use tabiya_files::LoadedRules;
 
 use crate::adjudication::{Adjudication, DrawRule, ResignRule};
 use crate::host::{Program, SELF};
@@ -73,9 +72,9 @@ impl fmt::Display for Thinking {
 }
 
 /// Games under one set of conditions, which are the same for both sides.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Series {
-    pub rules: RuleSet,
+    pub game: LoadedRules,
     pub thinking: Thinking,
     /// A drop is drawn from among those within so many centipawns of the best.
     pub variety: u32,
@@ -85,7 +84,7 @@ pub struct Series {
 impl Series {
     /// All that decides its games, for a run's checksum.
     pub fn settings(&self) -> String {
-        let Self { rules, thinking, .. } = self;
+        let (rules, thinking) = (self.game.rules, self.thinking);
         format!("{rules} {:x} {thinking} {}", rules.fingerprint(), self.method())
     }
 
@@ -94,7 +93,7 @@ impl Series {
         let ending = if self.is_adjudicated { "adjudicated" } else { "played out" };
         // The last line names the vector path, which changes no result.
         let build: Vec<&str> = build_summary().lines().take(2).collect();
-        let network = learned::checksum(&self.rules).map(|sum| format!("{LEARNED}{sum:08x}"));
+        let network = self.game.checksum.map(|sum| format!("{LEARNED}{sum:08x}"));
         let (build, network) = (build.join(", "), network.unwrap_or_default());
         format!("variety {} cp, {ending}, Tabiya {build}{network}", self.variety)
     }
@@ -103,6 +102,7 @@ impl Series {
         let program = Program {
             command: SELF.to_owned(),
             options: vec![("Variety".to_owned(), self.variety.to_string())],
+            rule_file: Some(self.game.clone()),
             // A busy machine is to decide no game.
             time_margin: Some(LONGEST_TIME),
             timeout: Some(LONGEST_TIME),

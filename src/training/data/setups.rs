@@ -2,7 +2,7 @@
 
 use tabiya_engine::Options;
 use tabiya_files::Fallible;
-use tabiya_rules::RuleSet;
+use tabiya_files::{LoadedRules, rule_file};
 
 use super::chunks::Plan;
 use super::self_play::Recipe;
@@ -14,7 +14,7 @@ use crate::drop_game;
 pub struct Args {
     /// randomopening, equinox, placement, or a rule file
     #[arg(value_name = "VARIANT", value_parser = drop_game)]
-    rules: RuleSet,
+    game: LoadedRules,
     #[command(flatten)]
     plan: Plan,
     /// Networks to use in place of the built-in ones, as in the option `EvalFile`
@@ -25,6 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Fallible {
-    let networks = Options::paths(&args.networks);
-    args.plan.fill(|rng| args.recipe.chunk(args.rules, &networks, None, rng))
+    let learned = args.game.checksum.and(args.game.path.as_deref()).map(rule_file::network_path);
+    let networks: Vec<_> = learned.into_iter().chain(Options::paths(&args.networks)).collect();
+    args.plan.fill(|rng| args.recipe.chunk(args.game.rules, &networks, None, rng))
 }

@@ -171,7 +171,8 @@ impl Model {
     }
 
     pub fn load(path: &Path, purpose: Purpose) -> Fallible<Self> {
-        match file::load(path).map_err(|error| at(path, &error))? {
+        let decoded = tabiya_files::rule_file::read_network(path).and_then(|it| file::decode(&it));
+        match decoded.map_err(|error| at(path, &error))? {
             (stated, network) if stated == purpose => Ok(Self::from_network(&network)),
             _ => Err(at(path, &"this network has another purpose").into()),
         }

@@ -6,8 +6,8 @@ use clap::value_parser;
 use fastrand::Rng;
 use tabiya_engine::Options;
 use tabiya_files::Fallible;
+use tabiya_files::LoadedRules;
 use tabiya_files::shard::Shard;
-use tabiya_rules::RuleSet;
 
 use super::folder::{Folder, Generation};
 use crate::data::chunks::{self, Plan};
@@ -20,7 +20,7 @@ use crate::gate::Gate;
 pub(crate) struct Cycle {
     /// randomopening, equinox, placement, or a rule file
     #[arg(value_name = "VARIANT", value_parser = drop_game)]
-    pub rules: RuleSet,
+    pub game: LoadedRules,
     /// Learn only to beat this frozen network, not by self-play
     #[arg(long, value_name = "FILE")]
     pub exploit: Option<PathBuf>,
@@ -67,7 +67,7 @@ impl Cycle {
         let champion = self.networks_with(&folder.champion());
         let frozen = self.exploit.as_deref().map(|path| self.networks_with(path));
         plan.fill_while(goes_on, |rng| {
-            self.recipe.chunk(self.rules, &champion, frozen.as_deref(), rng)
+            self.recipe.chunk(self.game.rules, &champion, frozen.as_deref(), rng)
         })?;
         Ok(plan)
     }
@@ -93,12 +93,12 @@ impl Cycle {
             run: 4,
             is_final: false,
         };
-        let dataset = Dataset::new(self.rules, data, Some(1))?;
+        let dataset = Dataset::new(self.game.rules, data, Some(1))?;
         let loss = fit(&mut model, &dataset, &schedule, &mut Rng::with_seed(seed), |_, _| Ok(()))?;
         let challenger = self.networks_with(&folder.save_learner(&model)?);
 
         let against = |holder: &Path| {
-            self.gate.play(self.rules, [&challenger, &self.networks_with(holder)], seed)
+            self.gate.play(self.game.rules, [&challenger, &self.networks_with(holder)], seed)
         };
         let against_anchor = against(self.exploit.as_deref().unwrap_or(&folder.network(0)))?;
         let against_champion = match self.exploit {

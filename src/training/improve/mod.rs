@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::value_parser;
-use tabiya_engine::eval::{Networks, Purpose};
+use tabiya_engine::eval::Purpose;
 use tabiya_files::Fallible;
 
 use super::at;
@@ -43,12 +43,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Fallible {
-    let (purpose, is_trainer) = (Purpose::of(&args.cycle.rules), args.cycle.shard.holds(0));
+    let (purpose, is_trainer) = (Purpose::of(&args.cycle.game.rules), args.cycle.shard.holds(0));
     let mut folder = Folder::open(&args.out, purpose)?;
     args.check(&folder)?;
     if is_trainer && !folder.has_begun() {
         let built_in =
-            || Ok(Model::from_network(&Networks::embedded().for_drops(&args.cycle.rules)));
+            || Ok(Model::from_network(&args.cycle.game.networks.for_drops(&args.cycle.game.rules)));
         let first =
             args.from.as_deref().map_or_else(built_in, |path| Model::load(path, purpose))?;
         folder.begin(first)?;
@@ -71,7 +71,7 @@ impl Args {
     /// Refuses, before any games are played, what would otherwise go wrong in silence.
     fn check(&self, folder: &Folder) -> Fallible {
         if let Some(frozen) = &self.cycle.exploit {
-            Model::load(frozen, Purpose::of(&self.cycle.rules))?;
+            Model::load(frozen, Purpose::of(&self.cycle.game.rules))?;
         }
         let was_exploiter = folder.curve.last().map(|last| last.against_champion.is_none());
         if was_exploiter == Some(self.cycle.exploit.is_none()) {

@@ -54,7 +54,7 @@ impl Session {
             Command::Uci => send(format_args!(
                 "id name Tabiya {}\nid author the Tabiya developers\n{}uciok",
                 env!("CARGO_PKG_VERSION"),
-                options::uci_announcement()
+                options::uci_announcement(&self.settings)
             )),
             Command::Debug(is_on) => self.is_debugging = is_on,
             Command::IsReady => send("readyok"),

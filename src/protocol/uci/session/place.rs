@@ -1,6 +1,6 @@
 //! What the `place` commands do.
 
-use tabiya_engine::{Limits, Line, rule_file};
+use tabiya_engine::{Limits, Line};
 use tabiya_rules::notation::names::{self, quoted};
 use tabiya_rules::notation::{self, MoveError};
 use tabiya_rules::{Rule, RuleSet, Variant};
@@ -74,7 +74,7 @@ impl Session {
     }
 
     fn place_new(&mut self, name: Option<&str>) -> Result<(), Refusal> {
-        let variant = name.map(rule_file::named).transpose();
+        let variant = name.map(|name| self.settings.game_named(name)).transpose();
         let variant = variant.map_err(|unknown| Refusal::new("variant", unknown))?;
         let current = Some(self.settings.variant).filter(RuleSet::has_drops);
         let variant = variant.or(current).unwrap_or(Variant::RandomOpening.into());

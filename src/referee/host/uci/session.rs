@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use shakmaty::{KnownOutcome, Move};
-use tabiya_engine::rule_file;
+use tabiya_files::rule_file;
 use tabiya_rules::notation::names::one_word;
 use tabiya_rules::{Game, RuleSet, Variant};
 

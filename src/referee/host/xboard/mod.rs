@@ -7,7 +7,7 @@ mod features;
 mod words;
 
 use shakmaty::{CastlingMode, Color, KnownOutcome, Move};
-use tabiya_engine::rule_file;
+use tabiya_files::rule_file;
 use tabiya_rules::notation::names::{excerpt, one_word, quoted};
 use tabiya_rules::notation::{fen, parse_move, san, uci};
 use tabiya_rules::{Game, Position, RuleSet, Variant};
