@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::client::{Client, Search, field, pv};
+use crate::folder::{Folder, unwrapped};
 
 fn search_fen(fen: &str, limits: &str) -> Search {
     Client::start().search(&format!("position fen {fen}\ngo {limits}"))
@@ -253,4 +254,49 @@ fn a_damaged_network_is_refused_and_the_loaded_one_is_kept() {
     assert_ne!(client.ask("eval"), built_in);
     client.set("EvalFile", "<empty>");
     assert_eq!(client.ask("eval"), built_in);
+}
+
+/// The usual array, and an opening after which castling is clearly best for either side.
+const READY_TO_CASTLE: &str = "K@e1 K@e8 R@h1 R@h8 R@a1 R@a8 Q@d1 Q@d8 B@c1 B@c8 B@f1 B@f8 N@b1 N@b8 \
+    N@g1 N@g8 e2e4 e7e5 g1f3 g8f6 f3e5 d7d6 e5f3 f6e4 d2d4 d6d5 f1d3 f8d6";
+
+#[test]
+fn in_placement_it_castles_only_for_a_client_that_has_shown_it_knows_the_right() {
+    let mut client = Client::playing("placement");
+    let position = format!("position startpos moves {READY_TO_CASTLE}");
+    let best = |client: &mut Client, commands: &str| {
+        client.search(&format!("ucinewgame\n{commands}\ngo depth 8")).best_move().to_owned()
+    };
+    assert_ne!(best(&mut client, &position), "e1g1");
+    let fen = client.fen();
+    assert_eq!(best(&mut client, &format!("position fen {fen}")), "e1g1");
+    assert_eq!(best(&mut client, &format!("{position} e1g1")), "e8g8");
+    assert_ne!(best(&mut client, &position), "e1g1", "the next game may have lost its rights");
+    assert_eq!(client.search("go depth 1 searchmoves e1g1").best_move(), "e1g1");
+
+    for (value, castles) in [("true", true), ("auto", false), ("false", false)] {
+        client.set("Castling After Drops", value);
+        assert_eq!(best(&mut client, &position) == "e1g1", castles, "{value}");
+    }
+}
+
+#[test]
+fn place_and_our_referee_keep_the_castling_of_placement() {
+    let last_drop = |go: &str, option: &str| {
+        let mut client = Client::playing("placement");
+        client.set("Castling After Drops", option);
+        let (drops, _) = READY_TO_CASTLE.split_once(" N@g8").unwrap();
+        let search = client.search(&format!("position startpos moves {drops}\n{go} depth 8"));
+        (search.score(), field(search.last_info(), "nodes").to_owned())
+    };
+    assert_eq!(last_drop("place go", "auto"), last_drop("go", "true"));
+    assert_ne!(last_drop("place go", "auto"), last_drop("go", "auto"));
+
+    let folder = Folder::new();
+    folder.write("book.pgn", &format!("[Variant \"placement\"]\n\n{READY_TO_CASTLE} *"));
+    folder.run(
+        "match --variant placement --engine cmd=self --engine cmd=self --depth 8 --seed 1 \
+        --games 1 --maxmoves 16 --openings file=book.pgn --pgnout games.pgn",
+    );
+    assert!(unwrapped(&folder.read("games.pgn")).contains("15. O-O"));
 }

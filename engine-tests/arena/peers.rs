@@ -63,14 +63,19 @@ fn cutechess_hosts_chess_and_chess960() {
 #[ignore = "needs cutechess-cli on PATH"]
 fn cutechess_hosts_placement_against_fairy_stockfish() {
     let flags = format!("{UNDER_CUTECHESS} -variant placement");
-    let pgn = host(
-        "cutechess-cli",
-        &Folder::new(),
-        "fairy-stockfish",
-        &flags,
-        &["option.Castling After Drops=false"],
-    );
+    let pgn = host("cutechess-cli", &Folder::new(), "fairy-stockfish", &flags, &[]);
     assert_eq!(pgn.matches('@').count(), 32, "{pgn}");
+}
+
+#[test]
+#[ignore = "needs cutechess-cli on PATH"]
+fn cutechess_forfeits_no_castling_in_placement() {
+    let folder = Folder::new();
+    folder.write("book.pgn", include_str!("../cases/placement-castling.pgn"));
+    let flags = "tc=inf -games 6 -maxmoves 30 -pgnout games.pgn -variant placement \
+        -openings file=book.pgn format=pgn";
+    let pgn = host("cutechess-cli", &folder, TABIYA, flags, &[]);
+    assert_eq!(tags(&pgn, "Result").len(), 6);
 }
 
 #[test]

@@ -21,7 +21,8 @@ pub(super) struct Settings {
     pub engine: Options,
     pub variant: RuleSet,
     pub castling: CastlingMode,
-    pub castling_after_drops: bool,
+    /// `None` until the client says. It must differ from both values, since GUIs send defaults too.
+    pub castling_after_drops: Option<bool>,
     pub shows_wdl: bool,
     /// One for each name, the latest last.
     rule_files: Vec<LoadedRules>,
@@ -36,7 +37,7 @@ impl Default for Settings {
             engine: Options::default(),
             variant: RuleSet::default(),
             castling: CastlingMode::Standard,
-            castling_after_drops: true,
+            castling_after_drops: None,
             shows_wdl: false,
             rule_files: Vec::new(),
             eval_files: Vec::new(),
@@ -52,6 +53,7 @@ enum Kind {
     SyzygyPath,
     EvalFile,
     Variant,
+    CastlingAfterDrops,
     RuleFile,
     Button,
 }
@@ -82,7 +84,7 @@ fn table() -> [(&'static str, InXBoard, Kind); 16] {
             Spin(Options::MULTI_PV, |o| o.multi_pv as u64, |o, lines| o.multi_pv = lines as usize)),
         ("UCI_Variant", Never, Kind::Variant),
         ("UCI_Chess960", Never, Check(false, |s, on| s.castling = CastlingMode::from_chess960(on))),
-        ("Castling After Drops", Never, Check(true, |s, on| s.castling_after_drops = on)),
+        ("Castling After Drops", Never, Kind::CastlingAfterDrops),
         ("Variety", ByName,
             Spin(Options::VARIETY, |o| o.variety.into(), |o, cp| o.variety = cp as u32)),
         ("Seed", ByName, Spin(0..=i32::MAX as u64, |o| o.seed, |o, seed| o.seed = seed)),
@@ -110,6 +112,7 @@ pub(super) fn uci_announcement(settings: &Settings) -> String {
                 let names: Vec<String> = settings.games().map(|it| one_word(&it)).collect();
                 format!("combo default {} var {}", RuleSet::default(), names.join(" var "))
             }
+            Kind::CastlingAfterDrops => "combo default auto var auto var true var false".to_owned(),
             Kind::Button => "button".to_owned(),
         };
         format!("option name {name} type {kind}\n")
@@ -190,6 +193,12 @@ impl Settings {
             Kind::Check(_, store) => {
                 let is_on = value.to_lowercase().parse();
                 store(&mut self, is_on.map_err(|_| refusal(name, value, "true or false"))?);
+            }
+            Kind::CastlingAfterDrops => {
+                let is_set = !value.eq_ignore_ascii_case("auto");
+                let is_on = is_set.then(|| value.to_lowercase().parse()).transpose();
+                self.castling_after_drops =
+                    is_on.map_err(|_| refusal(name, value, "auto, true or false"))?;
             }
             Kind::SyzygyPath => self.engine.syzygy_folders = paths(),
             Kind::EvalFile if paths() != self.eval_files => {

@@ -97,7 +97,7 @@ impl Command {
         }
     }
 
-    pub(super) fn only_looks(&self) -> bool {
+    pub(crate) fn only_looks(&self) -> bool {
         matches!(self, Self::List(_) | Self::Fen | Self::Show)
     }
 }

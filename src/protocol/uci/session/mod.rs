@@ -8,7 +8,7 @@ use tabiya_engine::eval::kernels::Kernel;
 use tabiya_engine::{Control, Limits, Report, bench};
 use tabiya_rules::notation;
 use tabiya_rules::notation::names::{self, quoted};
-use tabiya_rules::{Game, Position, perft};
+use tabiya_rules::{Game, Position, Variant, perft};
 
 use super::command::go::Go;
 use super::command::place::Refusal;
@@ -29,6 +29,8 @@ pub(super) struct Session {
     game: Game,
     /// The last `position` was refused, so the client believes in another game than ours.
     is_stale: bool,
+    /// A `place` command has worked on this game, so the client is one that knows all its rules.
+    uses_place: bool,
     is_debugging: bool,
 }
 
@@ -44,6 +46,7 @@ impl Session {
             game: Game::under(settings.variant),
             settings,
             is_stale: false,
+            uses_place: false,
             is_debugging: false,
         }
     }
@@ -130,7 +133,7 @@ impl Session {
         &mut self,
         parsed: &Result<(Option<String>, String), String>,
     ) -> Result<(), String> {
-        self.is_stale = true;
+        (self.is_stale, self.uses_place) = (true, false);
         let (fen, moves) = parsed.as_ref()?;
         (self.game, self.is_stale) = (self.replay(fen.as_deref(), moves)?, false);
         Ok(())
@@ -161,7 +164,10 @@ impl Session {
             changed.start_afresh();
         } else if castling_after_drops != self.settings.castling_after_drops {
             let castled = "Castling After Drops must stay on: a side has castled in this game";
-            changed.game.set_castling_after_drops(castling_after_drops).or(Err(castled))?;
+            changed
+                .game
+                .set_castling_after_drops(castling_after_drops != Some(false))
+                .or(Err(castled))?;
         }
         Ok(changed)
     }
@@ -173,7 +179,7 @@ impl Session {
 
     fn game_from(&self, mut start: Position) -> Game {
         if let Position::Drops(setup) = &mut start {
-            setup.set_earns_castling(self.settings.castling_after_drops);
+            setup.set_earns_castling(self.settings.castling_after_drops != Some(false));
         }
         Game::from_position_under(self.settings.variant, start)
     }
@@ -215,12 +221,26 @@ impl Session {
         })
     }
 
+    /// Cute Chess loses the castling rights that the last drop of `placement` grants, and then
+    /// forfeits the side that castles. So they count only for a client that has shown it has them.
+    fn game_to_search(&self, limits: &Limits) -> Game {
+        let mut game = self.game.clone();
+        let has_shown = self.settings.castling_after_drops.is_some()
+            || self.uses_place
+            || limits.search_moves.iter().any(|mv| mv.is_castle());
+        if game.rules() == Variant::Placement && !has_shown {
+            // It leaves the rights that a FEN gave, and those of a game in which a side has castled.
+            let _ = game.set_castling_after_drops(false);
+        }
+        game
+    }
+
     fn search(&self, ticket: Ticket, limits: Limits) -> Job {
         if self.is_stale {
             return refuse_search(ticket, format_args!("{STALE}, so there is none to search"));
         }
         let (engine, game, dialect) =
-            (self.engine.clone(), self.game.clone(), Dialect::of(&self.settings));
+            (self.engine.clone(), self.game_to_search(&limits), Dialect::of(&self.settings));
         if self.is_debugging {
             send(format_args!(
                 "info string searching {} with {limits:?}",

@@ -33,6 +33,7 @@ impl Session {
                 "the last position was refused: send another, or place new",
             ));
         }
+        self.uses_place |= !command.only_looks();
         let position = self.game.position();
         match command {
             Command::New(name) => self.place_new(name.as_deref())?,

@@ -35,6 +35,8 @@ impl UciSession {
         let is_offered =
             |uci: &Uci| duties.places.is_some_and(|it| uci.offers(VARIANT, &one_word(&it)));
         let mut knows_the_rules = is_offered(&uci);
+        // Unless it is told, Tabiya does not trust its host to keep these rights.
+        uci.change_option("Castling After Drops", "true");
         uci.configure(program)?;
         if uci.has_option(rule_file::OPTION) && duties.places.is_some_and(|it| !it.is_built_in()) {
             if let Some(path) = duties.rule_file_for(program)? {
