@@ -3,6 +3,11 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use tabiya::engine::{Control, Engine, Limits};
+use tabiya::notation::parse_fen;
+use tabiya::rules::{Game, Variant};
+use tabiya::shakmaty::{Board, CastlingMode};
+
 use crate::client::{Client, TABIYA, count_starting, field};
 
 const MATE_IN_ONE: &str = "position fen k7/8/1K6/8/8/8/8/7R w - - 0 1";
@@ -286,4 +291,48 @@ fn unknown_words_before_a_command_are_skipped() {
     assert_eq!(client.ask("joho debug on"), [""; 0]);
     assert!(client.search("a b go depth 1").0[0].starts_with("info string searching"));
     assert_eq!(client.ask("joho on"), ["info string error: unknown command 'joho': try help"]);
+}
+
+#[test]
+fn any_position_with_at_most_sixteen_men_a_side_is_played() {
+    let mut client = Client::start();
+    for (fen, moves) in [
+        ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNN w - - 0 1", 21),
+        ("k7/8/8/8/8/PPPPPPP1/PPPPPPPP/K7 w - - 0 1", 10),
+        // Three checks, and a check that en passant would leave standing.
+        ("k7/8/8/8/8/3n1n2/8/r3K3 w - - 0 1", 1),
+        ("k7/8/8/3pP3/8/5n2/8/4K3 w - d6 0 1", 4),
+    ] {
+        client.send(format!("position fen {fen}\ngo perft 1"));
+        let total = client.read_until("Nodes searched").pop().unwrap();
+        assert_eq!(total, format!("Nodes searched: {moves}"), "{fen}");
+        assert_ne!(client.search("go depth 4").best_move(), "(none)", "{fen}");
+    }
+    let overflowing = "position fen kBQQQQQQ/BR5Q/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - -";
+    assert!(client.ask(overflowing)[0].ends_with("a side has more than 16 men"));
+}
+
+/// Climbs to the most moves that a king and fifteen queens have, searching on the way.
+#[test]
+fn the_busiest_positions_fit_the_move_lists() {
+    let (mut rng, mut engine) = (fastrand::Rng::with_seed(1), Engine::new());
+    let mut board: Board = "kn6/pp6/8/8/8/8/QQQQQQQQ/KQQQQQQQ".parse().unwrap();
+    let mut most = 0;
+    for _ in 0..20_000 {
+        let (mut next, to) = (board.clone(), rng.choice(!board.occupied()).unwrap());
+        let man = next.remove_piece_at(rng.choice(board.white()).unwrap()).unwrap();
+        next.set_piece_at(to, man);
+        let fen = format!("{next} w");
+        let Ok(start) = parse_fen(Variant::Chess, &fen, CastlingMode::Standard) else { continue };
+        let count = start.legal_moves().len();
+        if count > most {
+            let game = Game::from_position(Variant::Chess, start);
+            let report = engine.search(&game, &Limits::nodes(2000), &Control::new(), |_| {});
+            assert!(report.best_move().is_some(), "{fen}");
+        }
+        if count >= most {
+            (board, most) = (next, count);
+        }
+    }
+    assert!(most > 218, "no game of chess has more than 218, and this reached {most}");
 }

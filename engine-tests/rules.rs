@@ -161,7 +161,7 @@ fn a_fen_that_drops_cannot_reach_is_refused_with_its_cause() {
         (Variant::RandomOpening, "k7/8/8/8/8/8/8/R7[KQRBBNNPPPPPPPPqrrbbnnpppppppp] w", "attack"),
         (Variant::Placement, "8/8/8/8/8/8/8/8[KQRRBBNNPPPPPPPPkqrrbbnnpppppppp] w", "start on"),
         (Variant::Chess, "8/8/8/8/8/8/8/K7 w", "king is missing"),
-        (Variant::Chess, "k7/8/8/8/8/8/PPPPPPPP/KBBB4 w", "more men"),
+        (Variant::Chess, "k7/8/8/8/8/N7/PPPPPPPP/RNBQKBNR w", "more than 16 men"),
         (Variant::Chess, "k7/8/8/8/8/8/8/K7[x] w", "not a piece"),
     ] {
         let error = notation::parse_fen(variant, fen, CastlingMode::Standard).unwrap_err();

@@ -2,8 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use shakmaty::{Board, CastlingMode, Chess, Color, Position as _, PositionError};
-use shakmaty::{PositionErrorKinds, Role};
+use shakmaty::{CastlingMode, Chess, Color, Position as _, PositionError, PositionErrorKinds};
 
 use super::{Hand, Setup};
 
@@ -23,39 +22,31 @@ pub(super) fn begin(finished: &Setup) -> Chess {
         .expect("legal drops leave two kings, no pawn on an edge rank and the waiting king safe")
 }
 
-/// Legal chess, allowing for what drops can bring about: bishops of one colour beside eight pawns,
-/// and a check on the first move that no move could have given. Rights that nothing backs are dropped.
+/// Any position that can be played on, whether or not a game could reach it. Rights that nothing
+/// backs are dropped.
+///
+/// The limit on men is also what keeps the moves within shakmaty's list of 270: a king and fifteen
+/// queens have about 250 at most, and it takes more queens to overflow it.
 #[expect(clippy::result_large_err, reason = "shakmaty's error carries the position")]
-pub fn validated(setup: shakmaty::Setup, mode: CastlingMode) -> Result<Chess, PositionErrorKinds> {
-    if !Color::ALL.into_iter().all(|color| pawns_explain_extra_pieces(&setup.board, color)) {
+pub(crate) fn validated(
+    mut setup: shakmaty::Setup,
+    mode: CastlingMode,
+) -> Result<Chess, PositionErrorKinds> {
+    if Color::ALL.into_iter().any(|color| setup.board.by_color(color).count() > Hand::ARMY.len()) {
         return Err(PositionErrorKinds::TOO_MUCH_MATERIAL);
     }
-    let may_follow_drops = may_follow_drops(&setup);
+    // Such a check shows that no pawn has just advanced, and shakmaty's en passant would ignore it.
+    let faults = setup.clone().position::<Chess>(mode).err().map(|error| error.kinds());
+    if faults.is_some_and(|kinds| kinds.contains(PositionErrorKinds::IMPOSSIBLE_CHECK)) {
+        setup.ep_square = None;
+    }
     setup
         .position(mode)
         .or_else(PositionError::ignore_too_much_material)
         .or_else(PositionError::ignore_invalid_castling_rights)
         .or_else(PositionError::ignore_invalid_ep_square)
-        .or_else(
-            |error| if may_follow_drops { error.ignore_impossible_check() } else { Err(error) },
-        )
+        .or_else(PositionError::ignore_impossible_check)
         .map_err(|error| error.kinds())
-}
-
-/// Under a rule file either side may move first, with any army. Its move number gives it away.
-fn may_follow_drops(setup: &shakmaty::Setup) -> bool {
-    let (board, drops_each) = (&setup.board, setup.fullmoves.get() as usize - 1);
-    let (men, are_alike) =
-        (board.white().count(), board.material().white == board.material().black);
-    (setup.turn == Color::White && board.occupied().count() == 32)
-        || (are_alike && [drops_each, drops_each + 8].contains(&men))
-}
-
-fn pawns_explain_extra_pieces(board: &Board, color: Color) -> bool {
-    let material = board.material_side(color);
-    let promoted = [Role::Knight, Role::Bishop, Role::Rook, Role::Queen]
-        .map(|role| material[role].saturating_sub(Hand::ARMY.count(role)));
-    material.pawn + promoted.iter().sum::<u8>() <= Hand::ARMY.count(Role::Pawn)
 }
 
 /// The same position with the other side to move, unless the mover is in check.

@@ -167,8 +167,7 @@ fn illegal_chess_cause(kinds: PositionErrorKinds) -> String {
         (PositionErrorKinds::TOO_MANY_KINGS, "a side has more than one king"),
         (PositionErrorKinds::PAWNS_ON_BACKRANK, "a pawn stands on the first or last rank"),
         (PositionErrorKinds::OPPOSITE_CHECK, "the side that has just moved is in check"),
-        (PositionErrorKinds::IMPOSSIBLE_CHECK, "no move could have given this check"),
-        (PositionErrorKinds::TOO_MUCH_MATERIAL, "a side has more men than promotions could give"),
+        (PositionErrorKinds::TOO_MUCH_MATERIAL, "a side has more than 16 men"),
     ];
     let cause = causes.into_iter().find(|&(kind, _)| kinds.contains(kind));
     cause.map_or("it is not a legal chess position", |(_, cause)| cause).to_owned()
