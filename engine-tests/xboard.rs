@@ -149,6 +149,18 @@ fn analysis_follows_the_board_and_its_exclusions() {
 }
 
 #[test]
+fn analysis_and_hints_go_on_past_a_draw_that_could_be_claimed() {
+    let thrice = "g1f3; g8f6; f3g1; f6g8; ".repeat(2) + "force";
+    for position in [&thrice, "setboard 7k/8/8/8/8/8/8/R3K3 w - - 100 80"] {
+        let mut xboard = XBoard::start(&format!("new; force; sd 2; {position}"));
+        assert!(xboard.ask("hint")[0].starts_with("Hint: "));
+        xboard.send("analyze");
+        assert!(!xboard.favourite().is_empty());
+        assert!(xboard.ask("exit; go").last().unwrap().starts_with("1/2-1/2"));
+    }
+}
+
+#[test]
 fn pondering_ends_in_one_move_whether_it_guessed_right_or_wrong() {
     for guesses_right in [true, false] {
         let mut xboard = XBoard::start("new; variant placement; hard; st 0.2");

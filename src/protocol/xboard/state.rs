@@ -247,13 +247,15 @@ impl GameState {
     /// The search that should be running now.
     pub(super) fn next_task(&mut self) -> Option<Task> {
         let wants_hint = mem::take(&mut self.here.wants_hint);
-        if self.is_stale || self.game.outcome().is_some() {
+        if self.is_stale || self.position().legal_moves().is_empty() {
             return None;
         }
+        // A draw that could be claimed ends the engine's game, but not its advice.
+        let is_over = self.game.outcome().is_some();
         let mut game = self.game.clone();
         let (ply, overhead) = (game.moves().len(), self.settings.engine.move_overhead);
         let (purpose, limits) = match self.mode {
-            Mode::Play(side) if side == self.position().turn() => {
+            Mode::Play(side) if side == self.position().turn() && !is_over => {
                 (Purpose::Move, self.clock.limits(ply, overhead))
             }
             _ if wants_hint => {
@@ -267,7 +269,7 @@ impl GameState {
                 (Purpose::Analysis, Limits { search_moves, ..Limits::default() })
             }
             Mode::Play(side) => {
-                let expected = self.here.expected.filter(|_| self.ponders)?;
+                let expected = self.here.expected.filter(|_| self.ponders && !is_over)?;
                 game.play(expected).ok()?;
                 (game.outcome().is_none() && game.position().turn() == side).then_some(())?;
                 send(format!("Hint: {}", self.spell(expected)));
