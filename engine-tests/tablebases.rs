@@ -112,3 +112,25 @@ fn a_damaged_table_is_named_and_the_others_still_work() {
     assert_eq!(search.best_move(), "d4d5");
     assert!(search.last_info().contains(" tbhits "));
 }
+
+#[test]
+#[ignore = "needs TABIYA_SYZYGY_PATH"]
+fn the_tables_cost_no_shorter_mate() {
+    for endings in [&[".rtbw", ".rtbz"][..], &[".rtbw"]] {
+        let folder = copy_of_tables(endings);
+        for (fen, score) in [
+            // Promoting at once is the tables' fastest progress, and takes a move longer.
+            ("7k/2P5/4K3/8/8/8/8/8 w", "mate 4"),
+            // The shortest mate starts with a capture that enters the tables.
+            ("1k6/5r2/3K4/7Q/8/8/8/8 w", "mate 3"),
+        ] {
+            let search = format!("position fen {fen}\ngo depth 14");
+            assert_eq!(Client::start().search(&search).score(), score);
+            for lines in [1, 3] {
+                let found = client_with(&folder.path(""), lines).search(&search);
+                let best = found.scored_lines().rfind(|line| line.contains(" multipv 1 ")).unwrap();
+                assert!(best.contains(&format!(" score {score} ")), "{endings:?} {found:?}");
+            }
+        }
+    }
+}

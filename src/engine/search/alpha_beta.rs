@@ -71,10 +71,14 @@ pub(super) fn search(
     // Step 1. The end of the game, and mate distance pruning.
     step!(worker.enter(node, &mut query));
 
-    // Step 2. The transposition table and the endgame tablebases.
+    // Step 2. The endgame tablebases and the transposition table.
+    if let Some(known) =
+        worker.shared.probe_tablebases(node, query.ply).filter(|_| excluded.is_none())
+    {
+        return mate_or(known, worker, node, query);
+    }
     let entry = worker.shared.table.probe(node.key, query.ply).filter(|_| excluded.is_none());
     step!(entry.and_then(|entry| query.table_cutoff(node, &entry)));
-    step!(worker.shared.probe_tablebases(node, query.ply).filter(|_| excluded.is_none()));
 
     // Step 3. The static evaluation.
     let mut visit = worker.appraise(node, query, entry, excluded);
@@ -97,6 +101,24 @@ pub(super) fn search(
         }
     }
     search_moves(worker, &visit)
+}
+
+/// The endgame tables know who wins but not how soon, so where the window asks for a mate the search
+/// goes on to look for one.
+#[cold]
+fn mate_or(known: i32, worker: &mut Worker, node: &Node, query: Query) -> Searched {
+    let is_winners_mate = |value: i32| is_mate(value) && value.signum() == known.signum();
+    if !is_winners_mate(query.window.alpha) && !is_winners_mate(query.window.beta) {
+        return Ok(known);
+    }
+    let entry = worker.shared.table.probe(node.key, query.ply);
+    let visit = worker.appraise(node, query, entry, None);
+    let value = search_moves(worker, &visit)?;
+    if is_winners_mate(value) {
+        return Ok(value);
+    }
+    worker.data.pv.clear(query.ply);
+    Ok(known)
 }
 
 /// The state of the loop over a node's moves.

@@ -90,7 +90,7 @@ impl Deepening<'_> {
                 let finding =
                     Some(Finding { value, bound: Bound::Exact, line, depth, deepest_ply: plies });
                 self.moves.retain(|root_move| root_move.mv != mv);
-                self.moves.insert(0, RootMove { mv, finding, effort: 0.into() });
+                self.moves.insert(0, RootMove { finding, ..RootMove::new(mv) });
                 return true;
             }
         }

@@ -65,7 +65,7 @@ impl Searcher {
         let alternates = !game.position().is_drop_phase() || game.rules().drops().first.is_white();
         let asked_mate = limits.mate.filter(|_| alternates).map(|moves| (moves, choices.clone()));
         let ranking = TablebaseRanking::of(self.tablebases.as_ref(), game, &choices);
-        ranking.shortlist(&mut choices, request.wanted.lines);
+        let slower_wins = ranking.shortlist(&mut choices, request.wanted.lines);
         let budget = Budget::new(limits, game.position(), request.move_overhead);
         let wanted =
             Wanted { lines: request.wanted.lines.clamp(1, choices.len()), ..request.wanted };
@@ -92,7 +92,10 @@ impl Searcher {
         let root = Node::root(game.position().clone(), keys.len() - 1);
         let mut workers: Vec<Worker> =
             threads.iter_mut().map(|data| Worker::new(&shared, data, &root, keys)).collect();
-        let moves = first_order(&mut workers, &root, &choices);
+        let mut moves = first_order(&mut workers, &root, &choices);
+        moves.extend(
+            slower_wins.into_iter().map(|mv| RootMove { must_mate: true, ..RootMove::new(mv) }),
+        );
         let deepening = Deepening {
             request: Request { wanted, ..request },
             shared: &shared,
@@ -128,8 +131,7 @@ fn first_order(workers: &mut [Worker], root: &Node, choices: &[Move]) -> Vec<Roo
         std::iter::from_fn(|| picker.next(worker.data, root, &situation, 0)).map(Into::into);
     let is_unrestricted = choices.len() == root.position.legal_moves().len();
     let chosen = ordered.filter(|mv| is_unrestricted || choices.contains(mv)).take(choices.len());
-    let mut moves: Vec<RootMove> =
-        chosen.map(|mv| RootMove { mv, finding: None, effort: 0.into() }).collect();
+    let mut moves: Vec<RootMove> = chosen.map(RootMove::new).collect();
     moves[0].finding = Some(Finding {
         value,
         bound: Bound::Exact,

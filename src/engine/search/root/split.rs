@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use shakmaty::Move;
 
 use super::aspiration::Aspiration;
-use crate::eval::value::{INFINITY, is_proven};
+use crate::eval::value::{INFINITY, TABLE_WIN, is_proven};
 use crate::search::alpha_beta::search_child;
 use crate::search::node::{Node, NodeType, PLY, Window};
 use crate::search::threads::{CalledOff, Searched, Worker};
@@ -44,6 +44,14 @@ pub(super) struct RootMove {
     pub finding: Option<Finding>,
     /// Nodes spent on it so far. Moves that were hard to refute are the likeliest to take the lead.
     pub effort: AtomicU64,
+    /// The endgame tables know faster progress, so it is wanted only as a mate.
+    pub must_mate: bool,
+}
+
+impl RootMove {
+    pub(super) fn new(mv: Move) -> Self {
+        Self { mv, finding: None, effort: 0.into(), must_mate: false }
+    }
 }
 
 pub(super) struct Iteration<'a> {
@@ -199,6 +207,7 @@ impl<'a> Iteration<'a> {
         if is_settled.load(Relaxed) {
             return;
         }
+        let finding = finding.filter(|it| !self.moves[index].must_mate || it.value > TABLE_WIN);
         let moves_the_floor = settles && finding.is_some() && self.wanted.lines < self.moves.len();
         findings[index] = finding;
         if moves_the_floor {

@@ -1,7 +1,7 @@
 //! Ranks the root moves by the endgame tables, before any search.
 //!
 //! The search cannot see as far as the tables, so it only chooses among the moves that they rank
-//! alike.
+//! alike, unless it finds a mate.
 
 use std::cmp::Reverse;
 
@@ -55,12 +55,14 @@ impl TablebaseRanking {
         self.standings.len() as u64
     }
 
-    /// Keeps the best so many, and all that tie with the very best.
-    pub(super) fn shortlist(&self, moves: &mut Vec<Move>, lines: usize) {
-        if let Some(&(_, best)) = self.standings.first() {
-            let ties = self.standings.iter().take_while(|&&(_, standing)| standing == best).count();
-            *moves = self.standings.iter().take(ties.max(lines)).map(|&(mv, _)| mv).collect();
-        }
+    /// Keeps the best so many, and all that tie with the very best. Returns the other moves that
+    /// win: the tables count to the next capture or pawn move, so any of those may mate sooner.
+    pub(super) fn shortlist(&self, moves: &mut Vec<Move>, lines: usize) -> Vec<Move> {
+        let Some(&(_, best)) = self.standings.first() else { return Vec::new() };
+        let ties = self.standings.iter().take_while(|&&(_, standing)| standing == best).count();
+        *moves = self.standings.iter().take(ties.max(lines)).map(|&(mv, _)| mv).collect();
+        let rest = self.standings[moves.len()..].iter();
+        rest.filter(|(_, it)| it.value > TABLE_WIN - ROUNDING_PENALTY).map(|&(mv, _)| mv).collect()
     }
 
     /// A move's standing in the tables, with the search's value where that is a mate which they bear
