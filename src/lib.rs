@@ -37,8 +37,8 @@ pub mod rules {
     //! ```
 
     pub use tabiya_rules::{
-        Game, Hand, IllegalMove, MoveList, Moves, Outcome, Position, Quotas, Rule, RuleSet, Setup,
-        Variant, perft,
+        Game, Hand, IllegalMove, MoveList, Moves, Outcome, Position, Rule, RuleSet, Setup, Variant,
+        perft,
     };
 }
 
@@ -59,8 +59,8 @@ pub mod notation {
     //! ```
 
     pub use tabiya_rules::notation::{
-        FenError, MoveError, ScoreError, UnknownVariant, fen, parse_fen, parse_fen_under,
-        parse_move, parse_uci, play_score, rule_file, san, uci,
+        FenError, MoveError, ScoreError, UnknownVariant, fen, parse_fen, parse_move, parse_uci,
+        play_score, rule_file, san, uci,
     };
 }
 

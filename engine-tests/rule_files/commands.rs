@@ -83,7 +83,7 @@ fn a_game_opens_without_its_file_and_its_name_stays_text() {
     assert_eq!(pgn.matches(r#"[Variant "<b>\"]{x} \\"]"#).count(), 2, "{pgn}");
     assert_eq!(pgn.matches("[Termination ").count(), 2, "{pgn}");
     for written in pgn.split("[Event \"?\"]").skip(1) {
-        let mut game = Game::under(rule_file::parse(&rules).unwrap());
+        let mut game = Game::new(rule_file::parse(&rules).unwrap());
         play_score(&mut game, written).unwrap();
         // A few games end in mate before --maxmoves stops them.
         let ending = if game.outcome().is_some() { "normal" } else { "adjudication" };

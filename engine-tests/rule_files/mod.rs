@@ -32,8 +32,8 @@ fn folder() -> Folder {
 }
 
 fn game(rules: RuleSet, fen: &str) -> Game {
-    let start = notation::parse_fen_under(rules, fen, CastlingMode::Standard).unwrap();
-    Game::from_position_under(rules, start)
+    let start = notation::parse_fen(rules, fen, CastlingMode::Standard).unwrap();
+    Game::from_position(rules, start)
 }
 
 #[test]
@@ -44,11 +44,11 @@ fn a_built_in_game_printed_and_renamed_has_the_same_perft_and_refusals() {
         let renamed = printed.replace(&format!("name = \"{variant}\""), "name = \"copy\"");
         let copy = rule_file::parse(&renamed).unwrap();
         assert_eq!(copy.fingerprint(), RuleSet::from(variant).fingerprint());
-        assert_eq!(perft(&Position::start_under(copy), 3), perft(&Position::start(variant), 3));
+        assert_eq!(perft(&Position::start(copy), 3), perft(&Position::start(variant), 3));
 
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..10 {
-            let mut games = [Game::new(variant), Game::under(copy)];
+            let mut games = [Game::new(variant), Game::new(copy)];
             while games[0].position().is_drop_phase()
                 && let Some(drop) = rng.choice(games[0].position().legal_moves())
             {
@@ -79,7 +79,7 @@ fn a_file_borrows_the_network_that_suits_its_zones_whatever_its_base() {
     ] {
         let rules = rule_file::parse(&format!("name = 'x'\n{keys}")).unwrap();
         let values = [rules, like.into()].map(|rules| {
-            let mut game = Game::under(rules);
+            let mut game = Game::new(rules);
             notation::play_score(&mut game, "Kg1 Qd8 Ra1").unwrap();
             engine.evaluate(game.position())
         });
@@ -90,7 +90,7 @@ fn a_file_borrows_the_network_that_suits_its_zones_whatever_its_base() {
 #[test]
 fn the_most_drops_that_a_file_can_allow_are_listed_and_ranked() {
     let text = "name = 'all'\nbase = 'randomopening'\nzones.pawn = [2, 3, 4, 5, 6, 7]";
-    let game = Game::under(rule_file::parse(text).unwrap());
+    let game = Game::new(rule_file::parse(text).unwrap());
     let ranking = Engine::new().rank(&game, &Limits::depth(2), &Control::new(), |_| {});
     assert_eq!([game.position().legal_moves().len(), ranking.lines.len()], [368; 2]);
 }
@@ -120,7 +120,7 @@ fn the_search_knows_that_black_moves_again_after_the_last_drop() {
 #[test]
 fn without_look_ahead_the_engine_keeps_out_of_dead_ends_by_itself() {
     let text = "name = 'x'\nbase = 'equinox'\nzones.pawn = [2]\nplay.look-ahead = false";
-    let game = Game::under(rule_file::parse(text).unwrap());
+    let game = Game::new(rule_file::parse(text).unwrap());
     let ranking = Engine::new().rank(&game, &Limits::depth(1), &Control::new(), |_| {});
     // A rook, bishop or knight on the second rank takes a pawn's only square.
     let (sound, doomed) = ranking.lines.split_at(ranking.lines.len() - 3 * 8);
@@ -138,7 +138,7 @@ fn a_fen_is_held_to_the_files_army_and_bans() {
         (duel, "r5k1/6pp/8/8/8/8/5PPP/K6R[p] b", "king-attacked"),
         (skirmish, "8/8/8/r7/8/8/8/R7[KQBNPPPPPkqbnppppp] w", "attacks"),
     ] {
-        let error = notation::parse_fen_under(rules, fen, CastlingMode::Standard).unwrap_err();
+        let error = notation::parse_fen(rules, fen, CastlingMode::Standard).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
     // Black may drop into an attack, and may start play in a check that no move could give.

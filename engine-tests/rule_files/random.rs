@@ -161,11 +161,11 @@ fn compare(position: &Position, board: &[Man], role: Role, reading: &Reading, se
 }
 
 fn play_through(rules: RuleSet, reading: &Reading, rng: &mut Rng, seen: &mut Seen) {
-    let (mut game, mut board) = (Game::under(rules), reading.start());
+    let (mut game, mut board) = (Game::new(rules), reading.start());
     while game.position().is_drop_phase() {
         let position = game.position().clone();
         let fen = notation::fen(&position);
-        let reread = notation::parse_fen_under(rules, &fen, CastlingMode::Standard);
+        let reread = notation::parse_fen(rules, &fen, CastlingMode::Standard);
         assert_eq!(reread.as_ref(), Ok(&position), "{reading:?}");
 
         let Some(drop) = rng.choice(position.legal_moves()) else {
@@ -197,7 +197,7 @@ fn play_through(rules: RuleSet, reading: &Reading, rng: &mut Rng, seen: &mut See
     assert_eq!(chess.turn().is_white(), reading.white_first);
     assert_eq!(chess.fullmoves().get() as usize, reading.army.len() + 1);
     let fen = notation::fen(game.position());
-    let reread = notation::parse_fen_under(rules, &fen, CastlingMode::Standard);
+    let reread = notation::parse_fen(rules, &fen, CastlingMode::Standard);
     assert_eq!(reread.as_ref(), Ok(game.position()), "{reading:?}");
 }
 

@@ -29,7 +29,7 @@ pub(super) async fn of_side(Body(request): Body<OfSide>) -> Result<Json<Value>, 
     if !game.position().hand(color).is_empty() {
         return Err(unfinished("has not finished placing"));
     }
-    let given = Position::start_under(game.rules()).board().occupied();
+    let given = Position::start(game.rules()).board().occupied();
     let standing = game.start().board().iter().filter(|&(square, _)| !given.contains(square));
     let dropped = game.plies().filter_map(|(position, mv)| match mv {
         Move::Put { role, to } => Some((to, role.of(position.turn()))),

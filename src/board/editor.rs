@@ -47,7 +47,7 @@ pub(super) async fn arrange(Body(request): Body<Arrangement>) -> Result<Json<Arr
         let letters = |piece: Piece| piece.char().to_string().repeat(held(piece).into());
         format!("{board}[{}]", view::pieces().map(letters).collect::<String>())
     };
-    let (fen, fault) = match notation::parse_fen_under(rules, &fen, CastlingMode::Standard) {
+    let (fen, fault) = match notation::parse_fen(rules, &fen, CastlingMode::Standard) {
         Ok(_) if request.turn.is_none() && hands.iter().all(|hand| hand.is_empty()) => {
             (fen, Some("both hands are empty, so choose the side to move".to_owned()))
         }
@@ -92,7 +92,7 @@ fn misplaced(
     board: Board,
     hands: ByColor<Hand>,
 ) -> Option<(Square, Option<String>)> {
-    let start = Setup::start_under(rules)?;
+    let start = Setup::start(rules)?;
     let stray = board.iter().find(|&(square, piece)| !start.zone(piece).contains(square));
     match Setup::validated(rules, board, hands) {
         Err(SetupFault::Misplaced(_, square, _)) => Some((square, None)),

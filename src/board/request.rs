@@ -69,11 +69,11 @@ impl GameMoves {
     pub(super) fn replay(&self) -> Result<Game, ApiError> {
         let rules = parse_variant(&self.variant)?;
         let start = match &self.fen {
-            Some(fen) => notation::parse_fen_under(rules, fen, CastlingMode::Standard)
+            Some(fen) => notation::parse_fen(rules, fen, CastlingMode::Standard)
                 .map_err(|error| ApiError::refused("fen", error))?,
-            None => Position::start_under(rules),
+            None => Position::start(rules),
         };
-        let mut game = Game::from_position_under(rules, start);
+        let mut game = Game::from_position(rules, start);
         for token in &self.moves {
             play(&mut game, token, notation::parse_move)?;
         }

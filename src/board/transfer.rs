@@ -44,7 +44,7 @@ impl From<Record> for Imported {
     fn from(mut record: Record) -> Self {
         let lines = Lines::take(&mut record);
         let Record { game, tags, result, ending: closing, .. } = record;
-        let is_usual_start = *game.start() == Position::start_under(game.rules());
+        let is_usual_start = *game.start() == Position::start(game.rules());
         let reason = closing.clone().or(game.outcome().map(|outcome| outcome.to_string()));
         let reason = reason.unwrap_or_else(|| "The game ended here".to_owned());
         Self {

@@ -42,7 +42,7 @@ impl SelfplayArgs {
             ..self.engine.options([&self.variant])
         })?;
         let limits = self.limits.or_movetime(DEFAULT_MILLISECONDS);
-        let (mut game, mut annotations) = (Game::under(self.variant.rules), Vec::new());
+        let (mut game, mut annotations) = (Game::new(self.variant.rules), Vec::new());
         while game.outcome().is_none() {
             let report = engine.search(&game, &limits, &Control::new(), |_| {});
             let line = report.lines.first().ok_or("the search found no move")?;

@@ -42,7 +42,7 @@ pub(super) fn rules(input: &[u8]) {
     };
     assert_eq!(rule_file::parse(&rule_file::text(&rules)), Ok(rules));
     assert!(!rule_file::sentences(&rules).is_empty());
-    let (mut game, mut rng) = (Game::under(rules), fastrand::Rng::with_seed(rules.fingerprint()));
+    let (mut game, mut rng) = (Game::new(rules), fastrand::Rng::with_seed(rules.fingerprint()));
     while game.moves().len() < 34
         && let Some(mv) = rng.choice(game.position().legal_moves())
     {

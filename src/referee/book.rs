@@ -8,7 +8,7 @@ use fastrand::Rng;
 use shakmaty::{ByColor, CastlingMode, Move, Position as _};
 use tabiya_rules::FixedSetup;
 use tabiya_rules::notation::pgn::Reader;
-use tabiya_rules::notation::{epd_position, fen, parse_fen, parse_fen_under, text};
+use tabiya_rules::notation::{epd_position, fen, parse_fen, text};
 use tabiya_rules::{Game, Position, RuleSet, Variant};
 
 use super::Error;
@@ -160,8 +160,8 @@ impl Openings {
     }
 
     fn replay(&self, line: &Line) -> Result<Game, String> {
-        let start = parse_fen_under(self.variant, &line.fen, self.castling);
-        let mut game = Game::from_position_under(self.variant, start.map_err(|it| it.to_string())?);
+        let start = parse_fen(self.variant, &line.fen, self.castling);
+        let mut game = Game::from_position(self.variant, start.map_err(|it| it.to_string())?);
         let played = line.moves.iter().try_for_each(|&mv| game.play(mv));
         played.map_err(|error| format!("in {}, {error}", self.variant))?;
         Ok(game)
@@ -198,10 +198,8 @@ impl Openings {
     ) -> Game {
         let mut game = match index.wrapping_add(self.skipped).checked_rem(self.lines.len() as u64) {
             Some(at) => self.replay(&self.lines[at as usize]).expect("it was replayed on loading"),
-            None if self.castling.is_chess960() => {
-                Game::from_position_under(self.variant, chess960(rng))
-            }
-            None => Game::under(self.variant),
+            None if self.castling.is_chess960() => Game::from_position(self.variant, chess960(rng)),
+            None => Game::new(self.variant),
         };
         for _ in 0..self.random_plies {
             let position = game.position();

@@ -37,7 +37,7 @@ pub fn document(found: &Puzzles) -> Document {
 /// One game for each puzzle: its position, and the answer as its only move.
 pub fn pgn(found: &Puzzles) -> String {
     let record = |(number, puzzle): (usize, &Puzzle)| {
-        let mut game = Game::from_position_under(puzzle.variant, puzzle.position.clone());
+        let mut game = Game::from_position(puzzle.variant, puzzle.position.clone());
         game.play(puzzle.answer.mv).expect("a searched move is legal");
         let mut record = Record::new(game);
         record.set_tag("Event", format!("Puzzle {number}"));

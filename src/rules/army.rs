@@ -22,7 +22,7 @@ impl FixedSetup {
     /// the rules refuse even so.
     pub fn check(&self, variant: RuleSet) -> Result<(), String> {
         self.check_numbers(variant)?;
-        let mut position = Position::start_under(variant);
+        let mut position = Position::start(variant);
         let mut left = self.drops.clone();
         left.retain(|&(role, to)| position.board().piece_at(to) != Some(role.of(Color::White)));
         if left.len() < position.hand(Color::White).len() {

@@ -41,6 +41,11 @@ const RANDOM_OPENING: DropRules = DropRules {
     ..NO_DROPS
 };
 
+// The quotas that Equinox's own look-ahead counts on.
+pub(super) const THIRD_RANK_PAWNS: u8 = 3;
+pub(super) const FOURTH_RANK_PAWNS: u8 = 2;
+pub(super) const ADVANCED_PIECES: u8 = 4;
+
 pub(super) const EQUINOX: DropRules = DropRules {
     army: Hand::ARMY,
     zones: ByRole {
@@ -49,11 +54,11 @@ pub(super) const EQUINOX: DropRules = DropRules {
         ..zones(Ranks::span(2, 4), Ranks::span(1, 4))
     },
     quotas: {
-        let (mut quotas, most) = ([None; MOST_QUOTAS], Quotas::FULL);
-        let advanced = Quota::new(Roles::PIECES, Ranks::span(2, 4), most.advanced_pieces as u8);
-        quotas[0] = Some(Quota::new(Roles::PAWNS, Ranks::only(3), most.third_rank_pawns as u8));
-        quotas[1] = Some(Quota::new(Roles::PAWNS, Ranks::only(4), most.fourth_rank_pawns as u8));
-        quotas[2] = Some(Quota::new(Roles::PIECES, Ranks::only(4), most.fourth_rank_pieces as u8));
+        let mut quotas = [None; MOST_QUOTAS];
+        let advanced = Quota::new(Roles::PIECES, Ranks::span(2, 4), ADVANCED_PIECES);
+        quotas[0] = Some(Quota::new(Roles::PAWNS, Ranks::only(3), THIRD_RANK_PAWNS));
+        quotas[1] = Some(Quota::new(Roles::PAWNS, Ranks::only(4), FOURTH_RANK_PAWNS));
+        quotas[2] = Some(Quota::new(Roles::PIECES, Ranks::only(4), 1));
         quotas[3] = Some(Quota { rule: Rule::FirstRank, ..advanced });
         quotas
     },
@@ -72,28 +77,4 @@ pub(super) const PLACEMENT: DropRules = DropRules {
 
 const fn zones(pawn: Ranks, piece: Ranks) -> ByRole<Ranks> {
     ByRole { pawn, knight: piece, bishop: piece, rook: piece, queen: piece, king: piece }
-}
-
-/// How many more men each of Equinox's limited areas takes. "Piece" means a non-pawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Quotas {
-    /// Pawns on the side's third rank.
-    pub third_rank_pawns: u32,
-    /// Pawns on the side's fourth rank.
-    pub fourth_rank_pawns: u32,
-    /// Pieces on the side's fourth rank.
-    pub fourth_rank_pieces: u32,
-    /// Pieces anywhere off the side's first rank.
-    pub advanced_pieces: u32,
-}
-
-impl Quotas {
-    /// What a side starts with.
-    pub const FULL: Self = Self {
-        third_rank_pawns: 3,
-        fourth_rank_pawns: 2,
-        fourth_rank_pieces: 1,
-        advanced_pieces: 4,
-    };
 }

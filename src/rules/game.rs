@@ -21,25 +21,16 @@ pub struct Game {
 }
 
 impl Game {
-    /// A game at the variant's start.
-    pub fn new(variant: Variant) -> Self {
-        Self::under(variant.into())
-    }
-
-    /// As [`new`](Self::new), under any rules.
-    pub fn under(rules: RuleSet) -> Self {
-        Self::from_position_under(rules, Position::start_under(rules))
+    /// A game at the start of a [`Variant`], or of any other [`RuleSet`].
+    pub fn new(rules: impl Into<RuleSet>) -> Self {
+        let rules = rules.into();
+        Self::from_position(rules, Position::start(rules))
     }
 
     /// A game that starts from any position. An unfinished setup keeps its own rules.
-    pub fn from_position(variant: Variant, start: Position) -> Self {
-        Self::from_position_under(variant.into(), start)
-    }
-
-    /// As [`from_position`](Self::from_position), under any rules.
-    pub fn from_position_under(rules: RuleSet, start: Position) -> Self {
+    pub fn from_position(rules: impl Into<RuleSet>, start: Position) -> Self {
         Self {
-            rules: start.setup().map_or(rules, |setup| *setup.rules()),
+            rules: start.setup().map_or(rules.into(), |setup| *setup.rules()),
             keys: vec![key::of(&start)],
             position: start.clone(),
             start,
@@ -100,7 +91,7 @@ impl Game {
     pub fn set_castling_after_drops(&mut self, earns_castling: bool) -> Result<(), IllegalMove> {
         let Some(mut setup) = self.start.setup().cloned() else { return Ok(()) };
         setup.set_earns_castling(earns_castling);
-        let mut replayed = Self::from_position_under(self.rules, Position::Drops(setup));
+        let mut replayed = Self::from_position(self.rules, Position::Drops(setup));
         self.moves.iter().try_for_each(|&mv| replayed.play(mv))?;
         *self = replayed;
         Ok(())

@@ -24,7 +24,6 @@ mod variant;
 
 pub use army::{FixedSetup, nearest_drop};
 pub use bans::Rule;
-pub use built_in::Quotas;
 pub(crate) use drop_rules::{Allow, DropRules, MOST_QUOTAS};
 pub use drop_rules::{Castling, Quota};
 pub use flat_move::FlatMove;

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use shakmaty::{Board, Chess, Color, KnownOutcome, Move, Position as _, Role, Square};
 
-use super::{Hand, MoveList, Outcome, Rule, RuleSet, Setup, Variant};
+use super::{Hand, MoveList, Outcome, Rule, RuleSet, Setup};
 
 /// A position in either phase.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,14 +16,9 @@ pub enum Position {
 }
 
 impl Position {
-    /// Where a game of this variant starts.
-    pub fn start(variant: Variant) -> Self {
-        Self::start_under(variant.into())
-    }
-
-    /// As [`start`](Self::start), under any rules.
-    pub fn start_under(rules: RuleSet) -> Self {
-        Setup::start_under(rules).map_or_else(|| Self::Play(Chess::new()), Self::Drops)
+    /// Where a game under these rules starts.
+    pub fn start(rules: impl Into<RuleSet>) -> Self {
+        Setup::start(rules).map_or_else(|| Self::Play(Chess::new()), Self::Drops)
     }
 
     /// The unfinished setup, during the drop phase.

@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Board, ByColor, Color, File, Piece, Role, Square};
 
 use super::bans::{Bans, Rule, unavoidable_attacker};
-use super::{Hand, Position, Quota, Quotas, RuleSet, Variant, built_in, play};
+use super::{Hand, Position, Quota, RuleSet, Variant, play};
 
 /// A position of the drop phase: a board that may lack kings, and at least one piece in hand.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,13 +34,9 @@ pub enum SetupFault {
 }
 
 impl Setup {
-    /// The position before the first drop, if the variant has drops.
-    pub fn start(variant: Variant) -> Option<Self> {
-        Self::start_under(variant.into())
-    }
-
-    /// As [`start`](Self::start), under any rules.
-    pub fn start_under(rules: RuleSet) -> Option<Self> {
+    /// The position before the first drop, if the rules have drops.
+    pub fn start(rules: impl Into<RuleSet>) -> Option<Self> {
+        let rules = rules.into();
         let mut setup = Self::empty(rules);
         for color in Color::ALL.into_iter().filter(|_| rules.drops().has_placed_pawns) {
             for square in setup.zone(color.pawn()) {
@@ -80,7 +76,7 @@ impl Setup {
         board: Board,
         hands: ByColor<Hand>,
     ) -> Result<Self, SetupFault> {
-        let start = Self::start_under(rules).ok_or(SetupFault::NoDropPhase)?;
+        let start = Self::start(rules).ok_or(SetupFault::NoDropPhase)?;
         let men = rules.drops().men();
         for piece in Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| role.of(color))) {
             let held = usize::from(hands[piece.color].count(piece.role));
@@ -165,18 +161,6 @@ impl Setup {
     /// The move number, from 1.
     pub fn move_number(&self) -> u32 {
         (2 * self.rules.drops().army.len() - self.drops_left()) as u32 / 2 + 1
-    }
-
-    /// What is left of a side's quotas, if they are Equinox's.
-    pub fn quotas_left(&self, color: Color) -> Option<Quotas> {
-        let quotas = self.rules.drops().quotas;
-        let left = |index: usize| quotas[index].map_or(0, |it| it.left(&self.board, color).into());
-        (quotas == built_in::EQUINOX.quotas).then(|| Quotas {
-            third_rank_pawns: left(0),
-            fourth_rank_pawns: left(1),
-            fourth_rank_pieces: left(2),
-            advanced_pieces: left(3),
-        })
     }
 
     /// Each quota, with how many more men it takes of this side's.

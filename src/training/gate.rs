@@ -57,7 +57,7 @@ impl Gate {
     }
 
     fn pair(&self, rules: RuleSet, engines: &mut [Engine; 2], seed: u64) -> Fallible<f32> {
-        let (mut opening, mut rng) = (Game::under(rules), Rng::with_seed(seed));
+        let (mut opening, mut rng) = (Game::new(rules), Rng::with_seed(seed));
         for _ in 0..RANDOM_PLIES {
             rng.choice(opening.position().legal_moves())
                 .filter(|mv| mv.is_put())

@@ -60,7 +60,7 @@ fn list_drops<S: Serializer>(army: &FixedSetup, to: S) -> Result<S::Ok, S::Error
 /// The game after both armies have made what drops they can.
 fn deploy(variant: RuleSet, side: Color, army: &FixedSetup, opponent: &FixedSetup) -> Game {
     let armies = ByColor::new_with(|color| if color == side { army } else { opponent });
-    let mut game = Game::under(variant);
+    let mut game = Game::new(variant);
     while let Some(drop) =
         game.position().setup().and_then(|setup| armies[setup.turn()].choose(setup))
     {
@@ -100,7 +100,7 @@ impl Analyst<'_> {
         army: &FixedSetup,
         rng: &mut Rng,
     ) -> Option<Game> {
-        let mut game = Game::under(variant);
+        let mut game = Game::new(variant);
         while let Some(setup) = game.position().setup().filter(|_| game.outcome().is_none()) {
             let drop = if setup.turn() == side {
                 army.choose(setup)?

@@ -78,7 +78,7 @@ impl Panel {
         points.truncate(MOST_POINTS);
 
         // Some variants start with men on the board.
-        let start = Position::start_under(variant);
+        let start = Position::start(variant);
         let given = start.board().iter().filter(|(_, man)| man.color.is_white());
         let dropped = army.drops.iter().map(|&(role, to)| (to, role.of(Color::White)));
         let board: shakmaty::Board = given.chain(dropped).collect();

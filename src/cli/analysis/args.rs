@@ -44,7 +44,7 @@ impl PositionArgs {
         match pgn::read_one(self.fen.as_deref(), self.moves.as_deref().unwrap_or_default(), variant)
         {
             Ok(Some(record)) => Ok(record.game),
-            Ok(None) => Ok(Game::under(variant.ok_or_else(|| ask("there is no position"))?)),
+            Ok(None) => Ok(Game::new(variant.ok_or_else(|| ask("there is no position"))?)),
             Err(fault @ Fault::MissingVariant(_)) => Err(ask(&fault.to_string()).into()),
             Err(fault) => Err(format!("{fault} ({})", fault.code()).into()),
         }

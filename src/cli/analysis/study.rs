@@ -44,7 +44,7 @@ impl ExploreArgs {
             let asked = if self.position.is_given() {
                 self.position.game(Some(variant))?
             } else {
-                Game::under(variant)
+                Game::new(variant)
             };
             let mut explorer = Explorer::new(asked.rules());
             for record in std::iter::once(first).chain(games.by_ref().flatten().map(|game| game.1))

@@ -29,8 +29,5 @@ pub(super) fn variants(settings: &Settings) -> String {
 
 /// Teaches XBoard a variant's board. Only in bughouse do captured men stay out of the hands.
 pub(super) fn setup(variant: RuleSet) -> String {
-    format!(
-        "setup (PNBRQKpnbrqk) 8x8+6_bughouse {}",
-        notation::fen(&Position::start_under(variant))
-    )
+    format!("setup (PNBRQKpnbrqk) 8x8+6_bughouse {}", notation::fen(&Position::start(variant)))
 }

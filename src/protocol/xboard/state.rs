@@ -129,7 +129,7 @@ impl GameState {
         self.castling = CastlingMode::from_chess960(is_960);
         let variant =
             if is_960 { Ok(Variant::Chess.into()) } else { self.settings.game_named(name) };
-        self.start(variant.map(Game::under));
+        self.start(variant.map(Game::new));
         if !self.is_stale && self.game.rules().has_drops() {
             send(features::setup(self.game.rules()));
         }
@@ -137,8 +137,8 @@ impl GameState {
 
     fn set_board(&mut self, fen: &str) {
         let variant = self.game.rules();
-        let start = notation::parse_fen_under(variant, fen, self.castling);
-        let game = start.map(|start| Game::from_position_under(variant, start));
+        let start = notation::parse_fen(variant, fen, self.castling);
+        let game = start.map(|start| Game::from_position(variant, start));
         self.start(game.map_err(|error| format!("Illegal position: {error}")));
     }
 

@@ -68,7 +68,7 @@ pub(super) fn candidates(
 
 /// `None` if a side runs out of drops.
 fn steered(engine: &mut Engine, rules: RuleSet, drops: u32, rng: &mut Rng) -> Option<Game> {
-    let (mut game, aim) = (Game::under(rules), rng.i32(-FURTHEST_AIM..=FURTHEST_AIM));
+    let (mut game, aim) = (Game::new(rules), rng.i32(-FURTHEST_AIM..=FURTHEST_AIM));
     for _ in 0..drops {
         let mut choices = game.position().legal_moves().to_vec();
         shuffle(&mut choices, rng);

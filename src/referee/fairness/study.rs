@@ -25,7 +25,7 @@ pub fn play(
     let indices = own.chunks(turn).flat_map(|games| {
         (0..count).flat_map(move |place| games.iter().map(move |game| game * count + place))
     });
-    run.play(series, indices, |series, _| Game::under(series.game.rules), listener)
+    run.play(series, indices, |series, _| Game::new(series.game.rules), listener)
 }
 
 #[derive(Debug, Serialize)]

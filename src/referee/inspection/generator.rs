@@ -20,7 +20,7 @@ pub(super) fn check(session: &mut UciSession, variant: RuleSet) -> Result<Findin
     }
     let mut positions = 0;
     for seed in 0..GAMES {
-        let (mut game, mut rng) = (Game::under(variant), Rng::with_seed(seed));
+        let (mut game, mut rng) = (Game::new(variant), Rng::with_seed(seed));
         let drops = game.position().setup().map_or(0, tabiya_rules::Setup::drops_left);
         while game.moves().len() < drops + PLIES_OF_PLAY && game.outcome().is_none() {
             let is_deep = seed == 0 && game.moves().len().is_multiple_of(10);

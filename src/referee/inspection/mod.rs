@@ -155,8 +155,7 @@ impl Inspection<'_> {
         let start = openings.start(0, ByColor::default(), &mut rng).position().clone();
         let seats = ByColor::new_with(|side| usize::from(side != color));
         let mut referee = terms.referee(&[&stranger, &opponent]);
-        let played =
-            referee.play(Game::from_position_under(variant, start), seats, &mut rng, |_| {})?;
+        let played = referee.play(Game::from_position(variant, start), seats, &mut rng, |_| {})?;
         let Ending::Forfeit(culprit, fault) = played.ending else { return Ok(None) };
         let advice = match fault {
             Fault::Resignation => return Ok(None),
@@ -204,7 +203,7 @@ fn duties(variant: RuleSet) -> Duties {
 }
 
 fn try_stop(session: &mut UciSession, variant: RuleSet) -> Result<Finding, Fault> {
-    let game = Game::under(variant);
+    let game = Game::new(variant);
     let best = session.interrupt(&game)?;
     Ok(match parse_uci(game.position(), &best) {
         Ok(_) => Finding::Passed("it listens while it searches".to_owned()),

@@ -2,7 +2,8 @@
 
 use shakmaty::{Bitboard, Color, Piece, Role, Square};
 
-use crate::{Quotas, Setup};
+use crate::Setup;
+use crate::built_in::{ADVANCED_PIECES, FOURTH_RANK_PAWNS, THIRD_RANK_PAWNS};
 
 pub(super) fn dead_ends(setup: &Setup, Piece { color, role }: Piece, among: Bitboard) -> Bitboard {
     let army = Army::of(setup, color);
@@ -53,17 +54,6 @@ impl Army {
         (u32::from_le_bytes(self.pieces) >> 8).count_ones()
     }
 
-    fn quotas_left(self) -> Quotas {
-        let full = Quotas::FULL;
-        let less = |quota: u32, rank: u8| quota.saturating_sub(rank.count_ones());
-        Quotas {
-            third_rank_pawns: less(full.third_rank_pawns, self.pawns[2]),
-            fourth_rank_pawns: less(full.fourth_rank_pawns, self.pawns[3]),
-            fourth_rank_pieces: less(full.fourth_rank_pieces, self.pieces[3]),
-            advanced_pieces: full.advanced_pieces.saturating_sub(self.advanced_pieces()),
-        }
-    }
-
     /// The exact dead-end test. The first rank has a square for every piece, so only the pawns and
     /// the rook rule can make an army impossible, and the two never compete for a square.
     fn can_finish(self) -> bool {
@@ -77,18 +67,20 @@ impl Army {
             return true;
         }
         let (need_fourth, need_third) = (pushed & self.pieces[2], pushed & self.pieces[3]);
-        let left = self.quotas_left();
+        let left = |quota: u8, rank: u8| u32::from(quota).saturating_sub(rank.count_ones());
+        let third = left(THIRD_RANK_PAWNS, self.pawns[2]);
+        let fourth = left(FOURTH_RANK_PAWNS, self.pawns[3]);
         need_fourth & need_third == 0
-            && need_third.count_ones() <= left.third_rank_pawns
-            && need_fourth.count_ones() <= left.fourth_rank_pawns
-            && pushed.count_ones() <= left.third_rank_pawns + left.fourth_rank_pawns
+            && need_third.count_ones() <= third
+            && need_fourth.count_ones() <= fourth
+            && pushed.count_ones() <= third + fourth
     }
 
     fn rooks_can_part(self) -> bool {
         // With one rook advanced, the first rank has a spare square on another file. If one may
         // still advance, some file has no piece, and so has room for both that rook and its pawn.
         let has_advanced_rook = self.rooks[1..] != [0; 3];
-        if has_advanced_rook || self.advanced_pieces() < Quotas::FULL.advanced_pieces {
+        if has_advanced_rook || self.advanced_pieces() < ADVANCED_PIECES.into() {
             return true;
         }
         let (placed, open) = (self.rooks[0], !self.pieces[0]);

@@ -6,7 +6,7 @@ use shakmaty::{Position as _, PositionErrorKinds};
 
 use super::punctuation::is_dash;
 use super::{names, refusal};
-use crate::{Hand, Position, RuleSet, Setup, SetupFault, Variant, play};
+use crate::{Hand, Position, RuleSet, Setup, SetupFault, play};
 
 /// Why a FEN was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,19 +56,14 @@ fn play_fen(chess: &Chess) -> String {
 /// operations may follow.
 ///
 /// `mode` says whether `KQkq` may name Chess960 rights; file letters always may.
-pub fn parse_fen(variant: Variant, text: &str, mode: CastlingMode) -> Result<Position, FenError> {
-    parse_fen_under(variant.into(), text, mode)
-}
-
-/// As [`parse_fen`], under any rules.
-pub fn parse_fen_under(
-    rules: RuleSet,
+pub fn parse_fen(
+    rules: impl Into<RuleSet>,
     text: &str,
     mode: CastlingMode,
 ) -> Result<Position, FenError> {
     let is_epd = text.contains(';') && !text.trim().contains(['\r', '\n']);
     let of_epd = is_epd.then(|| super::epd_position(text));
-    parse(rules, &of_epd.as_deref().unwrap_or(text).replace(is_dash, "-"), mode)
+    parse(rules.into(), &of_epd.as_deref().unwrap_or(text).replace(is_dash, "-"), mode)
         .map_err(|cause| FenError { fen: text.to_owned(), cause })
 }
 

@@ -18,7 +18,7 @@ pub mod text;
 
 pub use diagram::diagram;
 pub use epd::epd_position;
-pub use fen::{FenError, fen, parse_fen, parse_fen_under};
+pub use fen::{FenError, fen, parse_fen};
 pub use illegal::explain_error;
 pub use line::{move_label, spell_line, spell_moves};
 pub(crate) use moves::drop_parts;

@@ -34,7 +34,7 @@ pub(super) fn play(
 ) -> Result<(), (usize, ScoreError)> {
     // At the variant's start, a later number than 1 shows that the first moves are missing.
     let starts_late = plies.first().and_then(|ply| ply.number).is_some_and(|first| first.value > 1)
-        && *game.position() == Position::start_under(game.rules());
+        && *game.position() == Position::start(game.rules());
     let mut numbering = Numbering { offset: starts_late.then_some(0), ..Numbering::default() };
     for (index, ply) in plies.iter().enumerate() {
         let numbered = numbering.check(game.position(), ply.number).map_err(|slip| {

@@ -127,7 +127,7 @@ impl Recipe {
         rng: &mut Rng,
     ) -> Fallible<(Game, Vec<Turn>)> {
         let straying = ByColor::new_with(|_| STRAYING[rng.usize(..STRAYING.len())]);
-        let (mut game, mut turns) = (Game::under(rules), Vec::new());
+        let (mut game, mut turns) = (Game::new(rules), Vec::new());
         while let Position::Drops(setup) = game.position().clone() {
             let is_last = setup.drops_left() <= self.last_drops.into();
             let limits = Limits::nodes(if is_last { self.last_nodes } else { self.turn_nodes });

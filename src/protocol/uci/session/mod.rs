@@ -43,7 +43,7 @@ impl Session {
         let settings = Settings::default();
         Self {
             engine: SharedEngine::default(),
-            game: Game::under(settings.variant),
+            game: Game::new(settings.variant),
             settings,
             is_stale: false,
             uses_place: false,
@@ -173,7 +173,7 @@ impl Session {
     }
 
     fn start_afresh(&mut self) {
-        self.game = self.game_from(Position::start_under(self.settings.variant));
+        self.game = self.game_from(Position::start(self.settings.variant));
         self.is_stale = false;
     }
 
@@ -181,16 +181,14 @@ impl Session {
         if let Position::Drops(setup) = &mut start {
             setup.set_earns_castling(self.settings.castling_after_drops != Some(false));
         }
-        Game::from_position_under(self.settings.variant, start)
+        Game::from_position(self.settings.variant, start)
     }
 
     fn replay(&self, fen: Option<&str>, moves: &str) -> Result<Game, String> {
         let Settings { variant, castling, .. } = self.settings;
-        let start = fen.map(|fen| notation::parse_fen_under(variant, fen, castling)).transpose();
+        let start = fen.map(|fen| notation::parse_fen(variant, fen, castling)).transpose();
         let mut game = self.game_from(
-            start
-                .map_err(|error| error.to_string())?
-                .unwrap_or_else(|| Position::start_under(variant)),
+            start.map_err(|error| error.to_string())?.unwrap_or_else(|| Position::start(variant)),
         );
         for token in moves.split_whitespace() {
             notation::play_token(&mut game, token, notation::parse_uci).map_err(|cause| {

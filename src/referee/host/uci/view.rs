@@ -70,7 +70,7 @@ impl View {
     fn new(variant: RuleSet, start: &Position, moves: &[Move]) -> Self {
         let castling = CastlingMode::from_chess960(needs_chess960(start));
         let moves = listed("moves", moves, castling);
-        let position = if *start == Position::start_under(variant) {
+        let position = if *start == Position::start(variant) {
             format!("position startpos{moves}")
         } else {
             format!("position fen {}{moves}", fen(start))

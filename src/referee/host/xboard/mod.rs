@@ -86,7 +86,7 @@ impl XBoardSession {
         }
         let pondering = if self.process.program.ponders { "hard" } else { "easy" };
         self.process.send(format!("force\npost\n{pondering}\n{}", words::limits(&limits)));
-        if *position != Position::start_under(variant) || needs_chess960(position) {
+        if *position != Position::start(variant) || needs_chess960(position) {
             self.set_board(position);
         }
         self.is_playing = false;
@@ -132,7 +132,7 @@ impl Session for XBoardSession {
 
     fn search(&mut self, game: &Game, allowance: &Allowance) -> Result<Answer, Fault> {
         let (start, moves) = if self.places && game.start().is_drop_phase() {
-            (Game::from_position_under(game.rules(), game.start().clone()), game.moves())
+            (Game::from_position(game.rules(), game.start().clone()), game.moves())
         } else {
             let (position, moves) = play_phase(game);
             (Game::from_position(Variant::Chess, position), moves)

@@ -6,7 +6,7 @@ use super::Fault;
 use super::error::Located;
 use super::transcript::Transcript;
 use crate::notation::numbering::{self, Ply};
-use crate::notation::{FenError, drop_parts, fen, parse_fen_under, parse_move};
+use crate::notation::{FenError, drop_parts, fen, parse_fen, parse_move};
 use crate::{Game, Position, RuleSet, Setup, Variant};
 
 /// How far a game got under some rules.
@@ -38,9 +38,9 @@ fn replay(
     let start = match transcript.tag("FEN") {
         Some(tag) => start(rules, &tag.value, mode)
             .map_err(|error| fail(None, tag.line, Fault::Fen(error)))?,
-        None => Position::start_under(rules),
+        None => Position::start(rules),
     };
-    let mut game = Game::from_position_under(rules, start);
+    let mut game = Game::from_position(rules, start);
     match numbering::play(&mut game, plies, parse_move) {
         Ok(()) => Ok(game),
         Err((index, error)) => Err(fail(Some(index), plies[index].line, Fault::Move(error))),
@@ -49,7 +49,7 @@ fn replay(
 
 /// Where no tag names the rules, a game of chess is Chess960 if only that backs all its `KQkq`.
 fn start(rules: RuleSet, text: &str, mode: Option<CastlingMode>) -> Result<Position, FenError> {
-    let usual = parse_fen_under(rules, text, mode.unwrap_or(CastlingMode::Standard))?;
+    let usual = parse_fen(rules, text, mode.unwrap_or(CastlingMode::Standard))?;
     let claimed =
         text.split_whitespace().nth(2).filter(|&rights| rights != "-").map_or(0, str::len);
     let has_all = |position: &Position| {
@@ -58,7 +58,7 @@ fn start(rules: RuleSet, text: &str, mode: Option<CastlingMode>) -> Result<Posit
     if mode.is_some() || rules.has_drops() || has_all(&usual) {
         return Ok(usual);
     }
-    Ok(parse_fen_under(rules, text, CastlingMode::Chess960).ok().filter(has_all).unwrap_or(usual))
+    Ok(parse_fen(rules, text, CastlingMode::Chess960).ok().filter(has_all).unwrap_or(usual))
 }
 
 /// Answers only if one variant fits. In PGN proper, though, no `Variant` tag means chess.

@@ -12,7 +12,7 @@ use super::token::{Kind, Token};
 use super::tokeniser::Tokens;
 use super::{DEEPEST_VARIATION, Fault, LONGEST_GAME};
 use crate::notation::numbering::{MoveNumber, Ply};
-use crate::notation::{names, parse_fen_under, rule_file};
+use crate::notation::{names, parse_fen, rule_file};
 use crate::{Game, RuleSet};
 
 const FIRST_MOVE: MoveNumber = MoveNumber { value: 1, marks_black: false };
@@ -115,7 +115,7 @@ impl Transcript {
     pub(in crate::notation) fn check_follows(&self, game: &Game) -> Result<(), Fault> {
         let rules = self.named_rules(Some(game.rules())).map_err(|(_, fault)| fault)?;
         let (variant, mode) = rules.unwrap_or((game.rules(), CastlingMode::Standard));
-        let start = self.tag("FEN").map(|tag| parse_fen_under(variant, &tag.value, mode));
+        let start = self.tag("FEN").map(|tag| parse_fen(variant, &tag.value, mode));
         match start.transpose().map_err(Fault::Fen)? {
             _ if variant != game.rules() => Err(Fault::OtherGame("Variant")),
             Some(start) if start.board() != game.position().board() => Err(Fault::OtherGame("FEN")),

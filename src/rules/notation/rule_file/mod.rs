@@ -5,7 +5,7 @@
 //! use tabiya_rules::Game;
 //!
 //! let rules = rule_file::parse("name = 'kings-and-pawns'\nbase = 'equinox'\narmy = 'KPPPP'")?;
-//! assert_eq!(Game::under(rules).position().legal_moves().len(), 8 + 24);
+//! assert_eq!(Game::new(rules).position().legal_moves().len(), 8 + 24);
 //! assert_eq!(rule_file::parse(&rule_file::text(&rules))?, rules);
 //! # Ok::<(), rule_file::RuleFileError>(())
 //! ```

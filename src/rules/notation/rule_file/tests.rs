@@ -126,7 +126,7 @@ fn the_fingerprint_is_fixed_and_knows_the_rules_alone() {
 
 #[test]
 fn pgn_carries_the_rules_and_numbers_blacks_second_turn() {
-    let mut game = Game::under(mine("army = 'KR'\nquotas = []\n[play]\nfirst = 'black'"));
+    let mut game = Game::new(mine("army = 'KR'\nquotas = []\n[play]\nfirst = 'black'"));
     play_score(&mut game, "1. Ke1 Ke8 2. Rh1 Ra8 3... O-O-O 4. O-O").unwrap();
     let written = Record::new(game.clone()).to_string();
     let tag = "[VariantRules \"{version=1, base='equinox', army='KR', quotas=[], play={first='black'}}\"]";
@@ -148,7 +148,7 @@ fn pgn_carries_the_rules_and_numbers_blacks_second_turn() {
 #[test]
 fn a_refusal_tells_the_files_own_rule() {
     let quota = "[[quotas]]\nmen = 'BN'\nranks = [1, 2, 4]\nmost = 1";
-    let mut game = Game::under(mine(&format!("allow.attacking-drops = false\n{quota}")));
+    let mut game = Game::new(mine(&format!("allow.attacking-drops = false\n{quota}")));
     play_score(&mut game, "1. Nb1 Nb8 2. e4").unwrap();
     let refusal = |drop| play_score(&mut game.clone(), drop).unwrap_err().cause().to_string();
     assert_eq!(refusal("Bc8"), "Black may have at most 1 bishop or knight on ranks 5, 7 and 8");
