@@ -25,7 +25,12 @@ pub struct Judgement {
 impl Analyst<'_> {
     /// Judges a legal drop or move against those in `among`, or against all if that is empty. A
     /// verdict never rests on the first look.
-    pub fn judge(&mut self, game: &Game, played: Move, among: &[Move]) -> Option<Judgement> {
+    pub fn compare_with_best(
+        &mut self,
+        game: &Game,
+        played: Move,
+        among: &[Move],
+    ) -> Option<Judgement> {
         let [first, second, third] = LOOKS;
         let suspicion = self.look(game, played, among, first)?;
         if !Verdict::is_near(suspicion.played.cost, DOUBTFUL) {

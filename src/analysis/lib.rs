@@ -1,6 +1,6 @@
 //! Ranks, judges and explains drops and moves, and studies armies and files of games.
 //!
-//! An [`Analyst`] answers one question, and a [`Panel`] many at once. Both block while they search,
+//! An [`Analyst`] answers one question, and an [`AnalystPool`] many at once. Both block while they search,
 //! and end early when their `Control` is stopped. What they return serialises as the JSON of
 //! `docs/analysis.md`.
 
@@ -16,8 +16,8 @@ mod finish;
 pub mod heat;
 mod json;
 mod judge;
-mod panel;
 pub mod players;
+mod pool;
 pub mod puzzles;
 mod ranking;
 mod review;
@@ -33,8 +33,8 @@ pub use evaluation::{Candidate, Evaluation, tenths};
 pub use explorer::{Explorer, Results};
 pub use facts::{Fact, Kind as FactKind};
 pub use heat::HeatMap;
-pub use panel::Panel;
 pub use players::{Players, player_name};
+pub use pool::AnalystPool;
 pub use puzzles::Puzzles;
 pub use ranking::Analysis;
 pub use review::{Review, Tallies, Turn};

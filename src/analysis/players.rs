@@ -14,7 +14,7 @@ use super::evaluation::tenths;
 use super::facts::Kind;
 use super::review::Turn;
 use super::verdict::Tally;
-use super::{Panel, json};
+use super::{AnalystPool, json};
 
 /// An error that is made so often recurs.
 const RECURRING: usize = 2;
@@ -90,7 +90,7 @@ impl Players {
     /// Judges the turns of the game's players, and tells each.
     pub fn add(
         &mut self,
-        panel: &mut Panel,
+        pool: &mut AnalystPool,
         number: usize,
         record: &Record,
         mut on_turn: impl FnMut(&Turn),
@@ -114,7 +114,7 @@ impl Players {
                 Some(None) => file.player.draws += 1,
                 None => {}
             }
-            for turn in panel.turns_of(side, game, &mut on_turn) {
+            for turn in pool.turns_of(side, game, &mut on_turn) {
                 file.add(number, &turn);
             }
         }

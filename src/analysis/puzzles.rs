@@ -10,7 +10,7 @@ use super::continuation::rewound;
 use super::evaluation::Candidate;
 use super::verdict::Verdict;
 use super::why::Why;
-use super::{Analyst, Panel, json};
+use super::{Analyst, AnalystPool, json};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Puzzle {
@@ -51,14 +51,14 @@ impl Puzzles {
     /// Calls `on_turn` as each turn is done.
     pub fn add(
         &mut self,
-        panel: &mut Panel,
+        pool: &mut AnalystPool,
         number: usize,
         game: &Game,
         mut on_turn: impl FnMut(),
     ) {
         let plies: Vec<usize> = (0..game.moves().len()).collect();
         let work = |analyst: &mut Analyst, &ply: &usize| analyst.find(number, game, ply);
-        for find in panel.answer(&plies, work, |_| on_turn()) {
+        for find in pool.answer(&plies, work, |_| on_turn()) {
             let Find::Mistake(puzzle) = find else { continue };
             self.mistakes += 1;
             let puzzle = puzzle.filter(|puzzle| self.positions.insert(key::of(&puzzle.position)));

@@ -11,7 +11,7 @@ use super::evaluation::Evaluation;
 use super::judge::Judgement;
 use super::verdict::{Tally, Verdict};
 use super::why::Why;
-use super::{Analyst, Panel, json};
+use super::{Analyst, AnalystPool, json};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Review {
@@ -53,7 +53,7 @@ pub struct Turn {
     pub why: Option<Why>,
 }
 
-impl Panel {
+impl AnalystPool {
     /// Tells each turn as it is judged. If stopped, it reviews the game that far.
     pub fn review(
         &mut self,
@@ -95,7 +95,7 @@ impl Analyst<'_> {
     /// Judges the ply that has so many before it, and explains a verdict.
     pub fn turn(&mut self, game: &Game, earlier: usize) -> Option<Turn> {
         let (before, played) = (rewound(game, earlier), game.moves()[earlier]);
-        let judgement = self.judge(&before, played, &[])?;
+        let judgement = self.compare_with_best(&before, played, &[])?;
         let why = match judgement.verdict {
             Some(_) => Some(self.explain(&before, &judgement, &[])?),
             None => None,
@@ -158,8 +158,8 @@ mod tests {
         let mut game = Game::new(Variant::Chess);
         play_score(&mut game, &"Nf3 Nf6 Ng1 Ng8 ".repeat(1000)).unwrap();
         let (effort, control) = (Effort::new(Limits::nodes(5000)), Control::new());
-        let mut panel = Panel::new(&Options::default(), effort, &control).unwrap();
-        let review = panel.review(&game, None, |_| control.stop());
+        let mut pool = AnalystPool::new(&Options::default(), effort, &control).unwrap();
+        let review = pool.review(&game, None, |_| control.stop());
         assert!((1..review.total_moves).contains(&review.moves.len()));
     }
 }

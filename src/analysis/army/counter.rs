@@ -8,7 +8,7 @@ use tabiya_rules::FixedSetup;
 use tabiya_rules::RuleSet;
 
 use super::{Meeting, deploy, from_whites_side, list_drops, pairings};
-use crate::{Analyst, Panel, json};
+use crate::{Analyst, AnalystPool, json};
 
 /// So many changes get a glance in each round, and the best few of them an ordinary search.
 const CHANGES_A_ROUND: usize = 48;
@@ -33,7 +33,7 @@ struct Climb<'a> {
     sides: &'a [Color],
 }
 
-impl Panel {
+impl AnalystPool {
     /// Looks for the army that does best with these sides, and tells the share of rounds done.
     pub fn counter(
         &mut self,
@@ -81,7 +81,7 @@ impl Climb<'_> {
     /// The armies with their mean leads, the best last.
     fn sorted(
         &self,
-        panel: &mut Panel,
+        pool: &mut AnalystPool,
         armies: Vec<FixedSetup>,
         is_glance: bool,
     ) -> Vec<(FixedSetup, f64)> {
@@ -94,7 +94,7 @@ impl Climb<'_> {
             });
             Some(leads.sum::<Option<f64>>()? / self.sides.len() as f64)
         };
-        let leads = panel.answer(&armies, mean_lead, |_| {});
+        let leads = pool.answer(&armies, mean_lead, |_| {});
         let mut sorted: Vec<_> = armies.into_iter().zip(leads).collect();
         sorted.sort_by(|one, other| one.1.total_cmp(&other.1));
         sorted

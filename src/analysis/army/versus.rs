@@ -8,7 +8,7 @@ use tabiya_rules::{Game, RuleSet};
 
 use super::{Meeting, deploy, pairings};
 use crate::evaluation::{Evaluation, tenths};
-use crate::{Analyst, Panel, json};
+use crate::{Analyst, AnalystPool, json};
 
 /// A move of a game gets this share of an ordinary search, give or take a half.
 const MOVE_SEARCH: f64 = 0.1;
@@ -42,7 +42,7 @@ pub struct Series {
     pub losses: u32,
 }
 
-impl Panel {
+impl AnalystPool {
     /// Plays so many games with each colour, and tells the share of them that is done.
     pub fn versus(
         &mut self,

@@ -10,7 +10,7 @@ use tabiya_rules::{Game, Position, RuleSet, attacked_by};
 
 use super::{Meeting, from_whites_side, pairings};
 use crate::evaluation::tenths;
-use crate::{Analyst, Panel, Turn, json};
+use crate::{Analyst, AnalystPool, Turn, json};
 
 const MOST_POINTS: usize = 5;
 
@@ -43,7 +43,7 @@ pub struct WeakPoint {
     pub worst: Turn,
 }
 
-impl Panel {
+impl AnalystPool {
     /// Places against the army so many times with each colour, and tells the share that is done.
     pub fn weaknesses(
         &mut self,

@@ -9,7 +9,7 @@ use axum::response::Response;
 use axum::routing::post;
 use serde::Deserialize;
 use shakmaty::KnownOutcome;
-use tabiya_analysis::{Analyst, Effort, Panel, STOPPED, Turn};
+use tabiya_analysis::{Analyst, AnalystPool, Effort, STOPPED, Turn};
 use tabiya_engine::{Limits, Options};
 use tabiya_rules::notation::names::quoted;
 
@@ -64,9 +64,9 @@ async fn why(
     let mut game = request.game.replay()?;
     let played = *game.moves().last().ok_or_else(nothing_to_judge)?;
     game.truncate(game.moves().len() - 1);
-    let work = move |panel: &mut Panel, listener: &Listener| {
-        let mut analyst = panel.analyst();
-        let judgement = analyst.judge(&game, played, &[])?;
+    let work = move |pool: &mut AnalystPool, listener: &Listener| {
+        let mut analyst = pool.analyst();
+        let judgement = analyst.compare_with_best(&game, played, &[])?;
         let why = analyst.explain(&game, &judgement, &[])?;
         listener.tell(Explained::new(&Turn::new(&game, judgement, Some(why))));
         Some(())
@@ -82,8 +82,8 @@ async fn review(
     let (game, result) = (request.game.replay()?, parse_result(request.result.as_deref())?);
     game.moves().first().ok_or_else(nothing_to_judge)?;
     let result = result.or(game.outcome().map(tabiya_rules::Outcome::result));
-    let work = move |panel: &mut Panel, listener: &Listener| {
-        let review = panel.review(&game, result, |turn| {
+    let work = move |pool: &mut AnalystPool, listener: &Listener| {
+        let review = pool.review(&game, result, |turn| {
             let done = turn.ply as f64 / game.moves().len() as f64;
             listener.tell(ReviewEvent { done, judged: Some(Judged::new(turn)), review: None });
         });
@@ -93,11 +93,11 @@ async fn review(
     convene(&searches, request.effort, work).await
 }
 
-/// Streams what a panel tells. Each step of effort is four times the nodes.
+/// Streams what a pool tells. Each step of effort is four times the nodes.
 async fn convene(
     searches: &Searches,
     effort: u32,
-    work: impl FnOnce(&mut Panel, &Listener) -> Option<()> + Send + 'static,
+    work: impl FnOnce(&mut AnalystPool, &Listener) -> Option<()> + Send + 'static,
 ) -> Result<Response, ApiError> {
     if effort > MOST_EFFORT {
         return Err(ApiError::refused("limit", format!("the effort is from 0 to {MOST_EFFORT}")));
@@ -105,9 +105,9 @@ async fn convene(
     let ordinary = Limits::nodes(Effort::NODES * 4_u64.pow(effort));
     let effort = Effort::new(ordinary).capped(searches.limits(LONGEST_SEARCH));
     let work = move |Job { engine, control, listener }: &mut Job| {
-        let mut panel =
-            Panel::new(engine.options(), effort, control).map_err(ApiError::internal)?;
-        work(&mut panel, listener).ok_or_else(|| ApiError::internal(STOPPED))
+        let mut pool =
+            AnalystPool::new(engine.options(), effort, control).map_err(ApiError::internal)?;
+        work(&mut pool, listener).ok_or_else(|| ApiError::internal(STOPPED))
     };
     searches.stream(searches.options(), work).await
 }

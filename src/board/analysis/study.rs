@@ -9,7 +9,7 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use shakmaty::Color;
-use tabiya_analysis::{Explorer, Panel, Players, Puzzles, Results, army};
+use tabiya_analysis::{AnalystPool, Explorer, Players, Puzzles, Results, army};
 use tabiya_rules::FixedSetup;
 use tabiya_rules::notation::pgn::Record;
 
@@ -116,10 +116,10 @@ async fn players(
     State(searches): State<Searches>,
     Body(request): Body<Collection>,
 ) -> Result<Response, ApiError> {
-    convene(&searches, request.effort, move |panel, listener| {
+    convene(&searches, request.effort, move |pool, listener| {
         let mut players = Players::new(None);
         let errors = request.each(|number, record| {
-            players.add(panel, number, record, |_| {});
+            players.add(pool, number, record, |_| {});
             listener.tell(request.progress(number));
         });
         listener.tell(json!({ "done": 1, "players": players.finish(), "errors": errors }));
@@ -132,10 +132,10 @@ async fn puzzles(
     State(searches): State<Searches>,
     Body(request): Body<Collection>,
 ) -> Result<Response, ApiError> {
-    convene(&searches, request.effort, move |panel, listener| {
+    convene(&searches, request.effort, move |pool, listener| {
         let mut found = Puzzles::default();
         let errors = request.each(|number, record| {
-            found.add(panel, number, &record.game, || {});
+            found.add(pool, number, &record.game, || {});
             listener.tell(request.progress(number));
         });
         listener.tell(json!({ "done": 1, "puzzles": found.list, "errors": errors }));
@@ -178,13 +178,13 @@ async fn armies(
             ));
         }
     };
-    let work = move |panel: &mut Panel, listener: &Listener| {
+    let work = move |pool: &mut AnalystPool, listener: &Listener| {
         let (rng, tell) =
             (&mut Rng::with_seed(1), |done: f64| listener.tell(json!({ "done": done })));
         let found = if let Some(against) = &against {
-            json!(panel.versus(variant, [&army, against], army::VERSUS_PAIRS.into(), rng, tell)?)
+            json!(pool.versus(variant, [&army, against], army::VERSUS_PAIRS.into(), rng, tell)?)
         } else if question == "counter" {
-            json!(panel.counter(
+            json!(pool.counter(
                 variant,
                 &army,
                 &Color::ALL,
@@ -193,7 +193,7 @@ async fn armies(
                 tell
             )?)
         } else {
-            json!(panel.weaknesses(variant, &army, army::SPARRING_PAIRS.into(), rng, tell)?)
+            json!(pool.weaknesses(variant, &army, army::SPARRING_PAIRS.into(), rng, tell)?)
         };
         listener.tell(json!({ "done": 1, question: found }));
         Some(())

@@ -88,9 +88,9 @@ impl AnalyseArgs {
         let analysis = Analyst { engine, effort, control }.analyse(game, among, |_| {});
         let mut analysis = analysis.ok_or(STOPPED)?;
         if let Some(chosen) = chosen {
-            let mut panel = self.search.panel(self.variant.as_ref())?;
-            let mut analyst = panel.analyst();
-            let judgement = analyst.judge(game, chosen, among).ok_or(STOPPED)?;
+            let mut pool = self.search.pool(self.variant.as_ref())?;
+            let mut analyst = pool.analyst();
+            let judgement = analyst.compare_with_best(game, chosen, among).ok_or(STOPPED)?;
             analysis.why = analyst.explain(game, &judgement, among);
         }
         Ok(analysis)

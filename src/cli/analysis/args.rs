@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::error::ErrorKind;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
-use tabiya_analysis::{Effort, Panel};
+use tabiya_analysis::{AnalystPool, Effort};
 use tabiya_engine::{Control, Limits};
 use tabiya_files as output;
 use tabiya_files::LoadedRules;
@@ -68,8 +68,12 @@ impl SearchArgs {
         Effort::new(Limits::nodes(nodes))
     }
 
-    pub(super) fn panel(&self, game: Option<&LoadedRules>) -> Fallible<Panel> {
-        Ok(Panel::new(&self.engine.options(game), self.effort(Effort::NODES), &Control::new())?)
+    pub(super) fn pool(&self, game: Option<&LoadedRules>) -> Fallible<AnalystPool> {
+        Ok(AnalystPool::new(
+            &self.engine.options(game),
+            self.effort(Effort::NODES),
+            &Control::new(),
+        )?)
     }
 }
 

@@ -96,13 +96,13 @@ impl ArmyArgs {
         | Question::Counter { subject, .. }
         | Question::Weaknesses { subject, .. }) = &self.question;
         let (army, variant) = (&subject.load(&subject.army)?, subject.variant.rules);
-        let mut panel = subject.search.panel(Some(&subject.variant))?;
+        let mut pool = subject.search.pool(Some(&subject.variant))?;
         let rng = &mut if subject.seed == 0 { Rng::new() } else { Rng::with_seed(subject.seed) };
         subject.output.write(|format| match self.question {
             Question::Versus { ref against, pairs, .. } => {
                 let armies = [army, &subject.load(against)?];
                 let found =
-                    panel.versus(variant, armies, pairs.into(), rng, progress::share("playing"));
+                    pool.versus(variant, armies, pairs.into(), rng, progress::share("playing"));
                 let found = found.ok_or(STOPPED)?;
                 let title = format!("{} against {}", found.army, found.against);
                 format.spell(&title, &found, report::army::versus(&found))
@@ -111,9 +111,8 @@ impl ArmyArgs {
                 let one = side.map(|side| vec![Color::from_white(matches!(side, Side::White))]);
                 let (sides, tell) =
                     (one.unwrap_or(Color::ALL.into()), progress::share("searching"));
-                let found = panel
-                    .counter(variant, army, &sides, rounds.into(), rng, tell)
-                    .ok_or(STOPPED)?;
+                let found =
+                    pool.counter(variant, army, &sides, rounds.into(), rng, tell).ok_or(STOPPED)?;
                 format.spell(
                     &format!("Against {}", army.name),
                     &found,
@@ -122,7 +121,7 @@ impl ArmyArgs {
             }
             Question::Weaknesses { pairs, .. } => {
                 let found =
-                    panel.weaknesses(variant, army, pairs.into(), rng, progress::share("sparring"));
+                    pool.weaknesses(variant, army, pairs.into(), rng, progress::share("sparring"));
                 let (found, title) =
                     (found.ok_or(STOPPED)?, format!("Weak points of {}", army.name));
                 format.spell(&title, &found, report::army::weaknesses(&found))

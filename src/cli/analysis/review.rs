@@ -28,8 +28,8 @@ pub(crate) struct ReviewArgs {
 impl ReviewArgs {
     pub(super) fn run(&self) -> Fallible {
         self.output.must_spare(&self.games.file)?;
-        let (mut games, mut panel) =
-            (self.games.open()?, self.search.panel(self.games.variant.as_ref())?);
+        let (mut games, mut pool) =
+            (self.games.open()?, self.search.pool(self.games.variant.as_ref())?);
         let (progress, path) = (self.games.progress(), self.output.out.as_deref());
         output::write_to(path, |out| {
             let mut writer = ReviewWriter::begin(out, self.output.format().into())?;
@@ -37,7 +37,7 @@ impl ReviewArgs {
                 match game {
                     Ok((number, record)) => {
                         let bar = progress(number, &record);
-                        let review = panel.review(&record.game, record.result, move |_| bar.inc(1));
+                        let review = pool.review(&record.game, record.result, move |_| bar.inc(1));
                         writer.game(&record, &review)?;
                     }
                     Err(problem) => writer.problem(&problem)?,

@@ -80,15 +80,15 @@ pub(crate) struct PlayersArgs {
 impl PlayersArgs {
     pub(super) fn run(&self) -> Fallible {
         self.output.must_spare(&self.games.file)?;
-        let (mut games, mut panel) =
-            (self.games.open()?, self.search.panel(self.games.variant.as_ref())?);
+        let (mut games, mut pool) =
+            (self.games.open()?, self.search.pool(self.games.variant.as_ref())?);
         self.output.write(|format| {
             let (mut players, progress) =
                 (Players::new(self.player.as_deref()), self.games.progress());
             let step = if self.player.is_some() { 2 } else { 1 };
             for (number, record) in games.by_ref().flatten() {
                 let bar = progress(number, &record);
-                players.add(&mut panel, number, &record, |_| bar.inc(step));
+                players.add(&mut pool, number, &record, |_| bar.inc(step));
             }
             games.must_have_any()?;
             let players = players.finish();
@@ -123,13 +123,13 @@ pub(crate) struct PuzzlesArgs {
 impl PuzzlesArgs {
     pub(super) fn run(&self) -> Fallible {
         self.output.must_spare(&self.games.file)?;
-        let (mut games, mut panel) =
-            (self.games.open()?, self.search.panel(self.games.variant.as_ref())?);
+        let (mut games, mut pool) =
+            (self.games.open()?, self.search.pool(self.games.variant.as_ref())?);
         self.output.write(|format| {
             let (mut puzzles, progress) = (Puzzles::default(), self.games.progress());
             for (number, record) in games.by_ref().flatten() {
                 let bar = progress(number, &record);
-                puzzles.add(&mut panel, number, &record.game, || bar.inc(1));
+                puzzles.add(&mut pool, number, &record.game, || bar.inc(1));
             }
             games.must_have_any()?;
             Ok(match format {

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::sync::atomic::Ordering;
 
 use fastrand::Rng;
-use tabiya_analysis::{Analyst, Effort, Evaluation, Panel};
+use tabiya_analysis::{Analyst, AnalystPool, Effort, Evaluation};
 use tabiya_engine::{Control, Engine, Limits, Options};
 use tabiya_rules::{Game, RuleSet};
 
@@ -41,7 +41,7 @@ pub(super) fn candidates(
     let limits = Limits { nodes: limits.nodes, depth: limits.depth, ..Limits::default() };
     let networks = series.game.networks.clone();
     let options = Options { threads: run.concurrency, networks, ..Options::default() };
-    let mut panel = Panel::new(&options, Effort::new(limits), &Control::new())
+    let mut pool = AnalystPool::new(&options, Effort::new(limits), &Control::new())
         .map_err(|error| Error::Run(error.to_string()))?;
 
     let attempt = |analyst: &mut Analyst, &index: &u64| {
@@ -54,7 +54,7 @@ pub(super) fn candidates(
         (!run.stop.0.load(Ordering::Relaxed)).then_some(candidate)
     };
     let mut done = 0;
-    let found = panel.answer(&(0..tries).collect::<Vec<_>>(), attempt, |_| {
+    let found = pool.answer(&(0..tries).collect::<Vec<_>>(), attempt, |_| {
         done += 1;
         listener(done, tries, "scoring openings".to_owned());
     });

@@ -15,13 +15,13 @@ use super::{Analyst, Effort};
 /// An ordinary search and the deeper ones after it fit in a megabyte for so many of its nodes.
 const NODES_A_MEGABYTE: u64 = 16_000;
 
-pub struct Panel {
+pub struct AnalystPool {
     engines: Vec<Engine>,
     effort: Effort,
     control: Control,
 }
 
-impl Panel {
+impl AnalystPool {
     /// One analyst for each of the options' threads.
     pub fn new(options: &Options, effort: Effort, control: &Control) -> Result<Self, EngineError> {
         let hash_mb = match effort.times(1.0).nodes {
