@@ -117,6 +117,46 @@ test("a mistake is set up again, until a better move is found", async () => {
   assert.match((await board.save()).moves, /^16\.\.\. K@h8 \(16\.\.\. K@\w\d\) 17\. Nxf7#/);
 });
 
+test("a failed try leaves no trace, however the practice ends", async () => {
+  const board = await reviewed();
+  const { page } = board;
+  const { moves } = await board.save();
+  const endings = [
+    () => page.press("#stop-practice", "Enter"),
+    () => page.press("#next-mistake", "Enter"),
+    () => page.keyboard.press("Escape"),
+    () => page.click("#mode-play"),
+    () => page.click("#back").then(() => page.press("#stop-practice", "Enter")),
+    () => board.play("Nf3").then(() => page.keyboard.press("Escape")),
+    () => board.visit(),
+  ];
+  for (const end of endings) {
+    await page.press("[data-learn=black]", "Enter");
+    await board.sees("#status", "Find a better move");
+    await board.play("Kh4");
+    await board.sees("#status", "You can do better");
+    assert.equal((await board.save()).moves, moves);
+    await end();
+    await board.sees("body:not(.practising)");
+    await page.click("#mode-analyse");
+    await board.sees("body.analysing #moves:not(:has(.variation))");
+    assert.ok(await page.isDisabled("#undo"));
+    await page.click("#tab-review");
+  }
+  assert.equal((await board.save()).moves, moves);
+});
+
+test("a try that succeeds stays in the game", async () => {
+  const board = await reviewed();
+  const best = (await board.page.innerText(".turning-points [title='Try it']")).split(" ")[1];
+  await board.page.click("[data-learn=black]");
+  await board.sees("#status", "Find a better move");
+  await board.play(best);
+  await board.sees("#status", "That is the move");
+  await board.visit();
+  await board.sees("#moves .variation [aria-current]", best);
+});
+
 test("the explorer counts the stored games, with transpositions merged", async () => {
   const board = await openBoard(linkTo("equinox", ""));
   const scores = [

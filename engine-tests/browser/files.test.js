@@ -98,6 +98,17 @@ test("bad games and links are explained, and names and comments stay text", asyn
   assert.equal(await board.page.textContent("#moves .comment"), "<i>so</i>");
 });
 
+test("pasted text stays in its box until it has been loaded", async () => {
+  const { page } = await openBoard(linkTo("chess", ""));
+  await page.click("#open-load");
+  await page.fill("#pasted", '[Variant "chess"] 1. e4 e5 *');
+  await page.keyboard.press("Escape");
+  await page.press("#open-load", "Enter");
+  await page.press("#load-pasted", "Enter");
+  await page.locator('#moves [data-ply="2"]').waitFor();
+  assert.equal(await page.inputValue("#pasted"), "");
+});
+
 test("a game that the server will not export says why, and offers no file", async () => {
   const { page } = await openBoard(linkTo("chess", "e4"));
   const json = { error: { code: "limit", message: "too long" } };

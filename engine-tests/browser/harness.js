@@ -231,6 +231,21 @@ export class Board {
     return release;
   }
 
+  /** Leaves no room in the browser's shared storage. */
+  fillStore() {
+    return this.page.evaluate(() => {
+      let filler = "";
+      for (let size = 1 << 23; size > 0; size >>= 1) {
+        try {
+          localStorage.filler = filler + "x".repeat(size);
+          filler = localStorage.filler;
+        } catch {
+          // Try half as much.
+        }
+      }
+    });
+  }
+
   /** @param {string} selector */
   count(selector) {
     return this.page.locator(selector).count();

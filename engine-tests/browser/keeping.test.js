@@ -1,10 +1,12 @@
-// No game is lost: reloads, restarts, tabs, a full store, and what version 0.1.0 stored.
+// No game is lost: reloads, restarts, tabs, a full store, and what earlier versions stored.
+
+/** @import { Board } from "./harness.js" */
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 
-import { sample, startServer, useBoard } from "./harness.js";
+import { linkTo, sample, startServer, useBoard } from "./harness.js";
 
 const openBoard = useBoard("--nodes", "3000");
 
@@ -36,16 +38,105 @@ test("a reload and a restarted server lose nothing, not even a drop made meanwhi
   assert.deepEqual(await board.moves(), ["N@f3", "P@d5", "P@d4"]);
 });
 
-test("two tabs that play on from one game keep a game each", async () => {
-  const first = await openGame();
+test("a note and a drop made while the server is away outlast a reload", async (t) => {
+  let server = await startServer();
+  t.after(() => server.stop());
+  const board = await openGame(server.address);
+  await board.page.click("#mode-analyse");
+  await board.page.click("#tab-notes");
+  await server.stop();
+  await board.drag("wP", "d4");
+  await board.sees("#status.waiting");
+  await board.page.fill("#comment", "typed in the dark");
+  await board.page.click("#glyphs [title='Good move']");
+  await board.page.fill("[data-tag=White]", "Ann");
+  await board.sees("#moves .comment", "typed in the dark");
+  await board.page.goto("about:blank");
+
+  server = await startServer("--port", new URL(server.address).port);
+  await board.visit(server.address);
+  const { pgn, moves } = await board.save();
+  assert.match(pgn, /\[White "Ann"\]/);
+  assert.equal(moves, "1. N@f3 P@d5 $1 {typed in the dark} (1... P@d5 2. P@d4) *");
+});
+
+test("a note typed while a step waits for the server is there when the step is made", async () => {
+  const board = await openBoard(linkTo("chess", "e4 e5 Nf3 Nc6"));
+  await board.page.click("#tab-notes");
+  const request = new Promise((hold) => board.page.route("**/position", hold, { times: 1 }));
+  await board.page.click('#moves [data-ply="1"]');
+  const held = await request;
+  await board.page.fill("#comment", "solid");
+  await held.continue();
+  await board.reaches(1);
+  assert.equal((await board.save()).moves, "1. e4 e5 2. Nf3 Nc6 {solid} *");
+  await board.page.click("#open-games");
+  assert.equal(await board.count("#shelf .game"), 1);
+});
+
+/** @param {Board} first */
+async function sameGameInAnotherTab(first) {
   const second = await (await first.anotherTab()).visit();
   await second.page.click("#resume");
   await second.page.click("#shelf .game");
-  await second.reaches(2);
-  await second.type("Ke1");
-  await second.reaches(3);
-  await first.type("Qd1");
+  await second.reaches((await first.moves()).length);
+  return second;
+}
+
+test("two tabs show one game as it stands, and play on in turn", async () => {
+  const first = await openGame();
+  const second = await sameGameInAnotherTab(first);
+  await second.play("Ke1");
   await first.reaches(3);
+  await first.sees("#status", "Another tab has changed this game");
+  await first.play("Qd8");
+  await second.reaches(4);
+
+  await first.page.goto("about:blank");
+  await second.play("Qd1");
+  await first.visit();
+  assert.deepEqual(await first.moves(), ["N@f3", "P@d5", "K@e1", "Q@d8", "Q@d1"]);
+
+  for (const [board, text] of /** @type {const} */ ([
+    [first, "One."],
+    [second, " Two."],
+  ])) {
+    await board.page.click("#mode-analyse");
+    await board.page.click("#write-comment");
+    await board.page.keyboard.type(text);
+    await first.sees("#moves .comment", text.trim());
+  }
+  await first.page.keyboard.type(" Three.");
+  await second.sees("#moves .comment", "One. Two. Three.");
+  await first.page.click("#open-games");
+  assert.equal(await first.count("#shelf .game"), 1);
+});
+
+test("only the tab that is played in has the engine move", async () => {
+  const first = await openBoard();
+  await first.start({ variant: "chess", opponent: "engine", side: "white" });
+  await first.play("Nf3");
+  await first.reaches(2);
+  const second = await sameGameInAnotherTab(first);
+  await second.play("Nc3");
+  await first.reaches(4);
+  await first.sees("#pause:not([hidden])", "Resume");
+  await first.play("h3");
+  await second.reaches(6);
+  await first.page.click("#open-games");
+  assert.equal(await first.count("#shelf .game"), 1);
+});
+
+test("two tabs that change one game at the same moment keep a game each, and say so", async () => {
+  const first = await openGame();
+  const second = await sameGameInAnotherTab(first);
+  const request = new Promise((hold) => first.page.route("**/position", hold, { times: 1 }));
+  await first.type("Qd1");
+  const held = await request;
+  await second.play("Ke1");
+  await first.page.waitForFunction(() => Object.values(localStorage).join().includes("K@e1"));
+  await held.continue();
+  await first.sees("#status.refusal", "This is now a copy");
 
   for (const board of [first, second]) await board.visit();
   assert.deepEqual(await first.moves(), ["N@f3", "P@d5", "Q@d1"]);
@@ -61,17 +152,7 @@ test("a full store is reported until there is room, and loses nothing stored", a
       Object.entries(localStorage).filter(([key]) => key.includes("game:")),
     );
   const stored = await games();
-  await board.page.evaluate(() => {
-    let filler = "";
-    for (let size = 1 << 23; size > 0; size >>= 1) {
-      try {
-        localStorage.filler = filler + "x".repeat(size);
-        filler = localStorage.filler;
-      } catch {
-        // Try half as much.
-      }
-    }
-  });
+  await board.fillStore();
   await board.play("d4", "e6");
   await board.page.keyboard.press("ArrowLeft");
   await board.reaches(3);
@@ -160,6 +241,35 @@ test("the games and links of version 0.1.0 open whole", async () => {
     "N@f6",
   ]);
   await (await openBoard(stored.links[1])).sees("#board [data-square=h8] .bK");
+});
+
+test("the games, armies, rules and links of version 0.2.0 open whole", async () => {
+  const stored = JSON.parse(await readFile(sample("stored-by-0.2.0.json"), "utf8"));
+  const board = await openBoard();
+  await board.page.evaluate((stored) => {
+    Object.assign(localStorage, stored.localStorage);
+    Object.assign(sessionStorage, stored.sessionStorage);
+  }, stored);
+  await board.page.goto("about:blank");
+  await board.visit();
+  await board.sees("#moves .variation [aria-current]", "d4");
+  await board.page.click("#tab-review");
+  await board.sees("#graph");
+  await board.page.click("#open-games");
+  assert.equal((await board.download("#export-all")).text, stored.pgns.join(""));
+
+  await board.page.locator("#shelf .game", { hasText: "my-equinox" }).click();
+  await board.page.click("#open-armies");
+  assert.equal((await board.download("#army-list .download")).text, "K@e1 P@e2\n");
+  await board.page.locator("#army-list .game", { hasText: "Tiny" }).click();
+  await board.sees("#variants label:has(:checked)", "my-equinoxYour own rules.");
+  await board.start({ side: "white" });
+  await board.play("Ka1");
+  await board.sees("#board [data-square=e8] .bK");
+
+  for (const [at, link] of stored.links.entries()) {
+    assert.equal((await (await openBoard(link)).save()).pgn, stored.pgns[at]);
+  }
 });
 
 test("with storage switched off a game is still played, and saved as PGN", async () => {

@@ -1,5 +1,7 @@
 // Rule files: the form, and games that carry their rules.
 
+/** @import { Board } from "./harness.js" */
+
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
@@ -90,4 +92,82 @@ test("the server's own file is on offer, and Tabiya moves twice running in it", 
   await board.reaches(4);
   await board.play("Ra1");
   await board.reaches(7);
+});
+
+/** Keeps Equinox with so many pawns, and starts a game of it. @type {(board: Board, pawns: string, name?: string) => Promise<string>} */
+async function playOwnRules(board, pawns, name) {
+  await board.page.click("#variant-name");
+  await board.sees("#rule-form[open]");
+  await board.page.selectOption('[data-field="zones.pawn"] select', pawns);
+  if (name) await board.page.fill("#rule-name", name);
+  const offered = await board.page.inputValue("#rule-name");
+  await board.page.press("#rule-play", "Enter");
+  await board.sees("#new-game[open]");
+  await board.start({ opponent: "friend" });
+  await board.sees("#variant-name", offered);
+  return offered;
+}
+
+/** The pawns of each game of one's own that is on offer, by its title. @param {Board} board */
+async function ownRules(board) {
+  const cards = board.page.locator("#variants label", { hasText: /ours.*Your own rules/ });
+  const read = (/** @type {Element[]} */ all) =>
+    all.map((card) => [
+      card.querySelector("b")?.textContent,
+      /army = ".*?(P+)"/.exec(card.querySelector("input")?.value ?? "")?.[1].length,
+    ]);
+  return Object.fromEntries(await cards.evaluateAll(read));
+}
+
+test("a friend's rules never replace your own of the same name, but your own edit does", async () => {
+  const [friend, you] = [
+    await openBoard(linkTo("equinox", "")),
+    await openBoard(linkTo("equinox", "")),
+  ];
+  assert.notEqual(await playOwnRules(friend, "7"), await playOwnRules(you, "7"));
+  await playOwnRules(friend, "3", "ours");
+  await playOwnRules(you, "4", "ours");
+  await playOwnRules(you, "5");
+  assert.deepEqual(await ownRules(you), { ours: 5 });
+
+  await friend.play("Ke1");
+  await you.paste((await friend.save()).link);
+  await you.reaches(1);
+  await playOwnRules(you, "3");
+  await you.visit();
+  assert.deepEqual(await ownRules(you), { ours: 5, "ours (2)": 3 });
+});
+
+test("a draft of rules outlasts Escape, a stray click and a reload, and goes only when asked", async () => {
+  const board = await openBoard(linkTo("equinox", ""));
+  const { page } = board;
+  const reopen = async () => {
+    await page.press("#variant-name", "Enter");
+    await board.sees("#rule-form[open]");
+  };
+  await reopen();
+  await page.selectOption("#rule-source", "randomopening");
+  await page.waitForFunction(() =>
+    /** @type {HTMLInputElement} */ (document.querySelector("#rule-name")).value.includes("random"),
+  );
+  await page.fill("#rule-name", "half done");
+  await page.selectOption('[data-field="zones.pawn"] select', "5");
+  for (const leave of [
+    () => page.keyboard.press("Escape"),
+    () => page.mouse.click(2, 2),
+    () => board.visit(),
+  ]) {
+    await leave();
+    await board.sees("#rule-form:not([open])");
+    await reopen();
+    assert.equal(await page.inputValue("#rule-name"), "half done");
+    assert.equal(await page.inputValue('[data-field="zones.pawn"] select'), "5");
+  }
+  await page.selectOption("#rule-source", "placement");
+  await board.answer("Keep them");
+  assert.equal(await page.inputValue("#rule-name"), "half done");
+  await page.press("#rule-discard", "Enter");
+  await board.answer("Discard");
+  await board.sees("#rule-words li", "at most 2 pawns on rank 4");
+  assert.ok(await page.isHidden("#rule-resumed"));
 });

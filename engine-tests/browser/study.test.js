@@ -110,6 +110,30 @@ test("the editor names the rule that a position breaks, and opens one that break
   await board.sees("#editor-verdict.error", "White cannot castle on the king's side");
 });
 
+test("the editor's position outlasts Escape, a stray click and a reload", async () => {
+  const board = await openBoard(linkTo("chess", "e4"));
+  const { page } = board;
+  await page.click("#edit-position");
+  await board.sees("#editor[open]");
+  await board.drag("d1", "h5");
+  await page.uncheck("#castling [value=K]");
+  await page.selectOption("#editor-turn", "white");
+  const fen = "rnbqkbnr/pppppppp/8/7Q/4P3/8/PPPP1PPP/RNB1KBNR w Qkq";
+  for (const leave of [
+    () => page.keyboard.press("Escape"),
+    () => page.mouse.click(2, 2),
+    () => board.visit(),
+  ]) {
+    await board.sees("#editor[open] #editor-verdict", fen);
+    await leave();
+    await board.sees("#editor:not([open])");
+    await page.press("#edit-position", "Enter");
+  }
+  await board.sees("#editor[open] #editor-verdict", fen);
+  await page.press("#editor-discard", "Enter");
+  await board.sees("#editor-verdict", "RNBQKBNR b KQkq");
+});
+
 test("a saved army is a file, and the engine places it as a sparring partner", async () => {
   const board = await openBoard(linkTo("equinox", SAMPLE));
   const army = SAMPLE.filter((_, ply) => ply % 2 === 1);

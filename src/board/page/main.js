@@ -6,7 +6,7 @@ import { newGame } from "./game/game.js";
 import { followLink, startLoading } from "./keep/load.js";
 import { startSaving } from "./keep/save.js";
 import { startShelf } from "./keep/shelf.js";
-import { tabGame } from "./keep/store.js";
+import { resumeTab, startTabSync } from "./keep/tabs.js";
 import { startArmies } from "./play/armies.js";
 import { startClocks } from "./play/clock.js";
 import { startEndings } from "./play/endings.js";
@@ -48,14 +48,13 @@ const PARTS = [
   [startBars, startVariants, startRules, startRuleForm, startPointer, startKeys],
   [startClocks, startOpponent, startPremoves, startHints, startEndings, startLobby, startArmies],
   [startTabs, startLines, startWhy, startNotes, startEdits, startReview, startPractice],
-  [startExplorer, startEditor, startLoading, startSaving, startShelf],
+  [startExplorer, startEditor, startLoading, startSaving, startShelf, startTabSync],
 ];
 for (const start of PARTS.flat()) start();
 onWait((waiting) => update({ waiting }));
 
 await addServedVariants();
-const kept = tabGame();
-const isResumed = kept !== null && (await open(kept));
+const isResumed = await resumeTab();
 if (!isResumed) await open(newGame({ variant: "equinox" }));
 if (!(await followLink()) && !isResumed) offerNewGame();
 document.body.classList.add("ready");

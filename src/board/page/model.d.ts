@@ -37,6 +37,8 @@ export interface Tree {
   root: number;
   /** The last node of the main line. Any moves after it are trials. */
   end: number;
+  /** Moves made in practice that have not earned a place in the game. They are never stored. */
+  tries?: number[];
 }
 
 /** What is kept of a review's verdict on one ply. */
@@ -53,6 +55,8 @@ export interface Army {
   name: string;
   /** As `placer=fixed:` reads it. */
   text: string;
+  /** It can still be brought back. */
+  isDeleted?: boolean;
 }
 
 export interface RuleQuota {
@@ -102,6 +106,10 @@ export interface Game {
   spent: number;
 }
 
+/** What Undo brings back. */
+export type Version = Pick<Game, "tree" | "cursor" | "ending" | "review" | "study">;
+export type Versions = Record<"undo" | "redo", Version[]>;
+
 export interface Premove {
   /** Unknown for a typed move of a piece on the board. */
   from?: Origin;
@@ -148,7 +156,6 @@ export interface State {
   analysis: Analysis | null;
   /** The verdict on the move that led to the shown position, or "asked" while it is worked out. */
   why: Judged | "asked" | null;
-  /** A fact of that verdict, in the position where it holds. */
   /** The fact to show on the board, and its position once the engine has sent it. */
   preview: { fact: Fact; position: Position | null } | null;
   reviewing: { done: number; effort: number } | null;

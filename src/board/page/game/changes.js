@@ -1,16 +1,16 @@
 // How the game changes: one change at a time, each vetted by the server, stored, and then shown.
+// Notes need no vetting, so they wait for nothing.
 
-/** @import { Game, State } from "../model.js" */
+/** @import { Game, State, Versions } from "../model.js" */
 
 import { messageOf, painted } from "../dom.js";
-import { keepInTab, keepView, shelve } from "../keep/store.js";
+import { keepInTab, keepView, laterVersion, shelve } from "../keep/store.js";
 import { state, update } from "../state.js";
+import { isAtEnd, nearestIn, withoutTries } from "./game.js";
 import { lookAhead, positionAt } from "./positions.js";
-import { isOnMainLine, leafOf, withEnd } from "./tree.js";
+import { alignedWith, isOnMainLine, leafOf, withEnd } from "./tree.js";
+import { forgetVersions, recordVersion, switchVersions, travelled } from "./versions.js";
 
-/** @typedef {Pick<Game, "tree" | "cursor" | "ending" | "review" | "study">} Version */
-
-const MOST_UNDOS = 200;
 /** What the shelf keeps of the things that can change. @type {(keyof Game)[]} */
 const CONTENTS = ["tree", "tags", "ending", "review"];
 /** What holds for one position only. */
@@ -18,10 +18,17 @@ const FLEETING = { selected: null, choosing: null, hint: null, analysis: null, w
 /** What holds for one game only. */
 const AT_REST = { premove: null, finishing: false, paused: false, offering: false, practice: null };
 
-/** @type {{undo: Version[], redo: Version[]}} */
-export const versions = { undo: [], redo: [] };
+const FOLLOWED = {
+  text: "Another tab has changed this game, and this is how it stands.",
+  isCalm: true,
+};
+const FORKED = {
+  text: "Another tab has changed this game too. This is now a copy: Games has both.",
+};
 
 let queue = Promise.resolve(true);
+/** Those made since the change that is under way began. @type {((game: Game) => Game)[]} */
+let amendments = [];
 
 /**
  * @param {() => Promise<unknown> | undefined} change
@@ -39,70 +46,111 @@ export function enqueue(change, square) {
   return queue;
 }
 
+/** At the end of the main line, and at the cursor. @param {Game} game */
+const positionsOf = (game) =>
+  Promise.all([
+    game.tree.end === state.game?.tree.end ? state.live : positionAt(game, game.tree.end),
+    positionAt(game, game.cursor),
+  ]);
+
+/** @type {(game: Game) => Pick<State, "game"> & Partial<State>} */
+function store(game) {
+  const shelved = shelve(game);
+  keepInTab(shelved);
+  return { game: shelved, ...(game.saved > 0 && shelved.id !== game.id && { notice: FORKED }) };
+}
+
 /**
  * Fetches the game's positions, stores it and shows it.
  * @param {Game} game
  * @param {Partial<State>} [changes]
  */
 export async function show(game, changes = {}) {
+  if (!{ ...state, ...changes }.practice) game = withoutTries(game);
+  amendments = [];
+  const [live, shown] = await positionsOf(game);
   const before = state.game?.tree.root === game.tree.root ? state.game : null;
-  const isSameEnd = before?.tree.end === game.tree.end;
-  const [live, shown] = await Promise.all([
-    isSameEnd ? state.live : positionAt(game, game.tree.end),
-    positionAt(game, game.cursor),
-  ]);
+  if (before && amendments.length > 0) {
+    const { id, saved, unsaved } = before;
+    game = { ...amendments.reduce((changed, edit) => edit(changed), game), id, saved, unsaved };
+  }
   game = { ...game, ending: game.ending ?? live.ending };
-  const hasChanged = before
+  const isSameEnd = before?.tree.end === game.tree.end;
+  const isSameCopy = before?.saved === game.saved;
+  const hasChanged = isSameCopy
     ? CONTENTS.some((part) => game[part] !== before[part])
     : !game.saved && (game.tree.nodes.size > 1 || game.fen !== null);
-  if (hasChanged || game.unsaved) game = shelve(game);
-  if (hasChanged || game.saved !== before?.saved) keepInTab(game);
+  const kept = hasChanged || game.unsaved ? store(game) : { game };
+  if (kept.game === game && !isSameCopy) keepInTab(game);
   const spent = changes.spent ?? (isSameEnd ? state.spent : 0);
-  keepView(game, spent);
+  keepView(kept.game, spent);
+  const hasMoved = game.cursor !== before?.cursor || game.ending?.result !== before.ending?.result;
   update({
-    ...((game.cursor !== before?.cursor || game.ending !== before.ending) && FLEETING),
+    ...(hasMoved && FLEETING),
     ...(!isSameEnd && { reviewing: null, offering: false }),
     finishing: state.finishing && (game.analysing ? shown : live).placing && !shown.ending,
-    ...{ game, live, shown, spent, notice: null, pending: null, preview: null },
+    ...{ live, shown, spent, notice: null, pending: null, preview: null },
     ...changes,
+    ...kept,
   });
   painted().then(() => lookAhead(state.game));
 }
 
-export function forgetVersions() {
-  versions.undo.length = versions.redo.length = 0;
+/**
+ * A change that alters no position. It is stored and shown at once, even while others wait for
+ * the server, and is made again to the game that they bring.
+ * @param {(game: Game) => Game} edit
+ * @param {boolean} [joinsLast] whether one Undo takes back this and the change before
+ */
+export function amend(edit, joinsLast = false) {
+  const game = edit(state.game);
+  if (game === state.game) return;
+  if (game.tree !== state.game.tree) recordVersion(state.game, joinsLast);
+  amendments.push(edit);
+  const kept = store(game);
+  keepView(kept.game, state.spent);
+  update(kept);
 }
 
 /** @param {Game} game */
 export const open = (game) =>
   enqueue(async () => {
-    forgetVersions();
+    await positionsOf(game);
+    switchVersions(state.game, game);
     await show(game, { ...AT_REST, ...FLEETING, reviewing: null, spent: game.spent });
+  });
+
+/** Shows what another tab has made of the game, and leaves the engine and the clocks to the tab that moves. */
+export const catchUp = () =>
+  enqueue(async () => {
+    const own = state.game;
+    const later = own && laterVersion(own);
+    if (!later) return;
+    const { bottom, analysing } = own;
+    const tree = alignedWith(later.tree, own.tree);
+    const cursor = isAtEnd(own) ? tree.end : nearestIn(tree, own);
+    const game = { ...later, tree, cursor, bottom, analysing };
+    await positionsOf(game);
+    // A note that was typed meanwhile has made this tab's game a copy.
+    if (state.game !== own) return;
+    const isPlayedThere = tree.end !== own.tree.end;
+    if (isPlayedThere) forgetVersions();
+    const paused = !game.ending && (isPlayedThere || state.paused);
+    await show(game, { ...AT_REST, paused, notice: FOLLOWED });
   });
 
 /** A change that leaves the moves alone. @param {(game: Game) => Partial<Game>} changes */
 export const adjust = (changes) => enqueue(() => show({ ...state.game, ...changes(state.game) }));
 
-/** @type {(game: Game) => Version} */
-const versionOf = ({ tree, cursor, ending, review, study }) => ({
-  tree,
-  cursor,
-  ending,
-  review,
-  study,
-});
-
 /**
  * Shows the game with another tree, in a way that can be undone. The result and the review belong
  * to the main line, and go with it.
  * @param {Game} game
- * @param {boolean} [joinsLast] whether one Undo takes back this and the change before
  */
-export function revise(game, joinsLast = false) {
+export function revise(game) {
   const before = state.game;
   if (game.tree === before.tree) return show(game);
-  if (!joinsLast) versions.undo = [...versions.undo.slice(-MOST_UNDOS), versionOf(before)];
-  versions.redo = [];
+  recordVersion(before, false);
   const tree = game.study ? withEnd(game.tree, leafOf(game.tree, game.tree.root)) : game.tree;
   return show({
     ...game,
@@ -112,14 +160,9 @@ export function revise(game, joinsLast = false) {
   });
 }
 
-/** @param {"undo" | "redo"} direction */
+/** @param {keyof Versions} direction */
 export const travel = (direction) =>
   enqueue(() => {
-    const { game } = state;
-    const version = versions[direction].pop();
-    if (!version) return undefined;
-    versions[direction === "undo" ? "redo" : "undo"].push(versionOf(game));
-    // What the main line has gained since, such as a result or a review, is no edit.
-    const { ending, review, study } = version.tree.end === game.tree.end ? game : version;
-    return show({ ...game, ...version, ending, review, study }, { practice: null });
+    const game = travelled(state.game, direction);
+    return game ? show(game, { practice: null }) : undefined;
   });

@@ -97,6 +97,23 @@ export function explored(game, ply) {
   return { ...game, tree, cursor };
 }
 
+/** The game without its tries, but for any that the user has given notes. @type {(game: Game) => Game} */
+export function withoutTries(game) {
+  if (!game.tree.tries) return game;
+  /** @type {Game["tree"]} */
+  let tree = { ...game.tree, tries: undefined };
+  for (const id of game.tree.tries) {
+    if (!tree.nodes.has(id) || trees.isOnMainLine(tree, id)) continue;
+    const hasNotes = trees.subtree(tree, id).some((node) => node.comment || node.glyphs);
+    if (!hasNotes) tree = trees.without(tree, id);
+  }
+  return { ...game, tree, cursor: nearestIn(tree, game) };
+}
+
+/** The last node on the way to a game's cursor that a tree has. @type {(tree: Game["tree"], game: Game) => number} */
+export const nearestIn = (tree, game) =>
+  trees.pathTo(game.tree, game.cursor).findLast(({ id }) => tree.nodes.has(id))?.id ?? tree.root;
+
 /** The move that a take-back would remove: a person's last. @type {(game: Game) => Node | undefined} */
 export const lastOwnMove = (game) =>
   trees.mainLine(game.tree).findLast((node) => game.levels[node.side] === null);

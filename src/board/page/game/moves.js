@@ -6,9 +6,10 @@ import * as api from "../api.js";
 import { isInHand } from "../board/pieces.js";
 import { painted } from "../dom.js";
 import { ending, isEnginesTurn, state, update } from "../state.js";
-import { enqueue, forgetVersions, revise, show } from "./changes.js";
+import { enqueue, revise, show } from "./changes.js";
 import { explored, extended, isAtEnd, scoreOf } from "./game.js";
 import { remember } from "./positions.js";
+import { forgetVersions } from "./versions.js";
 
 /**
  * @param {string} token
@@ -21,6 +22,10 @@ async function makeMove(token, ready) {
   const [ply] = after.moves;
   const game = analysing ? explored(state.game, ply) : extended(state.game, ply, state.spent);
   remember(analysing ? game.cursor : game.tree.end, Promise.resolve(after));
+  if (analysing && state.practice && !tree.nodes.has(game.cursor)) {
+    const tries = [...(game.tree.tries ?? []), game.cursor];
+    return show({ ...game, tree: { ...game.tree, tries } });
+  }
   if (analysing) return revise(game);
   forgetVersions();
   // A piece picked up while the engine thought stays in the player's fingers.
@@ -38,6 +43,7 @@ export function play(token, { square, ready } = {}) {
       if (ending()) throw new Error("The game is over. Choose Analyse to try other moves.");
       if (isEnginesTurn()) throw new Error("It is Tabiya's turn.");
       if (!isAtEnd(state.game)) throw new Error("Go to the last move to play on.");
+      if (state.paused) update({ paused: false });
     }
     return makeMove(token, ready);
   }, square);

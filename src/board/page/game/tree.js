@@ -69,6 +69,26 @@ export function plant({ comment, moves, played }) {
   return tree;
 }
 
+/** The tree, with another's ids for the moves that they share. @type {(tree: Tree, other: Tree) => Tree} */
+export function alignedWith(tree, other) {
+  const ids = new Map([[tree.root, other.root]]);
+  const idOf = (/** @type {number} */ id) => ids.get(id) ?? id;
+  /** @type {Map<number, Node>} */
+  const nodes = new Map();
+  for (const node of subtree(tree, tree.root)) {
+    const id = idOf(node.id);
+    const twins = other.nodes.has(id) ? childrenOf(other, id) : [];
+    for (const child of childrenOf(tree, node.id)) {
+      // A loaded variation may begin with the move that it stands beside.
+      const at = twins.findIndex((twin) => twin.uci === child.uci);
+      ids.set(child.id, at < 0 ? ++lastId : twins.splice(at, 1)[0].id);
+    }
+    const parent = node.parent && idOf(node.parent);
+    nodes.set(id, { ...node, id, parent, children: node.children.map(idOf) });
+  }
+  return { nodes, root: other.root, end: idOf(tree.end) };
+}
+
 /** A tree with no variations. @param {(Ply & Notes)[]} plies */
 export const plantLine = (plies) =>
   plant({ moves: plies.map((ply, parent) => ({ ...ply, parent })), played: plies.length });

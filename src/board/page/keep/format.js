@@ -1,8 +1,8 @@
 // The form in which the browser stores a game, and the way up from earlier forms.
 
-/** @import { Game, Lines, Ply, Reviewed, Side, Assessment } from "../model.js" */
+/** @import { Game, Lines, Ply, Reviewed, Side, Assessment, Version } from "../model.js" */
 
-import { explored, newGame } from "../game/game.js";
+import { explored, newGame, withoutTries } from "../game/game.js";
 import { withClock } from "../game/notes.js";
 import { flatten, mainLine, nodeAt, pathTo, placeOf, plant, plantLine } from "../game/tree.js";
 
@@ -20,19 +20,32 @@ import { flatten, mainLine, nodeAt, pathTo, placeOf, plant, plantLine } from "..
  * }} StoredFirst
  */
 
+/** @typedef {Omit<Version, "tree" | "cursor"> & {lines: Lines, place: number}} StoredVersion */
+
 /** @type {(game: Game) => Stored} */
-export const toStored = ({ tree, cursor: _cursor, ...rest }) => ({
-  ...rest,
-  version: 2,
-  spent: 0,
-  lines: flatten(tree),
-});
+export function toStored(game) {
+  const { tree, cursor: _cursor, ...rest } = withoutTries(game);
+  return { ...rest, version: 2, spent: 0, lines: flatten(tree) };
+}
 
 /** @type {(game: Game, spent: number) => View} */
-export const toView = ({ id, saved, tree, cursor, bottom, analysing }, spent) => ({
-  ...{ id, saved, bottom, analysing, spent },
+export function toView(game, spent) {
+  const { id, saved, tree, cursor, bottom, analysing } = withoutTries(game);
+  return { id, saved, bottom, analysing, spent, place: placeOf(tree, cursor) };
+}
+
+/** @type {(version: Version) => StoredVersion} */
+export const toStoredVersion = ({ tree, cursor, ...rest }) => ({
+  ...rest,
+  lines: flatten(tree),
   place: placeOf(tree, cursor),
 });
+
+/** @type {(stored: StoredVersion) => Version} */
+export function fromStoredVersion({ lines, place, ...rest }) {
+  const tree = plant(lines);
+  return { ...rest, tree, cursor: nodeAt(tree, place) ?? tree.end };
+}
 
 /**
  * @param {any} stored

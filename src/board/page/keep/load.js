@@ -61,10 +61,18 @@ const looksLikeRules = async (file) =>
   (file instanceof File && /\.toml$/i.test(file.name)) ||
   /^\s*(version|name|base)\s*=/im.test(await file.slice(0, 4096).text());
 
+/** @param {Blob} loaded */
+function clearPasted(loaded) {
+  if (!(loaded instanceof File)) pasted.value = "";
+}
+
 /** @param {Blob} file */
 async function load(file) {
   if (await looksLikeRules(file)) {
-    return openRuleFile(file).catch((error) => report([messageOf(error)]));
+    return openRuleFile(file).then(
+      (isOpened) => isOpened && clearPasted(file),
+      (error) => report([messageOf(error)]),
+    );
   }
   source = file;
   const { games, errors, variants } = await api
@@ -75,7 +83,9 @@ async function load(file) {
       variants: error.cause?.variants ?? [],
     }));
   report(errors, variants);
-  if (games.length === 1 && errors.length === 0 && variants.length === 0) {
+  const isWhole = errors.length === 0 && variants.length === 0;
+  if (isWhole) clearPasted(file);
+  if (games.length === 1 && isWhole) {
     closeDialogs();
     open(fromImported(games[0]));
   } else if (games.length > 0) {
@@ -88,6 +98,7 @@ async function loadPasted() {
   try {
     const game = await fromLink(pasted.value);
     if (!game) return load(new Blob([pasted.value]));
+    pasted.value = "";
     closeDialogs();
     open(game);
   } catch (error) {
@@ -96,7 +107,8 @@ async function loadPasted() {
 }
 
 function offerLoad() {
-  find("#load form", HTMLFormElement).reset();
+  // Text that has not been loaded yet stays.
+  [variantChoice.value, picker.value] = ["auto", ""];
   source = null;
   report([]);
   list();

@@ -1,6 +1,7 @@
 // The Save dialog: the game as a link and as PGN, and the position as a FEN.
 
 import { download, find, messageOf, onClick, sleep } from "../dom.js";
+import { withoutTries } from "../game/game.js";
 import { variantName } from "../rules/variants.js";
 import { state } from "../state.js";
 import { showDialog } from "../ui/dialogs.js";
@@ -11,7 +12,7 @@ import { toPgn } from "./pgn.js";
 const field = (name) => find(`#${name}`, HTMLTextAreaElement);
 
 async function offerSave() {
-  const { game, shown } = state;
+  const [game, shown] = [withoutTries(state.game), state.shown];
   const button = find("#download", HTMLButtonElement);
   field("fen").value = shown.fen;
   field("link").value = field("pgn").value = "";

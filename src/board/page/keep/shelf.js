@@ -9,13 +9,25 @@ import { playerName, reasonOf, tagOf } from "../game/game.js";
 import { numbered, resultText, spelled } from "../game/notes.js";
 import { mainLine } from "../game/tree.js";
 import { variantTitle } from "../rules/variants.js";
-import { state } from "../state.js";
-import { closeDialogs, showDialog } from "../ui/dialogs.js";
+import { onChange, state } from "../state.js";
+import { closeDialogs, confirm, showDialog } from "../ui/dialogs.js";
+import { awaitNewGesture } from "../ui/gesture.js";
 import { undoableRow } from "../ui/undoable.js";
 import { toPgn } from "./pgn.js";
-import { discard, shelvedGames } from "./store.js";
+import {
+  deletedGames,
+  emptyBin,
+  onOtherTab,
+  setDeleted,
+  shelfIndex,
+  shelvedGame,
+  shelvedGames,
+} from "./store.js";
 
 const OPENING_PLIES = 6;
+
+/** Which games the rows were drawn for. */
+let listedIndex = "";
 
 /** How the game began, and how far it got. @param {Game} game */
 function outline({ tree, fen }) {
@@ -40,8 +52,9 @@ export function gameButton(game) {
       ? new Date(saved).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" })
       : tagOf(game, "Date"),
   ];
-  const isOnBoard = game.id === state.game.id && game.saved === state.game.saved;
-  const click = () => (closeDialogs(), isOnBoard || open(game));
+  const isOnBoard = game.id === state.game.id;
+  // The game may have changed since this was drawn.
+  const click = () => (closeDialogs(), isOnBoard || open(shelvedGame(game.id) ?? game));
   return html(
     "button",
     { type: "button", class: "game", "aria-current": isOnBoard, click },
@@ -52,23 +65,46 @@ export function gameButton(game) {
   );
 }
 
-/** @param {Game} game */
-function remove(game) {
-  const restore = discard(game);
-  // There may now be room for the game on the board.
-  if (state.game.unsaved && state.game.id !== game.id) adjust(() => ({}));
-  return restore;
+/** @type {(game: Game, isDeleted: boolean) => HTMLElement} */
+const row = (game, isDeleted) =>
+  undoableRow([gameButton(game)], isDeleted, (toDelete) => {
+    const isDone = setDeleted(game, toDelete);
+    listedIndex = shelfIndex();
+    find("#empty-bin").hidden = deletedGames().length === 0;
+    // There may now be room for the game on the board.
+    if (toDelete && state.game.unsaved && state.game.id !== game.id) adjust(() => ({}));
+    return isDone;
+  });
+
+function list() {
+  const [games, deleted] = [shelvedGames(), deletedGames()];
+  listedIndex = shelfIndex();
+  find("#shelf").replaceChildren(
+    ...games.map((game) => row(game, false)),
+    ...deleted.map((game) => row(game, true)),
+  );
+  find("#export-all").hidden = games.length === 0;
+  find("#empty-bin").hidden = deleted.length === 0;
+}
+
+/** A row must not offer to bring back a game that a move has brought back already. */
+function followShelf() {
+  if (!find("#games", HTMLDialogElement).open || shelfIndex() === listedIndex) return;
+  awaitNewGesture();
+  list();
 }
 
 function offerGames() {
-  const games = shelvedGames();
-  const rows = games.map((game) => undoableRow([gameButton(game)], () => remove(game)));
-  // What was deleted can come back until the page is closed.
-  find("#shelf").replaceChildren(...rows, ...document.querySelectorAll("#shelf .deleted"));
-  find("#export-all").hidden = games.length === 0;
+  list();
   find("#shelf-errors").replaceChildren();
   closeDialogs();
   showDialog("#games");
+}
+
+async function forgetDeleted() {
+  const question = `Remove ${counted(deletedGames().length, "deleted game")} for good?`;
+  if (await confirm(question, "Remove")) emptyBin();
+  list();
 }
 
 async function exportAll() {
@@ -87,4 +123,7 @@ export function startShelf() {
   onClick("#open-games", offerGames);
   onClick("#resume", offerGames);
   onClick("#export-all", exportAll);
+  onClick("#empty-bin", forgetDeleted);
+  onChange(followShelf);
+  onOtherTab(followShelf);
 }

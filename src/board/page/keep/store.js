@@ -8,6 +8,9 @@ const PREFIX = "tabiya:v1:";
 const TAB = `${PREFIX}tab`;
 const TAB_VIEW = `${PREFIX}tab-view`;
 const SHELF = `${PREFIX}game:`;
+/** As long as the shelf's, so that a game can move between the two in a full store. */
+const BIN = `${PREFIX}gone:`;
+const DRAFT = `${PREFIX}draft:`;
 const VIEW = `${PREFIX}view:`;
 
 // Even naming a storage throws where it is switched off.
@@ -39,8 +42,29 @@ function write(storage, key, value) {
   }
 }
 
-/** @type {(id: string) => Game | null} */
-export const shelvedGame = (id) => fromStored(read(shared, SHELF + id), read(shared, VIEW + id));
+/** As `write` to the shared storage, but deleted games give way, the oldest first. @type {(key: string, value: unknown) => boolean} */
+function writeMakingRoom(key, value) {
+  if (write(shared, key, value)) return true;
+  const evicted = new Map();
+  for (const { id } of deletedGames().reverse()) {
+    evicted.set(BIN + id, read(shared, BIN + id));
+    localStorage.removeItem(BIN + id);
+    if (write(shared, key, value)) return true;
+  }
+  for (const [place, stored] of evicted) write(shared, place, stored);
+  return false;
+}
+
+/** @type {(place: string, id: string) => Game | null} */
+const gameIn = (place, id) => fromStored(read(shared, place + id), read(shared, VIEW + id));
+
+/** @param {string} id */
+export const shelvedGame = (id) => gameIn(SHELF, id);
+
+/** What another tab has made of a game, unless this one has a change that it would lose. @param {Game} game */
+export function laterVersion({ id, saved, unsaved }) {
+  return unsaved || read(shared, SHELF + id)?.saved === saved ? null : shelvedGame(id);
+}
 
 /** @returns {Game | null} */
 export function tabGame() {
@@ -48,8 +72,9 @@ export function tabGame() {
   // If the tab's own storage was too full for a change, the shelf has the later game.
   const isStale = view && (view.id !== stored?.id || view.saved !== stored.saved);
   const game = (isStale && shelvedGame(view.id)) || fromStored(stored, view);
+  if (!game) return null;
   // Version 0.1.0 kept a side line in the tab alone.
-  return game && stored?.branch ? { ...game, unsaved: true } : game;
+  return stored?.branch ? { ...game, unsaved: true } : (laterVersion(game) ?? game);
 }
 
 /** @param {Game} game */
@@ -63,34 +88,43 @@ export function keepView(game, spent) {
   if (game.saved && !game.unsaved && !isOvertaken) write(shared, VIEW + game.id, view);
 }
 
-/** @returns {string[]} none if storage is switched off */
-function shelfIds() {
+/** @type {(place: string) => string[]} none if storage is switched off */
+function idsIn(place) {
   try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(SHELF));
-    return keys.map((key) => key.slice(SHELF.length));
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(place));
+    return keys.map((key) => key.slice(place.length));
   } catch {
     return [];
   }
 }
 
-/** Newest first. @returns {Game[]} */
-export const shelvedGames = () =>
-  shelfIds()
-    .flatMap((id) => shelvedGame(id) ?? [])
+/** Newest first. @param {string} place */
+const gamesIn = (place) =>
+  idsIn(place)
+    .flatMap((id) => gameIn(place, id) ?? [])
     .sort((one, two) => two.saved - one.saved);
 
-export const isShelfEmpty = () => shelfIds().length === 0;
+export const shelvedGames = () => gamesIn(SHELF);
+
+export const deletedGames = () => gamesIn(BIN);
+
+export const isShelfEmpty = () => idsIn(SHELF).length === 0;
+
+/** Changes whenever a game comes to the shelf or the bin, or leaves it. */
+export const shelfIndex = () => [SHELF, BIN].map((place) => idsIn(place).sort()).join(";");
 
 /**
- * Puts a game on the shelf. If another tab has changed it meanwhile, both versions are kept.
+ * Puts a game on the shelf, even a deleted one. If another tab has changed it meanwhile, both
+ * versions are kept.
  * @param {Game} game
  * @returns {Game} the game as shelved, or marked as unsaved
  */
 export function shelve(game) {
-  const known = read(shared, SHELF + game.id);
+  const known = read(shared, SHELF + game.id) ?? read(shared, BIN + game.id);
   const id = known && known.saved !== game.saved ? crypto.randomUUID() : game.id;
   const shelved = { ...game, id, saved: Math.max(Date.now(), game.saved + 1), unsaved: false };
-  if (!write(shared, SHELF + id, toStored(shelved))) return { ...game, unsaved: true };
+  if (!writeMakingRoom(SHELF + id, toStored(shelved))) return { ...game, unsaved: true };
+  localStorage.removeItem(BIN + id);
   // Otherwise a browser may clear the shelf when it is short of room, and Safari after a week.
   if (!hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
   hasAskedToPersist = true;
@@ -98,23 +132,39 @@ export function shelve(game) {
 }
 
 /**
- * @param {Game} game
- * @returns {() => boolean} puts it back, and says whether there was room
+ * Moves a game from the shelf to the bin, or back.
+ * @type {(game: Game, isDeleted: boolean) => boolean} whether there was room
  */
-export function discard({ id }) {
-  const [stored, view] = [read(shared, SHELF + id), read(shared, VIEW + id)];
-  for (const kind of [SHELF, VIEW]) localStorage.removeItem(kind + id);
-  return () => {
-    // A game that was on the board may have been shelved again, with later moves.
-    if (read(shared, SHELF + id) !== null) return true;
-    const isBack = write(shared, SHELF + id, stored);
-    if (isBack) write(shared, VIEW + id, view);
-    return isBack;
-  };
+export function setDeleted(game, isDeleted) {
+  const [from, to] = (isDeleted ? [SHELF, BIN] : [BIN, SHELF]).map((place) => place + game.id);
+  const stored = read(shared, from);
+  if (stored === null && read(shared, to) !== null) return true;
+  localStorage.removeItem(from);
+  // The bin may have given this game up for room, since its row was drawn.
+  if (write(shared, to, stored ?? toStored(game))) return true;
+  if (stored !== null) write(shared, from, stored);
+  return false;
+}
+
+export function emptyBin() {
+  for (const id of idsIn(BIN)) for (const kind of [BIN, VIEW]) localStorage.removeItem(kind + id);
 }
 
 /** @type {<T>(name: string, fallback: T) => T} */
 export const preference = (name, fallback) => read(shared, PREFIX + name) ?? fallback;
 
 /** @type {(name: string, value: unknown) => boolean} */
-export const setPreference = (name, value) => write(shared, PREFIX + name, value);
+export const setPreference = (name, value) => writeMakingRoom(PREFIX + name, value);
+
+/** Unfinished work of this tab, or null. @type {(name: string) => unknown} */
+export const tabDraft = (name) => read(ofTab, DRAFT + name);
+
+/** @type {(name: string, value: unknown) => boolean} */
+export const keepDraft = (name, value) => write(ofTab, DRAFT + name, value);
+
+/** @param {() => unknown} listener told when another tab has stored more than its view of a game */
+export function onOtherTab(listener) {
+  addEventListener("storage", ({ key }) => key?.startsWith(VIEW) || listener());
+  // A page that comes back by the Back button has heard nothing meanwhile.
+  addEventListener("pageshow", ({ persisted }) => persisted && listener());
+}

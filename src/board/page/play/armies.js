@@ -8,21 +8,23 @@ import { download, find, html, messageOf, onClick } from "../dom.js";
 import { scoreOf } from "../game/game.js";
 import { oneLine } from "../game/notes.js";
 import { isOnMainLine } from "../game/tree.js";
-import { preference, setPreference } from "../keep/store.js";
+import { onOtherTab, preference, setPreference } from "../keep/store.js";
 import { state } from "../state.js";
-import { showDialog } from "../ui/dialogs.js";
+import { confirm, showDialog } from "../ui/dialogs.js";
 import { undoableRow } from "../ui/undoable.js";
 import { offerNewGame } from "./lobby.js";
 
 const nameField = find("#army-name", HTMLInputElement);
 const picker = find("#army-file", HTMLInputElement);
 
-/** @returns {Army[]} */
-export const savedArmies = () => preference("armies", []);
+/** With the deleted ones. @returns {Army[]} */
+const allArmies = () => preference("armies", []);
 
-/** Adds an army, under a name that no other has. @param {Army} army */
+export const savedArmies = () => allArmies().filter((army) => !army.isDeleted);
+
+/** Adds an army, under a name that no other has, not even one that may be brought back. @param {Army} army */
 function add(army) {
-  const [armies, wanted] = [savedArmies(), oneLine(army.name) || "My army"];
+  const [armies, wanted] = [allArmies(), oneLine(army.name) || "My army"];
   let name = wanted;
   for (let count = 2; armies.some((known) => known.name === name); count++) {
     name = `${wanted} ${count}`;
@@ -30,14 +32,18 @@ function add(army) {
   return setPreference("armies", [{ ...army, name }, ...armies]);
 }
 
+const drawForgetButton = () =>
+  (find("#forget-armies").hidden = !allArmies().some((army) => army.isDeleted));
+
 /** @param {Army} army */
-function row(army) {
-  const { name, text } = army;
+function row({ name, text, isDeleted = false }) {
   const spar = () => offerNewGame({ variant: state.game.variant, opponent: "engine", army: name });
-  const remove = () => {
-    const others = savedArmies().filter((known) => known.name !== name);
-    setPreference("armies", others);
-    return () => add(army);
+  const setDeleted = (/** @type {boolean} */ toDelete) => {
+    const changed = { name, text, ...(toDelete && { isDeleted: true }) };
+    const armies = allArmies().map((known) => (known.name === name ? changed : known));
+    const isDone = setPreference("armies", armies);
+    drawForgetButton();
+    return isDone;
   };
   const parts = [
     html(
@@ -49,12 +55,20 @@ function row(army) {
     ),
     html("button", { class: "download", click: () => download(`${name}.txt`, text) }, "File"),
   ];
-  return undoableRow(parts, remove);
+  return undoableRow(parts, isDeleted, setDeleted);
 }
 
 function list() {
   find("#army-error").textContent = "";
-  find("#army-list").replaceChildren(...savedArmies().map(row));
+  find("#army-list").replaceChildren(...allArmies().map(row));
+  drawForgetButton();
+}
+
+async function forgetDeleted() {
+  if (await confirm("Remove the deleted armies for good?", "Remove")) {
+    setPreference("armies", savedArmies());
+  }
+  list();
 }
 
 /** @type {(name: string, reading: Promise<{text: string}>) => Promise<void>} */
@@ -79,6 +93,8 @@ function saveSide(side) {
 
 export function startArmies() {
   onClick("#open-armies", () => (list(), showDialog("#armies")));
+  onClick("#forget-armies", forgetDeleted);
+  onOtherTab(() => find("#armies", HTMLDialogElement).open && list());
   for (const side of SIDES) onClick(`#save-${side}-army`, () => saveSide(side));
   picker.addEventListener("change", () => {
     const file = picker.files?.[0];

@@ -4,6 +4,7 @@
 
 import * as api from "../api.js";
 import { capitalised, download, find, html, messageOf, onClick } from "../dom.js";
+import { keepDraft, tabDraft } from "../keep/store.js";
 import { offerNewGame } from "../play/lobby.js";
 import { state, update } from "../state.js";
 import { closeDialogs, confirm, showDialog } from "../ui/dialogs.js";
@@ -15,10 +16,19 @@ const dialog = find("#rule-form", HTMLDialogElement);
 const source = find("#rule-source", HTMLSelectElement);
 const picker = find("#rule-file", HTMLInputElement);
 
+/**
+ * Rules that are in the form and nowhere else.
+ * @typedef {{draft: RuleFile, origin: string, isChanged: boolean}} Unfinished
+ */
+
 /** @type {RuleFile} */
 let draft;
-/** What the draft was made from. While that is asked for again, the changes stay. */
+/** What the draft was made from. */
 let origin = "";
+/** The rules that the dialog was last opened for. */
+let asked = "equinox";
+/** The form comes back to it, however the dialog was closed. */
+let unfinished = /** @type {Unfinished | null} */ (tabDraft("rules"));
 /** The server's word on the latest change: null if it refused it. @type {Promise<Rules | null>} */
 let verdict = Promise.resolve(null);
 
@@ -37,63 +47,98 @@ function show({ sentences, error, field }) {
 function check() {
   const lines = writeRuleFile(draft);
   /** @type {Promise<Rules | null>} */
-  const asked = api.rules(new Blob([lines.map(({ text }) => text).join("\n")])).then(
-    (rules) => (verdict === asked && show(rules), rules),
+  const answer = api.rules(new Blob([lines.map(({ text }) => text).join("\n")])).then(
+    (rules) => (verdict === answer && show(rules), rules),
     (error) => {
       const field = lines[error.cause?.line - 1]?.field;
-      if (verdict === asked) show({ error: messageOf(error).replace(/^line \d+: /, ""), field });
+      if (verdict === answer) show({ error: messageOf(error).replace(/^line \d+: /, ""), field });
       return null;
     },
   );
-  return (verdict = asked);
+  return (verdict = answer);
 }
 
-function redraw() {
-  find("#rule-fields").replaceChildren(...fields(draft, redraw));
+/** @param {Unfinished | null} value */
+function setUnfinished(value) {
+  keepDraft("rules", (unfinished = value));
+  find("#rule-words h3").textContent = value ? "Your draft in words" : "In words";
+  if (!value) find("#rule-resumed").hidden = true;
+}
+
+function onEdit() {
+  setUnfinished({ draft, origin, isChanged: true });
   return check();
 }
 
-/** A built-in game's copy needs a name of its own. @param {string} base */
-function freeName(base) {
-  const taken = keptVariants().map(variantName);
-  let name = `my-${base}`;
-  for (let count = 2; taken.includes(name); count++) name = `my-${base}-${count}`;
-  return name;
+function drawFields() {
+  find("#rule-fields").replaceChildren(...fields(draft, () => (drawFields(), onEdit())));
 }
 
-/** @param {Rules} rules */
-function edit({ variant, file }) {
-  [draft, origin, source.value] = [readRuleFile(file), variant, variant];
-  if (!isRuleFile(variant)) draft.name = freeName(variant);
-  find("#rule-forget").hidden = !keptVariants().includes(variant);
+/** A built-in game's copy needs a name that a friend's copy will not have. @param {string} base */
+const freshName = (base) => `my-${base}-${crypto.randomUUID().slice(0, 4)}`;
+
+/** @type {(file: RuleFile, from: string) => Promise<unknown>} */
+function fill(file, from) {
+  [draft, origin, source.value] = [file, from, from];
+  find("#rule-forget").hidden = !keptVariants().includes(from);
   find("#rule-file-error").textContent = "";
-  return redraw();
+  drawFields();
+  return check();
+}
+
+/** @type {(rules: Rules, isKept?: boolean) => Promise<unknown>} */
+function edit({ variant, file }, isKept = true) {
+  const copy = readRuleFile(file);
+  if (!isRuleFile(variant)) copy.name = freshName(variant);
+  setUnfinished(isKept ? null : { draft: copy, origin: variant, isChanged: false });
+  return fill(copy, variant);
 }
 
 /** @param {string} variant */
 const startFrom = async (variant) => edit(await api.rules(new Blob([variant])));
 
+const mayDiscard = async () =>
+  !unfinished?.isChanged ||
+  confirm(`Discard your changes to ${unfinished.draft.name}?`, "Discard", "Keep them");
+
 /** @param {string} variant */
 async function offerRules(variant) {
-  if (variant !== origin) await startFrom(variant === "chess" ? "equinox" : variant);
+  asked = variant === "chess" ? "equinox" : variant;
+  find("#rule-resumed").hidden = !unfinished;
+  setUnfinished(unfinished);
+  await (unfinished ? fill(unfinished.draft, unfinished.origin) : startFrom(asked));
   closeDialogs();
   showDialog("#rule-form");
 }
 
-/** A file that is refused leaves the form as it was. @param {Blob} file */
+/**
+ * A file that is refused leaves the form as it was.
+ * @param {Blob} file
+ * @returns {Promise<boolean>} false if the user keeps a draft instead
+ */
 export async function openRuleFile(file) {
-  await edit(await api.rules(file));
-  if (dialog.open) return;
-  closeDialogs();
-  showDialog("#rule-form");
+  const rules = await api.rules(file);
+  if (!(await mayDiscard())) return false;
+  find("#rule-resumed").hidden = true;
+  await edit(rules, keptVariants().includes(rules.variant));
+  if (!dialog.open) {
+    closeDialogs();
+    showDialog("#rule-form");
+  }
+  return true;
+}
+
+/** @param {string} variant */
+async function switchTo(variant) {
+  if (await mayDiscard()) await startFrom(variant);
+  else source.value = origin;
 }
 
 /** @param {(rules: Rules) => void} use */
 async function keepAnd(use) {
   const rules = await verdict;
   if (!rules) return;
-  keepVariant(rules.variant);
-  await edit(rules);
+  await edit(rules, keepVariant(rules.variant, origin));
   use(rules);
 }
 
@@ -118,11 +163,12 @@ export function startRuleForm() {
     offer(() => find("#variants :checked", HTMLInputElement).value),
   );
 
-  find("#rule-fields").addEventListener("change", check);
+  find("#rule-fields").addEventListener("change", onEdit);
   find("#rule-fields").addEventListener("input", ({ target }) => {
-    if (target === find("#rule-name")) check();
+    if (target === find("#rule-name")) onEdit();
   });
-  source.addEventListener("change", () => startFrom(source.value));
+  source.addEventListener("change", () => switchTo(source.value));
+  onClick("#rule-discard", () => switchTo(asked));
   picker.addEventListener("change", () => {
     const [file] = picker.files ?? [];
     const complain = (/** @type {unknown} */ error) =>

@@ -3,7 +3,7 @@
 
 import * as api from "../api.js";
 import { find, html } from "../dom.js";
-import { preference, setPreference } from "../keep/store.js";
+import { onOtherTab, preference, setPreference } from "../keep/store.js";
 import { onChange, state } from "../state.js";
 import { readRuleFile } from "./file.js";
 
@@ -34,6 +34,8 @@ const BUILT_IN = [
 const unkept = [];
 /** The game on the board when the menus were last filled. */
 let listedFor = "";
+/** The kept rules at that time. */
+let listedKept = "";
 
 /** @param {string} variant */
 export const isRuleFile = (variant) => variant.includes("\n");
@@ -49,11 +51,22 @@ export const variantTitle = (variant) =>
 /** @returns {string[]} */
 export const keptVariants = () => preference("rule-files", []);
 
-/** It takes the place of any of its name. Games keep the rules that they had. @param {string} variant */
-export function keepVariant(variant) {
-  const others = keptVariants().filter((kept) => variantName(kept) !== variantName(variant));
-  if (!setPreference("rule-files", [variant, ...others])) unkept.push(variant);
+/**
+ * Rules take the place of no others but those that they are an edit of, whatever their name.
+ * @param {string} variant
+ * @param {string} origin what they were made from
+ * @returns {boolean} whether the browser had room
+ */
+export function keepVariant(variant, origin) {
+  const isEdit = variantName(origin) === variantName(variant);
+  const kept = keptVariants().map((known) => (isEdit && known === origin ? variant : known));
+  const isKept = setPreference(
+    "rule-files",
+    kept.includes(variant) ? [...new Set(kept)] : [variant, ...kept],
+  );
+  if (!isKept) unkept.push(variant);
   listVariants();
+  return isKept;
 }
 
 /** @param {string} variant */
@@ -66,7 +79,13 @@ export function forgetVariant(variant) {
 /** @returns {Offer[]} */
 function offers() {
   const own = [...new Set([...unkept, ...keptVariants()])];
-  const all = own.map((value) => ({ value, title: variantName(value), pitch: "Your own rules." }));
+  const names = own.map(variantName);
+  const all = own.map((value, at) => {
+    // The list has the newest first, and the oldest of a name keeps it plain.
+    const number = names.slice(at).filter((name) => name === names[at]).length;
+    const title = number > 1 ? `${names[at]} (${number})` : names[at];
+    return { value, title, pitch: "Your own rules." };
+  });
   if (isRuleFile(listedFor) && !own.includes(listedFor)) {
     const title = `${variantName(listedFor)} (this game)`;
     all.push({ value: listedFor, title, pitch: "The rules of the game on the board." });
@@ -77,6 +96,7 @@ function offers() {
 /** Each menu keeps its choice, if that is still on offer. */
 function listVariants() {
   const all = offers();
+  listedKept = keptVariants().join();
   const picked = document.querySelector("#variants :checked")?.getAttribute("value");
   const choice = all.find(({ value }) => value === picked) ?? all[0];
   const card = (/** @type {Offer} */ { value, title, pitch }) => {
@@ -102,6 +122,7 @@ export async function addServedVariants() {
 
 export function startVariants() {
   listVariants();
+  onOtherTab(() => keptVariants().join() === listedKept || listVariants());
   onChange(() => {
     if (state.game.variant === listedFor) return;
     listedFor = state.game.variant;

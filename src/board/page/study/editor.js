@@ -10,9 +10,12 @@ import { SIDES, isInHand, piecesOf } from "../board/pieces.js";
 import { capitalised, find, messageOf, onClick } from "../dom.js";
 import { open } from "../game/changes.js";
 import { newGame } from "../game/game.js";
+import { keepDraft, tabDraft } from "../keep/store.js";
 import { offerNewGame } from "../play/lobby.js";
 import { state } from "../state.js";
 import { closeDialogs, showDialog } from "../ui/dialogs.js";
+
+/** @typedef {{variant: string, turn: string, castling: string, pieces: Record<string, Piece>}} Draft */
 
 const form = find("#editor form", HTMLFormElement);
 const variant = find("#editor-variant", HTMLSelectElement);
@@ -28,6 +31,14 @@ let brush = null;
 let wasBrush = false;
 /** The server's word on the position, once it has come. @type {Arranged | null} */
 let verdict = null;
+/** Work that is no game yet. The editor comes back to it, however it was closed. */
+let draft = /** @type {Draft | null} */ (tabDraft("position"));
+
+/** @param {Draft | null} value */
+function setDraft(value) {
+  keepDraft("position", (draft = value));
+  if (!value) find("#editor-resumed").hidden = true;
+}
 
 function draw() {
   const isPlacing = turn.value === "placing";
@@ -43,12 +54,13 @@ function draw() {
   }
 }
 
-/** @param {Record<string, Piece>} changed */
-async function arrange(changed) {
+/** @type {(changed: Record<string, Piece>, isWork?: boolean) => Promise<void>} */
+async function arrange(changed, isWork = true) {
   const asked = (pieces = { ...changed });
   verdict = verdict && { ...verdict, fault: "…" };
   draw();
   const castling = rights.flatMap((right) => (right.checked ? right.value : [])).join("");
+  setDraft(isWork ? { variant: variant.value, turn: turn.value, castling, pieces } : null);
   const side = SIDES.find((known) => known === turn.value) ?? null;
   const answer = await api
     .arrange({ variant: variant.value, board: asked, turn: side, castling })
@@ -100,17 +112,29 @@ function edit(position) {
   const held = position.fen.split(" ")[2].replace(/[E-H]/, "K").replace(/[A-D]/, "Q");
   const letters = held.replace(/[e-h]/, "k").replace(/[a-d]/, "q");
   for (const right of rights) right.checked = letters.includes(right.value);
-  arrange(position.board);
+  arrange(position.board, false);
 }
 
 const restart = async () =>
   edit(await api.position({ variant: variant.value, fen: null, moves: [] }));
 
+/** @param {Draft} kept */
+function resume(kept) {
+  // Its rules may be on offer no longer.
+  if ([...variant.options].some(({ value }) => value === kept.variant))
+    variant.value = kept.variant;
+  turn.value = kept.turn;
+  for (const right of rights) right.checked = kept.castling.includes(right.value);
+  arrange(kept.pieces);
+}
+
 /** @param {string} name */
 async function offerEditor(name) {
   [variant.value, brush, verdict] = [name, null, null];
   board.set({ bottom: state.game.bottom });
-  if (name === state.game.variant) edit(state.shown);
+  find("#editor-resumed").hidden = !draft;
+  if (draft) resume(draft);
+  else if (name === state.game.variant) edit(state.shown);
   else await restart();
   closeDialogs();
   showDialog("#editor");
@@ -121,6 +145,7 @@ async function finish(toPlay) {
   closeDialogs();
   const fields = { variant: variant.value, fen: verdict?.fen ?? null, bottom: state.game.bottom };
   const isOpened = await open(newGame({ ...fields, study: true, analysing: true }));
+  if (isOpened) setDraft(null);
   if (isOpened && toPlay) offerNewGame({ variant: fields.variant, side: state.shown.turn }, true);
 }
 
@@ -134,6 +159,7 @@ export function startEditor() {
     arrange(pieces);
   });
   onClick("#editor-clear", () => arrange({}));
+  onClick("#editor-discard", () => ((variant.value = state.game.variant), edit(state.shown)));
   onClick("#editor-start", restart);
   onClick("#editor-analyse", () => finish(false));
   onClick("#editor-play", () => finish(true));

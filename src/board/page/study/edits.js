@@ -3,9 +3,10 @@
 /** @import { Game, Tree } from "../model.js" */
 
 import { find, onClick } from "../dom.js";
-import { enqueue, revise, travel, versions } from "../game/changes.js";
+import { enqueue, revise, travel } from "../game/changes.js";
 import { numbered } from "../game/notes.js";
 import * as trees from "../game/tree.js";
+import { versions } from "../game/versions.js";
 import { onChange, shownNode, state, update } from "../state.js";
 import { confirm } from "../ui/dialogs.js";
 import { awaitNewGesture } from "../ui/gesture.js";

@@ -3,7 +3,7 @@
 /** @import { Node, Notes } from "../model.js" */
 
 import { find, html, onClick, setText } from "../dom.js";
-import { adjust, enqueue, revise } from "../game/changes.js";
+import { amend } from "../game/changes.js";
 import { tagOf } from "../game/game.js";
 import * as notes from "../game/notes.js";
 import { nodeOf, withNotes } from "../game/tree.js";
@@ -19,29 +19,31 @@ const glyphButtons = notes.GLYPH_GROUPS.flat().map(({ code, sign, name }) => {
   return { code, button: html("button", { title: name, "aria-label": name, click }, sign) };
 });
 
-/** The node whose comment is in the box, and its commands, which the box leaves out. */
-let editing = { id: 0, commands: /** @type {string[]} */ ([]), hasTyped: false };
+/** The node whose comment is in the box, that comment, and its commands, which the box leaves out. */
+let editing = { id: 0, comment: "", commands: /** @type {string[]} */ ([]), hasTyped: false };
 
-/** @type {(id: number, change: (node: Node) => Notes, joinsLast?: boolean) => Promise<boolean>} */
+/** @type {(id: number, change: (node: Node) => Notes, joinsLast?: boolean) => void} */
 export const annotate = (id, change, joinsLast) =>
-  enqueue(() => {
-    const { game } = state;
-    if (!game.tree.nodes.has(id)) return undefined;
-    const tree = withNotes(game.tree, id, change(nodeOf(game.tree, id)));
-    return revise({ ...game, tree }, joinsLast);
-  });
+  amend((game) => {
+    if (!game.tree.nodes.has(id)) return game;
+    return { ...game, tree: withNotes(game.tree, id, change(nodeOf(game.tree, id))) };
+  }, joinsLast);
 
 function onTyping() {
   const comment = notes.commentOf(box.value, ...editing.commands);
+  editing.comment = comment ?? "";
   annotate(editing.id, () => ({ comment }), editing.hasTyped);
   editing.hasTyped = true;
 }
 
-/** @type {(name: string, value: string) => Promise<boolean>} */
-const setTag = (name, value) =>
-  adjust(({ tags }) => {
-    const others = tags.filter(([known]) => known !== name);
-    return { tags: [...others, [name, notes.oneLine(value) || "?"]] };
+/** @param {string} typed */
+const tagValue = (typed) => notes.oneLine(typed) || "?";
+
+/** @type {(name: string, typed: string) => void} */
+const setTag = (name, typed) =>
+  amend((game) => {
+    const others = game.tags.filter(([known]) => known !== name);
+    return { ...game, tags: [...others, [name, tagValue(typed)]] };
   });
 
 export function writeComment() {
@@ -53,9 +55,11 @@ function draw() {
   if (!isOpen("notes")) return;
   const node = shownNode();
   const isRoot = node.parent === null;
-  if (editing.id !== node.id || document.activeElement !== box) {
-    editing = { id: node.id, commands: notes.commandsOf(node.comment), hasTyped: false };
-    box.value = notes.proseOf(node.comment);
+  const { id, comment = "" } = node;
+  // A field keeps the focus while another tab changes its text.
+  if (editing.id !== id || editing.comment !== comment || document.activeElement !== box) {
+    editing = { id, comment, commands: notes.commandsOf(comment), hasTyped: false };
+    box.value = notes.proseOf(comment);
   }
   setText(find("#notes h2"), isRoot ? "Before the first move" : `On ${notes.numbered(node)}`);
   find("#glyphs").hidden = isRoot;
@@ -64,7 +68,10 @@ function draw() {
   }
   for (const name of TAGS) {
     const field = find(`[data-tag=${name}]`, HTMLInputElement);
-    if (field !== document.activeElement) field.value = tagOf(state.game, name);
+    const isOwn = state.game.tags.some(
+      (tag) => tag[0] === name && tag[1] === tagValue(field.value),
+    );
+    if (field !== document.activeElement || !isOwn) field.value = tagOf(state.game, name);
   }
 }
 

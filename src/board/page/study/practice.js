@@ -1,16 +1,16 @@
 // Learn from your mistakes: each one of the review is set up again, for another try.
 
 /** @import { Arrow } from "../board/arrows.js" */
-/** @import { Game, Practice, Side } from "../model.js" */
+/** @import { Game, Practice, Side, State } from "../model.js" */
 
 import { SIDES } from "../board/pieces.js";
 import { capitalised, counted, find, html, onClick } from "../dom.js";
-import { enqueue, revise } from "../game/changes.js";
-import { people } from "../game/game.js";
+import { amend, enqueue, show } from "../game/changes.js";
+import { people, withoutTries } from "../game/game.js";
 import { tryLine } from "../game/moves.js";
 import { JUDGEMENT_SIGNS, numbered } from "../game/notes.js";
 import { positionAt } from "../game/positions.js";
-import { mainLine, without } from "../game/tree.js";
+import { mainLine } from "../game/tree.js";
 import { onChange, shownNode, state, update } from "../state.js";
 import { awaitNewGesture } from "../ui/gesture.js";
 import { judged } from "./why.js";
@@ -58,12 +58,19 @@ export function practiceStatus(practice) {
 export const practiceArrows = () =>
   state.practice && standing(state.practice) === "open" ? playedArrow : [];
 
-/** The game without a try that failed, unless it was there before. @param {Game} game */
-function tidied(game) {
-  const { practice } = state;
-  const hasFailed = practice && ["wrong", "judging"].includes(standing(practice));
-  const isNew = hasFailed && !practice.untouched.nodes.has(game.cursor);
-  return isNew ? { ...game, tree: without(game.tree, game.cursor) } : game;
+/** The try on the board has earned its place, as a variation. @param {Game} game */
+function accepted(game) {
+  const { tree } = game;
+  const { cursor } = state.game;
+  if (!tree.tries?.includes(cursor)) return game;
+  return { ...game, tree: { ...tree, tries: tree.tries.filter((id) => id !== cursor) } };
+}
+
+/** @param {State["notice"]} [notice] */
+export function stopPractice(notice = null) {
+  awaitNewGesture();
+  update({ practice: null });
+  return enqueue(() => show(state.game, { notice }));
 }
 
 /** @param {Practice} practice */
@@ -73,9 +80,9 @@ function setUp(practice) {
     const { id, parent } = playedMove(practice);
     const { last } = await positionAt(state.game, id);
     playedArrow = last ? [{ ...last, kind: "bad" }] : [];
-    const game = { ...tidied(state.game), cursor: parent ?? id, bottom: practice.side };
+    const game = { ...withoutTries(state.game), cursor: parent ?? id, bottom: practice.side };
     update({ practice, analysis: null, reviewing: null });
-    await revise(game);
+    await show(game);
   });
 }
 
@@ -85,8 +92,7 @@ function next(practice) {
     return setUp({ ...practice, index: practice.index + 1 });
   }
   const text = `You have been through all of ${capitalised(practice.side)}'s mistakes.`;
-  awaitNewGesture();
-  return update({ practice: null, notice: { text, isCalm: true } });
+  return stopPractice({ text, isCalm: true });
 }
 
 /** @param {Practice} practice */
@@ -113,15 +119,14 @@ export function practiceButtons(game) {
 function follow() {
   const { practice, game, why, notice } = state;
   if (!practice) return;
-  if (game.tree.end !== practice.untouched.end) {
-    return queueMicrotask(() => update({ practice: null }));
-  }
+  if (game.tree.end !== practice.untouched.end) return queueMicrotask(stopPractice);
   const stands = standing(practice);
   const isSolved = stands === "good" || stands === "best";
   find("#retry", HTMLButtonElement).disabled = stands === "open";
   find("#reveal", HTMLButtonElement).disabled = stands === "best";
   find("#next-mistake").textContent = isSolved ? "Next" : "Skip";
   find("#next-mistake").classList.toggle("primary", isSolved);
+  if (isSolved) queueMicrotask(() => amend(accepted));
   if (stands === "judging" && !why && !notice) queueMicrotask(() => update({ why: "asked" }));
 }
 
@@ -130,6 +135,6 @@ export function startPractice() {
   for (const [id, action] of Object.entries(buttons)) {
     onClick(`#${id}`, () => state.practice && action(state.practice));
   }
-  onClick("#stop-practice", () => (awaitNewGesture(), update({ practice: null })));
+  onClick("#stop-practice", stopPractice);
   onChange(follow);
 }

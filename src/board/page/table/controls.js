@@ -19,7 +19,7 @@ function draw() {
     "take-back": isPlayer,
     draw: isPlaying,
     resign: isPlaying,
-    pause: !game.analysing && !isPlayer && !ending(),
+    pause: !game.analysing && (!isPlayer || paused) && !ending(),
     again: !game.analysing && !!ending(),
     "go-review": !game.analysing && !!ending(),
     "leave-variation": !isOnMainLine(game.tree, game.cursor),
@@ -53,7 +53,7 @@ export function startControls() {
   for (const [id, step] of Object.entries(STEPS)) onClick(`#${id}`, step);
   onClick("#flip", flip);
   onClick("#finish", () => update({ finishing: !state.finishing, selected: null, premove: null }));
-  onClick("#pause", () => update({ paused: !state.paused }));
+  onClick("#pause", () => update({ paused: !state.paused, notice: null }));
   onClick("#leave-variation", leaveVariation);
   onClick("#mode-play", () => setAnalysing(false));
   onClick("#mode-analyse", () => state.game.analysing || setAnalysing(true));

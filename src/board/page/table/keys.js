@@ -8,6 +8,7 @@ import { isPremoving, planTyped } from "../play/premove.js";
 import { state, update } from "../state.js";
 import { deleteMove } from "../study/edits.js";
 import { writeComment } from "../study/notes.js";
+import { stopPractice } from "../study/practice.js";
 import { cancel } from "./pointer.js";
 
 const typed = find("#typed", HTMLInputElement);
@@ -38,7 +39,8 @@ function escape(focus) {
   const { choosing, selected, premove, preview, hint, notice } = state;
   if (choosing ?? selected ?? premove ?? preview ?? hint ?? notice) cancel();
   else if (focus.matches("input, textarea")) focus.blur();
-  else update({ why: null, practice: null });
+  else if (state.practice) stopPractice();
+  else update({ why: null });
 }
 
 /** @param {KeyboardEvent} event */

@@ -5,20 +5,23 @@ import { awaitNewGesture } from "./gesture.js";
 
 /**
  * @param {HTMLElement[]} parts
- * @param {() => () => boolean} remove returns what undoes it, which says whether it could
+ * @param {boolean} isDeleted
+ * @param {(isDeleted: boolean) => boolean} set deletes or restores, and says whether it could
  */
-export function undoableRow(parts, remove) {
-  /** @type {(() => boolean) | null} */
-  let restore = null;
-  const button = html("button", { type: "button", class: "delete", click }, "Delete");
+export function undoableRow(parts, isDeleted, set) {
+  const button = html("button", { type: "button", class: "delete", click });
   const row = html("li", {}, ...parts, button);
+  function draw() {
+    row.classList.toggle("deleted", isDeleted);
+    for (const part of parts) part.inert = isDeleted;
+    button.textContent = isDeleted ? "Undo" : "Delete";
+  }
   function click() {
     awaitNewGesture();
-    if (restore && !restore()) return void (button.textContent = "No room: try again");
-    restore = restore ? null : remove();
-    row.classList.toggle("deleted", restore !== null);
-    for (const part of parts) part.inert = restore !== null;
-    button.textContent = restore ? "Undo" : "Delete";
+    if (!set(!isDeleted)) return void (button.textContent = "No room: try again");
+    isDeleted = !isDeleted;
+    draw();
   }
+  draw();
   return row;
 }
