@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use clap::{Args, value_parser};
-use tabiya_engine::{Control, Engine, Line, Options};
+use tabiya_engine::{Control, Engine, Options};
 use tabiya_files::LoadedRules;
 use tabiya_referee::host::Evaluation;
 use tabiya_rules::Game;
@@ -43,16 +43,17 @@ impl SelfplayArgs {
         })?;
         let limits = self.limits.or_movetime(DEFAULT_MILLISECONDS);
         let (mut game, mut annotations) = (Game::new(self.variant.rules), Vec::new());
-        while game.outcome().is_none() {
-            let report = engine.search(&game, &limits, &Control::new(), |_| {});
-            let line = report.lines.first().ok_or("the search found no move")?;
-            let note = format!("{}/{}", Evaluation::from(line.score), line.depth);
-            let heading = heading(&game, line, &note);
-            game.play(line.moves[0])?;
+        game.play_on(|game| {
+            let report = engine.search(game, &limits, &Control::new(), |_| {});
+            let (line, at) = (report.lines.first()?, game.position());
+            let (mv, note) =
+                (line.moves[0], format!("{}/{}", Evaluation::from(line.score), line.depth));
+            let heading = format!("{} {}  {note}", move_label(at), notation::san(at, mv));
             // The game goes on for its PGN even if nobody watches.
-            let _ = writeln!(io::stderr(), "{heading}\n{}\n", diagram(game.position()));
+            let _ = writeln!(io::stderr(), "{heading}\n{}\n", diagram(&at.after(mv)));
             annotations.push(Annotation { comment: Some(note), ..Annotation::default() });
-        }
+            Some(mv)
+        })?;
 
         let mut record = Record { annotations, ..Record::new(game) };
         record.set_date_to_today();
@@ -62,9 +63,4 @@ impl SelfplayArgs {
         let _ = writeln!(io::stderr(), "{}\n", record.ending.as_deref().unwrap_or_default());
         Ok(write!(io::stdout(), "{record}")?)
     }
-}
-
-fn heading(game: &Game, line: &Line, note: &str) -> String {
-    let (position, mv) = (game.position(), line.moves[0]);
-    format!("{} {}  {note}", move_label(position), notation::san(position, mv))
 }

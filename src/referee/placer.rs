@@ -97,9 +97,7 @@ mod tests {
 
     fn drops(habit: &Habit, variant: Variant) -> Vec<Move> {
         let (mut game, mut rng) = (Game::new(variant), Rng::with_seed(1));
-        while let Some(drop) = habit.choose(&game, &mut rng) {
-            game.play(drop).unwrap();
-        }
+        game.play_on(|game| habit.choose(game, &mut rng)).unwrap();
         game.moves().to_vec()
     }
 

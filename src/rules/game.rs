@@ -79,6 +79,19 @@ impl Game {
         Ok(())
     }
 
+    /// Asks `choose` for each turn's drop or move, until it gives none or the game is over.
+    pub fn play_on(
+        &mut self,
+        mut choose: impl FnMut(&Self) -> Option<Move>,
+    ) -> Result<(), IllegalMove> {
+        while self.outcome().is_none()
+            && let Some(mv) = choose(self)
+        {
+            self.play(mv)?;
+        }
+        Ok(())
+    }
+
     /// Takes back everything after the first `plies` drops and moves.
     pub fn truncate(&mut self, plies: usize) {
         self.moves.truncate(plies);

@@ -66,12 +66,11 @@ impl Gate {
         let mut points = 0.0;
         for challenger in Color::ALL {
             let (mut game, limits) = (opening.clone(), Limits::nodes(self.drop_nodes));
-            while game.position().is_drop_phase() {
-                let engine = &mut engines[usize::from(game.position().turn() != challenger)];
-                let report = engine.search(&game, &limits, &Control::new(), |_| {});
-                let Some(drop) = report.best_move() else { break };
-                game.play(drop)?;
-            }
+            game.play_on(|game| {
+                let engine =
+                    &mut engines[usize::from(game.position().setup()?.turn() != challenger)];
+                engine.search(game, &limits, &Control::new(), |_| {}).best_move()
+            })?;
             // The judge must not recall what one side searched.
             engines.iter_mut().for_each(Engine::new_game);
             let score = judge(&mut engines[1], &game, self.judge_nodes);

@@ -16,7 +16,7 @@ use tabiya_engine::Limits;
 use tabiya_rules::FixedSetup;
 use tabiya_rules::{Game, Position, RuleSet};
 
-use super::continuation::{continued, drop_name};
+use super::continuation::drop_name;
 use super::evaluation::Evaluation;
 use super::{Analyst, Effort, json};
 
@@ -61,11 +61,8 @@ fn list_drops<S: Serializer>(army: &FixedSetup, to: S) -> Result<S::Ok, S::Error
 fn deploy(variant: RuleSet, side: Color, army: &FixedSetup, opponent: &FixedSetup) -> Game {
     let armies = ByColor::new_with(|color| if color == side { army } else { opponent });
     let mut game = Game::new(variant);
-    while let Some(drop) =
-        game.position().setup().and_then(|setup| armies[setup.turn()].choose(setup))
-    {
-        game.play(drop).expect("an army makes legal drops");
-    }
+    game.play_on(|game| game.position().setup().and_then(|it| armies[it.turn()].choose(it)))
+        .expect("an army makes legal drops");
     game
 }
 
@@ -101,17 +98,13 @@ impl Analyst<'_> {
         rng: &mut Rng,
     ) -> Option<Game> {
         let mut game = Game::new(variant);
-        while let Some(setup) = game.position().setup().filter(|_| game.outcome().is_none()) {
-            let drop = if setup.turn() == side {
-                army.choose(setup)?
-            } else if game.moves().len() < 2 {
-                self.any_of_the_best(&game, rng)?
-            } else {
-                self.best(&game, &[], self.effort.times(0.5 + rng.f64()))?.moves[0]
-            };
-            game = continued(&game, &[drop]);
-        }
-        Some(game)
+        let choose = |game: &Game| match game.position().setup()? {
+            setup if setup.turn() == side => army.choose(setup),
+            _ if game.moves().len() < 2 => self.any_of_the_best(game, rng),
+            _ => Some(self.best(game, &[], self.effort.times(0.5 + rng.f64()))?.moves[0]),
+        };
+        game.play_on(choose).ok()?;
+        (game.outcome().is_some() || !game.position().is_drop_phase()).then_some(game)
     }
 }
 

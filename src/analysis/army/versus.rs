@@ -85,28 +85,22 @@ impl AnalystPool {
 
 impl Analyst<'_> {
     fn play_out(&mut self, mut game: Game, rng: &mut Rng) -> Option<KnownOutcome> {
-        let mut winners: Vec<Option<Color>> = Vec::new();
-        for ply in 0..MOST_PLIES {
-            if let Some(outcome) = game.outcome() {
-                return Some(outcome.result());
-            }
+        let (mut winners, mut decided, mut plies) = (Vec::new(), None, 0..MOST_PLIES);
+        let choose = |game: &Game| {
+            let ply = plies.next()?;
             let limits = self.effort.share_for_a_game(MOVE_SEARCH).times(0.5 + rng.f64());
-            let mv = if ply < VARIED_PLIES {
-                self.any_of_the_best(&game, rng)?
-            } else {
-                let line = self.best(&game, &[], limits)?;
-                let mover = game.position().turn();
-                winners.push(Evaluation::of(&line).decision().map(|wins| mover ^ !wins));
-                line.moves[0]
-            };
-            if let Some([Some(winner), rest @ ..]) = winners.last_chunk::<DECIDED_PLIES>()
-                && rest.iter().all(|other| *other == Some(*winner))
-            {
-                return Some(KnownOutcome::Decisive { winner: *winner });
+            if ply < VARIED_PLIES {
+                return self.any_of_the_best(game, rng);
             }
-            game.play(mv).ok()?;
-        }
-        Some(KnownOutcome::Draw)
+            let (line, mover) = (self.best(game, &[], limits)?, game.position().turn());
+            winners.push(Evaluation::of(&line).decision().map(|wins| mover ^ !wins));
+            let last = winners.last_chunk::<DECIDED_PLIES>();
+            decided = last.filter(|last| last.iter().all(|it| *it == last[0])).and_then(|it| it[0]);
+            decided.is_none().then_some(line.moves[0])
+        };
+        game.play_on(choose).ok()?;
+        let winner = decided.or_else(|| game.outcome()?.winner());
+        (!self.control.is_stopped()).then_some(KnownOutcome::from_winner(winner))
     }
 }
 

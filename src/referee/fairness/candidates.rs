@@ -69,16 +69,16 @@ pub(super) fn candidates(
 /// `None` if a side runs out of drops.
 fn steered(engine: &mut Engine, rules: RuleSet, drops: u32, rng: &mut Rng) -> Option<Game> {
     let (mut game, aim) = (Game::new(rules), rng.i32(-FURTHEST_AIM..=FURTHEST_AIM));
-    for _ in 0..drops {
+    let choose = |game: &Game| {
+        (game.moves().len() < drops as usize).then_some(())?;
         let mut choices = game.position().legal_moves().to_vec();
         shuffle(&mut choices, rng);
-        let miss = |&drop: &_| {
+        choices.into_iter().take(CHOICES).min_by_key(|&drop| {
             let next = game.position().after(drop);
             let lead = engine.evaluate(&next).centipawns().unwrap_or_default();
             next.turn().fold_wb(lead, -lead).abs_diff(aim)
-        };
-        let drop = choices.into_iter().take(CHOICES).min_by_key(miss)?;
-        game.play(drop).ok()?;
-    }
+        })
+    };
+    game.play_on(choose).ok()?;
     game.outcome().is_none().then_some(game)
 }
