@@ -35,11 +35,15 @@ pub(super) struct EngineArgs {
 }
 
 impl LimitArgs {
-    /// The limits given, or else this many milliseconds.
+    /// The limits given, or else the usual ones.
+    pub(super) fn or(&self, usual: Limits) -> Limits {
+        let movetime = self.movetime.map(Duration::from_millis);
+        let given = Limits { movetime, nodes: self.nodes, depth: self.depth, ..Limits::default() };
+        if given.is_bounded() { given } else { usual }
+    }
+
     pub(super) fn or_movetime(&self, default_ms: u64) -> Limits {
-        let fallback = (self.nodes.is_none() && self.depth.is_none()).then_some(default_ms);
-        let movetime = self.movetime.or(fallback).map(Duration::from_millis);
-        Limits { movetime, nodes: self.nodes, depth: self.depth, ..Limits::default() }
+        self.or(Limits::movetime(Duration::from_millis(default_ms)))
     }
 }
 

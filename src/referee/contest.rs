@@ -12,9 +12,8 @@ use tabiya_rules::notation::fen;
 
 use super::adjudication::Adjudication;
 use super::book::{Format, Openings};
-use super::judge::JudgeSpec;
 use super::ledger::{Kind, Ledger, Origin, RunId, Stamp};
-use super::player::Entrant;
+use super::player::{Entrant, Judge};
 use super::referee::{Referee, Terms};
 use super::run::{Run, Stream, fresh_seed, rng};
 use super::schedule::Schedule;
@@ -32,7 +31,7 @@ pub struct Contest {
     /// Whether the random plies leave fixed armies as they are.
     pub spares_armies: bool,
     /// With a judge, games stop after the last drop.
-    pub judge: Option<JudgeSpec>,
+    pub judge: Option<Judge>,
     pub adjudication: Adjudication,
     pub sprt: Option<Sprt>,
     pub files: Files,
@@ -139,9 +138,7 @@ impl Contest {
         stamp: Stamp,
         scoreboard: &Scoreboard,
     ) -> Result<Scoresheet, Error> {
-        if self.run.stop.comes_within(std::mem::replace(&mut worker.pause, self.pause)) {
-            return Err(Error::Interrupted);
-        }
+        pool::pause(&self.run.stop, std::mem::replace(&mut worker.pause, self.pause))?;
         let (seed, number, place) = (stamp.run.seed, stamp.index + 1, worker.place);
         let fixture = self.schedule.fixture(stamp.index);
         let entrants = fixture.seats.map(|seat| &self.entrants[seat]);

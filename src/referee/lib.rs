@@ -10,7 +10,6 @@ mod error;
 pub mod fairness;
 pub mod host;
 pub mod inspection;
-pub mod judge;
 mod ledger;
 pub mod limits;
 pub mod merge;

@@ -2,18 +2,17 @@
 
 use fastrand::Rng;
 use shakmaty::{KnownOutcome, Move};
+use tabiya_engine::{Control, Limits};
 use tabiya_files::LoadedRules;
-use tabiya_rules::FixedSetup;
 use tabiya_rules::notation::names::quoted;
 use tabiya_rules::notation::parse_uci;
-use tabiya_rules::{Game, Position};
+use tabiya_rules::{FixedSetup, Game, Position};
 
 use super::Error;
 use super::book::Openings;
 use super::host::{Answer, Duties, Fault, HostedEngine, Program};
-use super::limits::{Allowance, Limits};
+use super::limits::Allowance;
 use super::placer::Habit;
-use super::run::Stop;
 
 /// What makes the drops in an engine's stead.
 #[derive(Clone, Debug)]
@@ -43,9 +42,9 @@ impl Entrant {
         self.engine.iter_mut().for_each(|engine| engine.rule_file = Some(game.clone()));
     }
 
-    pub(super) fn limits_in(&self, position: &Position) -> Limits {
-        let is_apart = position.is_drop_phase() && self.drop_limits.is_set();
-        if is_apart { self.drop_limits } else { self.limits }
+    pub(super) fn limits_in(&self, position: &Position) -> &Limits {
+        let is_apart = position.is_drop_phase() && self.drop_limits.is_bounded();
+        if is_apart { &self.drop_limits } else { &self.limits }
     }
 
     pub(super) fn army(&self) -> Option<&FixedSetup> {
@@ -54,6 +53,13 @@ impl Entrant {
             _ => None,
         }
     }
+}
+
+/// An engine that scores finished setups.
+#[derive(Debug)]
+pub struct Judge {
+    pub program: Program,
+    pub limits: Limits,
 }
 
 /// A legal drop or move, and how it was found.
@@ -78,7 +84,7 @@ impl<'a> Player<'a> {
         entrant: &'a Entrant,
         openings: &Openings,
         plays_on: bool,
-        stop: &'a Stop,
+        stop: &'a Control,
     ) -> Self {
         let places = openings.have_drops().then(|| openings.rules());
         let (mut habit, mut placer) = (None, None);

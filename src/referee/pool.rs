@@ -1,67 +1,80 @@
-//! Hands numbered jobs to threads, and brings their results back to the caller's.
+//! Hands numbered jobs to threads, and winds them down when the run is stopped.
 
 use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
-use std::thread;
+use std::time::{Duration, Instant};
+use std::{iter, thread};
+
+use rayon::ThreadPoolBuilder;
+use tabiya_engine::Control;
 
 use super::Error;
-use super::run::Stop;
+
+/// How often a wait looks whether the run was stopped.
+pub(super) const POLL: Duration = Duration::from_millis(50);
 
 /// Runs jobs, a thread for each worker, until they run out, one fails, or `collect` has enough.
 ///
-/// Whatever finished before `stop` was set from outside is still collected.
+/// Whatever finished before a stop from outside is still collected.
 pub(super) fn run<W: Send, T: Send>(
     workers: Vec<W>,
     jobs: impl Iterator<Item = u64> + Send,
-    stop: &Stop,
+    stop: &Control,
     work: impl Fn(&mut W, u64) -> Result<T, Error> + Sync,
-    collect: impl FnMut(u64, T) -> Result<ControlFlow<()>, Error>,
+    mut collect: impl FnMut(u64, T) -> Result<ControlFlow<()>, Error>,
 ) -> Result<(), Error> {
     let jobs = Mutex::new(jobs);
-    let next_job = || jobs.lock().ok()?.next();
-    thread::scope(|scope| {
-        let (sender, results) = mpsc::sync_channel(workers.len());
-        for mut worker in workers {
-            let (sender, next_job, work) = (sender.clone(), &next_job, &work);
-            scope.spawn(move || {
-                while let Some(job) = next_job() {
-                    let result = if stop.is_set() {
-                        Err(Error::Interrupted)
-                    } else {
-                        work(&mut worker, job)
-                    };
-                    let has_failed = result.is_err();
-                    if sender.send((job, result)).is_err() || has_failed {
-                        break;
-                    }
-                }
-            });
+    let (sender, results) = mpsc::sync_channel(workers.len());
+    let serve = &|mut worker: W, sender: mpsc::SyncSender<_>| -> Option<()> {
+        loop {
+            let job = jobs.lock().ok()?.next()?;
+            let result = pause(stop, Duration::ZERO).and_then(|()| work(&mut worker, job));
+            let goes_on = result.is_ok();
+            sender.send((job, result)).ok().filter(|()| goes_on)?;
         }
-        drop(sender);
-        let ending = gather(results, stop, collect);
-        stop.set();
+    };
+    ThreadPoolBuilder::new().num_threads(workers.len().max(1)).build()?.in_place_scope(|scope| {
+        for (worker, sender) in workers.into_iter().zip(iter::repeat(sender)) {
+            scope.spawn(move |_| _ = serve(worker, sender));
+        }
+        let mut ending = Ok(());
+        for (job, result) in results {
+            match result.map(|done| collect(job, done)) {
+                Ok(Ok(ControlFlow::Continue(()))) => {}
+                Ok(last) => {
+                    stop.stop();
+                    return last.map(drop);
+                }
+                Err(error) => {
+                    stop.stop();
+                    ending = ending.and(Err(error));
+                }
+            }
+        }
         ending
     })
 }
 
-fn gather<T>(
-    results: mpsc::Receiver<(u64, Result<T, Error>)>,
-    stop: &Stop,
-    mut collect: impl FnMut(u64, T) -> Result<ControlFlow<()>, Error>,
-) -> Result<(), Error> {
-    let mut ending = Ok(());
-    for (job, result) in results {
-        match result {
-            Ok(done) => {
-                if collect(job, done)?.is_break() {
-                    return Ok(());
-                }
-            }
-            Err(error) => {
-                stop.set();
-                ending = ending.and(Err(error));
-            }
-        }
+/// Waits this long, unless the run is stopped.
+pub(super) fn pause(stop: &Control, time: Duration) -> Result<(), Error> {
+    let start = Instant::now();
+    while !stop.is_stopped() && start.elapsed() < time {
+        thread::sleep(POLL.min(time));
     }
-    ending
+    if stop.is_stopped() { Err(Error::Interrupted) } else { Ok(()) }
+}
+
+/// Gives a program that has worked before three tries, so that one mishap does not end the run.
+pub(super) fn retry<T>(
+    stop: &Control,
+    mut attempt: impl FnMut() -> Result<T, Error>,
+) -> Result<T, Error> {
+    for time in [Duration::from_millis(100), Duration::from_secs(2)] {
+        match attempt() {
+            Err(error @ Error::Program { .. }) => log::warn!("{error}; trying again"),
+            outcome => return outcome,
+        }
+        pause(stop, time)?;
+    }
+    attempt()
 }

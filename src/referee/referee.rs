@@ -4,16 +4,17 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use shakmaty::{ByColor, Color, KnownOutcome};
+use tabiya_engine::{Clock, Control};
 use tabiya_rules::{Game, Outcome};
 
 use super::Error;
 use super::adjudication::{Adjudication, Adjudicator};
 use super::book::Openings;
-use super::host::{Evaluation, Fault, HostedEngine};
-use super::judge::{Judge, JudgeSpec};
-use super::limits::{Allowance, Clock};
-use super::player::{Choice, Entrant, Player};
-use super::run::{Stop, reserve_open_files};
+use super::host::{Duties, Evaluation, Fault, HostedEngine};
+use super::limits::Allowance;
+use super::player::{Choice, Entrant, Judge, Player};
+use super::pool::retry;
+use super::run::reserve_open_files;
 
 /// Why a game ended.
 #[derive(Debug)]
@@ -53,10 +54,10 @@ impl Played {
 #[derive(Clone, Copy)]
 pub(super) struct Terms<'a> {
     pub openings: &'a Openings,
-    pub judge: Option<&'a JudgeSpec>,
+    pub judge: Option<&'a Judge>,
     /// Without rules for a play phase, games stop after the last drop.
     pub play_phase: Option<&'a Adjudication>,
-    pub stop: &'a Stop,
+    pub stop: &'a Control,
 }
 
 impl<'a> Terms<'a> {
@@ -86,7 +87,8 @@ impl<'a> Terms<'a> {
     pub(super) fn referee(self, entrants: &[&'a Entrant]) -> Referee<'a> {
         let Self { openings, stop, .. } = self;
         let player = |&entrant| Player::new(entrant, openings, self.play_phase.is_some(), stop);
-        let judge = self.judge.map(|judge| Judge::new(judge, openings, stop));
+        let duties = Duties { places: None, plays_chess960: openings.need_chess960() };
+        let judge = self.judge.map(|judge| HostedEngine::new(&judge.program, duties, stop));
         Referee { players: entrants.iter().map(player).collect(), judge, terms: self }
     }
 }
@@ -94,7 +96,7 @@ impl<'a> Terms<'a> {
 /// It has a player for each entrant. Only the two of its present game have programs running.
 pub(super) struct Referee<'a> {
     players: Vec<Player<'a>>,
-    judge: Option<Judge<'a>>,
+    judge: Option<HostedEngine<'a>>,
     terms: Terms<'a>,
 }
 
@@ -114,7 +116,7 @@ impl Referee<'_> {
             names.insert(0, player.name());
             player.programs().filter(|_| seat > 1).for_each(HostedEngine::quit);
         }
-        self.judge.iter_mut().try_for_each(|judge| judge.engine.start())?;
+        self.judge.iter_mut().try_for_each(HostedEngine::start)?;
         loop {
             let given = names.clone();
             for (seat, name) in names.iter_mut().enumerate() {
@@ -145,7 +147,7 @@ impl Referee<'_> {
         let mut in_play = GameInPlay {
             game: start,
             choices: Vec::new(),
-            clocks: players.as_ref().map(|player| Clock::start(&player.entrant.limits)),
+            clocks: players.as_ref().map(|player| player.entrant.limits.clock),
             adjudicator: self.terms.play_phase.map(Adjudicator::new),
             players,
         };
@@ -158,10 +160,28 @@ impl Referee<'_> {
         }
         let mut played = Played { game, choices, ending };
         players.into_iter().for_each(|player| player.end_game(played.result()));
-        if let (Ending::Placed(score), Some(judge)) = (&mut played.ending, &mut self.judge) {
-            *score = Some(judge.score(&played.game)?);
+        if let Ending::Placed(score) = &mut played.ending {
+            *score = self.score_setup(&played.game)?;
         }
         Ok(played)
+    }
+
+    /// The judge's score from White's side. It owes nothing to the setups judged before.
+    fn score_setup(&mut self, game: &Game) -> Result<Option<Evaluation>, Error> {
+        let Some((Judge { program, limits }, engine)) = self.terms.judge.zip(self.judge.as_mut())
+        else {
+            return Ok(None);
+        };
+        let mover = game.position().turn();
+        let allowance = Allowance { limits, clocks: ByColor::default(), mover };
+        let answer = retry(self.terms.stop, || {
+            engine.start()?;
+            let answer = engine.new_game(game, 0).and_then(|()| engine.search(game, &allowance));
+            answer.inspect_err(|_| engine.kill()).map_err(|fault| program.error(fault))
+        })?;
+        engine.end_game(None);
+        let silence = || program.error(Fault::Unfit("the judge gave no exact score".to_owned()));
+        answer.evaluation.map(|score| Some(mover.fold_wb(score, -score))).ok_or_else(silence)
     }
 
     /// Sends the others away, and starts these two. One that no longer starts ends a match, but
@@ -173,7 +193,7 @@ impl Referee<'_> {
             }
         }
         for (color, seat) in seats.zip_color() {
-            match self.terms.stop.persist(|| self.players[seat].start()) {
+            match retry(self.terms.stop, || self.players[seat].start()) {
                 Err(Error::Program { cause, .. }) if self.players.len() > 2 => {
                     return Ok(Some(Ending::Forfeit(color, Fault::Unfit(cause))));
                 }
@@ -200,7 +220,7 @@ struct GameInPlay<'t, 'a> {
     adjudicator: Option<Adjudicator<'a>>,
 }
 
-impl GameInPlay<'_, '_> {
+impl<'a> GameInPlay<'_, 'a> {
     fn conduct(&mut self, rng: &mut Rng, mut watch: impl FnMut(&Turn)) -> Ending {
         for color in Color::ALL {
             if let Err(fault) = self.players[color].new_game(&self.game, rng.u64(..)) {
@@ -235,7 +255,7 @@ impl GameInPlay<'_, '_> {
         })
     }
 
-    fn allowance(&self, mover: Color) -> Allowance {
+    fn allowance(&self, mover: Color) -> Allowance<'a> {
         let limits = self.players[mover].entrant.limits_in(self.game.position());
         Allowance { limits, clocks: self.clocks, mover }
     }
@@ -247,10 +267,7 @@ impl GameInPlay<'_, '_> {
         self.game.play(mv).map_err(|illegal| Fault::Illegal(illegal.to_string()))?;
 
         if let Choice::Searched(_, answer) = &choice {
-            if let Some(mut clock) = allowance.running_clock() {
-                clock.charge(answer.elapsed);
-                self.clocks[mover] = Some(clock);
-            }
+            self.clocks = allowance.clocks_after(answer.elapsed);
             if let Some(adjudicator) = self.adjudicator.as_mut().filter(|_| !mv.is_put()) {
                 adjudicator.note(mover, answer.evaluation, mv.is_zeroing());
             }

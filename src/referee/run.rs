@@ -1,57 +1,9 @@
 //! What a match and a book of setups share: a seed, an extent, and a way to stop.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
-use std::time::{Duration, Instant};
-
+use tabiya_engine::Control;
 use tabiya_files::shard::Shard;
 
 use super::Error;
-
-/// Set to call off everything in progress. A signal handler may set it.
-#[derive(Clone, Debug, Default)]
-pub struct Stop(pub Arc<AtomicBool>);
-
-impl Stop {
-    /// How often a wait looks whether the run was called off.
-    pub(super) const POLL: Duration = Duration::from_millis(50);
-
-    pub(super) fn set(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    pub(super) fn is_set(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    /// Waits this long for it to be set.
-    pub(super) fn comes_within(&self, time: Duration) -> bool {
-        let start = Instant::now();
-        while !self.is_set() && start.elapsed() < time {
-            thread::sleep(Self::POLL.min(time));
-        }
-        self.is_set()
-    }
-
-    /// Gives a program that has worked before three tries, so that one mishap does not end the run.
-    pub(super) fn persist<T>(
-        &self,
-        mut attempt: impl FnMut() -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        const PAUSES: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(2)];
-        for pause in PAUSES {
-            match attempt() {
-                Err(error @ Error::Program { .. }) => log::warn!("{error}; trying again"),
-                outcome => return outcome,
-            }
-            if self.comes_within(pause) {
-                return Err(Error::Interrupted);
-            }
-        }
-        attempt()
-    }
-}
 
 /// How much of what is run, and how.
 #[derive(Clone, Debug)]
@@ -65,7 +17,7 @@ pub struct Run {
     pub shard: Shard,
     pub concurrency: usize,
     pub resumes: bool,
-    pub stop: Stop,
+    pub stop: Control,
 }
 
 /// Raises the limit on open files as far as so many programs need, or says that it cannot.

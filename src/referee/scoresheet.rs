@@ -11,6 +11,7 @@ use super::Error;
 use super::contest::Files;
 use super::host::{Fault, play_phase};
 use super::ledger::{Entry, Kind, Stamp};
+use super::limits::time_control;
 use super::player::{Choice, Entrant};
 use super::referee::{Ending, Played};
 use super::stats::{GameResult, MOST_PLAYERS, Tally, WIN, expected_score};
@@ -66,12 +67,12 @@ impl Scoresheet {
         record.set_tag("Site", &files.site);
         record.set_date_to_today();
         record.set_tag("Round", (stamp.index + 1).to_string());
-        let times = entrants.map(|entrant| entrant.limits.time);
+        let times = entrants.map(|entrant| time_control(&entrant.limits));
         for (color, name) in names.zip_color() {
             let side = names::side(color);
             record.set_tag(side, name);
             let whose = if times.white == times.black { "" } else { side };
-            record.set_tag(&format!("{whose}TimeControl"), times[color].to_string());
+            record.set_tag(&format!("{whose}TimeControl"), &times[color]);
             if let Some(men) = result.army_changes[color] {
                 record.set_tag(&format!("{side}{ARMY_CHANGES}"), men.to_string());
             }

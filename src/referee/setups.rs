@@ -14,9 +14,8 @@ use tabiya_rules::notation::{fen, names, san};
 use tabiya_rules::{Game, Variant};
 
 use super::book::{Format, Openings};
-use super::judge::JudgeSpec;
 use super::ledger::{Entry, Kind, Ledger, Origin, RunId, Stamp};
-use super::player::Entrant;
+use super::player::{Entrant, Judge};
 use super::referee::{Ending, Played, Referee, Terms};
 use super::run::{Run, Stream, fresh_seed, rng};
 use super::{Error, pool};
@@ -26,7 +25,7 @@ const PATIENCE: u32 = 1000;
 
 /// Keeps the setups that a judge scores within so many centipawns of level.
 pub struct Balance {
-    pub judge: JudgeSpec,
+    pub judge: Judge,
     pub window: i32,
 }
 
@@ -120,7 +119,7 @@ impl Setups {
         let mut rng = rng(stamp.run.seed, Stream::Setup, stamp.index);
         let window = self.balance.as_ref().map_or(0, |balance| balance.window);
         for _ in 0..PATIENCE {
-            if self.run.stop.is_set() {
+            if self.run.stop.is_stopped() {
                 return Err(Error::Interrupted);
             }
             let start = openings.start(stamp.index, ByColor::default(), &mut rng);

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use clap::Args;
+use tabiya_engine::Limits;
 use tabiya_files::LoadedRules;
 use tabiya_referee::inspection::{Finding, Inspection};
-use tabiya_referee::limits::{Limits, Time};
 
 use super::entrant::{check_limits, limits, program};
 use super::run::stop_on_signals;
@@ -35,15 +35,14 @@ pub(crate) struct CheckArgs {
 impl CheckArgs {
     pub(crate) fn run(&self) -> Fallible {
         let mut words = Words::new("check-engine", &self.keys);
-        let usual = Limits { time: Time::PerMove(SEARCH_TIME), ..Limits::default() };
-        let limits = Some(limits(&mut words, Limits::default())?).filter(Limits::is_set);
-        let limits = limits.unwrap_or(usual);
+        let limits = Some(limits(&mut words, &Limits::default())?).filter(Limits::is_bounded);
+        let limits = limits.unwrap_or(Limits::movetime(SEARCH_TIME));
         let command = words.text("cmd").ok_or_else(|| words.missing("cmd"))?;
         let mut program = program(command, &mut words)?;
         program.rule_file.clone_from(&self.variant);
         words.text("name");
         words.finish()?;
-        check_limits(&program, limits, &words)?;
+        check_limits(&program, &limits, &words)?;
 
         let stop = stop_on_signals();
         let variant = self.variant.as_ref().map(|game| game.rules);

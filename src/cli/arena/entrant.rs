@@ -3,35 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use tabiya_engine::Limits;
 use tabiya_referee::host::{Program, Protocol};
-use tabiya_referee::judge::JudgeSpec;
-use tabiya_referee::limits::{LONGEST_TIME, Limits, Time, parse_seconds};
-use tabiya_referee::placer::Habit;
-use tabiya_referee::placer::load_army;
-use tabiya_referee::player::{Entrant, Placer};
+use tabiya_referee::limits::{LONGEST_TIME, parse_seconds, parse_time_control};
+use tabiya_referee::placer::{Habit, load_army};
+use tabiya_referee::player::{Entrant, Judge, Placer};
 
 use super::words::{Words, usage};
 use crate::Fallible;
-use crate::args::LimitArgs;
-
-/// What `--movetime`, `--nodes` and `--depth` say.
-pub(super) fn flagged_limits(flags: &LimitArgs) -> Result<Limits, clap::Error> {
-    let time = flags.movetime.map(Duration::from_millis);
-    if time.is_some_and(|time| time > LONGEST_TIME) {
-        return Err(usage("--movetime must be a year at most"));
-    }
-    let time = time.map_or(Time::Unlimited, Time::PerMove);
-    Ok(Limits { time, nodes: flags.nodes, depth: flags.depth })
-}
 
 /// `usual` are its limits where it has none of its own. `plays_on` says whether games go past the
 /// last drop.
-pub(super) fn entrant(mut words: Words, usual: Limits, plays_on: bool) -> Fallible<Entrant> {
+pub(super) fn entrant(mut words: Words, usual: &Limits, plays_on: bool) -> Fallible<Entrant> {
     let (mut for_placer, mut for_drops) = (words.section("placer."), words.section("drop."));
     let entrant = Entrant {
         name: words.text("name"),
         limits: limits(&mut words, usual)?,
-        drop_limits: limits(&mut for_drops, Limits::default())?,
+        drop_limits: limits(&mut for_drops, &Limits::default())?,
         placer: words.text("placer").map(|name| placer(&name, &mut for_placer)).transpose()?,
         // Read even without a `cmd`, since `--each` may have been meant for the other side.
         engine: Some(program(words.text("cmd").unwrap_or_default(), &mut words)?)
@@ -42,22 +30,23 @@ pub(super) fn entrant(mut words: Words, usual: Limits, plays_on: bool) -> Fallib
     if entrant.engine.is_none() && (plays_on || entrant.placer.is_none()) {
         return Err(words.missing("cmd").into());
     }
-    if matches!(entrant.drop_limits.time, Time::Clock(_)) {
+    if entrant.drop_limits.clock.is_some() {
         return Err(words.error("the drops have no clock of their own: use drop.st=").into());
     }
     let is_limited_apart =
-        entrant.drop_limits.is_set() || matches!(entrant.placer, Some(Placer::Habit(_)));
-    if !entrant.limits.is_set() && (plays_on || !is_limited_apart) {
+        entrant.drop_limits.is_bounded() || matches!(entrant.placer, Some(Placer::Habit(_)));
+    if !entrant.limits.is_bounded() && (plays_on || !is_limited_apart) {
         return Err(words
             .error("nothing ends its searches: give tc=, st=, nodes= or depth=")
             .into());
     }
-    let for_drops = Some(entrant.drop_limits).filter(Limits::is_set).unwrap_or(entrant.limits);
+    let for_drops =
+        Some(&entrant.drop_limits).filter(|it| it.is_bounded()).unwrap_or(&entrant.limits);
     if let Some(Placer::Program(placer)) = &entrant.placer {
         check_limits(placer, for_drops, &words)?;
     }
     if let Some(engine) = &entrant.engine {
-        let duties = [(plays_on, entrant.limits), (entrant.placer.is_none(), for_drops)];
+        let duties = [(plays_on, &entrant.limits), (entrant.placer.is_none(), for_drops)];
         duties.iter().filter(|it| it.0).try_for_each(|it| check_limits(engine, it.1, &words))?;
     }
     Ok(entrant)
@@ -65,23 +54,25 @@ pub(super) fn entrant(mut words: Words, usual: Limits, plays_on: bool) -> Fallib
 
 pub(super) fn check_limits(
     program: &Program,
-    limits: Limits,
+    limits: &Limits,
     words: &Words,
 ) -> Result<(), clap::Error> {
-    if program.protocol == Protocol::XBoard && !(Limits { nodes: None, ..limits }).is_set() {
+    if program.protocol == Protocol::XBoard
+        && !(Limits { nodes: None, ..limits.clone() }).is_bounded()
+    {
         return Err(words.error("proto=xboard has no node limit: give tc=, st= or depth="));
     }
     Ok(())
 }
 
-pub(super) fn judge(words: &mut Words) -> Result<JudgeSpec, clap::Error> {
+pub(super) fn judge(words: &mut Words) -> Result<Judge, clap::Error> {
     let command = words.text("cmd").ok_or_else(|| words.missing("cmd"))?;
     let judge =
-        JudgeSpec { limits: limits(words, Limits::default())?, program: program(command, words)? };
-    if !judge.limits.is_set() || matches!(judge.limits.time, Time::Clock(_)) {
+        Judge { limits: limits(words, &Limits::default())?, program: program(command, words)? };
+    if !judge.limits.is_bounded() || judge.limits.clock.is_some() {
         return Err(words.error("give st=, nodes= or depth=, and no tc="));
     }
-    check_limits(&judge.program, judge.limits, words).map(|()| judge)
+    check_limits(&judge.program, &judge.limits, words).map(|()| judge)
 }
 
 fn placer(name: &str, words: &mut Words) -> Fallible<Placer> {
@@ -92,30 +83,25 @@ fn placer(name: &str, words: &mut Words) -> Fallible<Placer> {
     })
 }
 
-pub(super) fn limits(words: &mut Words, usual: Limits) -> Result<Limits, clap::Error> {
-    let mut time = usual.time;
+pub(super) fn limits(words: &mut Words, usual: &Limits) -> Result<Limits, clap::Error> {
+    if usual.movetime.is_some_and(|time| time > LONGEST_TIME) {
+        return Err(usage("--movetime must be a year at most"));
+    }
+    let (mut clock, mut movetime) = (usual.clock, usual.movetime);
     for (key, value) in words.all(&["tc", "st"]) {
-        time = match (key.as_str(), value.as_str()) {
-            ("tc", "inf") => Time::Unlimited,
-            ("tc", _) => Time::Clock(value.parse().map_err(|()| {
-                words.refusal(
-                    "tc",
-                    &value,
-                    "[MOVES/][MINUTES:]SECONDS[+INCREMENT], as in 10+0.1, each a year at most",
-                )
-            })?),
-            _ => {
-                Time::PerMove(seconds(&value).ok_or_else(|| words.refusal("st", &value, SECONDS))?)
-            }
+        let refusal = |expected| words.refusal(&key, &value, expected);
+        (clock, movetime) = match (key.as_str(), value.as_str()) {
+            ("tc", "inf") => (None, None),
+            ("tc", _) => (Some(parse_time_control(&value).ok_or_else(|| refusal(CLOCK))?), None),
+            _ => (None, Some(seconds(&value).ok_or_else(|| refusal(SECONDS))?)),
         };
     }
-    Ok(Limits {
-        time,
-        nodes: words.count("nodes")?.or(usual.nodes),
-        depth: words.count("depth")?.or(usual.depth),
-    })
+    let (nodes, depth) =
+        (words.count("nodes")?.or(usual.nodes), words.count("depth")?.or(usual.depth));
+    Ok(Limits { depth, nodes, movetime, clock, ..Limits::default() })
 }
 
+const CLOCK: &str = "[MOVES/][MINUTES:]SECONDS[+INCREMENT], as in 10+0.1, each a year at most";
 const SECONDS: &str = "a time in seconds, above 0 and up to 31536000 (a year)";
 
 fn seconds(text: &str) -> Option<Duration> {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use shakmaty::CastlingMode;
+use tabiya_engine::Limits;
 use tabiya_files::LoadedRules;
 use tabiya_referee::Error;
 use tabiya_referee::book::Openings;
@@ -16,7 +17,7 @@ use tabiya_rules::notation::names;
 
 use super::cutechess::{CutechessArgs, with_configurations};
 use super::endings::EndingArgs;
-use super::entrant::{entrant, flagged_limits, judge};
+use super::entrant::{entrant, judge};
 use super::output::OutputArgs;
 use super::report::Meter;
 use super::rules;
@@ -197,15 +198,15 @@ impl MatchArgs {
     fn entrant(&self, own: &[String]) -> Fallible<(Entrant, Vec<String>)> {
         let CutechessArgs { each_last, debug, .. } = &self.cutechess;
         let words = with_configurations(&[&self.each, own, each_last].concat())?;
-        let limits = flagged_limits(&self.limits)?;
+        let limits = self.limits.or(Limits::default());
         let plays_on = self.endings.judge.is_empty();
-        let mut entrant = entrant(Words::new("--engine", &words), limits, plays_on)?;
+        let mut entrant = entrant(Words::new("--engine", &words), &limits, plays_on)?;
         entrant.set_rule_file(&self.variant.0);
         if let (Some(engine), Some(extent)) = (&mut entrant.engine, debug) {
             engine.is_traced = true;
             engine.debugs |= extent == "all";
         }
-        Ok((entrant, [limit_settings(limits), words].concat()))
+        Ok((entrant, [limit_settings(&limits), words].concat()))
     }
 
     fn random_plies(&self) -> u32 {

@@ -1,13 +1,12 @@
 //! The flags that `match` and `setups` share.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use clap::{Args, value_parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
+use tabiya_engine::{Control, Limits};
 use tabiya_files::shard::Shard;
-use tabiya_referee::limits::{Limits, Time};
-use tabiya_referee::run::{Run, Stop};
+use tabiya_referee::run::Run;
 use tabiya_rules::RuleSet;
 
 use super::words::usage;
@@ -64,13 +63,13 @@ impl RunArgs {
     }
 }
 
-pub(super) fn stop_on_signals() -> Stop {
-    let stop = Stop::default();
+pub(super) fn stop_on_signals() -> Control {
+    let stop = Control::default();
     // A second Ctrl-C ends the process at once. A second SIGTERM does not: `timeout` sends two.
-    let _ = signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&stop.0));
+    let _ = signal_hook::flag::register_conditional_default(SIGINT, stop.stop_flag());
     for signal in [SIGINT, SIGTERM] {
         // Without a handler the signal ends the process at once, which loses nothing either.
-        let _ = signal_hook::flag::register(signal, Arc::clone(&stop.0));
+        let _ = signal_hook::flag::register(signal, stop.stop_flag());
     }
     stop
 }
@@ -85,11 +84,8 @@ pub(super) fn rules_setting(rules: &RuleSet) -> String {
 }
 
 /// For the checksum, in which a limit flag counts as the key that says the same.
-pub(super) fn limit_settings(limits: Limits) -> Vec<String> {
-    let time = match limits.time {
-        Time::PerMove(time) => Some(format!("st={}", time.as_millis() as f64 / 1000.0)),
-        _ => None,
-    };
+pub(super) fn limit_settings(limits: &Limits) -> Vec<String> {
+    let time = limits.movetime.map(|time| format!("st={}", time.as_millis() as f64 / 1000.0));
     let nodes = limits.nodes.map(|nodes| format!("nodes={nodes}"));
     let depth = limits.depth.map(|depth| format!("depth={depth}"));
     [time, nodes, depth].into_iter().flatten().collect()

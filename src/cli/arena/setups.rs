@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use shakmaty::CastlingMode;
+use tabiya_engine::Limits;
 use tabiya_files::LoadedRules;
 use tabiya_referee::Error;
 use tabiya_referee::book::{Format, Openings};
 use tabiya_referee::host::SELF;
-use tabiya_referee::limits::Limits;
 use tabiya_referee::player::{Entrant, Placer};
 use tabiya_referee::setups::{Balance, Setups};
 
-use super::entrant::{entrant, flagged_limits, judge};
+use super::entrant::{entrant, judge};
 use super::report::Meter;
 use super::rules;
 use super::run::{LARGEST_RUN, RunArgs, limit_settings, rules_setting};
@@ -112,15 +112,14 @@ impl SetupsArgs {
 
     /// The placer, and the words that `match` would describe it in.
     fn placer(&self) -> Fallible<(Entrant, Vec<String>)> {
-        let usual = Limits { nodes: Some(DROP_NODES), ..Limits::default() };
-        let limits = Some(flagged_limits(&self.limits)?).filter(Limits::is_set).unwrap_or(usual);
+        let limits = self.limits.or(Limits::nodes(DROP_NODES));
         let (who, keys) = self.placer.split_first().expect("the flag has a default");
         let mut words = vec![format!("placer={who}")];
         words.extend(keys.iter().map(|key| format!("placer.{key}")));
-        let mut placer = entrant(Words::new("--placer", &words), limits, false)?;
+        let mut placer = entrant(Words::new("--placer", &words), &limits, false)?;
         placer.set_rule_file(&self.variant);
 
-        let mut settings = limit_settings(limits);
+        let mut settings = limit_settings(&limits);
         if let Some(Placer::Program(program)) = placer.placer.as_mut().filter(|_| who == SELF) {
             let EngineArgs { threads, hash, .. } = self.engine;
             let options = [("Variety", self.variety), ("Threads", threads.into()), ("Hash", hash)];

@@ -67,14 +67,11 @@ impl Clock {
     }
 }
 
-/// Steers one search from another thread. Clones steer the same search.
+/// Steers a search, or a run of many, from another thread. Clones steer the same one.
 #[derive(Clone, Debug, Default)]
-pub struct Control(Arc<Signals>);
-
-#[derive(Debug, Default)]
-struct Signals {
-    is_stopped: AtomicBool,
-    is_pondering: AtomicBool,
+pub struct Control {
+    is_stopped: Arc<AtomicBool>,
+    is_pondering: Arc<AtomicBool>,
 }
 
 impl Control {
@@ -85,26 +82,31 @@ impl Control {
 
     /// For a search that ignores its time limits until [`ponder_hit`](Self::ponder_hit).
     pub fn pondering() -> Self {
-        Self(Arc::new(Signals { is_pondering: true.into(), ..Signals::default() }))
+        Self { is_pondering: Arc::new(true.into()), ..Self::default() }
     }
 
     /// Ends the search as soon as it has a move, even if it has yet to start.
     pub fn stop(&self) {
-        self.0.is_stopped.store(true, Ordering::Relaxed);
+        self.is_stopped.store(true, Ordering::Relaxed);
+    }
+
+    /// The flag that [`stop`](Self::stop) sets, for a signal handler.
+    pub fn stop_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.is_stopped)
     }
 
     /// The expected move was played: time limits now apply, and the time spent so far counts.
     pub fn ponder_hit(&self) {
-        self.0.is_pondering.store(false, Ordering::Relaxed);
+        self.is_pondering.store(false, Ordering::Relaxed);
     }
 
     /// Whether [`stop`](Self::stop) was called.
     pub fn is_stopped(&self) -> bool {
-        self.0.is_stopped.load(Ordering::Relaxed)
+        self.is_stopped.load(Ordering::Relaxed)
     }
 
     /// Whether the search still waits for [`ponder_hit`](Self::ponder_hit).
     pub fn is_pondering(&self) -> bool {
-        self.0.is_pondering.load(Ordering::Relaxed)
+        self.is_pondering.load(Ordering::Relaxed)
     }
 }

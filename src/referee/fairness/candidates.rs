@@ -4,11 +4,10 @@
 //! towards a lead of its own, and together they range from good for Black to good for White.
 
 use std::collections::HashSet;
-use std::sync::atomic::Ordering;
 
 use fastrand::Rng;
 use tabiya_analysis::{Analyst, AnalystPool, Effort, Evaluation};
-use tabiya_engine::{Control, Engine, Limits, Options};
+use tabiya_engine::{Control, Engine, Options};
 use tabiya_rules::{Game, RuleSet};
 
 use super::setups::unmirrored;
@@ -38,7 +37,6 @@ pub(super) fn candidates(
     listener: Listener,
 ) -> Result<Vec<Candidate>, Error> {
     let (limits, run, seed) = (series.thinking.limits(), games.run, games.seed());
-    let limits = Limits { nodes: limits.nodes, depth: limits.depth, ..Limits::default() };
     let networks = series.game.networks.clone();
     let options = Options { threads: run.concurrency, networks, ..Options::default() };
     let mut pool = AnalystPool::new(&options, Effort::new(limits), &Control::new())
@@ -51,7 +49,7 @@ pub(super) fn candidates(
             let line = analyst.best(&game, &[], analyst.effort.times(SCORING_EFFORT))?;
             Some(Candidate { score: Evaluation::of(&line).for_white(game.position().turn()), game })
         });
-        (!run.stop.0.load(Ordering::Relaxed)).then_some(candidate)
+        (!run.stop.is_stopped()).then_some(candidate)
     };
     let mut done = 0;
     let found = pool.answer(&(0..tries).collect::<Vec<_>>(), attempt, |_| {

@@ -1,6 +1,7 @@
 //! A program kept fit to play: started when it is needed, and again after a fault.
 
 use shakmaty::{Color, KnownOutcome, Move};
+use tabiya_engine::Control;
 use tabiya_rules::Game;
 
 use super::uci::UciSession;
@@ -8,18 +9,17 @@ use super::xboard::XBoardSession;
 use super::{Answer, Duties, Fault, Program, Protocol, Session};
 use crate::Error;
 use crate::limits::Allowance;
-use crate::run::Stop;
 
 pub(crate) struct HostedEngine<'a> {
     pub program: &'a Program,
     duties: Duties,
-    stop: &'a Stop,
+    stop: &'a Control,
     /// `None` while it is not running.
     session: Option<Box<dyn Session>>,
 }
 
 impl<'a> HostedEngine<'a> {
-    pub fn new(program: &'a Program, duties: Duties, stop: &'a Stop) -> Self {
+    pub fn new(program: &'a Program, duties: Duties, stop: &'a Control) -> Self {
         Self { program, duties, stop, session: None }
     }
 

@@ -7,12 +7,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use tabiya_engine::Control;
 use tabiya_files as output;
 use tabiya_rules::notation::text;
 
 use super::tether::Tether;
 use super::{Fault, Program, SELF};
-use crate::run::Stop;
+use crate::pool;
 
 const LONGEST_LINE: u64 = 32 * 1024;
 /// With this many lines unread, the program has to wait.
@@ -36,19 +37,19 @@ pub(super) struct Process {
     child: Child,
     input: Sender<String>,
     output: Receiver<Result<Line, Fault>>,
-    stop: Stop,
+    stop: Control,
     _tether: Tether,
 }
 
 impl Process {
-    pub(super) fn start(program: &Program, stop: &Stop) -> Result<Self, Fault> {
+    pub(super) fn start(program: &Program, stop: &Control) -> Result<Self, Fault> {
         let process = Self::spawn(program.clone(), stop.clone())
             .map_err(|error| Fault::Unfit(format!("cannot be started: {error}")))?;
         program.greeting.iter().for_each(|greeting| process.send(greeting));
         Ok(process)
     }
 
-    fn spawn(program: Program, stop: Stop) -> io::Result<Self> {
+    fn spawn(program: Program, stop: Control) -> io::Result<Self> {
         let spawn = |path: PathBuf| Tether::spawn(&mut command(&program, &path)?);
         let (mut child, tether) = match spawn(executable(&program)?) {
             Err(error) if error.kind() == ErrorKind::NotFound => spawn(in_folder(&program)?),
@@ -127,16 +128,17 @@ impl Process {
 
     /// The next line, or `None` if there is none by the deadline.
     fn read(&self, deadline: Instant) -> Result<Option<Line>, Fault> {
-        while !self.stop.is_set() {
+        while !self.stop.is_stopped() {
             let left = deadline.saturating_duration_since(Instant::now());
-            match self.output.recv_timeout(left.min(Stop::POLL)) {
+            match self.output.recv_timeout(left.min(pool::POLL)) {
                 Ok(line) => {
                     let line = line?;
                     self.trace('>', &line.text);
                     return Ok(Some(line).filter(|line| line.at <= deadline));
                 }
                 // A shutdown signals the programs too, and may reach them before the referee.
-                Err(RecvTimeoutError::Disconnected) if self.stop.comes_within(SHUTDOWN_LAG) => {}
+                Err(RecvTimeoutError::Disconnected)
+                    if pool::pause(&self.stop, SHUTDOWN_LAG).is_err() => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(Fault::Crash),
                 Err(RecvTimeoutError::Timeout) if left.is_zero() => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {}

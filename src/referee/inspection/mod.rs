@@ -2,10 +2,9 @@
 
 mod generator;
 
-use std::time::Duration;
-
 use fastrand::Rng;
 use shakmaty::{ByColor, CastlingMode, Color};
+use tabiya_engine::{Control, Limits};
 use tabiya_rules::notation::names::quoted;
 use tabiya_rules::notation::{fen, parse_uci, uci};
 use tabiya_rules::{Game, RuleSet, Variant};
@@ -14,19 +13,14 @@ use super::Error;
 use super::adjudication::Adjudication;
 use super::book::Openings;
 use super::host::{Duties, Fault, HostedEngine, Program, Protocol, SELF, UciSession};
-use super::limits::{Limits, Time, TimeControl};
+use super::limits::parse_time_control;
 use super::placer::Habit;
 use super::player::{Entrant, Placer};
 use super::referee::{Ending, Terms};
-use super::run::Stop;
 
 /// The opponents' ways of placing. The engine meets each with both colours.
 const HABITS: [Habit; 4] = [Habit::Random, Habit::Forward, Habit::KingFirst, Habit::KingLast];
-const CLOCK: TimeControl = TimeControl {
-    moves: None,
-    budget: Duration::from_secs(3),
-    increment: Duration::from_millis(20),
-};
+const CLOCK: &str = "3+0.02";
 
 #[derive(Debug)]
 pub enum Finding {
@@ -42,7 +36,7 @@ pub struct Inspection<'a> {
     pub limits: Limits,
     /// The one variant that it must play. Without it, those that it offers are tried.
     pub variant: Option<RuleSet>,
-    pub stop: &'a Stop,
+    pub stop: &'a Control,
 }
 
 impl Inspection<'_> {
@@ -120,7 +114,8 @@ impl Inspection<'_> {
         let games = HABITS.into_iter().flat_map(|habit| Color::ALL.map(|it| (habit.clone(), it)));
         for (number, (habit, color)) in (0..).zip(games) {
             let from_fen = number % 3 == 2;
-            let trial = Trial { variant, habit, color, limits: self.limits, from_fen, moves: 3 };
+            let trial =
+                Trial { variant, habit, color, limits: self.limits.clone(), from_fen, moves: 3 };
             if let Some(failure) = self.play(trial, number)? {
                 return Ok(failure);
             }
@@ -129,7 +124,7 @@ impl Inspection<'_> {
     }
 
     fn clock(&self, variant: RuleSet) -> Result<Finding, Error> {
-        let limits = Limits { time: Time::Clock(CLOCK), ..Limits::default() };
+        let limits = Limits { clock: parse_time_control(CLOCK), ..Limits::default() };
         let (habit, color) = (Habit::Random, Color::Black);
         let trial = Trial { variant, habit, color, limits, from_fen: false, moves: 20 };
         let in_time = || Finding::Passed(format!("in time through a game of {variant} at {CLOCK}"));
@@ -143,7 +138,7 @@ impl Inspection<'_> {
         let opponent = Entrant {
             engine: Some(Program { command: SELF.to_owned(), ..Program::default() }),
             placer: Some(Placer::Habit(habit)),
-            limits: Limits { nodes: Some(1), ..Limits::default() },
+            limits: Limits::nodes(1),
             ..Entrant::default()
         };
         let openings = Openings::new(variant, CastlingMode::Standard, if from_fen { 6 } else { 0 });
@@ -160,7 +155,7 @@ impl Inspection<'_> {
         let advice = match fault {
             Fault::Resignation => return Ok(None),
             _ if culprit != color => return Err(Error::Run(format!("the opponent {fault}"))),
-            Fault::Overstep if matches!(limits.time, Time::Clock(_)) => {
+            Fault::Overstep if stranger.limits.clock.is_some() => {
                 "One clock runs through the drops and the play: keep time for both, and a margin."
             }
             Fault::Overstep => "Answer within the time that each search is given.",

@@ -6,7 +6,6 @@ mod series;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::Ordering;
 
 use shakmaty::{ByColor, CastlingMode};
 
@@ -122,10 +121,7 @@ impl<'a> SelfPlay<'a> {
             listener(done, planned, score.standing(&sample));
             games.insert(index, sample);
             Ok(ControlFlow::Continue(()))
-        })?;
-        // The pool ends by calling off all work, and more may follow.
-        run.stop.0.store(false, Ordering::Relaxed);
-        Ok(())
+        })
     }
 
     pub fn game(&self, index: u64) -> &Sample {

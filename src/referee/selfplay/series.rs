@@ -4,12 +4,12 @@ use std::fmt;
 use std::time::Duration;
 
 use serde::Serialize;
-use tabiya_engine::build_summary;
+use tabiya_engine::{Limits, build_summary};
 use tabiya_files::LoadedRules;
 
 use crate::adjudication::{Adjudication, DrawRule, ResignRule};
 use crate::host::{Program, SELF};
-use crate::limits::{LONGEST_TIME, Limits, Time};
+use crate::limits::LONGEST_TIME;
 use crate::player::Entrant;
 
 /// In a method, it stands before the checksum of a rule file's own network.
@@ -53,13 +53,10 @@ impl Thinking {
     }
 
     pub fn limits(self) -> Limits {
-        let (amount, none) = (self.amount, Limits::default());
         match self.unit {
-            Unit::Nodes => Limits { nodes: Some(amount.into()), ..none },
-            Unit::Plies => Limits { depth: Some(amount), ..none },
-            Unit::Milliseconds => {
-                Limits { time: Time::PerMove(Duration::from_millis(amount.into())), ..none }
-            }
+            Unit::Nodes => Limits::nodes(self.amount.into()),
+            Unit::Plies => Limits::depth(self.amount),
+            Unit::Milliseconds => Limits::movetime(Duration::from_millis(self.amount.into())),
         }
     }
 }

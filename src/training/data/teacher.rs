@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use shakmaty::{CastlingMode, Move};
+use tabiya_engine::Control;
 use tabiya_files::Fallible;
 use tabiya_referee::host::{Evaluation, Program, Uci};
-use tabiya_referee::run::Stop;
 use tabiya_rules::Position;
 use tabiya_rules::notation;
 
@@ -28,7 +28,8 @@ impl Teacher {
         let options = [("Hash", "1"), ("UCI_Chess960", "true"), ("MultiPV", &lines.to_string())];
         let options = options.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
         let program = Program { command: command.to_owned(), options, ..Program::default() };
-        let uci = Uci::start(&program, &Stop::default()).map_err(|fault| program.error(fault))?;
+        let uci =
+            Uci::start(&program, &Control::default()).map_err(|fault| program.error(fault))?;
         Ok(Self { program, uci })
     }
 

@@ -15,7 +15,7 @@ use tabiya_rules::notation::names::{excerpt, quoted};
 
 use super::process::Process;
 use super::{Answer, Fault, Program};
-use crate::run::Stop;
+use tabiya_engine::Control;
 
 struct UciOption {
     /// In the program's own spelling.
@@ -46,13 +46,13 @@ pub struct Uci {
 
 impl Uci {
     /// Starts a program, and sets its options.
-    pub fn start(program: &Program, stop: &Stop) -> Result<Self, Fault> {
+    pub fn start(program: &Program, stop: &Control) -> Result<Self, Fault> {
         let mut uci = Self::greet(program, stop)?;
         uci.configure(program)?;
         Ok(uci)
     }
 
-    fn greet(program: &Program, stop: &Stop) -> Result<Self, Fault> {
+    fn greet(program: &Program, stop: &Control) -> Result<Self, Fault> {
         let process = Process::start(program, stop)?;
         let mut uci = Self { process, name: None, options: HashMap::new() };
         uci.identify()?;

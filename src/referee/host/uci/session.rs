@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use shakmaty::{KnownOutcome, Move};
+use tabiya_engine::Control;
 use tabiya_files::rule_file;
 use tabiya_rules::notation::names::one_word;
 use tabiya_rules::{Game, RuleSet, Variant};
@@ -11,7 +12,6 @@ use super::Uci;
 use super::view::{Fluency, View};
 use crate::host::{Answer, Duties, Fault, Program, Session};
 use crate::limits::Allowance;
-use crate::run::Stop;
 
 const VARIANT: &str = "UCI_Variant";
 const CHESS960: &str = "UCI_Chess960";
@@ -26,7 +26,7 @@ pub(crate) struct UciSession {
 }
 
 impl UciSession {
-    pub fn start(program: &Program, duties: Duties, stop: &Stop) -> Result<Self, Fault> {
+    pub fn start(program: &Program, duties: Duties, stop: &Control) -> Result<Self, Fault> {
         let mut uci = Uci::greet(program, stop)?;
         if duties.plays_chess960 && !uci.has_option(CHESS960) {
             let lack = format!("has no option {CHESS960}, which this castling needs");

@@ -7,6 +7,7 @@ mod features;
 mod words;
 
 use shakmaty::{CastlingMode, Color, KnownOutcome, Move};
+use tabiya_engine::{Control, Limits};
 use tabiya_files::rule_file;
 use tabiya_rules::notation::names::{excerpt, one_word, quoted};
 use tabiya_rules::notation::{fen, parse_move, san, uci};
@@ -15,8 +16,7 @@ use tabiya_rules::{Game, Position, RuleSet, Variant};
 use self::features::Features;
 use super::process::Process;
 use super::{Answer, Duties, Fault, Program, Session, needs_chess960, play_phase};
-use crate::limits::{Allowance, Limits};
-use crate::run::Stop;
+use crate::limits::Allowance;
 
 const CHESS960: &str = "fischerandom";
 
@@ -33,7 +33,7 @@ pub(super) struct XBoardSession {
 }
 
 impl XBoardSession {
-    pub(super) fn start(program: &Program, duties: Duties, stop: &Stop) -> Result<Self, Fault> {
+    pub(super) fn start(program: &Program, duties: Duties, stop: &Control) -> Result<Self, Fault> {
         let process = Process::start(program, stop)?;
         let features = Features::negotiate(&process)?;
         for (name, value) in &program.options {
@@ -139,8 +139,8 @@ impl Session for XBoardSession {
         };
         // Only `new` lifts a limit.
         let (mut board, limits) = match self.shown.take() {
-            Some(shown) if shown.1 == allowance.limits => shown,
-            _ => self.set_up(start, allowance.limits)?,
+            Some(shown) if shown.1 == *allowance.limits => shown,
+            _ => self.set_up(start, allowance.limits.clone())?,
         };
 
         let mut commands = String::new();

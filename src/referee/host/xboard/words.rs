@@ -4,36 +4,38 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use shakmaty::Color;
+use tabiya_engine::{Clock, Limits};
 use tabiya_rules::Position;
 
 use crate::host::Evaluation;
 use crate::host::answer::bounded;
-use crate::limits::{Allowance, Limits, Time, TimeControl};
+use crate::limits::Allowance;
 
 /// The protocol has no word for a search without a time limit.
 const A_DAY: Duration = Duration::from_hours(24);
 
 /// `level` or `st`, and `sd`. They hold until the next `new`.
 pub(super) fn limits(limits: &Limits) -> String {
-    let time = match limits.time {
-        Time::Clock(TimeControl { moves, budget, increment }) => {
-            let (moves, seconds) = (moves.unwrap_or(0), budget.as_secs_f64().ceil() as u64);
-            let (minutes, seconds) = (seconds / 60, seconds % 60);
-            format!("level {moves} {minutes}:{seconds:02} {}", increment.as_secs_f64())
+    let time = match limits.clock {
+        Some(Clock { moves_to_go, remaining, increment }) => {
+            let (moves, seconds) =
+                (moves_to_go.unwrap_or(0), remaining.as_secs_f64().ceil() as u64);
+            format!(
+                "level {moves} {}:{:02} {}",
+                seconds / 60,
+                seconds % 60,
+                increment.as_secs_f64()
+            )
         }
-        Time::PerMove(time) => format!("st {}", time.as_secs_f64()),
-        Time::Unlimited => format!("st {}", A_DAY.as_secs()),
+        None => format!("st {}", limits.movetime.unwrap_or(A_DAY).as_secs_f64()),
     };
     limits.depth.iter().fold(time, |time, depth| format!("{time}\nsd {depth}"))
 }
 
 /// `time` and `otim`, in centiseconds.
 pub(super) fn clocks(allowance: &Allowance) -> String {
-    let own = match (allowance.running_clock(), allowance.limits.time) {
-        (Some(clock), _) => clock.remaining,
-        (None, Time::PerMove(time)) => time,
-        (None, _) => A_DAY,
-    };
+    let own = allowance.running_clock().map(|clock| clock.remaining);
+    let own = own.or(allowance.limits.movetime).unwrap_or(A_DAY);
     let other = allowance.clocks[!allowance.mover].map_or(own, |clock| clock.remaining);
     let [own, other] = [own, other].map(|time| (time.as_millis() / 10).max(1));
     format!("time {own}\notim {other}\n")
