@@ -1,8 +1,10 @@
 //! The parts that every report is made of, each written for a terminal and for a browser.
 
+use std::fmt;
 use std::ops::Add;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use serde::Serialize;
 use textwrap::core::display_width;
 
 use crate::picture::{PIECES, board, svg};
@@ -33,7 +35,7 @@ impl FromIterator<Self> for Document {
 }
 
 impl Document {
-    /// A page that needs no other file and has no script.
+    /// A page that can run no script and fetch nothing.
     pub fn page(&self, title: &str) -> String {
         page_start(title) + &self.html.0 + PAGE_END
     }
@@ -41,14 +43,7 @@ impl Document {
 
 /// A long page is written as it grows, so its last tags stay open.
 pub(super) fn page_start(title: &str) -> String {
-    let body = html! { (PreEscaped(PIECES)) main { h1 { (title) } } };
-    let page = styled_page(title, include_str!("page.css"), &body);
-    page.0.trim_end_matches(PAGE_END.trim_end()).to_owned()
-}
-
-/// Every page that is written to a file: it can run no script and fetch nothing.
-pub fn styled_page(title: &str, style: &str, body: &Markup) -> Markup {
-    html! {
+    let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
@@ -57,11 +52,12 @@ pub fn styled_page(title: &str, style: &str, body: &Markup) -> Markup {
                 meta http-equiv="Content-Security-Policy"
                     content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (title) }
-                style { (PreEscaped(style)) }
+                style { (PreEscaped(include_str!("page.css"))) }
             }
-            body { (body) }
+            body { (PreEscaped(PIECES)) main { h1 { (title) } } }
         }
-    }
+    };
+    page.0.trim_end_matches(PAGE_END.trim_end()).to_owned()
 }
 
 pub fn text_only(text: String) -> Document {
@@ -94,27 +90,52 @@ pub fn table<const N: usize>(
     headings: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> Document {
-    let titles = headings.map(|heading| heading.trim_start_matches('>').to_owned());
-    let rows: Vec<_> = std::iter::once(titles).chain(rows).collect();
-    let width =
-        |column: usize| rows.iter().map(|row| display_width(&row[column])).max().unwrap_or(0);
-    let columns: Vec<_> = (0..N).map(|at| (width(at), headings[at].starts_with('>'))).collect();
-    let line = |row: &[String; N]| {
-        let cells = row.iter().zip(&columns).map(|(cell, &(width, is_number))| {
-            let gap = " ".repeat(width - display_width(cell));
-            if is_number { format!("{gap}{cell}  ") } else { format!("{cell}{gap}  ") }
-        });
-        printable(cells.collect::<String>().trim_end()) + "\n"
-    };
-    let html = html! {
-        div.scroll { table { @for (index, row) in rows.iter().enumerate() {
-            tr { @for (cell, &(_, is_number)) in row.iter().zip(&columns) {
-                @if index == 0 { th.number[is_number] { (cell) } }
-                @else { td.number[is_number] { (cell) } }
-            } }
-        } } }
-    };
-    Document { text: format!("\n{}", rows.iter().map(line).collect::<String>()), html }
+    Table::new(&headings, rows.into_iter().map(Vec::from).collect()).into()
+}
+
+/// Rows of text under headings. It prints with its columns lined up.
+#[derive(Debug, Serialize)]
+pub struct Table {
+    head: Vec<String>,
+    rows: Vec<Vec<String>>,
+    #[serde(skip)]
+    is_number: Vec<bool>,
+}
+
+impl Table {
+    /// As [`table`], for any number of columns. Each row has a cell for each heading.
+    pub fn new(headings: &[impl AsRef<str>], rows: Vec<Vec<String>>) -> Self {
+        let column = |heading: &str| (heading.replacen('>', "", 1), heading.starts_with('>'));
+        let (head, is_number) = headings.iter().map(AsRef::as_ref).map(column).unzip();
+        Self { head, rows, is_number }
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = || std::iter::once(&self.head).chain(&self.rows);
+        let width = |column: usize| lines().map(|line| display_width(&line[column])).max();
+        let widths: Vec<usize> = (0..self.head.len()).filter_map(width).collect();
+        lines().try_for_each(|line| {
+            let cells = line.iter().enumerate().map(|(column, cell)| {
+                let gap = " ".repeat(widths[column] - display_width(cell));
+                if self.is_number[column] { gap + cell } else { format!("{cell}{gap}") }
+            });
+            writeln!(f, "{}", printable(cells.collect::<Vec<_>>().join("  ").trim_end()))
+        })
+    }
+}
+
+impl From<Table> for Document {
+    fn from(table: Table) -> Self {
+        let html = html! { div.scroll { table {
+            tr { @for (cell, &is) in table.head.iter().zip(&table.is_number) { th.number[is] { (cell) } } }
+            @for row in &table.rows {
+                tr { @for (cell, &is) in row.iter().zip(&table.is_number) { td.number[is] { (cell) } } }
+            }
+        } } };
+        Self { text: format!("\n{table}"), html }
+    }
 }
 
 /// A drawn board, for the page alone.

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use shakmaty::{Color, Role};
 use tabiya_referee::scoreboard::{LiveGame, Progress, Scoreboard};
-use tabiya_referee::stats::Sheet;
+use tabiya_report::document::Table;
 use tabiya_rules::notation::names::excerpt;
 use tabiya_rules::notation::spell_line;
 
-use crate::view::{self, Gesture};
+use crate::view;
+use crate::view::Gesture;
 
 /// How many of a game's last plies are spelt out.
 const RECENT_PLIES: usize = 6;
@@ -23,7 +24,7 @@ pub(super) struct LiveState {
     /// A match's standing in one line.
     headline: Option<String>,
     games: Vec<GameView>,
-    sheets: [Sheet; 2],
+    tables: [(&'static str, Table); 2],
     remarks: Vec<String>,
 }
 
@@ -63,7 +64,7 @@ impl LiveState {
             over,
             headline: tally.summary().filter(|_| tally.games() > 0).map(|it| it.headline()),
             games: scoreboard.games().iter().map(GameView::new).collect(),
-            sheets: standings.sheets(),
+            tables: standings.tables(),
             remarks: standings.remarks(),
         }
     }

@@ -121,7 +121,7 @@ pub(crate) fn must_spare(flag: &str, out: Option<&Path>, other: &Path) -> Fallib
 }
 
 /// The formats that every report has.
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Debug, ValueEnum)]
 pub(crate) enum Plain {
     Text,
     Json,

@@ -152,7 +152,7 @@ impl MatchArgs {
         let tally = scoreboard.progress().tally.clone();
         let printed = self.output.print(&tally);
         match ending {
-            Ok(()) => Ok(printed?),
+            Ok(()) => printed,
             Err(Error::Interrupted) if contest.files.pgn.is_some() => {
                 Err("interrupted: the same command with --resume plays the rest".into())
             }

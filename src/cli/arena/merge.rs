@@ -1,6 +1,7 @@
 //! `tabiya merge`.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -8,8 +9,9 @@ use tabiya_files as output;
 use tabiya_referee::Error;
 use tabiya_referee::merge::{Merged, merge};
 
-use super::report::ResultFormat;
+use super::ratings::print_result;
 use super::rules;
+use crate::analysis::args::Plain;
 use crate::fairness::print_study;
 use crate::{Failure, Fallible};
 
@@ -27,8 +29,8 @@ pub(crate) struct MergeArgs {
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     sprt: Vec<String>,
     /// How the games' result is printed
-    #[arg(long, value_enum, default_value_t)]
-    format: ResultFormat,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Plain,
 }
 
 impl MergeArgs {
@@ -46,9 +48,9 @@ impl MergeArgs {
         match merged {
             Merged::Games(mut tally) => {
                 tally.sprt = sprt;
-                Ok(self.format.print(&tally, None)?)
+                print_result(&tally, self.format, None)
             }
-            Merged::SelfPlay(games) => print_study(&games, self.format.into()),
+            Merged::SelfPlay(games) => print_study(&games, self.format),
             Merged::Setups { repeats: 0, .. } => Ok(()),
             Merged::Setups { distinct, repeats } => Ok(writeln!(
                 io::stderr(),

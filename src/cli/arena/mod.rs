@@ -7,7 +7,6 @@ mod entrant;
 mod matches;
 mod merge;
 mod output;
-mod page;
 mod ratings;
 pub(super) mod report;
 mod rules;

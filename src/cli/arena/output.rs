@@ -1,6 +1,5 @@
 //! The flags of `match` that say what is kept and shown.
 
-use std::io;
 use std::path::PathBuf;
 
 use clap::{ArgAction, Args};
@@ -9,8 +8,11 @@ use tabiya_referee::scoreboard::Progress;
 use tabiya_referee::scoresheet::Scoresheet;
 use tabiya_referee::stats::Tally;
 
-use super::report::{Meter, ResultFormat};
+use super::ratings::print_result;
+use super::report::Meter;
 use super::words::usage;
+use crate::Fallible;
+use crate::analysis::args::Plain;
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Output")]
@@ -28,8 +30,8 @@ pub(super) struct OutputArgs {
     #[arg(long, value_name = "TEXT")]
     site: Option<String>,
     /// How the result is printed
-    #[arg(long, value_enum, default_value_t)]
-    format: ResultFormat,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Plain,
     /// Show the standings on stderr after every N games
     #[arg(long, value_name = "N")]
     ratinginterval: Option<u64>,
@@ -64,15 +66,19 @@ impl OutputArgs {
         }
         if game.is_some() && self.ratinginterval.is_some_and(|it| tally.games().is_multiple_of(it))
         {
-            let [standings, _] = tally.standings().sheets();
+            let [(_, standings), _] = tally.standings().tables();
             meter.say(&standings.to_string());
         }
         let headline = tally.summary().map(|summary| summary.headline());
         meter.show(tally.games(), *planned, headline.unwrap_or_default());
     }
 
-    pub(super) fn print(&self, tally: &Tally) -> io::Result<()> {
-        if tally.games() == 0 { Ok(()) } else { self.format.print(tally, self.event.as_deref()) }
+    pub(super) fn print(&self, tally: &Tally) -> Fallible {
+        if tally.games() == 0 {
+            Ok(())
+        } else {
+            print_result(tally, self.format, self.event.as_deref())
+        }
     }
 }
 

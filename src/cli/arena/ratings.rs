@@ -1,14 +1,15 @@
-//! `tabiya ratings`.
+//! `tabiya ratings`, and the result that `match` and `merge` print too.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
 use tabiya_referee::scoresheet::count_file;
 use tabiya_referee::stats::Tally;
 
-use super::report::ResultFormat;
 use crate::Fallible;
+use crate::analysis::args::Plain;
 
 /// Rate the players of PGN files, from any program and in any variant
 #[derive(Args, Debug)]
@@ -20,8 +21,8 @@ pub(crate) struct RatingsArgs {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// How the table is printed
-    #[arg(long, value_enum, default_value_t)]
-    format: ResultFormat,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Plain,
 }
 
 impl RatingsArgs {
@@ -41,6 +42,16 @@ impl RatingsArgs {
         if tally.games() == 0 {
             return Err("there is no finished game to rate".into());
         }
-        Ok(self.format.print(&tally, Some("Ratings"))?)
+        print_result(&tally, self.format, Some("Ratings"))
     }
+}
+
+/// A match's summary, or a tournament's standings. `event` is a page's title.
+pub(super) fn print_result(tally: &Tally, format: Plain, event: Option<&str>) -> Fallible {
+    let document = tally.document();
+    let text = match tally.summary() {
+        Some(summary) => format.spell(event.unwrap_or("Match"), &summary, document),
+        None => format.spell(event.unwrap_or("Tournament"), &tally.standings(), document),
+    };
+    Ok(io::stdout().write_all(text?.as_bytes())?)
 }

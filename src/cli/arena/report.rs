@@ -1,49 +1,13 @@
-//! Progress on stderr, and the games' result on stdout.
+//! Progress on stderr.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::time::{Duration, Instant};
 
-use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
-use tabiya_referee::stats::Tally;
-
-use super::page::page;
-use crate::analysis::args::Plain;
 
 /// How often a log, which cannot show a bar, gets a line.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
-
-#[derive(Clone, Copy, Debug, Default, ValueEnum)]
-pub(super) enum ResultFormat {
-    #[default]
-    Text,
-    Json,
-    Html,
-}
-
-impl ResultFormat {
-    /// A match's summary, or a tournament's standings. `event` is a page's title.
-    pub(super) fn print(self, tally: &Tally, event: Option<&str>) -> io::Result<()> {
-        let text = match (self, tally.summary()) {
-            (Self::Text, Some(summary)) => summary.to_string(),
-            (Self::Text, None) => tally.standings().to_string(),
-            (Self::Json, Some(summary)) => serde_json::to_string(&summary)? + "\n",
-            (Self::Json, None) => serde_json::to_string(&tally.standings())? + "\n",
-            (Self::Html, _) => page(tally, event).into_string() + "\n",
-        };
-        io::stdout().write_all(text.as_bytes())
-    }
-}
-
-impl From<ResultFormat> for Plain {
-    fn from(format: ResultFormat) -> Self {
-        match format {
-            ResultFormat::Text => Self::Text,
-            ResultFormat::Json => Self::Json,
-            ResultFormat::Html => Self::Html,
-        }
-    }
-}
 
 /// A bar on a terminal, and a line now and then anywhere else. Dropping it clears the bar.
 pub(crate) struct Meter {

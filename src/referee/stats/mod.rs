@@ -1,41 +1,194 @@
-//! What games say about its players.
+//! What games say about their players: a match's summary, and a tournament's standings.
 
-mod pairs;
+mod pairing;
 mod ratings;
-mod sheet;
 mod sprt;
 mod standings;
-mod summary;
 mod tally;
 
-pub use sheet::Sheet;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use maud::html;
+use serde::Serialize;
+use tabiya_report::Document;
+use tabiya_report::document::{heading, html_only, note};
+use tabiya_rules::notation::names::excerpt;
+
+pub(crate) use pairing::WIN;
+use pairing::whole;
+pub use pairing::{Z_95, expected_score};
+pub use ratings::MOST_PLAYERS;
 pub use sprt::Sprt;
-pub(super) use tally::GameResult;
+use sprt::{Hypothesis, SprtState};
+pub(crate) use tally::GameResult;
 pub use tally::Tally;
+use tally::{ArmyChanges, Totals, percent};
 
-/// Ratings take time with the cube of the number of players.
-pub const MOST_PLAYERS: usize = 500;
-const JSON_VERSION: u32 = 1;
-/// How many standard errors hold 95% of a normal distribution.
-pub(crate) const Z_95: f64 = 1.959_964;
-
-/// Points are counted in thousandths, so that sums are exact in any order.
-pub(super) const WIN: u32 = 1000;
-
-fn whole(thousandths: u64) -> f64 {
-    thousandths as f64 / f64::from(WIN)
+/// The result from the first player's side. Shares run from 0 to 1, and margins are at 95%.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    players: [String; 2],
+    seed: Option<u64>,
+    games: u64,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    judged: u64,
+    plies: u64,
+    points: f64,
+    score: Option<f64>,
+    score_margin: Option<f64>,
+    elo: Option<f64>,
+    elo_margin: Option<f64>,
+    white_score: Option<f64>,
+    pairs: u64,
+    pentanomial: Option<[u64; 5]>,
+    forfeits: [BTreeMap<&'static str, u64>; 2],
+    sprt: Option<SprtState>,
+    #[serde(skip_serializing_if = "has_no_army")]
+    army_changes: [Option<ArmyChanges>; 2],
+    #[serde(skip)]
+    remarks: Vec<String>,
 }
 
-fn percent(share: Option<f64>) -> String {
-    share.map_or_else(|| "unknown".to_owned(), |share| format!("{:.1}%", 100.0 * share))
+fn has_no_army(changes: &[Option<ArmyChanges>; 2]) -> bool {
+    changes.iter().all(Option::is_none)
 }
 
-/// The share of the points that a lead in Elo, or a judge's score in centipawns, stands for.
-pub fn expected_score(lead: f64) -> f64 {
-    1.0 / (1.0 + 10f64.powf(-lead / 400.0))
+impl Tally {
+    /// The result of a match. A tournament has only [standings](Self::standings).
+    pub fn summary(&self) -> Option<Summary> {
+        let both = self.players.first_chunk::<2>().filter(|_| self.is_match)?.each_ref();
+        let Totals { games, wins, draws, losses, judged, thousandths, .. } = *both[0];
+        let duel = self.duel();
+        let (mean, margin) = (duel.score(), duel.margin());
+        let elo_margin = || Some((elo(mean? + margin?)? - elo(mean? - margin?)?) / 2.0);
+        Some(Summary {
+            players: both.map(|player| player.name.clone()),
+            seed: self.seed,
+            games,
+            wins,
+            draws,
+            losses,
+            judged,
+            plies: self.plies,
+            points: whole(thousandths),
+            score: (games > 0).then(|| whole(thousandths) / games as f64),
+            score_margin: margin,
+            elo: mean.and_then(elo),
+            elo_margin: elo_margin(),
+            white_score: self.white_score(),
+            pairs: duel.pairs(),
+            pentanomial: (judged == 0).then(|| duel.pentanomial()),
+            forfeits: both.map(|player| player.forfeits.clone()),
+            sprt: self.sprt.map(|test| test.state(&duel)),
+            army_changes: both.map(|player| player.army_changes),
+            remarks: both.into_iter().flat_map(Totals::remarks).collect(),
+        })
+    }
+
+    /// A match's summary, or else the standings. A page has the tables for a match too.
+    pub fn document(&self) -> Document {
+        let (standings, summary) = (self.standings(), self.summary().map(|it| it.to_string()));
+        let tables = standings.tables().map(|(title, table)| heading(title) + table.into());
+        let remarks = summary.clone().unwrap_or_else(|| standings.remarks().join("\n"));
+        let page = Document::from_iter(tables)
+            + html_only(html! { pre { (remarks) } })
+            + note("Elo is logistic, and counted from the average. The margins are at 95%.");
+        Document { text: summary.unwrap_or_else(|| standings.to_string()), ..page }
+    }
 }
 
 /// The inverse of [`expected_score`]. A clean sweep has no finite value.
 fn elo(score: f64) -> Option<f64> {
     Some(400.0 * (score / (1.0 - score)).log10()).filter(|elo| elo.is_finite())
+}
+
+impl Summary {
+    /// The standing in one short line.
+    pub fn headline(&self) -> String {
+        let llr = self.sprt.map(|state| format!(", LLR {:.2}", state.llr)).unwrap_or_default();
+        format!("score {}, Elo {}{llr}", self.score_text(), self.elo_text())
+    }
+
+    fn score_text(&self) -> String {
+        let margin = self.score_margin.map(|margin| format!(" +/- {:.1}", 100.0 * margin));
+        percent(self.score) + &margin.unwrap_or_default()
+    }
+
+    fn elo_text(&self) -> String {
+        match (self.elo, self.elo_margin) {
+            (Some(elo), Some(margin)) => format!("{elo:+.1} +/- {margin:.1}"),
+            (Some(elo), None) => format!("{elo:+.1}"),
+            (None, _) => "unknown".to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { games, wins, draws, losses, judged, .. } = self;
+        let names = self.players.each_ref().map(|name| excerpt(name));
+        writeln!(f, "{} vs {}", names[0], names[1])?;
+        let judged = if *judged > 0 { format!("{judged} judged, ") } else { String::new() };
+        writeln!(f, "Games     {games}: {judged}{wins} won, {draws} drawn, {losses} lost")?;
+        writeln!(f, "Score     {}", self.score_text())?;
+        writeln!(f, "Elo       {}", self.elo_text())?;
+        if let Some(counts) = self.pentanomial {
+            writeln!(f, "Pairs     {counts:?} with 0 to 2 points")?;
+        }
+        writeln!(f, "White     {}", percent(self.white_score))?;
+        self.remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))?;
+        if let Some(SprtState { test, llr, lower, upper, accepted }) = self.sprt {
+            let verdict = match accepted {
+                Some(Hypothesis::H0) => "H0 accepted",
+                Some(Hypothesis::H1) => "H1 accepted",
+                None => "undecided",
+            };
+            let Sprt { elo0, elo1, .. } = test;
+            writeln!(
+                f,
+                "SPRT      [{elo0}, {elo1}] LLR {llr:.2} ({lower:.2}, {upper:.2}): {verdict}"
+            )?;
+        }
+        self.seed.map_or(Ok(()), |seed| writeln!(f, "Seed      {seed}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::{ByColor, Color};
+
+    use super::*;
+
+    #[test]
+    fn a_worked_example() {
+        // The first player's pairs give 2, 1½, 1 and 1½ points, and the games finish out of order.
+        let mut tally = Tally::new(true);
+        tally.seed = Some(7);
+        let games =
+            [(1, 0), (0, 1000), (2, 1000), (4, 1000), (3, 500), (5, 1000), (7, 0), (6, 500)];
+        for (index, white_points) in games {
+            let [white, black] = if index % 2 == 0 { ["A", "B"] } else { ["B", "A"] };
+            let game = GameResult {
+                names: ByColor { white, black }.map(str::to_owned),
+                white_points,
+                forfeit: (index == 5).then_some((Color::Black, "time forfeit")),
+                pair: index / 2,
+                ..GameResult::default()
+            };
+            tally.add(index, &game);
+        }
+        // The variance is 1/24, so the margin is 1.96 * sqrt(1/96) = 0.200: from 34.9 to 511.6 Elo.
+        let expected = "A vs B\n\
+            Games     8: 5 won, 2 drawn, 1 lost\n\
+            Score     75.0% +/- 20.0\n\
+            Elo       +190.8 +/- 238.4\n\
+            Pairs     [0, 0, 1, 2, 1] with 0 to 2 points\n\
+            White     62.5%\n\
+            Forfeits  1 by A: time forfeit\n\
+            Seed      7\n";
+        assert_eq!(tally.summary().unwrap().to_string(), expected);
+    }
 }

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::expected_score;
-use super::pairs::Pairs;
+use super::pairing::{Pairing, expected_score};
 
 /// Tests H1, that the first player leads by `elo1`, against H0, that it leads by `elo0`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -36,7 +35,7 @@ pub(super) struct SprtState {
 }
 
 impl Sprt {
-    pub(super) fn state(self, pairs: &Pairs) -> SprtState {
+    pub(super) fn state(self, pairs: &Pairing) -> SprtState {
         let [against_h0, against_h1] =
             [self.elo0, self.elo1].map(|elo| evidence_against(expected_score(elo), pairs));
         let llr = against_h0 - against_h1;
@@ -53,7 +52,7 @@ impl Sprt {
 /// That distribution divides each observed frequency by `1 + λ(score - mean)`, for the λ that makes
 /// the loss greatest. No variance is estimated, so a few like results cannot end a test early, and
 /// judged scores need nothing special.
-fn evidence_against(mean: f64, pairs: &Pairs) -> f64 {
+fn evidence_against(mean: f64, pairs: &Pairing) -> f64 {
     let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
     for _ in 0..40 {
         let lambda = f64::midpoint(low, high);
@@ -65,7 +64,7 @@ fn evidence_against(mean: f64, pairs: &Pairs) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use super::super::pairs::tests::{pentanomial, simulated_pair};
+    use super::super::pairing::tests::{add_pair, pentanomial, simulated_pair};
     use super::*;
 
     fn sprt(elo0: f64, elo1: f64) -> Sprt {
@@ -91,9 +90,9 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(2);
         for (elo, truth) in [(0.0, Hypothesis::H0), (60.0, Hypothesis::H1)] {
             let errs = |_: &u32| {
-                let mut pairs = Pairs::default();
+                let mut pairs = Pairing::default();
                 loop {
-                    pairs.add(simulated_pair(elo, &mut rng));
+                    add_pair(&mut pairs, simulated_pair(elo, &mut rng));
                     if let Some(accepted) = sprt(0.0, 60.0).state(&pairs).accepted {
                         return accepted != truth;
                     }

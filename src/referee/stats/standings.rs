@@ -4,15 +4,16 @@ use std::cmp::Reverse;
 use std::fmt;
 
 use serde::Serialize;
+use tabiya_analysis::tenths;
+use tabiya_report::document::Table;
 use tabiya_rules::notation::names::excerpt;
 
+use super::pairing::{WIN, whole};
 use super::ratings::{Rating, rate};
-use super::tally::Totals;
-use super::{JSON_VERSION, Sheet, Tally, WIN, percent, whole};
+use super::tally::{Tally, Totals, percent};
 
 #[derive(Debug, Serialize)]
 pub struct Standings {
-    version: u32,
     seed: Option<u64>,
     games: u64,
     plies: u64,
@@ -64,7 +65,6 @@ impl Tally {
             seats.iter().map(move |&seat| self.row(seat, &ratings[seat], group, order))
         });
         Standings {
-            version: JSON_VERSION,
             seed: self.seed,
             games: self.games(),
             plies: self.plies,
@@ -83,7 +83,7 @@ impl Tally {
             Some(Cell { points: whole(own), games })
         };
         // Adding zero turns -0.0 into 0.0.
-        let rounded = |elo: f64| (10.0 * elo).round() / 10.0 + 0.0;
+        let rounded = |elo: f64| tenths(elo) + 0.0;
         Row {
             points,
             score: (totals.games > 0).then(|| points / totals.games as f64),
@@ -111,27 +111,25 @@ fn note(totals: &Totals, rating: &Rating, group: usize) -> Option<String> {
 }
 
 impl Standings {
-    /// The ratings, and the cross-table.
-    pub fn sheets(&self) -> [Sheet; 2] {
-        let sheet = |title, head: Vec<String>, cells: &dyn Fn(&Row) -> Vec<String>| {
+    /// The ratings and the cross-table, each with its title.
+    pub fn tables(&self) -> [(&'static str, Table); 2] {
+        let table = |head: Vec<String>, cells: &dyn Fn(&Row) -> Vec<String>| {
             let line = |(rank, row): (usize, &Row)| {
                 [vec![rank.to_string(), excerpt(&row.totals.name)], cells(row)].concat()
             };
-            let head = [vec!["#".to_owned(), "Name".to_owned()], head].concat();
-            Sheet { title, head, rows: (1..).zip(&self.players).map(line).collect() }
+            let head = [vec![">#".to_owned(), "Name".to_owned()], head].concat();
+            Table::new(&head, (1..).zip(&self.players).map(line).collect())
         };
-        let mut head = vec!["Elo", "+/-", "Games", "Points", "Score", "Won", "Drawn", "Lost"];
-        head.extend(self.players.iter().any(|row| row.note.is_some()).then_some("Note"));
-        let figures = |row: &Row| row.figures().into_iter().take(head.len()).collect();
-        let ranks = (1..=self.players.len()).map(|rank| rank.to_string()).collect();
+        let head = [">Elo", ">+/-", ">Games", ">Points", ">Score", ">Won", ">Drawn", ">Lost"];
+        let note = self.players.iter().any(|row| row.note.is_some()).then_some("Note");
+        let head: Vec<String> = head.into_iter().chain(note).map(str::to_owned).collect();
+        let figures = |row: &Row| row.figures()[..head.len()].to_vec();
+        let ranks = (1..=self.players.len()).map(|rank| format!(">{rank}")).collect();
         let results = |row: &Row| {
-            let text = |Cell { points, games }: &Cell| format!("{}/{games}", short(*points));
+            let text = |Cell { points, games }: &Cell| format!("{}/{games}", tenths(*points));
             row.against.iter().map(|cell| or_dash(cell.as_ref().map(text))).collect()
         };
-        [
-            sheet("Standings", head.iter().map(|&name| name.to_owned()).collect(), &figures),
-            sheet("Cross-table", ranks, &results),
-        ]
+        [("Standings", table(head.clone(), &figures)), ("Cross-table", table(ranks, &results))]
     }
 
     /// The lines below the tables.
@@ -166,18 +164,13 @@ impl Row {
     }
 }
 
-/// To a tenth, without a trailing zero.
-fn short(points: f64) -> f64 {
-    (10.0 * points).round() / 10.0
-}
-
 fn or_dash(text: Option<String>) -> String {
     text.unwrap_or_else(|| "-".to_owned())
 }
 
 impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.sheets().iter().try_for_each(|sheet| writeln!(f, "{sheet}"))?;
+        self.tables().iter().try_for_each(|(_, table)| writeln!(f, "{table}"))?;
         self.remarks().iter().try_for_each(|remark| writeln!(f, "{remark}"))
     }
 }

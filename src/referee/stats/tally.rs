@@ -1,14 +1,14 @@
 //! Running totals, in memory that does not grow with the number of games.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 use shakmaty::{ByColor, Color};
 use tabiya_rules::notation::names::excerpt;
 
-use super::pairs::Pairs;
-use super::ratings::Pairing;
-use super::{Sprt, WIN, whole};
+use super::pairing::{Pairing, WIN, whole};
+use super::sprt::Sprt;
 
 /// What the statistics need of one game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -94,8 +94,6 @@ pub struct Tally {
     seats: HashMap<String, usize>,
     /// By the two seats, from the side of the lower.
     pub(super) pairings: BTreeMap<[usize; 2], Pairing>,
-    /// A match's pairs, from the first player's side.
-    pub(super) pairs: Pairs,
     pub(super) plies: u64,
     games: u64,
     white_points: u64,
@@ -139,10 +137,8 @@ impl Tally {
         let points = if white < black { game.white_points } else { WIN - game.white_points };
         let twin = self.unpaired.remove(&(black, white, game.pair));
         self.pairings.entry([white.min(black), white.max(black)]).or_default().add(points, twin);
-        match twin {
-            Some(twin) if self.is_match => self.pairs.add(twin + points),
-            Some(_) => {}
-            None => drop(self.unpaired.insert((white, black, game.pair), points)),
+        if twin.is_none() {
+            self.unpaired.insert((white, black, game.pair), points);
         }
     }
 
@@ -156,10 +152,19 @@ impl Tally {
 
     /// Whether an SPRT has reached its verdict.
     pub(crate) fn is_decided(&self) -> bool {
-        self.sprt.is_some_and(|test| test.state(&self.pairs).accepted.is_some())
+        self.sprt.is_some_and(|test| test.state(&self.duel()).accepted.is_some())
+    }
+
+    /// A match's games, from the first player's side.
+    pub(super) fn duel(&self) -> Cow<'_, Pairing> {
+        self.pairings.get(&[0, 1]).map(Cow::Borrowed).unwrap_or_default()
     }
 
     pub(super) fn white_score(&self) -> Option<f64> {
         (self.games > 0).then(|| whole(self.white_points) / self.games as f64)
     }
+}
+
+pub(super) fn percent(share: Option<f64>) -> String {
+    share.map_or_else(|| "unknown".to_owned(), |share| format!("{:.1}%", 100.0 * share))
 }

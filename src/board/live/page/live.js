@@ -29,7 +29,7 @@ import { find, html, redraw } from "./dom.js";
  * @property {string | null} ending
  */
 
-/** @typedef {{title: string, head: string[], rows: string[][]}} Sheet */
+/** @typedef {[title: string, cells: {head: string[], rows: string[][]}]} Table */
 
 /**
  * @typedef {object} State
@@ -39,7 +39,7 @@ import { find, html, redraw } from "./dom.js";
  * @property {boolean} over
  * @property {string | null} headline
  * @property {Game[]} games
- * @property {Sheet[]} sheets
+ * @property {Table[]} tables
  * @property {string[]} remarks
  */
 
@@ -102,8 +102,8 @@ class GameView {
   }
 }
 
-/** @param {Sheet} sheet */
-function table({ title, head, rows }) {
+/** @param {Table} titled */
+function table([title, { head, rows }]) {
   /** @type {(tag: string, cells: string[]) => HTMLElement} */
   const line = (tag, cells) => {
     const kinds = head.map((name) => `column-${name.toLowerCase()}`);
@@ -117,7 +117,7 @@ function table({ title, head, rows }) {
 const views = [];
 
 /** @param {State} state */
-function show({ title, played, planned, over, headline, games, sheets, remarks }) {
+function show({ title, played, planned, over, headline, games, tables, remarks }) {
   document.title = find("#title").textContent = title;
   Object.assign(find("#progress"), { max: planned || 1, value: played });
   const stage = over ? (played < planned ? "Stopped after " : "Finished: ") : "";
@@ -125,8 +125,8 @@ function show({ title, played, planned, over, headline, games, sheets, remarks }
   find("#status").textContent = headline ? `${count}; ${headline}` : count;
   games.forEach((game, at) => (views[at] ??= new GameView()).show(game));
   for (const spare of views.splice(games.length)) spare.card.remove();
-  redraw(find("#results"), [sheets, remarks], () => [
-    ...sheets.map(table),
+  redraw(find("#results"), [tables, remarks], () => [
+    ...tables.map(table),
     html("pre", { class: "card" }, remarks.join("\n")),
   ]);
 }

@@ -7,49 +7,13 @@
 use std::collections::BTreeMap;
 use std::f64::consts::LN_10;
 
-use super::{WIN, Z_95, whole};
+use super::pairing::{Pairing, WIN, Z_95, whole};
 
+/// Ratings take time with the cube of the number of players.
+pub const MOST_PLAYERS: usize = 500;
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 /// A pairing's own scatter counts for as much as the whole tournament's once it has so many pairs.
 const TRUSTED_SAMPLES: f64 = 30.0;
-
-/// The games between two players, from the first one's side.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Pairing {
-    pub games: u64,
-    pub thousandths: u64,
-    /// A sample is a pair of games, or a game without its twin.
-    pairs: u64,
-    /// Over the samples, the sums of the points squared, and of the points of those that are pairs.
-    squares: u64,
-    paired_points: u64,
-}
-
-impl Pairing {
-    /// `twin` is the points of the game, already added, that this one makes a pair with.
-    pub(super) fn add(&mut self, points: u32, twin: Option<u32>) {
-        let points = u64::from(points);
-        self.games += 1;
-        self.thousandths += points;
-        self.squares += points * points;
-        if let Some(twin) = twin.map(u64::from) {
-            self.pairs += 1;
-            self.squares += 2 * points * twin;
-            self.paired_points += points + twin;
-        }
-    }
-
-    fn samples(&self) -> f64 {
-        (self.games - self.pairs) as f64
-    }
-
-    /// The sum of the samples' squared distances from what this score a game would give them.
-    fn scatter(&self, score: f64) -> f64 {
-        let squares = whole(self.squares) / f64::from(WIN);
-        let products = whole(self.thousandths + self.paired_points);
-        squares - 2.0 * score * products + score * score * (self.games + 2 * self.pairs) as f64
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rating {
@@ -227,7 +191,7 @@ fn invert(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
 
 /// For each link, the margin of its points. There is none without scatter to estimate it from.
 fn spreads(links: &[Link], logits: &[f64]) -> Option<Vec<f64>> {
-    let scatter = |link: &Link| link.pairing.scatter(link.expected_score(logits)).max(0.0);
+    let scatter = |link: &Link| link.pairing.scatter(link.expected_score(logits));
     let samples: f64 = links.iter().map(|link| link.pairing.samples()).sum();
     let freedom = samples - (logits.len() - 1) as f64;
     let weights: f64 = links.iter().map(|link| link.weight(logits)).sum();
@@ -246,4 +210,111 @@ fn student_95(freedom: f64) -> f64 {
 }
 
 #[cfg(test)]
-mod tests;
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::schedule::{gauntlet, round_robin};
+    use crate::stats::pairing::{expected_score, tests::add_pair};
+
+    /// Unpaired games, from the lower seat's wins, draws and losses.
+    fn results(rows: &[([usize; 2], [usize; 3])]) -> BTreeMap<[usize; 2], Pairing> {
+        let pairing = |counts: [usize; 3]| {
+            let mut pairing = Pairing::default();
+            for (points, count) in [WIN, WIN / 2, 0].into_iter().zip(counts) {
+                (0..count).for_each(|_| pairing.add(points, None));
+            }
+            pairing
+        };
+        rows.iter().map(|&(seats, counts)| (seats, pairing(counts))).collect()
+    }
+
+    fn elos(ratings: &[Rating]) -> Vec<Option<i32>> {
+        ratings.iter().map(|rating| Some(rating.elo?.round() as i32)).collect()
+    }
+
+    #[test]
+    fn results_that_fit_the_model_give_its_ratings() {
+        // Odds of 3 to 1 are 190.8 Elo, and 9 to 1 twice that.
+        let ratings =
+            rate(3, &results(&[([0, 1], [5, 2, 1]), ([1, 2], [3, 0, 1]), ([0, 2], [8, 2, 0])]));
+        assert_eq!(elos(&ratings), [Some(191), Some(0), Some(-191)]);
+    }
+
+    #[test]
+    fn sweeps_and_strangers_leave_the_others_as_they_were() {
+        let even = ([1, 2], [30, 20, 10]);
+        let rows = [even, ([0, 1], [20, 0, 0]), ([0, 2], [20, 0, 0]), ([3, 4], [1, 0, 3])];
+        let (all, alone) = (rate(6, &results(&rows)), rate(3, &results(&[even])));
+        assert!(all[0].is_guess && all[0].margin.is_none() && all[0].elo > Some(500.0), "{all:?}");
+        for seat in [1, 2] {
+            assert!((all[seat].elo.unwrap() - alone[seat].elo.unwrap()).abs() < 3.0, "{all:?}");
+            assert!(
+                (all[seat].margin.unwrap() - alone[seat].margin.unwrap()).abs() < 3.0,
+                "{all:?}"
+            );
+        }
+        assert_eq!(elos(&all[3..]), [Some(-95), Some(95), None]);
+        assert_eq!(all.iter().map(|it| it.group).collect::<Vec<_>>(), [0, 0, 0, 3, 3, 5]);
+    }
+
+    #[test]
+    fn a_long_chain_of_sweeps_is_put_in_order() {
+        let rows: Vec<_> = (0..40).map(|seat| ([seat, seat + 1], [1000, 0, 0])).collect();
+        let ratings = rate(41, &results(&rows));
+        assert!(
+            ratings.is_sorted_by(|one, next| one.elo > next.elo && one.is_guess),
+            "{ratings:?}"
+        );
+    }
+
+    /// Both games from a start that favours one colour by up to `bias`, with so many draws.
+    fn simulated_pair(score: f64, bias: f64, draws: f64, rng: &mut Rng) -> [u32; 2] {
+        let lean = bias * rng.f64() * score.min(1.0 - score);
+        [score + lean, score - lean].map(|score| {
+            let (luck, half_draws) = (score - rng.f64(), draws * score.min(1.0 - score));
+            if luck.abs() < half_draws { WIN / 2 } else { WIN * u32::from(luck > 0.0) }
+        })
+    }
+
+    #[test]
+    fn the_intervals_hold_the_true_ratings_95_times_in_100() {
+        let mut rng = Rng::with_seed(1);
+        for (players, pairings, pairs, range, bias, draws) in [
+            (2, round_robin(2), 50, 200.0, 0.3, 0.3),
+            (3, round_robin(3), 5, 200.0, 0.3, 0.3),
+            (5, round_robin(5), 2, 300.0, 0.3, 0.3),
+            (5, round_robin(5), 10, 400.0, 0.0, 0.0),
+            (5, round_robin(5), 50, 800.0, 0.9, 0.7),
+            (6, gauntlet(6, 1), 20, 300.0, 0.5, 0.5),
+            (20, round_robin(20), 1, 600.0, 0.5, 0.3),
+        ] {
+            let (mut covered, mut intervals) = (0, 0);
+            while intervals < 4000 {
+                let truth: Vec<f64> = (0..players).map(|_| range * rng.f64()).collect();
+                let mut games = BTreeMap::<_, Pairing>::new();
+                for [a, b] in pairings.repeat(pairs).into_iter().map(|[a, b]| [a.min(b), a.max(b)])
+                {
+                    let score = expected_score(truth[a] - truth[b]);
+                    let pair = simulated_pair(score, bias, draws, &mut rng);
+                    add_pair(games.entry([a, b]).or_default(), pair);
+                }
+                let ratings = rate(players, &games);
+                let bulk: Vec<usize> =
+                    (0..players).filter(|&it| ratings[it].margin.is_some()).collect();
+                let zero = bulk.iter().map(|&seat| truth[seat]).sum::<f64>() / bulk.len() as f64;
+                for &seat in &bulk {
+                    let error = ratings[seat].elo.unwrap() - (truth[seat] - zero);
+                    covered += usize::from(error.abs() <= ratings[seat].margin.unwrap());
+                }
+                intervals += bulk.len();
+            }
+            let share = covered as f64 / intervals as f64;
+            println!("{players} players, {} games a pairing: {share:.3}", 2 * pairs);
+            assert!(
+                (0.93..=0.97).contains(&share),
+                "{share} with {players} players, {pairs} pairs"
+            );
+        }
+    }
+}
