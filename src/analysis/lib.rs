@@ -9,6 +9,7 @@ pub mod army;
 pub mod continuation;
 mod decision;
 mod effort;
+pub mod estimate;
 pub mod evaluation;
 pub mod explorer;
 mod facts;

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 use shakmaty::Color;
+use tabiya_analysis::estimate::{Estimate, effective_games};
 use tabiya_rules::Outcome;
 
-use super::estimate::Estimate;
-use super::setups::{Squares, Variety};
+use super::setups::{Squares, Variety, repeats};
 use crate::selfplay::{Sample, Thinking};
 
 /// The moves that one bar of the histogram spans.
@@ -39,7 +39,9 @@ pub(super) struct Results {
 impl Results {
     /// There must be a game.
     pub(super) fn of(games: &[&Sample]) -> Self {
-        let Estimate { value: white_score, margin } = Estimate::white_score(games);
+        let points: Vec<f64> = games.iter().map(|game| game.white_points()).collect();
+        let worth = effective_games(&repeats(games.iter().map(|game| game.setup.clone())));
+        let Estimate { value: white_score, margin } = Estimate::of(&points, worth);
         let [white_wins, draws, black_wins] = [Some(Color::White), None, Some(Color::Black)]
             .map(|winner| share(games, |game| game.winner == winner));
         Self { games: games.len(), white_score, margin, white_wins, draws, black_wins }

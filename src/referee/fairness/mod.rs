@@ -5,7 +5,6 @@
 
 mod candidates;
 mod curve;
-mod estimate;
 pub mod even;
 mod measure;
 mod plots;

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::{Serialize, Serializer};
 use shakmaty::{Board, ByColor, ByRole, Color, Piece, Role, Square};
+use tabiya_analysis::estimate::effective_games;
 use tabiya_rules::notation::names;
 
-use super::estimate::effective_games;
 use super::measure::Sides;
 use crate::selfplay::Sample;
 

@@ -1,9 +1,9 @@
 //! Rule sets side by side, each at one or more amounts of thinking.
 
 use serde::Serialize;
+use tabiya_analysis::estimate::Estimate;
 use tabiya_rules::{Game, RuleSet};
 
-use super::estimate::Estimate;
 use super::measure::{Measure, Results};
 use crate::Error;
 use crate::selfplay::{Listener, Sample, SelfPlay, Series};

@@ -16,8 +16,8 @@ use tabiya_report::document::{heading, html_only, note};
 use tabiya_rules::notation::names::excerpt;
 
 pub(crate) use pairing::WIN;
+pub use pairing::expected_score;
 use pairing::whole;
-pub use pairing::{Z_95, expected_score};
 pub use ratings::MOST_PLAYERS;
 pub use sprt::Sprt;
 use sprt::{Hypothesis, SprtState};

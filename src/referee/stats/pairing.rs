@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 
-/// How many standard errors hold 95% of a normal distribution.
-pub const Z_95: f64 = 1.959_964;
+use tabiya_analysis::estimate::margin;
+
 /// Points are counted in thousandths, so that sums are exact in any order.
 pub(crate) const WIN: u32 = 1000;
 
@@ -72,7 +72,7 @@ impl Pairing {
     pub(super) fn margin(&self) -> Option<f64> {
         let (mean, count) = (self.score()?, self.pairs() as f64);
         let variance = self.sum(|score| (score - mean).powi(2)) / (count - 1.0);
-        (variance > 1e-9).then(|| Z_95 * (variance / count).sqrt())
+        (variance > 1e-9).then(|| margin(variance / count, f64::INFINITY))
     }
 }
 

@@ -7,7 +7,9 @@
 use std::collections::BTreeMap;
 use std::f64::consts::LN_10;
 
-use super::pairing::{Pairing, WIN, Z_95, whole};
+use tabiya_analysis::estimate::margin;
+
+use super::pairing::{Pairing, WIN, whole};
 
 /// Ratings take time with the cube of the number of players.
 pub const MOST_PLAYERS: usize = 500;
@@ -199,14 +201,9 @@ fn spreads(links: &[Link], logits: &[f64]) -> Option<Vec<f64>> {
     let spread = |link: &Link| {
         let trust = link.pairing.samples() / (link.pairing.samples() + TRUSTED_SAMPLES);
         let variance = trust * scatter(link) + (1.0 - trust) * dispersion * link.weight(logits);
-        student_95(freedom) * (variance * samples / freedom).sqrt()
+        margin(variance * samples / freedom, freedom)
     };
     (freedom >= 2.0 && dispersion > 1e-9).then(|| links.iter().map(spread).collect())
-}
-
-/// Student's counterpart of [`Z_95`], by Fisher's expansion.
-fn student_95(freedom: f64) -> f64 {
-    Z_95 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3)
 }
 
 #[cfg(test)]

@@ -9,10 +9,9 @@ pub(super) use rows::{results, scores};
 pub(super) use squares::squares;
 
 use maud::{Markup, html};
+use tabiya_analysis::estimate::Estimate;
 use tabiya_analysis::tenths;
 use tabiya_report::picture::{palette, svg};
-
-use super::estimate::Estimate;
 
 /// Two fit side by side, and one is still legible on a phone.
 const WIDTH: usize = 480;

@@ -6,11 +6,10 @@ mod study;
 pub use even::document as even_openings;
 pub use study::document as study;
 
+use tabiya_analysis::estimate::Estimate;
 use tabiya_report::Document;
 use tabiya_report::document::{paragraph, text_only};
 use tabiya_rules::notation::names;
-
-use super::estimate::Estimate;
 
 pub(super) fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)

@@ -2,6 +2,7 @@
 
 use maud::html;
 use shakmaty::{Color, Role};
+use tabiya_analysis::estimate::Estimate;
 use tabiya_analysis::words::{capitalised, counted};
 use tabiya_report::Document;
 use tabiya_report::document::{
@@ -10,7 +11,6 @@ use tabiya_report::document::{
 use tabiya_rules::notation::{names, rule_file};
 
 use super::{answer, borrowed_network_warning, percent, score, warning};
-use crate::fairness::estimate::Estimate;
 use crate::fairness::measure::{Measure, Results};
 use crate::fairness::plots;
 use crate::fairness::setups::Variety;

@@ -1,31 +1,32 @@
-//! White's score, and how far chance may have moved it.
+//! A score, and how far chance may have moved it.
 
 use serde::Serialize;
 use shakmaty::Color;
-
-use super::setups::repeats;
-use crate::selfplay::Sample;
-use crate::stats::Z_95;
 
 /// So many imagined wins for each side keep a short, one-sided run from looking certain, as in
 /// Agresti and Coull's interval. They widen the margin and leave the score alone.
 const IMAGINED_WINS: f64 = 2.0;
 
+/// Half the width of the 95% interval of a figure with this variance. `freedom` is the degrees of
+/// freedom that the variance was estimated with: infinite if it is known.
+pub fn margin(variance: f64, freedom: f64) -> f64 {
+    // Student's t, by Fisher's expansion.
+    let t = 1.959_964 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3);
+    t * variance.sqrt()
+}
+
 /// A share of the points or a difference of two, with half the width of its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(super) struct Estimate {
+pub struct Estimate {
+    /// What was measured.
     pub value: f64,
+    /// How far the truth may be from it.
     pub margin: f64,
 }
 
 impl Estimate {
-    /// There must be a game.
-    pub(super) fn white_score(games: &[&Sample]) -> Self {
-        let points: Vec<f64> = games.iter().map(|game| game.white_points()).collect();
-        Self::of(&points, effective_games(&repeats(games.iter().map(|game| game.setup.clone()))))
-    }
-
-    fn of(points: &[f64], effective_games: f64) -> Self {
+    /// The mean of games that gave 0, ½ or 1 point, and are worth so many independent ones.
+    pub fn of(points: &[f64], effective_games: f64) -> Self {
         let (count, sum) = (points.len() as f64, points.iter().sum::<f64>());
         let squares: f64 = points.iter().map(|points| points * points).sum();
         let padded_mean = |total: f64| {
@@ -33,27 +34,28 @@ impl Estimate {
                 / (effective_games + 2.0 * IMAGINED_WINS)
         };
         let variance = padded_mean(squares) - padded_mean(sum).powi(2);
-        Self { value: sum / count, margin: Z_95 * (variance / effective_games).sqrt() }
+        Self { value: sum / count, margin: margin(variance / effective_games, f64::INFINITY) }
     }
 
     /// For estimates from separate games.
-    pub(super) fn minus(self, other: Self) -> Self {
+    pub fn minus(self, other: Self) -> Self {
         Self { value: self.value - other.value, margin: self.margin.hypot(other.margin) }
     }
 
-    pub(super) fn differs_from(self, value: f64) -> bool {
+    /// Whether the value lies outside the interval.
+    pub fn differs_from(self, value: f64) -> bool {
         (self.value - value).abs() > self.margin
     }
 
     /// The side that White's score shows to be ahead.
-    pub(super) fn edge(self) -> Option<Color> {
+    pub fn edge(self) -> Option<Color> {
         self.differs_from(0.5).then(|| Color::from_white(self.value > 0.5))
     }
 }
 
 /// How many independent games are worth as much as groups of these sizes (Kish's effective sample
 /// size). The engines play a setup in the same way each time, so its repeats add nothing.
-pub(super) fn effective_games(groups: &[usize]) -> f64 {
+pub fn effective_games(groups: &[usize]) -> f64 {
     let sum = |power| groups.iter().map(|&size| (size as f64).powi(power)).sum::<f64>();
     sum(1).powi(2) / sum(2)
 }
