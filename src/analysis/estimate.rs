@@ -100,6 +100,22 @@ mod tests {
     }
 
     #[test]
+    fn the_margin_is_never_nothing_and_shrinks_with_the_games() {
+        let even = Estimate::of(&[0.0, 1.0].repeat(50), 100.0);
+        assert_eq!(even, Estimate { value: 0.5, margin: margin(0.0025, f64::INFINITY) });
+        let [few, many] =
+            [4, 400].map(|games| Estimate::of(&vec![1.0; games], games as f64).margin);
+        assert!(few > 0.34 && many > 0.0 && many < 0.019);
+    }
+
+    #[test]
+    fn few_samples_widen_the_margin_as_in_student_s_table() {
+        for (freedom, t) in [(3.0, 3.182), (10.0, 2.228), (100.0, 1.984), (f64::INFINITY, 1.960)] {
+            assert!((margin(1.0, freedom) / t - 1.0).abs() < 0.01, "{freedom}");
+        }
+    }
+
+    #[test]
     fn the_margins_of_a_difference_add_in_squares() {
         let [one, other] =
             [(0.75, 0.375), (0.5, 0.5)].map(|(value, margin)| Estimate { value, margin });

@@ -8,6 +8,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
+use tabiya_analysis::estimate::margin;
 use tabiya_engine::{Control, Engine, Limits};
 use tabiya_files::Fallible;
 use tabiya_rules::{Game, RuleSet};
@@ -85,7 +86,7 @@ impl Share {
         let count = pairs.len() as f32;
         let mean = pairs.iter().sum::<f32>() / count;
         let variance = pairs.iter().map(|pair| (pair - mean).powi(2)).sum::<f32>() / (count - 1.0);
-        Self { mean, margin: 1.96 * (variance / count).sqrt() }
+        Self { mean, margin: margin((variance / count).into(), (count - 1.0).into()) as f32 }
     }
 }
 

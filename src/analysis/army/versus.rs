@@ -3,10 +3,10 @@
 use fastrand::Rng;
 use serde::Serialize;
 use shakmaty::{Color, KnownOutcome};
-use tabiya_rules::FixedSetup;
-use tabiya_rules::{Game, RuleSet};
+use tabiya_rules::{FixedSetup, Game, RuleSet};
 
 use super::{Meeting, deploy, pairings};
+use crate::estimate::Estimate;
 use crate::evaluation::{Evaluation, tenths};
 use crate::{Analyst, AnalystPool, json};
 
@@ -71,13 +71,13 @@ impl AnalystPool {
         };
         let colours = self.answer(&Color::ALL, series, |_| {});
         let [white, black] = &colours[..] else { return None };
-        let [white, black] = [white, black].map(|one| estimate([one.wins, one.draws, one.losses]));
+        let [white, black] = [white, black].map(Series::estimate);
         Some(Versus {
             variant,
             army: army.name.clone(),
             against: against.name.clone(),
-            score: tenths(100.0 * f64::midpoint(white.0, black.0)),
-            margin: tenths(100.0 * 1.96 * (white.1 + black.1).sqrt() / 2.0),
+            score: tenths(100.0 * f64::midpoint(white.value, black.value)),
+            margin: tenths(100.0 * white.margin.hypot(black.margin) / 2.0),
             colours,
         })
     }
@@ -104,19 +104,10 @@ impl Analyst<'_> {
     }
 }
 
-/// The mean score of some wins, draws and losses, and its variance. The variance counts a further
-/// win and loss, so that a few equal results do not pass for certainty.
-fn estimate(results: [u32; 3]) -> (f64, f64) {
-    let [wins, draws, losses] = results.map(f64::from);
-    let games = wins + draws + losses;
-    let mean = (wins + 1.0 + draws / 2.0) / (games + 2.0);
-    let mean_square = (wins + 1.0 + draws / 4.0) / (games + 2.0);
-    ((wins + draws / 2.0) / games, (mean_square - mean * mean) / games)
-}
-
-#[test]
-fn the_margin_is_never_nothing_and_shrinks_with_the_games() {
-    assert_eq!(estimate([50, 0, 50]), (0.5, 0.0025));
-    let (few, many) = (estimate([4, 0, 0]), estimate([400, 0, 0]));
-    assert!(few.1 > 0.03 && many.1 > 0.0 && many.1 < 0.0001);
+impl Series {
+    fn estimate(&self) -> Estimate {
+        let games = [(1.0, self.wins), (0.5, self.draws), (0.0, self.losses)];
+        let points = games.map(|(points, count)| vec![points; count as usize]).concat();
+        Estimate::of(&points, points.len() as f64)
+    }
 }
