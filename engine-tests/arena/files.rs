@@ -23,7 +23,8 @@ const MATCH: &str = "match --engine @sound --engine @sound --depth 1 --maxmoves 
 fn a_match_of_the_first_release_gives_the_same_json_and_resumes() {
     let folder = Folder::new();
     folder.write("games.pgn", RELEASED_GAMES);
-    let result: Value = serde_json::from_str(include_str!("released/match.json")).unwrap();
+    let mut result: Value = serde_json::from_str(include_str!("released/match.json")).unwrap();
+    result["distinct_games"] = 3.into();
     assert_eq!(folder.json("merge games.pgn"), result);
     assert_eq!(folder.json(&format!("{RELEASED_MATCH} --games 3")), result);
 

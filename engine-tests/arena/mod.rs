@@ -8,6 +8,7 @@ mod matches;
 mod peers;
 mod recorded;
 mod setups;
+mod statistics;
 mod tournaments;
 mod xboard;
 

@@ -86,7 +86,8 @@ fn namesakes_get_their_numbers() {
 fn games(rows: &[(&str, &str, &str, usize)]) -> String {
     let game = |&(white, black, result, count): &(&str, &str, &str, usize)| {
         let tags = format!("[White \"{white}\"]\n[Black \"{black}\"]\n[Variant \"crazyhouse\"]");
-        format!("{tags}\n[Result \"{result}\"]\n\n1. e4 N@f6 {result}\n\n").repeat(count)
+        let game = |rank| format!("{tags}\n[Result \"{result}\"]\n\n1. e4 N@f{rank} {result}\n\n");
+        (1..=count).map(game).collect::<Vec<_>>().concat()
     };
     rows.iter().map(game).collect()
 }

@@ -171,6 +171,11 @@ impl Openings {
         self.variant
     }
 
+    /// How many openings the book has, if there is one.
+    pub(crate) fn book_size(&self) -> u64 {
+        self.lines.len() as u64
+    }
+
     /// Whether any game starts with drops still to make.
     pub fn have_drops(&self) -> bool {
         self.have_drops

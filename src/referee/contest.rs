@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use shakmaty::ByColor;
 use tabiya_files as output;
+use tabiya_files::shard::Shard;
 use tabiya_rules::notation::fen;
 
 use super::adjudication::Adjudication;
@@ -21,6 +22,9 @@ use super::scoreboard::{Progress, Scoreboard};
 use super::scoresheet::{Scoresheet, read_result};
 use super::stats::{Sprt, Tally};
 use super::{Error, pool};
+
+/// Engines that vary may still play a few starts as they did before.
+const FEWEST_REPEATED_STARTS: u64 = 10;
 
 /// A match or tournament as the user describes it.
 pub struct Contest {
@@ -77,8 +81,12 @@ impl Contest {
         (tally.seed, tally.sprt) = (Some(seed), self.sprt);
         openings.deal(seed);
 
+        let cycle = self.schedule.cycle(openings.book_size().max(FEWEST_REPEATED_STARTS));
+        // A shard plays on, since shards merge only when they are whole.
+        let only_repeats = |tally: &Tally| run.shard == Shard::WHOLE && tally.only_repeats(cycle);
+        let is_over = |tally: &Tally| tally.is_decided() || only_repeats(tally);
         let left = || self.schedule.order(run.shard).filter(|index| !finished.contains(index));
-        let games_left = if tally.is_decided() { 0 } else { left().count() };
+        let games_left = if is_over(&tally) { 0 } else { left().count() };
         let play_phase = self.judge.is_none().then_some(&self.adjudication);
         let terms =
             Terms { openings: &openings, judge: self.judge.as_ref(), play_phase, stop: &run.stop };
@@ -103,12 +111,22 @@ impl Contest {
             let mut progress = scoreboard.progress();
             progress.tally.add(index, &sheet.result);
             report(&progress, Some(&sheet));
-            Ok(if progress.tally.is_decided() {
+            Ok(if is_over(&progress.tally) {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
             })
-        })
+        })?;
+        let tally = &scoreboard.progress().tally;
+        if only_repeats(tally) && tally.games() < run.total {
+            log::warn!(
+                "stopped after {} games: the run only repeats its {} distinct games. A larger book \
+                 or more --random-plies gives new ones",
+                tally.games(),
+                tally.distinct_games()
+            );
+        }
+        Ok(())
     }
 
     /// Counts the games that the PGN file already has, and gives their seed.

@@ -82,6 +82,12 @@ impl Schedule {
         Fixture { seats, start, pair: game / 2 * count + pairing }
     }
 
+    /// So many games take every pairing through so many starts, with both colours.
+    pub(crate) fn cycle(&self, starts: u64) -> u64 {
+        let games = if let NewStart::After(games) = self.new_start { games } else { self.games };
+        games.max(2).saturating_mul(starts).saturating_mul(self.pairings.len() as u64)
+    }
+
     /// The indices of a shard's games, in the order of play. No pair is parted.
     pub(super) fn order(&self, shard: Shard) -> impl Iterator<Item = u64> + Send {
         let (count, games) = (self.pairings.len() as u64, self.games * self.rounds);

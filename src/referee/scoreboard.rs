@@ -17,7 +17,7 @@ use super::stats::Tally;
 #[derive(Clone, Default)]
 pub struct Progress {
     pub tally: Tally,
-    /// The games of this shard, unless an SPRT ends it sooner.
+    /// The games of this shard, unless an SPRT or its repeats end it sooner.
     pub planned: u64,
 }
 

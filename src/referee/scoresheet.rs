@@ -1,11 +1,13 @@
 //! A finished game as PGN and as a result, and the results in a PGN file.
 
 use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use shakmaty::{ByColor, Color, KnownOutcome};
 use tabiya_rules::notation::pgn::{Annotation, Reader, Record};
-use tabiya_rules::notation::{fen, names};
+use tabiya_rules::notation::{fen, names, san};
+use tabiya_rules::{Position, Variant};
 
 use super::Error;
 use super::contest::Files;
@@ -51,7 +53,7 @@ impl Scoresheet {
         pair: u64,
         files: &Files,
     ) -> Self {
-        let result = game_result(&played, entrants, names, pair);
+        let mut result = game_result(&played, entrants, names, pair);
         let book = std::iter::repeat_n(Some("book".to_owned()), played.book_plies());
         let comments = book.chain(played.choices.iter().map(comment));
         let annotation = |comment| Annotation { comment, ..Annotation::default() };
@@ -90,6 +92,9 @@ impl Scoresheet {
             record.set_tag(WHITE_POINTS, format!("{share:.3}"));
         }
         record.set_tag(TERMINATION, termination);
+        let words: Vec<String> = record.game.plies().map(|(at, mv)| san(&at, mv)).collect();
+        let (start, setup) = (fen(record.game.start()), record.tag(PLAY_FEN));
+        result.fingerprint = Some(fingerprint(&start, setup, &words, record.result));
         Self { record, result, number: stamp.index + 1 }
     }
 
@@ -129,7 +134,24 @@ fn game_result(
         plies: played.game.moves().len() as u64,
         army_changes: ByColor::new_with(army_changes),
         pair,
+        fingerprint: None,
     }
+}
+
+/// What two games share if one repeats the other. Where the finished `setup` is known, the order
+/// of the drops makes no difference.
+fn fingerprint(
+    start: &str,
+    setup: Option<&str>,
+    words: &[String],
+    result: Option<KnownOutcome>,
+) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (setup.unwrap_or(start), result).hash(&mut hasher);
+    for word in words.iter().filter(|word| setup.is_none() || !word.contains('@')) {
+        word.trim_end_matches(['+', '#']).hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 fn white_points(result: Option<KnownOutcome>, judged: Option<f64>) -> Option<u32> {
@@ -209,7 +231,7 @@ pub fn count_file(path: &Path, tally: &mut Tally) -> Result<u64, Error> {
     Ok(left_out)
 }
 
-fn tagged_result(tags: &[(String, String)]) -> Option<GameResult> {
+fn tagged_result((tags, words): &(Vec<(String, String)>, Vec<String>)) -> Option<GameResult> {
     let tag = |name: &str| {
         tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|it| it.1.trim())
     };
@@ -227,6 +249,9 @@ fn tagged_result(tags: &[(String, String)]) -> Option<GameResult> {
         // Other programs do not number their pairs, but both games have the same start.
         None => crc32fast::hash(start.as_bytes()).into(),
     };
+    // Other programs' lists of results have no moves, and repeat nothing for that.
+    let is_known = !words.is_empty() || tag(Stamp::TAG).is_some();
+    let first = tag("FEN").map_or_else(|| fen(&Position::start(Variant::Chess)), str::to_owned);
     Some(GameResult {
         names: ByColor::new_with(|color| tag(names::side(color)).unwrap_or("?").to_owned()),
         white_points: white_points(result, judged.filter(|share| (0.0..=1.0).contains(share)))?,
@@ -235,5 +260,6 @@ fn tagged_result(tags: &[(String, String)]) -> Option<GameResult> {
         plies,
         army_changes: ByColor::new_with(|it| number(&format!("{}{ARMY_CHANGES}", names::side(it)))),
         pair,
+        fingerprint: is_known.then(|| fingerprint(&first, tag(PLAY_FEN), words, result)),
     })
 }

@@ -23,7 +23,7 @@ pub use sprt::Sprt;
 use sprt::{Hypothesis, SprtState};
 pub(crate) use tally::GameResult;
 pub use tally::Tally;
-use tally::{ArmyChanges, Totals, percent};
+use tally::{ArmyChanges, Totals, percent, repeats_remark};
 
 /// The result from the first player's side. Shares run from 0 to 1, and margins are at 95%.
 #[derive(Clone, Debug, Serialize)]
@@ -31,6 +31,7 @@ pub struct Summary {
     players: [String; 2],
     seed: Option<u64>,
     games: u64,
+    distinct_games: u64,
     wins: u64,
     draws: u64,
     losses: u64,
@@ -68,13 +69,14 @@ impl Tally {
             players: both.map(|player| player.name.clone()),
             seed: self.seed,
             games,
+            distinct_games: self.distinct_games(),
             wins,
             draws,
             losses,
             judged,
             plies: self.plies,
             points: whole(thousandths),
-            score: (games > 0).then(|| whole(thousandths) / games as f64),
+            score: mean,
             score_margin: margin,
             elo: mean.and_then(elo),
             elo_margin: elo_margin(),
@@ -133,6 +135,9 @@ impl fmt::Display for Summary {
         writeln!(f, "{} vs {}", names[0], names[1])?;
         let judged = if *judged > 0 { format!("{judged} judged, ") } else { String::new() };
         writeln!(f, "Games     {games}: {judged}{wins} won, {draws} drawn, {losses} lost")?;
+        if let Some(remark) = repeats_remark(*games, self.distinct_games) {
+            writeln!(f, "{remark}")?;
+        }
         writeln!(f, "Score     {}", self.score_text())?;
         writeln!(f, "Elo       {}", self.elo_text())?;
         if let Some(counts) = self.pentanomial {
@@ -180,15 +185,25 @@ mod tests {
             };
             tally.add(index, &game);
         }
-        // The variance is 1/24, so the margin is 1.96 * sqrt(1/96) = 0.200: from 34.9 to 511.6 Elo.
+        // The variance is 1/24, and t about 3.16, so the margin is 3.16 * sqrt(1/96) = 0.322.
+        // That reaches 100%, which leaves Elo without one.
         let expected = "A vs B\n\
             Games     8: 5 won, 2 drawn, 1 lost\n\
-            Score     75.0% +/- 20.0\n\
-            Elo       +190.8 +/- 238.4\n\
+            Score     75.0% +/- 32.2\n\
+            Elo       +190.8\n\
             Pairs     [0, 0, 1, 2, 1] with 0 to 2 points\n\
             White     62.5%\n\
             Forfeits  1 by A: time forfeit\n\
             Seed      7\n";
         assert_eq!(tally.summary().unwrap().to_string(), expected);
+    }
+
+    #[test]
+    fn the_manual_s_example_has_both_margins() {
+        let mut tally = Tally::new(true);
+        tally.pairings.insert([0, 1], pairing::tests::pentanomial([0, 3, 5, 7, 5]));
+        // The score's interval is from 55.4% to 79.6%, which is from 37.9 to 236.1 Elo.
+        let expected = "score 67.5% +/- 12.1, Elo +127.0 +/- 99.1";
+        assert_eq!(tally.summary().unwrap().headline(), expected);
     }
 }

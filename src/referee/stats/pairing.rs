@@ -18,7 +18,7 @@ pub fn expected_score(lead: f64) -> f64 {
     1.0 / (1.0 + 10f64.powf(-lead / 400.0))
 }
 
-/// From the first player's side.
+/// The distinct games of two players, from the first one's side.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pairing {
     pub games: u64,
@@ -30,12 +30,22 @@ pub(super) struct Pairing {
 impl Pairing {
     /// `twin` is the points of the game, already added, that this one makes a pair with.
     pub(super) fn add(&mut self, points: u32, twin: Option<u32>) {
-        self.games += 1;
-        self.thousandths += u64::from(points);
+        self.change(points, twin, 1);
+    }
+
+    /// Undoes [`add`](Self::add).
+    pub(super) fn remove(&mut self, points: u32, twin: Option<u32>) {
+        self.change(points, twin, -1);
+    }
+
+    fn change(&mut self, points: u32, twin: Option<u32>, games: i64) {
+        let shift = |count: &mut u64, by: i64| *count = count.strict_add_signed(by);
+        shift(&mut self.games, games);
+        shift(&mut self.thousandths, games * i64::from(points));
         let sample = twin.map_or((1, points), |twin| (2, twin + points));
-        *self.samples.entry(sample).or_default() += 1;
+        shift(self.samples.entry(sample).or_default(), games);
         if let Some(twin) = twin {
-            self.samples.entry((1, twin)).and_modify(|count| *count -= 1);
+            shift(self.samples.entry((1, twin)).or_default(), -games);
         }
     }
 
@@ -65,14 +75,15 @@ impl Pairing {
     }
 
     pub(super) fn score(&self) -> Option<f64> {
-        (self.pairs() > 0).then(|| self.sum(|score| score) / self.pairs() as f64)
+        (self.games > 0).then(|| whole(self.thousandths) / self.games as f64)
     }
 
-    /// Half the width of the score's 95% interval. Pairs that all scored alike give no estimate.
+    /// Half the width of the score's 95% interval. Two samples give no estimate, nor any number
+    /// that all scored alike.
     pub(super) fn margin(&self) -> Option<f64> {
-        let (mean, count) = (self.score()?, self.pairs() as f64);
-        let variance = self.sum(|score| (score - mean).powi(2)) / (count - 1.0);
-        (variance > 1e-9).then(|| margin(variance / count, f64::INFINITY))
+        let (scatter, freedom) = (self.scatter(self.score()?), self.samples() - 1.0);
+        let variance = scatter * self.samples() / freedom / (self.games as f64).powi(2);
+        (freedom >= 2.0 && scatter > 1e-9).then(|| margin(variance, freedom))
     }
 }
 

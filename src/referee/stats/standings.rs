@@ -10,12 +10,13 @@ use tabiya_rules::notation::names::excerpt;
 
 use super::pairing::{WIN, whole};
 use super::ratings::{Rating, rate};
-use super::tally::{Tally, Totals, percent};
+use super::tally::{Tally, Totals, percent, repeats_remark};
 
 #[derive(Debug, Serialize)]
 pub struct Standings {
     seed: Option<u64>,
     games: u64,
+    distinct_games: u64,
     plies: u64,
     white_score: Option<f64>,
     /// Best first.
@@ -54,9 +55,7 @@ impl Tally {
         };
         let mut order: Vec<usize> = (0..ratings.len()).collect();
         let tenths = |seat: usize| (10.0 * ratings[seat].elo.unwrap_or(0.0)).round() as i64;
-        let share = |seat: usize| {
-            Reverse(self.players[seat].thousandths.checked_div(self.players[seat].games))
-        };
+        let share = |seat: usize| Reverse(self.score(seat).map(|it| (1000.0 * it) as u32));
         order.sort_by_cached_key(|&seat| (leader(seat), -tenths(seat), share(seat), name(seat)));
 
         let groups = order.chunk_by(|&one, &other| ratings[one].group == ratings[other].group);
@@ -67,6 +66,7 @@ impl Tally {
         Standings {
             seed: self.seed,
             games: self.games(),
+            distinct_games: self.distinct_games(),
             plies: self.plies,
             white_score: self.white_score(),
             players: rows.collect(),
@@ -76,17 +76,15 @@ impl Tally {
     fn row(&self, seat: usize, rating: &Rating, group: usize, order: &[usize]) -> Row {
         let totals = self.players[seat].clone();
         let points = whole(totals.thousandths);
-        let cell = |&other: &usize| {
-            let pairing = self.pairings.get(&[seat.min(other), seat.max(other)])?;
-            let (games, lower) = (pairing.games, pairing.thousandths);
-            let own = if seat < other { lower } else { games * u64::from(WIN) - lower };
+        let cell = |other| {
+            let &(games, own) = totals.against.get(other)?;
             Some(Cell { points: whole(own), games })
         };
         // Adding zero turns -0.0 into 0.0.
         let rounded = |elo: f64| tenths(elo) + 0.0;
         Row {
             points,
-            score: (totals.games > 0).then(|| points / totals.games as f64),
+            score: self.score(seat),
             elo: rating.elo.map(rounded),
             elo_margin: rating.margin.map(rounded),
             group,
@@ -134,16 +132,12 @@ impl Standings {
 
     /// The lines below the tables.
     pub fn remarks(&self) -> Vec<String> {
-        let totals = [
-            format!("Games     {}", self.games),
-            format!("White     {}", percent(self.white_score)),
-        ];
-        let players = self.players.iter().flat_map(|row| row.totals.remarks());
-        totals
-            .into_iter()
-            .chain(players)
-            .chain(self.seed.map(|it| format!("Seed      {it}")))
-            .collect()
+        let mut lines = vec![format!("Games     {}", self.games)];
+        lines.extend(repeats_remark(self.games, self.distinct_games));
+        lines.push(format!("White     {}", percent(self.white_score)));
+        lines.extend(self.players.iter().flat_map(|row| row.totals.remarks()));
+        lines.extend(self.seed.map(|seed| format!("Seed      {seed}")));
+        lines
     }
 }
 

@@ -24,8 +24,9 @@ impl<R: Read> Reader<R> {
         Self { tokens: Tokens::new(source), fallback, games: 0 }
     }
 
-    /// Each game's tags, with its `Result` wherever that is written. No move is played.
-    pub fn headers(mut self) -> impl Iterator<Item = Result<Vec<(String, String)>, ReadError>> {
+    /// Each game's tags, with its `Result` wherever that is written, and its main line as it is
+    /// spelt. No move is played.
+    pub fn headers(mut self) -> impl Iterator<Item = Result<Header, ReadError>> {
         std::iter::from_fn(move || self.next_as(|transcript| Ok(header(transcript))))
     }
 
@@ -64,10 +65,15 @@ pub fn read_one(
     record(transcript, fallback).map(Some).map_err(|(_, fault)| fault)
 }
 
-fn header(transcript: Transcript) -> Vec<(String, String)> {
+/// A game's tags, and the words of its main line.
+type Header = (Vec<(String, String)>, Vec<String>);
+
+fn header(transcript: Transcript) -> Header {
     let result = transcript.written_result().map_or("*", |result| result.as_str());
+    let words = transcript.main_line().iter().map(|ply| ply.word.to_owned()).collect();
     let others = transcript.tags.into_iter().filter(|tag| tag.name != "Result");
-    others.map(|tag| (tag.name, tag.value)).chain([("Result".into(), result.into())]).collect()
+    let tags = others.map(|tag| (tag.name, tag.value)).chain([("Result".into(), result.into())]);
+    (tags.collect(), words)
 }
 
 fn record(mut transcript: Transcript, fallback: Option<RuleSet>) -> Result<Record, Located> {

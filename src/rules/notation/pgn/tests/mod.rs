@@ -198,10 +198,10 @@ fn chess960_keeps_its_castling_rights_with_no_variant_tag() {
 fn headers_are_read_without_playing_the_moves() {
     let file = "[White \"A\"]\n[Variant \"atomic\"]\n1. Ke5 0-1\n\n[Result \"1-0\"]\n1. e4";
     let headers = Reader::new(file.as_bytes(), None).headers();
-    let spell = |tags: Vec<(String, String)>| format!("{tags:?}").replace('"', "");
+    let spell = |(tags, words)| format!("{tags:?} {words:?}").replace('"', "");
     assert_eq!(
         headers.map(|tags| spell(tags.unwrap())).collect::<Vec<_>>(),
-        ["[(White, A), (Variant, atomic), (Result, 0-1)]", "[(Result, 1-0)]"]
+        ["[(White, A), (Variant, atomic), (Result, 0-1)] [Ke5]", "[(Result, 1-0)] [e4]"]
     );
 }
 
