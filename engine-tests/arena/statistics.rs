@@ -78,3 +78,18 @@ fn ratings_count_a_repeat_once_but_every_bare_result() {
         }
     }
 }
+
+#[test]
+fn ratings_and_players_agree_on_who_is_one_player() {
+    let folder = Folder::new();
+    let spellings = ["Réti, R", "RÉTI, r", "Réti,  R", "Re\u{301}ti, R", "Reti, R"];
+    let games = spellings.map(|name| game(name, "Strauß", "1. e4", "1-0"));
+    folder.write("games.pgn", &(games.concat() + &game("STRAUSS", "Reti, R", "1. e4", "1-0")));
+    for command in ["ratings games.pgn", "players games.pgn --variant chess --nodes 1"] {
+        let result = folder.json(command);
+        let row = |player: &Value| format!("{} {}", player["games"], player["name"]);
+        let mut rows: Vec<_> = result["players"].as_array().unwrap().iter().map(row).collect();
+        rows.sort();
+        assert_eq!(rows, [r#"2 "Reti, R""#, r#"4 "Réti, R""#, r#"6 "Strauß""#], "{command}");
+    }
+}

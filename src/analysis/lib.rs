@@ -34,7 +34,7 @@ pub use evaluation::{Candidate, Evaluation, tenths};
 pub use explorer::{Explorer, Results};
 pub use facts::{Fact, Kind as FactKind};
 pub use heat::HeatMap;
-pub use players::{Players, player_name};
+pub use players::{Players, player_key, player_name};
 pub use pool::AnalystPool;
 pub use puzzles::Puzzles;
 pub use ranking::Analysis;

@@ -7,6 +7,7 @@ use serde::Serialize;
 use shakmaty::{Color, Move, Role, Square};
 use tabiya_rules::RuleSet;
 use tabiya_rules::notation::pgn::Record;
+use unicode_normalization::UnicodeNormalization;
 
 use super::army::from_whites_side;
 use super::continuation::drop_name;
@@ -24,7 +25,7 @@ const MOST_FAVOURITES: usize = 4;
 /// Gathers the players of some games, apart for each variant.
 #[derive(Default)]
 pub struct Players {
-    /// By the name as [`spelt_alike`] gives it, the variant's, and its rules.
+    /// By the name as [`player_key`] gives it, the variant's, and its rules.
     files: BTreeMap<(String, String, u64), File>,
     only: Option<String>,
 }
@@ -84,7 +85,7 @@ pub struct Favourite {
 impl Players {
     /// For everybody, or for one player alone.
     pub fn new(only: Option<&str>) -> Self {
-        Self { only: only.map(spelt_alike), ..Self::default() }
+        Self { only: only.map(player_key), ..Self::default() }
     }
 
     /// Judges the turns of the game's players, and tells each.
@@ -98,10 +99,10 @@ impl Players {
         let (game, variant) = (&record.game, record.game.rules());
         for side in Color::ALL {
             let name = player_name(record, side);
-            if self.only.as_ref().is_some_and(|only| *only != spelt_alike(&name)) {
+            if self.only.as_ref().is_some_and(|only| *only != player_key(&name)) {
                 continue;
             }
-            let key = (spelt_alike(&name), variant.to_string(), variant.fingerprint());
+            let key = (player_key(&name), variant.to_string(), variant.fingerprint());
             let file = self.files.entry(key).or_insert_with(|| File {
                 player: Player { name, variant, ..Player::default() },
                 errors: BTreeMap::new(),
@@ -190,9 +191,11 @@ impl Error {
     }
 }
 
-/// Letter case and spacing do not make another player.
-fn spelt_alike(name: &str) -> String {
-    name.split_whitespace().collect::<String>().to_lowercase()
+/// What all spellings of a player's name share. Letter case, spacing and the way in which accents
+/// are encoded do not make another player.
+pub fn player_key(name: &str) -> String {
+    // By way of capitals, since `ß` and `ς` have none of their own.
+    name.split_whitespace().collect::<String>().to_uppercase().to_lowercase().nfc().collect()
 }
 
 /// A player with no name goes by the side's.

@@ -213,7 +213,11 @@ pub fn count_file(path: &Path, tally: &mut Tally) -> Result<u64, Error> {
     for tags in Reader::new(File::open(path).map_err(Error::file(path))?, None).headers() {
         let tags = tags.map_err(|error| Error::content(path, error.to_string()))?;
         let is_known = |name: &String| !["", "?"].contains(&name.as_str());
-        match tagged_result(&tags) {
+        let game = tagged_result(&tags).map(|game| GameResult {
+            names: game.names.map(|name| tally.first_spelling(name)),
+            ..game
+        });
+        match game {
             Some(game)
                 if game.names.iter().all(is_known) && game.names.white != game.names.black =>
             {

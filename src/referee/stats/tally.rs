@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 use shakmaty::{ByColor, Color};
+use tabiya_analysis::player_key;
 use tabiya_rules::notation::names::excerpt;
 
 use super::pairing::{Pairing, WIN, whole};
@@ -101,6 +102,8 @@ pub struct Tally {
     /// By seat.
     pub(super) players: Vec<Totals>,
     seats: HashMap<String, usize>,
+    /// By [`player_key`].
+    spellings: HashMap<String, String>,
     /// By the two seats, from the side of the lower.
     pub(super) pairings: BTreeMap<[usize; 2], Pairing>,
     pub(super) plies: u64,
@@ -128,6 +131,11 @@ impl Tally {
             let seat = if self.is_match { number } else { self.seat(name) };
             self.players[seat].name.clone_from(name);
         }
+    }
+
+    /// The name as it was first spelt. Names in files were typed; those of a run's entrants are exact.
+    pub(crate) fn first_spelling(&mut self, name: String) -> String {
+        self.spellings.entry(player_key(&name)).or_insert(name).clone()
     }
 
     fn seat(&mut self, name: &str) -> usize {
