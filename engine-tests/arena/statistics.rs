@@ -93,3 +93,12 @@ fn ratings_and_players_agree_on_who_is_one_player() {
         assert_eq!(rows, [r#"2 "Reti, R""#, r#"4 "Réti, R""#, r#"6 "Strauß""#], "{command}");
     }
 }
+
+#[test]
+fn ordo_s_draw_is_a_draw() {
+    let folder = Folder::new();
+    let tag_alone = "[White \"A\"]\n[Black \"B\"]\n[Result \"=-=\"]\n\n";
+    let games = [&game("A", "B", "", "=-="), tag_alone, &game("A", "B", "1. e4 = e5", "=-=")];
+    folder.write("games.pgn", &games.concat());
+    assert_eq!(folder.json("ratings games.pgn")["players"][0]["draws"], 3);
+}

@@ -5,9 +5,9 @@ use shakmaty::{Color, KnownOutcome};
 use crate::notation::names;
 use crate::notation::punctuation::is_dash;
 
-/// One side's share, in half points.
-const SHARES: [(&str, u8); 7] =
-    [("1/2", 1), ("½", 1), ("0.5", 1), ("0,5", 1), (".5", 1), ("1", 2), ("0", 0)];
+/// One side's share, in half points. Ordo writes a draw as `=-=`.
+const SHARES: [(&str, u8); 8] =
+    [("1/2", 1), ("½", 1), ("0.5", 1), ("0,5", 1), (".5", 1), ("=", 1), ("1", 2), ("0", 0)];
 const WINS: [&str; 3] = ["wins", "won", "mates"];
 const LOSSES: [&str; 12] = [
     "resigns",
