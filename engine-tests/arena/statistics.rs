@@ -102,3 +102,11 @@ fn ordo_s_draw_is_a_draw() {
     folder.write("games.pgn", &games.concat());
     assert_eq!(folder.json("ratings games.pgn")["players"][0]["draws"], 3);
 }
+
+#[test]
+fn an_sprt_names_its_model_and_refuses_another() {
+    let (folder, line) = (Folder::new(), format!("{TWO} --games 2 -sprt elo0=0 elo1=5"));
+    assert!(folder.run(&line).contains("SPRT      [0, 5] in logistic Elo, LLR "));
+    assert_eq!(folder.json(&line)["sprt"]["model"], "logistic");
+    folder.refuses(&format!("{line} model=normalized"), 2, "logistic");
+}

@@ -72,7 +72,7 @@ pub(crate) struct MatchArgs {
     /// Random drops or moves that start each pair [default: 2, or 0 after a book]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=200))]
     random_plies: Option<u32>,
-    /// Stop a match once a sequential test decides: elo0=ELO elo1=ELO [alpha=0.05] [beta=0.05]
+    /// Stop a match once a sequential test decides, in logistic Elo: elo0=ELO elo1=ELO [alpha=0.05] [beta=0.05]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1.., conflicts_with = "shard")]
     sprt: Vec<String>,
     /// Milliseconds to wait after each game

@@ -25,7 +25,7 @@ pub(crate) struct MergeArgs {
     /// The joined file [default: none for games, stdout for setups]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Also test a match's games: elo0=ELO elo1=ELO [alpha=0.05] [beta=0.05]
+    /// Also test a match's games, in logistic Elo: elo0=ELO elo1=ELO [alpha=0.05] [beta=0.05]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     sprt: Vec<String>,
     /// How the games' result is printed

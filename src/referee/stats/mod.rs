@@ -110,7 +110,8 @@ fn elo(score: f64) -> Option<f64> {
 impl Summary {
     /// The standing in one short line.
     pub fn headline(&self) -> String {
-        let llr = self.sprt.map(|state| format!(", LLR {:.2}", state.llr)).unwrap_or_default();
+        let llr =
+            self.sprt.map(|it| format!(", LLR {:.2} ({})", it.llr, it.model)).unwrap_or_default();
         format!("score {}, Elo {}{llr}", self.score_text(), self.elo_text())
     }
 
@@ -145,7 +146,7 @@ impl fmt::Display for Summary {
         }
         writeln!(f, "White     {}", percent(self.white_score))?;
         self.remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))?;
-        if let Some(SprtState { test, llr, lower, upper, accepted }) = self.sprt {
+        if let Some(SprtState { test, model, llr, lower, upper, accepted }) = self.sprt {
             let verdict = match accepted {
                 Some(Hypothesis::H0) => "H0 accepted",
                 Some(Hypothesis::H1) => "H1 accepted",
@@ -154,7 +155,7 @@ impl fmt::Display for Summary {
             let Sprt { elo0, elo1, .. } = test;
             writeln!(
                 f,
-                "SPRT      [{elo0}, {elo1}] LLR {llr:.2} ({lower:.2}, {upper:.2}): {verdict}"
+                "SPRT      [{elo0}, {elo1}] in {model} Elo, LLR {llr:.2} ({lower:.2}, {upper:.2}): {verdict}"
             )?;
         }
         self.seed.map_or(Ok(()), |seed| writeln!(f, "Seed      {seed}"))

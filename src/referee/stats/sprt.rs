@@ -27,6 +27,8 @@ pub(super) enum Hypothesis {
 pub(super) struct SprtState {
     #[serde(flatten)]
     pub test: Sprt,
+    /// The kind of Elo that the bounds are in, by fastchess's name for it.
+    pub model: &'static str,
     /// The logarithm of the likelihood ratio. The test ends when it passes a bound.
     pub llr: f64,
     pub lower: f64,
@@ -43,7 +45,7 @@ impl Sprt {
         let upper = ((1.0 - self.beta) / self.alpha).ln();
         let accepted =
             (llr <= lower).then_some(Hypothesis::H0).or((llr >= upper).then_some(Hypothesis::H1));
-        SprtState { test: self, llr, lower, upper, accepted }
+        SprtState { test: self, model: "logistic", llr, lower, upper, accepted }
     }
 }
 
