@@ -4,18 +4,22 @@
 //! level game, and the openings nearest to it make the book. Fresh games then check the book, since
 //! those that chose it would flatter it.
 
+use std::collections::HashSet;
+
+use fastrand::Rng;
 use serde::Serialize;
-use tabiya_analysis::Evaluation;
-use tabiya_rules::Game;
+use tabiya_analysis::{Analyst, AnalystPool, Effort, Evaluation};
+use tabiya_engine::{Control, Engine, Options};
 use tabiya_rules::notation::pgn::Record;
 use tabiya_rules::notation::{fen, spell_line};
+use tabiya_rules::{Game, RuleSet};
 
-use super::candidates::{Candidate, candidates};
-use super::curve::Curve;
-use super::measure::Results;
+use super::measure::{Results, unmirrored};
 use crate::Error;
 use crate::book::Format;
+use crate::run::{Stream, rng, shuffle};
 use crate::selfplay::{Listener, Sample, SelfPlay, Series, Thinking};
+use crate::stats::expected_score;
 
 /// So many are scored for each opening that is wanted.
 const CANDIDATES_AN_OPENING: usize = 20;
@@ -174,5 +178,144 @@ impl Book {
             }
         };
         (1..).zip(&self.openings).map(entry).collect()
+    }
+}
+
+/// In centipawns, for either side.
+const FURTHEST_AIM: i32 = 300;
+/// Each drop is the one of so many at random that comes nearest to the aim.
+const CHOICES: usize = 16;
+/// An opening's search is so many times as large as a move's.
+const SCORING_EFFORT: f64 = 4.0;
+
+struct Candidate {
+    game: Game,
+    /// From White's side.
+    score: Evaluation,
+}
+
+/// The openings that so many tries give. No two are the same or mirror images.
+///
+/// In a lopsided game, drops at random hardly ever make up for the edge. So each opening is steered
+/// towards a lead of its own, and together they range from good for Black to good for White.
+fn candidates(
+    series: &Series,
+    drops: u32,
+    tries: u64,
+    games: &SelfPlay,
+    listener: Listener,
+) -> Result<Vec<Candidate>, Error> {
+    let (limits, run, seed) = (series.thinking.limits(), games.run, games.seed());
+    let networks = series.game.networks.clone();
+    let options = Options { threads: run.concurrency, networks, ..Options::default() };
+    let mut pool = AnalystPool::new(&options, Effort::new(limits), &Control::new())
+        .map_err(|error| Error::Run(error.to_string()))?;
+
+    let attempt = |analyst: &mut Analyst, &index: &u64| {
+        let game =
+            steered(analyst.engine, series.game.rules, drops, &mut rng(seed, Stream::Start, index));
+        let candidate = game.and_then(|game| {
+            let line = analyst.best(&game, &[], analyst.effort.times(SCORING_EFFORT))?;
+            Some(Candidate { score: Evaluation::of(&line).for_white(game.position().turn()), game })
+        });
+        (!run.stop.is_stopped()).then_some(candidate)
+    };
+    let mut done = 0;
+    let found = pool.answer(&(0..tries).collect::<Vec<_>>(), attempt, |_| {
+        done += 1;
+        listener(done, tries, "scoring openings".to_owned());
+    });
+    if done < tries {
+        return Err(Error::Interrupted);
+    }
+    let mut boards = HashSet::new();
+    let is_new = |it: &Candidate| boards.insert(unmirrored(it.game.position().board().clone()));
+    Ok(found.into_iter().flatten().filter(is_new).collect())
+}
+
+/// `None` if a side runs out of drops.
+fn steered(engine: &mut Engine, rules: RuleSet, drops: u32, rng: &mut Rng) -> Option<Game> {
+    let (mut game, aim) = (Game::new(rules), rng.i32(-FURTHEST_AIM..=FURTHEST_AIM));
+    let choose = |game: &Game| {
+        (game.moves().len() < drops as usize).then_some(())?;
+        let mut choices = game.position().legal_moves().to_vec();
+        shuffle(&mut choices, rng);
+        choices.into_iter().take(CHOICES).min_by_key(|&drop| {
+            let next = game.position().after(drop);
+            let lead = engine.evaluate(&next).centipawns().unwrap_or_default();
+            next.turn().fold_wb(lead, -lead).abs_diff(aim)
+        })
+    };
+    game.play_on(choose).ok()?;
+    game.outcome().is_none().then_some(game)
+}
+
+/// The lead, in centipawns, at which the prior's games stand. It is also the unit of the fit.
+const SCALE: f64 = 300.0;
+/// The engine's own word counts as so many games on each side of 0.00. It keeps the fit finite.
+const PRIOR_GAMES: usize = 2;
+const NEWTON_STEPS: usize = 30;
+
+/// White's score as a logistic function of the engine's verdict on an opening. The engine's 0.00 need
+/// not be a level game, least of all under rules that it was not trained for.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Curve {
+    intercept: f64,
+    slope: f64,
+}
+
+impl Curve {
+    /// The likeliest, given White's lead before each game and White's points after it.
+    fn fit(games: &[(f64, f64)]) -> Self {
+        let prior = [-SCALE, SCALE].map(|lead| (lead, expected_score(lead))).repeat(PRIOR_GAMES);
+        let games = [games, &prior].concat();
+        (0..NEWTON_STEPS).fold(Self { intercept: 0.0, slope: 0.0 }, |it, _| it.improved(&games))
+    }
+
+    pub(super) fn white_score(self, lead: f64) -> f64 {
+        1.0 / (1.0 + (-self.intercept - self.slope * lead / SCALE).exp())
+    }
+
+    /// One step of Newton's method.
+    fn improved(self, games: &[(f64, f64)]) -> Self {
+        let moment = |power: i32, weight: fn(f64, f64) -> f64| -> f64 {
+            let term = |&(lead, points): &(f64, f64)| {
+                (lead / SCALE).powi(power) * weight(points, self.white_score(lead))
+            };
+            games.iter().map(term).sum()
+        };
+        let [g0, g1] = [0, 1].map(|power| moment(power, |points, expected| points - expected));
+        let [h0, h1, h2] = [0, 1, 2].map(|power| moment(power, |_, it| it * (1.0 - it)));
+        let determinant = h0 * h2 - h1 * h1;
+        Self {
+            intercept: self.intercept + (h2 * g0 - h1 * g1) / determinant,
+            slope: self.slope + (h0 * g1 - h1 * g0) / determinant,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn games_show_where_a_biased_engine_s_level_lies() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let game = |_| {
+            let lead = 1000.0 * rng.f64() - 500.0;
+            (lead, f64::from(rng.f64() < expected_score(2.0 * (lead - 150.0))))
+        };
+        let curve = Curve::fit(&(0..4000).map(game).collect::<Vec<_>>());
+        assert!((curve.white_score(150.0) - 0.5).abs() < 0.04, "{curve:?}");
+        assert!((curve.white_score(0.0) - expected_score(-300.0)).abs() < 0.04, "{curve:?}");
+    }
+
+    #[test]
+    fn without_games_it_takes_the_engine_s_word_and_a_clean_sweep_stays_finite() {
+        assert!((Curve::fit(&[]).white_score(100.0) - expected_score(100.0)).abs() < 1e-9);
+        for lead in [-576.0, 0.0, 576.0] {
+            let score = Curve::fit(&vec![(lead, 1.0); 1000]).white_score(lead);
+            assert!((0.98..=1.0).contains(&score), "{score} at {lead}");
+        }
     }
 }

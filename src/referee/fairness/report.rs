@@ -1,4 +1,4 @@
-//! The report on one or more rule sets.
+//! What was measured, written for a terminal and for a browser.
 
 use maud::html;
 use shakmaty::{Color, Role};
@@ -6,22 +6,23 @@ use tabiya_analysis::estimate::Estimate;
 use tabiya_analysis::words::{capitalised, counted};
 use tabiya_report::Document;
 use tabiya_report::document::{
-    bullets, folded, heading, html_only, note, paragraph, table, text_only,
+    bullets, figure, folded, heading, html_only, note, paragraph, table, text_only,
 };
+use tabiya_report::picture::board;
 use tabiya_rules::notation::{names, rule_file};
 
-use super::{answer, borrowed_network_warning, percent, score, warning};
-use crate::fairness::measure::{Measure, Results};
-use crate::fairness::plots;
-use crate::fairness::setups::Variety;
-use crate::fairness::study::{Growth, Study, Subject, Trend};
+use super::even::{Checked, Opening};
+use super::measure::{Measure, Results, Variety};
+use super::plots::{self, percent, score};
+use super::{Growth, Study, Subject, Trend};
 
 /// So many squares are named for each kind of man.
 const FAVOURITES: usize = 3;
 /// Games that are worth less than this share of their number are worth a warning.
 const LEAST_EFFECTIVE: f64 = 0.8;
 
-pub fn document(study: &Study) -> Document {
+/// The report on one or more rule sets.
+pub fn study(study: &Study) -> Document {
     let pictures = html! { div.row { (plots::scores(study)) (plots::results(study)) } };
     let parts = [
         paragraph(&headline(&study.rule_sets[0])),
@@ -189,4 +190,66 @@ fn method(study: &Study) -> Document {
              stronger player may find otherwise.",
         )
         + bullets(&lines.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+/// So many of the most even openings are drawn.
+const BOARDS: usize = 12;
+
+/// The report on a book of even openings.
+pub fn even_openings(book: &Checked) -> Document {
+    let Checked { results, name, thinking, openings, candidates, .. } = book;
+    let (games, estimate) = (counted(results.games, "game"), results.score());
+    let mut summary = format!(
+        "From {} of {name}, White scores {} in {games} at {thinking}, with {} drawn: {}.",
+        counted(openings.len(), "opening"),
+        score(estimate),
+        percent(results.draws),
+        answer(estimate),
+    );
+    if estimate.edge().is_some() {
+        summary +=
+            " So this book is not level: more --games or other --drops may find one that is.";
+    } else if openings.len() < book.wanted {
+        summary += " No more were level: another number of --drops may give more.";
+    }
+    let row = |Opening { drops, score, expected, games, white_points, .. }: &Opening| {
+        [drops.clone(), score.to_string(), percent(*expected), format!("{white_points}/{games}")]
+    };
+    let boards = html! { div.gallery { @for opening in openings.iter().take(BOARDS) {
+        (figure(&opening.drops, &board::plain(opening.game.position())))
+    } } };
+    let method = format!(
+        "The engine scored {candidates} openings. A trial of {games} showed what its scores \
+         are worth to White, and the openings expected to be nearest to 50% were kept. The score \
+         above is from as many fresh games, and ± is a 95% interval. It holds for the book as a \
+         whole: one opening's few games say little."
+    );
+    paragraph(&summary)
+        + borrowed_network_warning(book.borrowed_network.then_some(name.as_str()).as_slice())
+        + html_only(boards)
+        + table(["Opening", ">Engine", ">Expected", ">White's points"], openings.iter().map(row))
+        + heading("Method")
+        + paragraph(&method)
+        + html_only(plots::trial(&book.trial))
+        + bullets(&[&book.method, &format!("seed {}", book.seed)])
+}
+
+fn answer(white_score: Estimate) -> String {
+    let edge = white_score.edge().map(|side| format!("{} has the edge", names::side(side)));
+    edge.unwrap_or_else(|| "no edge shown".to_owned())
+}
+
+fn warning(text: &str) -> Document {
+    text_only("\n".to_owned()) + paragraph(text)
+}
+
+fn borrowed_network_warning(games: &[&str]) -> Document {
+    if games.is_empty() {
+        return Document::default();
+    }
+    warning(&format!(
+        "A network trained for other rules placed the men in {}, so even a clear result may be far \
+         off. Run `tabiya learn` on the rule file, and measure again.",
+        names::listed(games, "and")
+    ))
 }
