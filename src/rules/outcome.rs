@@ -34,6 +34,11 @@ impl Outcome {
         }
     }
 
+    /// Whether it ends a game only if a player claims it.
+    pub fn needs_claim(self) -> bool {
+        matches!(self, Self::FiftyMoves | Self::Repetition)
+    }
+
     /// The result, which prints as `1-0`, `0-1` or `1/2-1/2`.
     pub fn result(self) -> KnownOutcome {
         KnownOutcome::from_winner(self.winner())

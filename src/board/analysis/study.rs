@@ -45,7 +45,7 @@ struct Collection {
 impl Stored {
     fn record(&self) -> Result<Record, ApiError> {
         let mut record = Record::new(self.game.replay()?);
-        record.result = parse_result(self.result.as_deref())?.or(record.result);
+        record.set_stated_result(parse_result(self.result.as_deref())?);
         for (tag, name) in [("White", &self.white), ("Black", &self.black)] {
             record.set_tag(tag, name.as_deref().unwrap_or("?"));
         }

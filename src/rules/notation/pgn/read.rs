@@ -79,7 +79,7 @@ fn header(transcript: Transcript) -> Header {
 fn record(mut transcript: Transcript, fallback: Option<RuleSet>) -> Result<Record, Located> {
     let mut record = Record::new(infer::play(&transcript, fallback)?);
     transcript.warn_of_rival_results(record.result);
-    record.result = transcript.written_result().or(record.result);
+    record.set_stated_result(transcript.written_result());
 
     // The last comment is about the game, and not its last move, if it says how the game ended.
     let by_rule = record.ending.take();

@@ -112,6 +112,12 @@ impl Record {
         }
     }
 
+    /// Takes the result that is stated, or else the rules' own, unless that is a draw to be claimed.
+    pub fn set_stated_result(&mut self, stated: Option<KnownOutcome>) {
+        let forced = self.game.outcome().filter(|outcome| !outcome.needs_claim());
+        self.result = stated.or(forced.map(Outcome::result));
+    }
+
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }

@@ -221,3 +221,15 @@ fn games_stream_and_a_failed_read_ends_them() {
         games.iter().map(|game| game.as_ref().err().map(|e| e.fault.code())).collect();
     assert_eq!(codes, [None, Some("unreadable")]);
 }
+
+#[test]
+fn a_draw_that_nobody_claimed_is_no_result() {
+    let result =
+        |text: &str| only(text, Some(Variant::Chess)).unwrap().result.map(|it| it.as_str());
+    let repeated = "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8";
+    assert_eq!(result(&format!("{repeated} *")), None);
+    assert_eq!(result(repeated), None);
+    assert_eq!(result(&format!("{repeated} 1/2-1/2")), Some("1/2-1/2"));
+    assert_eq!(result("[FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 99 80\"] Ra2 *"), None);
+    assert_eq!(result("1. f3 e5 2. g4 Qh4# *"), Some("0-1"));
+}
