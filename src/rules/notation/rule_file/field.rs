@@ -21,18 +21,6 @@ impl Fault {
     }
 }
 
-impl From<toml::de::Error> for Fault {
-    fn from(error: toml::de::Error) -> Self {
-        let at = error.span().map_or(0, |span| span.start);
-        // No key takes a date, which is what TOML makes of 2-4.
-        let cause = match error.message() {
-            message if message.starts_with("invalid date") => "write out a range, as in [2, 3, 4]",
-            message => message,
-        };
-        Self::new(at, format!("this is not TOML: {}", excerpt(cause)))
-    }
-}
-
 /// Its keys are read in either letter case.
 #[derive(Default)]
 pub(super) struct Table<'t> {
@@ -142,7 +130,12 @@ impl<'t> Field<'t> {
     }
 
     pub(super) fn men(self) -> Result<Vec<Role>, Fault> {
-        let letters = self.text()?.chars().filter(|&c| c != ' ' && c != ',');
+        let text = self.text()?;
+        // In a FEN that would mean White's men and Black's.
+        if text.contains(char::is_uppercase) && text.contains(char::is_lowercase) {
+            return Err(self.expected("letters of one case, since both sides have the same men"));
+        }
+        let letters = text.chars().filter(|&c| c != ' ' && c != ',');
         let men: Option<Vec<Role>> = letters.map(Role::from_char).collect();
         let some = men.filter(|men| !men.is_empty());
         some.ok_or_else(|| self.expected("some of the letters K, Q, R, B, N and P"))

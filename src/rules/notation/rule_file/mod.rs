@@ -76,7 +76,7 @@ pub fn parse_bytes(bytes: &[u8]) -> Result<RuleSet, RuleFileError> {
     let text = super::text::decode(&bytes[..bytes.len().min(LARGEST_FILE)]);
     let read = || {
         check_size(bytes, text.len())?;
-        let document = DeTable::parse(&text)?;
+        let document = DeTable::parse(&text).map_err(|error| read::syntax_fault(&text, &error))?;
         read::rule_set(&Table::of_file(document.get_ref()), None)
     };
     read().map_err(|Fault { at, cause }| {
@@ -89,7 +89,8 @@ pub fn parse_bytes(bytes: &[u8]) -> Result<RuleSet, RuleFileError> {
 pub(super) fn parse_one_line(name: &str, line: &str) -> Result<RuleSet, String> {
     let read = || {
         check_size(line.as_bytes(), 0)?;
-        let value = DeValue::parse(line.trim())?;
+        let line = line.trim();
+        let value = DeValue::parse(line).map_err(|error| read::syntax_fault(line, &error))?;
         let table = value.get_ref().as_table();
         let table = table.ok_or_else(|| Fault::new(0, "it must be a table in braces"))?;
         read::rule_set(&Table::of_file(table), Some(name))

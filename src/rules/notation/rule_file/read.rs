@@ -21,6 +21,27 @@ struct Draft {
     history: Vec<(usize, DropRules)>,
 }
 
+/// TOML advises quotation marks for any value that it cannot read, so say what the key takes.
+pub(super) fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
+    let at = text.floor_char_boundary(error.span().map_or(0, |span| span.start));
+    let (left, value) = text[..at].rsplit_once('=').unwrap_or_default();
+    let is_in_list = value.trim_start().starts_with('[') && !value.contains(']');
+    let is_in_value = is_in_list || !value.contains(['\n', '}']);
+    let key = left.trim_end().rsplit(|c: char| !c.is_alphanumeric() && c != '-').next();
+    let key = key.filter(|_| is_in_value && !error.message().starts_with("duplicate"));
+    let key = key.unwrap_or_default().to_lowercase();
+    let cause = if key == "ranks" || Role::ALL.map(names::role).contains(&&*key) {
+        format!("'{key}' takes a list of ranks with commas, as in [2, 3, 4]")
+    } else if key == "look-ahead" || ALLOWANCES.iter().any(|&(known, _)| known == key) {
+        format!("'{key}' takes true or false")
+    } else if key == "most" || key == "version" {
+        format!("'{key}' takes a whole number")
+    } else {
+        names::excerpt(error.message())
+    };
+    Fault::new(at, format!("this is not TOML: {cause}"))
+}
+
 /// The name is the file's own unless one is given.
 pub(super) fn rule_set(file: &Table, given_name: Option<&str>) -> Result<RuleSet, Fault> {
     // First, since a later version may have keys that this one does not know.
