@@ -89,7 +89,7 @@ pub fn parse_move(position: &Position, token: &str) -> Result<Move, MoveError> {
     };
     // UCI's notation may be in either case, but `B3b4` is a bishop's move, and not `b3b4`.
     let names_a_bishop = token.starts_with('B') && token.parse::<SanPlus>().is_ok();
-    match parse_uci(position, token) {
+    match parse_uci(position, &token.trim_end_matches(['+', '#']).replace('=', "")) {
         parsed if !names_a_bishop && parsed != Err(MoveError::Syntax) => parsed,
         _ => parse_san(chess, token),
     }
@@ -102,7 +102,14 @@ pub fn play_token(game: &mut Game, token: &str, parse: Parse) -> Result<(), Move
 
 fn parse_san(chess: &Chess, token: &str) -> Result<Move, MoveError> {
     let is_castling = token.starts_with(['0', 'o']) && token.contains('-');
-    let token = if is_castling { token.replace(['0', 'o'], "O") } else { token.to_owned() };
+    let mut token = if is_castling { token.replace(['0', 'o'], "O") } else { token.to_owned() };
+    // A promotion's piece may lack its sign, or its capital.
+    if let Some((to, piece)) = token.trim_end_matches(['+', '#']).rsplit_once(['1', '8'])
+        && let &[letter] = piece.trim_start_matches('=').as_bytes()
+        && Role::from_char(letter.into()).is_some()
+    {
+        token = format!("{}={}", &token[..=to.len()], char::from(letter.to_ascii_uppercase()));
+    }
     let parsed: SanPlus = token.parse().map_err(|_| MoveError::Syntax)?;
     parsed.san.to_move(chess).map_err(|error| match error {
         SanError::AmbiguousSan => MoveError::Ambiguous,

@@ -1,7 +1,9 @@
 //! Move numbers. Most drops are legal for either side, so only they show that one was left out.
 
+use shakmaty::Color;
+
 use super::moves::{Parse, play_token};
-use super::{MoveError, ScoreError};
+use super::{MoveError, ScoreError, names};
 use crate::{Game, Position};
 
 /// The number written before a drop or move.
@@ -64,7 +66,10 @@ fn are_in_columns(plies: &[Ply], index: usize) -> bool {
 pub(super) struct Numbering {
     /// Written numbers less true ones: some programs start every game at 1, whatever its FEN says.
     offset: Option<i64>,
-    was_dropping: bool,
+    /// `None` before the first ply.
+    was_dropping: Option<bool>,
+    /// The side whose moves get the numbers. Where Black starts, the second number shows it.
+    numbered_side: Option<Color>,
     was_unnumbered: bool,
 }
 
@@ -74,20 +79,30 @@ impl Numbering {
         position: &Position,
         number: Option<MoveNumber>,
     ) -> Result<(), String> {
-        let was_dropping = std::mem::replace(&mut self.was_dropping, position.is_drop_phase());
+        let was_dropping = self.was_dropping.replace(position.is_drop_phase());
+        let (turn, opens_phase) = (position.turn(), was_dropping != self.was_dropping);
+        if opens_phase {
+            let may_be_black = turn.is_black() && number.is_some_and(|it| !it.marks_black);
+            self.numbered_side = (!may_be_black).then_some(Color::White);
+        }
         let was_unnumbered = std::mem::replace(&mut self.was_unnumbered, number.is_none());
         let Some(MoveNumber { value: found, marks_black }) = number else { return Ok(()) };
-        if was_dropping && !position.is_drop_phase() && found == 1 {
+        if opens_phase && was_dropping.is_some() && found == 1 {
             self.offset = None;
         }
         let actual = i64::from(position.move_number());
         let expected = actual + *self.offset.get_or_insert(i64::from(found) - actual);
         if i64::from(found) != expected {
             Err(format!("move number {found} stands where {expected} is due"))
-        } else if marks_black && position.turn().is_white() {
+        } else if marks_black && turn.is_white() {
             Err(format!("{found}... marks a move of Black's where White's is due"))
-        } else if !marks_black && position.turn().is_black() && was_unnumbered {
-            Err(format!("{found}. marks a move of White's where Black's is due"))
+        } else if !marks_black
+            && !opens_phase
+            && *self.numbered_side.get_or_insert(turn) != turn
+            && was_unnumbered
+        {
+            let [marked, due] = [!turn, turn].map(names::side);
+            Err(format!("{found}. marks a move of {marked}'s where {due}'s is due"))
         } else {
             Ok(())
         }

@@ -58,6 +58,11 @@ impl<R: Read> Cursor<R> {
         taken
     }
 
+    /// Puts other text in place of so many bytes of what is [`ahead`](Self::ahead).
+    pub(super) fn replace(&mut self, length: usize, text: &str) {
+        self.buffer.replace_range(self.at..self.at + length, text);
+    }
+
     /// Moves up to the next such character however far it is, and gives what came before it.
     pub(super) fn take_until(&mut self, is_end: impl Fn(char) -> bool) -> String {
         let mut taken = String::new();

@@ -8,10 +8,9 @@ use crate::notation::punctuation::is_separator;
 
 /// How many lines may lie between a title and its score.
 const LONGEST_HEADING: usize = 20;
-const COLUMN_NAMES: [&str; 14] = [
-    "white", "black", "move", "moves", "drop", "turn", "no", "nr", "number", "s", "time", "result",
-    "comment", "notes",
-];
+const MOVE_COLUMNS: [&str; 11] =
+    ["white", "black", "move", "moves", "drop", "turn", "no", "nr", "number", "s", "result"];
+const OTHER_COLUMNS: [&str; 3] = ["time", "comment", "notes"];
 
 pub(super) fn split_line(text: &str) -> (&str, &str) {
     text.split_once('\n').unwrap_or((text, ""))
@@ -23,18 +22,28 @@ pub(super) fn is_frame(line: &str) -> Result<bool, Fault> {
     if line.trim_end().ends_with("\"]") && split_opening(&format!("[{line}")).is_some() {
         return Err(Fault::BadTag);
     }
-    let names = || line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let is_column = |word: &str| COLUMN_NAMES.iter().any(|name| name.eq_ignore_ascii_case(word));
+    let is_column = |word: &str| {
+        is_move_column(word) || OTHER_COLUMNS.iter().any(|name| name.eq_ignore_ascii_case(word))
+    };
     let is_comment = line.starts_with("; ") || line.starts_with('%');
-    if !names().all(is_column) || is_comment || line.contains(['{', '[', '(', ')', '*']) {
+    if !names(line).all(is_column) || is_comment || line.contains(['{', '[', '(', ')', '*']) {
         return Ok(false);
     }
-    let column = |name| names().position(|word| word.eq_ignore_ascii_case(name));
+    let column = |name| names(line).position(|word| word.eq_ignore_ascii_case(name));
     match column("white").zip(column("black")) {
         Some((white, black)) if black < white => Err(Fault::SwappedColumns),
         Some(_) => Ok(true),
         None => Ok(["---", "===", "___"].iter().any(|rule| line.contains(rule))),
     }
+}
+
+/// Whether a column of this name holds moves, their numbers or the result.
+pub(super) fn is_move_column(name: &str) -> bool {
+    names(name).all(|word| MOVE_COLUMNS.iter().any(|known| known.eq_ignore_ascii_case(word)))
+}
+
+fn names(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 /// Whether the text's first line is a heading for the score below it. The less sure it is that a

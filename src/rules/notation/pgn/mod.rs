@@ -15,6 +15,7 @@ mod read;
 mod record;
 mod semicolon;
 mod shape;
+mod sheet;
 mod spelling;
 pub mod tag;
 #[cfg(test)]

@@ -114,9 +114,24 @@ fn split_word(text: &str) -> (Option<Kind>, &str) {
     if word.len() > 1 && word.ends_with('e') && text[word.len()..].starts_with(".p") {
         word = &word[..word.len() - 1];
     }
+    if let Some((piece, rest)) = split_promotion(&text[word.len()..])
+        && word.ends_with(['1', '8'])
+    {
+        return (plain(&format!("{word}={piece}")).map(Kind::Word), rest);
+    }
     let glyph = word.strip_prefix('$').and_then(|number| number.parse().ok());
     let kind = glyph.map(Kind::Glyph).or_else(|| plain(word).map(Kind::Word));
     (kind, &text[word.len()..])
+}
+
+/// The piece of `e8(Q)` or `e8/Q`, and the text after it.
+fn split_promotion(text: &str) -> Option<(char, &str)> {
+    let inside = text.strip_prefix(['(', '/'])?;
+    let (piece, rest) = (inside.chars().next()?, inside.strip_prefix(['Q', 'R', 'B', 'N'])?);
+    let rest = if text.starts_with('(') { rest.strip_prefix(')')? } else { rest };
+    let runs_on =
+        rest.starts_with(|c: char| c.is_alphanumeric() || "@×:".contains(c) || is_dash(c));
+    (!runs_on).then_some((piece, rest.trim_start_matches(['+', '#'])))
 }
 
 /// Its first character, and all up to the next that can only start something else.

@@ -7,6 +7,7 @@ use super::ending::split_result;
 use super::layout::{self, split_gap, split_line};
 use super::progress::Progress;
 use super::semicolon::{Lead, parts_moves};
+use super::sheet::Columns;
 use super::spelling::split_token;
 use super::token::{Kind, Token};
 use super::write::braced;
@@ -18,6 +19,10 @@ pub(super) struct Tokens<R> {
     lead: Lead,
     /// Whether moves are numbered as in `(1) d4`.
     has_bracketed_numbers: bool,
+    /// Those of the last header with remarks.
+    columns: Option<Columns>,
+    /// The last line that was tried as a row of a sheet.
+    seen_line: usize,
     written: String,
     /// A token that was read, and turned out to be the next game's.
     pub unread: Option<Token>,
@@ -29,6 +34,8 @@ impl<R: Read> Tokens<R> {
             text: Cursor::new(source),
             lead: Lead::LineStart,
             has_bracketed_numbers: false,
+            columns: None,
+            seen_line: 0,
             written: String::new(),
             unread: None,
         }
@@ -41,6 +48,10 @@ impl<R: Read> Tokens<R> {
         let earlier_line = self.text.line;
         loop {
             let (line, breaks) = (self.text.line, self.text.line - earlier_line);
+            let is_new_line = std::mem::replace(&mut self.seen_line, line) < line;
+            if is_new_line && self.lead == Lead::LineStart && progress.depth == 0 {
+                self.rewrite_row();
+            }
             let kind = match self.text.ahead().chars().next() {
                 Some(first) => self.read(first, breaks, progress),
                 None => Some(Kind::Bad(Fault::Unreadable(self.text.failure.take()?))),
@@ -71,6 +82,21 @@ impl<R: Read> Tokens<R> {
             let kind = if is_braced { self.comment() } else { self.line_comment() };
             Token { kind, line, breaks, written: String::new() }
         })
+    }
+
+    fn rewrite_row(&mut self) {
+        let ahead = self.text.ahead();
+        let line = split_line(ahead).0;
+        let rewrite = |columns: &Columns| columns.rewrite(ahead);
+        let row = if let Some((columns, plain)) = Columns::of_header(line) {
+            self.columns = Some(columns);
+            Some((line.len(), plain.to_owned()))
+        } else {
+            self.columns.as_ref().and_then(rewrite).or_else(|| rewrite(&Columns::of_row(ahead)?))
+        };
+        if let Some((length, row)) = row {
+            self.text.replace(length, &row);
+        }
     }
 
     /// Moves on by at least this character, and gives the token that it starts, if it starts one.

@@ -99,6 +99,54 @@ fn every_way_to_write_a_capture_en_passant_is_read() {
 }
 
 #[test]
+fn every_way_to_write_a_promotion_is_read() {
+    for last in ["bxa8Q", "bxa8q", "bxa8=q", "b7xa8Q+", "b7a8q", "b7-a8=Q", "bxa8(Q)", "bxa8/Q+!"] {
+        let score = format!("1. e4 d5 2. exd5 c6 3. dxc6 Nf6 4. cxb7 Nbd7 5. {last} *");
+        let read = moves(&only(score, None).unwrap());
+        assert_eq!(read, "e4 d5 exd5 c6 dxc6 Nf6 cxb7 Nbd7 bxa8=Q", "{last}");
+    }
+}
+
+#[test]
+fn where_black_starts_the_numbers_may_stand_before_either_side() {
+    let fen = "[FEN \"rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1\"]";
+    let read = |score| only(format!("{fen}\n{score} *"), None).map(|record| moves(&record));
+    for score in ["2. Nc6 Nf3 3. Nf6 d3", "1. Nc6 2. Nf3 Nf6 3. d3", "1... Nc6 2. Nf3 Nf6 3. d3"] {
+        assert_eq!(read(score).as_deref(), Ok("Nc6 Nf3 Nf6 d3"), "{score}");
+    }
+    for slip in
+        ["1. Nc6 Nf3 2. Nf6 d3 d6 4. a3", "1... Nc6 Nf3 2. Nf6", "1. Nc6 2. Nf3 Nf6 d3 3. d6"]
+    {
+        assert!(read(slip).unwrap_err().ends_with("(numbering)"), "{slip}");
+    }
+}
+
+#[test]
+fn a_column_of_remarks_becomes_comments() {
+    for (sheet, remarks) in [
+        (
+            "No,White,Black,Remarks\n1,d4,Nc6,e4\n2,e3,Nf6,\n3,c4,e6,slow, 4. b3",
+            ["e4", "slow, 4. b3"],
+        ),
+        ("\tWhite\tBlack\tNotes\n1\td4\tNc6\ta {b}\n2\te3\tNf6\n3\tc4\te6\t?", ["a (b)", "?"]),
+        ("White;Black;Why\nd4;Nc6;\"a; \"\"b\"\"\nc\"\ne3;Nf6;\nc4;e6;e5", ["a; \"b\" c", "e5"]),
+        ("White,Time,Black,Time\nd4,,Nc6,0:04\ne3,,Nf6,\nc4,,e6,12", ["0:04", "12"]),
+        (
+            "|#|White|Black|Idea|\n|---|---|---|---|\n|1|d4|Nc6|a|\n|2|e3|Nf6||\n|3|c4|e6|b|",
+            ["a", "b"],
+        ),
+        ("1,d4,Nc6,solid\n2,e3,Nf6,\n3,c4,e6,e5 was better", ["solid", "e5 was better"]),
+    ] {
+        assert_eq!(reading(sheet).as_deref(), Ok(CLEAN), "{sheet:?}");
+        let record = only(sheet, Some(Variant::Equinox)).unwrap();
+        assert_eq!([1, 5].map(|ply| record.annotations[ply].comment.clone().unwrap()), remarks);
+    }
+    let slip = reading("No,White,Black,Remarks\n1,d4,Nc6,\"a\nb\"\n2,e3,Nff,c").unwrap_err();
+    assert!(slip.contains("line 4: 2... Nff"), "{slip}");
+    assert!(reading("No,Black,White,Remarks\n1,Nc6,Nd4,a").unwrap_err().contains("Black's column"));
+}
+
+#[test]
 fn what_cannot_be_read_is_refused_with_its_cause() {
     for (score, cause) in [
         ("1. d4 Sc6 2. e3 Sf6", "1... Sc6: S is not an English piece letter"),
