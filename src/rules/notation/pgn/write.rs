@@ -10,6 +10,8 @@ use crate::notation::{fen, rule_file};
 use crate::{Position, Variant};
 
 const LINE_WIDTH: usize = 79;
+/// So many arrows fit on a line as one command.
+const SHAPES_A_COMMAND: usize = 10;
 
 impl fmt::Display for Record {
     /// The game and the blank line that ends it.
@@ -20,12 +22,14 @@ impl fmt::Display for Record {
 
         let mut width = 0;
         for word in self.movetext().iter().map(String::as_str).chain([result]) {
+            if width > 0 && width + 1 + word.len() > LINE_WIDTH {
+                f.write_str("\n")?;
+                width = 0;
+            }
             // A line that starts with one of these would be read as an escape or a tag.
-            let may_wrap = !word.starts_with(['%', '[']);
-            if width > 0 {
-                let wraps = may_wrap && width + 1 + word.len() > LINE_WIDTH;
-                f.write_str(if wraps { "\n" } else { " " })?;
-                width = if wraps { 0 } else { width + 1 };
+            if width > 0 || word.starts_with(['%', '[']) {
+                f.write_str(" ")?;
+                width += 1;
             }
             f.write_str(word)?;
             width += word.len();
@@ -88,16 +92,32 @@ fn push_moves(words: &mut Vec<String>, start: &Position, moves: &[Move], notes: 
 fn variation_words(start: &Position, line: &Variation) -> Vec<String> {
     let mut words = comment_words(line.preface.as_deref());
     push_moves(&mut words, start, &line.moves, &line.annotations);
-    let unplayed = line.unplayed.iter().flat_map(|text| text.split_whitespace());
-    words.extend(unplayed.map(|word| word.replace(char::is_control, "\u{fffd}")));
+    words.extend(unplayed_words(line.unplayed.as_deref()));
     enclosed(words, '(', ')')
 }
 
 fn comment_words(text: Option<&str>) -> Vec<String> {
     // PGN has no way to escape a brace.
     let text = text.unwrap_or_default().replace('{', "(").replace('}', ")");
+    let words = words(&text.replace(char::is_control, " "));
+    enclosed(words.into_iter().flat_map(split_shapes).collect(), '{', '}')
+}
+
+fn unplayed_words(text: Option<&str>) -> Vec<String> {
+    let mut words = words(&text.unwrap_or_default().replace(char::is_control, "\u{fffd}"));
+    // Outside a comment, some readers take even an indented `%` for an escape.
+    words.dedup_by(|word, last| {
+        word.starts_with('%') && {
+            last.extend([" ", word]);
+            true
+        }
+    });
+    words
+}
+
+fn words(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
-    for word in text.replace(char::is_control, " ").split_whitespace() {
+    for word in text.split_whitespace() {
         match words.last_mut() {
             // Programs look for a command such as `[%eval 0.31]` within one line.
             Some(last) if last.starts_with("[%") && !last.contains([']', ' ']) => {
@@ -106,7 +126,15 @@ fn comment_words(text: Option<&str>) -> Vec<String> {
             _ => words.push(word.to_owned()),
         }
     }
-    enclosed(words, '{', '}')
+    words
+}
+
+/// A long list of arrows or rings becomes several commands.
+fn split_shapes(word: String) -> Vec<String> {
+    let command = word.strip_suffix(']').and_then(|command| command.split_once(' '));
+    let Some((name @ ("[%cal" | "[%csl"), list)) = command else { return vec![word] };
+    let shapes: Vec<&str> = list.split(',').collect();
+    shapes.chunks(SHAPES_A_COMMAND).map(|some| format!("{name} {}]", some.join(","))).collect()
 }
 
 /// A comment on one line.

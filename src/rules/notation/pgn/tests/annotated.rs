@@ -115,3 +115,16 @@ fn no_line_breaks_inside_a_command() {
     let written = only(&score, Some(Variant::Equinox)).unwrap().to_string();
     assert_eq!(written.matches("[%eval 0.31]").count(), score.matches("[%eval").count());
 }
+
+#[test]
+fn commands_do_not_make_a_line_too_long() {
+    for arrows in 1..40 {
+        let list = vec!["Ga1b2"; arrows].join(",");
+        let note = format!(" {{[%eval 0.31] [%clk 0:04:58] [%csl Ra1,Rb2] [%cal {list}] 5 %}} ");
+        let written = equinox(&SAMPLE.replace("  ", &note)).to_string();
+        let mut lines = written.split_once("\n\n").unwrap().1.lines();
+        assert!(lines.all(|it| it.len() <= 79 && !it.starts_with(['[', '%'])), "{written}");
+        assert_eq!(written.matches("Ga1b2").count(), arrows * SAMPLE.matches("  ").count());
+        assert_eq!(equinox(&written).to_string(), written);
+    }
+}
