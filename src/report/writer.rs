@@ -19,7 +19,7 @@ pub enum Format {
     Html,
 }
 
-/// A game that could not be reviewed.
+/// Why a game, or the rest of one, could not be reviewed.
 #[derive(Debug, Serialize)]
 pub struct Problem {
     pub line: Option<usize>,
@@ -44,6 +44,8 @@ enum JsonGame<'a> {
         result: &'static str,
         #[serde(flatten)]
         review: &'a Review,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        error: Option<&'a Problem>,
     },
     Failed {
         game: usize,
@@ -61,7 +63,12 @@ impl<'a> ReviewWriter<'a> {
         Ok(Self { out, format, games: 0 })
     }
 
-    pub fn game(&mut self, record: &Record, review: &Review) -> io::Result<()> {
+    pub fn game(
+        &mut self,
+        record: &Record,
+        review: &Review,
+        rest: Option<&Problem>,
+    ) -> io::Result<()> {
         self.games += 1;
         let document = || review::document(self.games, record, review);
         match self.format {
@@ -73,20 +80,31 @@ impl<'a> ReviewWriter<'a> {
                 tags: record.tags.iter().map(|(name, value)| (&**name, &**value)).collect(),
                 result: record.result.map_or("*", shakmaty::KnownOutcome::as_str),
                 review,
+                error: rest,
             }),
         }?;
+        rest.map_or(Ok(()), |problem| self.note(problem))?;
         self.out.flush()
     }
 
     pub fn problem(&mut self, problem: &Problem) -> io::Result<()> {
         self.games += 1;
+        if self.format == Format::Json {
+            self.json(&JsonGame::Failed { game: self.games, error: problem })?;
+        }
+        self.note(problem)
+    }
+
+    fn note(&mut self, problem: &Problem) -> io::Result<()> {
         let note = format!("Not reviewed: {}", problem.message);
         match self.format {
             Format::Text => writeln!(self.out, "\n{note}"),
             // Readers of PGN pass over a line that starts like this.
-            Format::Pgn => writeln!(self.out, "% {note}\n"),
+            Format::Pgn => {
+                writeln!(self.out, "{}\n", textwrap::indent(&textwrap::fill(&note, 77), "% "))
+            }
             Format::Html => write!(self.out, "{}", html! { p.problem { (note) } }.0),
-            Format::Json => self.json(&JsonGame::Failed { game: self.games, error: problem }),
+            Format::Json => Ok(()),
         }
     }
 

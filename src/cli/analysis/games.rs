@@ -27,11 +27,15 @@ pub(super) struct GamesArgs {
     pub variant: Option<LoadedRules>,
 }
 
-/// The games with their numbers, from 1. It names each bad one on stderr.
+/// A game's number from 1, the game, and why it breaks off if it does.
+type Usable = (usize, Record, Option<Problem>);
+
+/// It names each bad game on stderr.
 pub(super) struct Games {
     records: std::iter::Peekable<Reader<Box<dyn Read>>>,
     seen: usize,
     failed: usize,
+    broken_off: usize,
 }
 
 impl GamesArgs {
@@ -50,7 +54,7 @@ impl GamesArgs {
         };
         let mut records = Reader::new(source, self.rules()).peekable();
         records.peek().ok_or_else(|| format!("{name} holds no game"))?;
-        Ok(Games { records, seen: 0, failed: 0 })
+        Ok(Games { records, seen: 0, failed: 0, broken_off: 0 })
     }
 
     /// Makes a bar for the turns of a numbered game.
@@ -67,15 +71,17 @@ impl GamesArgs {
 }
 
 impl Iterator for Games {
-    type Item = Result<(usize, Record), Problem>;
+    type Item = Result<Usable, Problem>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let game = self.records.next()?;
         self.seen += 1;
-        Some(usable(game, self.seen).inspect_err(|problem| {
-            self.failed += 1;
+        let game = usable(game, self.seen);
+        if let Ok((.., Some(problem))) | Err(problem) = &game {
+            *(if game.is_ok() { &mut self.broken_off } else { &mut self.failed }) += 1;
             progress::tell(&format!("error: {}", problem.message));
-        }))
+        }
+        Some(game)
     }
 }
 
@@ -86,27 +92,34 @@ impl Games {
     }
 
     pub(super) fn must_have_all(&self) -> Fallible {
-        match (self.failed, self.seen) {
+        let how = if self.broken_off > 0 { "used in full" } else { "used" };
+        match (self.failed + self.broken_off, self.seen) {
             (0, _) => Ok(()),
-            (_, 1) => Err("the game could not be used".into()),
-            (failed, seen) => Err(format!("{failed} of {seen} games could not be used").into()),
+            (_, 1) => Err(format!("the game could not be {how}").into()),
+            (failed, seen) => Err(format!("{failed} of {seen} games could not be {how}").into()),
         }
     }
 }
 
-fn usable(game: Result<Record, ReadError>, number: usize) -> Result<(usize, Record), Problem> {
-    let record = game.map_err(|error| {
-        let hint =
-            if matches!(error.fault, Fault::MissingVariant(_)) { ": give --variant" } else { "" };
-        Problem {
-            line: Some(error.line),
-            code: error.fault.code(),
-            message: format!("{error}{hint}"),
+fn usable(game: Result<Record, ReadError>, number: usize) -> Result<Usable, Problem> {
+    let record = match game {
+        Ok(record) => record,
+        Err(error) => {
+            let hint = match (&error.fault, error.partial.as_ref().map(|it| it.game.moves().len()))
+            {
+                (_, Some(plies)) => format!(": only the first {plies} plies are used"),
+                (Fault::MissingVariant(_), _) => ": give --variant".to_owned(),
+                _ => String::new(),
+            };
+            let (line, code) = (Some(error.line), error.fault.code());
+            let problem = Problem { line, code, message: format!("{error}{hint}") };
+            let Some(partial) = error.partial else { return Err(problem) };
+            return Ok((number, *partial, Some(problem)));
         }
-    })?;
+    };
     if record.game.moves().is_empty() {
         let message = format!("game {number}: it has no drops or moves (no-drops)");
         return Err(Problem { line: None, code: "no-drops", message });
     }
-    Ok((number, record))
+    Ok((number, record, None))
 }

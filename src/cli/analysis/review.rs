@@ -35,10 +35,12 @@ impl ReviewArgs {
             let mut writer = ReviewWriter::begin(out, self.output.format().into())?;
             for game in &mut games {
                 match game {
-                    Ok((number, record)) => {
+                    Ok((number, record, rest)) => {
                         let bar = progress(number, &record);
-                        let review = pool.review(&record.game, record.result, move |_| bar.inc(1));
-                        writer.game(&record, &review)?;
+                        // Moves that were not seen may have brought the result about.
+                        let result = record.result.filter(|_| rest.is_none());
+                        let review = pool.review(&record.game, result, move |_| bar.inc(1));
+                        writer.game(&record, &review, rest.as_ref())?;
                     }
                     Err(problem) => writer.problem(&problem)?,
                 }

@@ -37,7 +37,7 @@ impl ExploreArgs {
         self.output.must_spare(&self.games.file)?;
         let mut games = self.games.open()?;
         self.output.write(|format| {
-            let Some((_, first)) = games.by_ref().flatten().next() else {
+            let Some((_, first, _)) = games.by_ref().flatten().next() else {
                 return games.must_have_any().map(|()| String::new());
             };
             let variant = self.games.rules().unwrap_or(first.game.rules());
@@ -86,7 +86,7 @@ impl PlayersArgs {
             let (mut players, progress) =
                 (Players::new(self.player.as_deref()), self.games.progress());
             let step = if self.player.is_some() { 2 } else { 1 };
-            for (number, record) in games.by_ref().flatten() {
+            for (number, record, _) in games.by_ref().flatten() {
                 let bar = progress(number, &record);
                 players.add(&mut pool, number, &record, |_| bar.inc(step));
             }
@@ -127,7 +127,7 @@ impl PuzzlesArgs {
             (self.games.open()?, self.search.pool(self.games.variant.as_ref())?);
         self.output.write(|format| {
             let (mut puzzles, progress) = (Puzzles::default(), self.games.progress());
-            for (number, record) in games.by_ref().flatten() {
+            for (number, record, _) in games.by_ref().flatten() {
                 let bar = progress(number, &record);
                 puzzles.add(&mut pool, number, &record.game, || bar.inc(1));
             }

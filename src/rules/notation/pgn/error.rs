@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{DEEPEST_VARIATION, LONGEST_GAME, MOST_TAGS};
+use super::{DEEPEST_VARIATION, LONGEST_GAME, MOST_TAGS, Record};
 use crate::Variant;
 use crate::notation::{FenError, ScoreError, UnknownVariant};
 
@@ -14,6 +14,8 @@ pub struct ReadError {
     pub game: usize,
     pub line: usize,
     pub fault: Fault,
+    /// If a move is at fault, the game before it, with the rest as text.
+    pub partial: Option<Box<Record>>,
 }
 
 /// A fault and the line that it is on.

@@ -6,26 +6,37 @@ use super::Fault;
 use super::error::Located;
 use super::transcript::Transcript;
 use crate::notation::numbering::{self, Ply};
-use crate::notation::{FenError, drop_parts, fen, parse_fen, parse_move};
+use crate::notation::{FenError, MoveError, drop_parts, fen, parse_fen, parse_move};
 use crate::{Game, Position, RuleSet, Setup, Variant};
 
+/// A game that breaks off sooner is more likely another variant's, or no game at all.
+const FEWEST_PLIES_KEPT: usize = 2;
+
 /// How far a game got under some rules.
-struct Failure {
+pub(super) struct Failure {
     variant: Variant,
     /// `None` if even the start was refused.
     plies: Option<usize>,
-    fault: Located,
+    pub fault: Located,
+    /// As much of the game as is sure, if that is worth having.
+    pub partial: Option<Box<Game>>,
+}
+
+impl From<Located> for Failure {
+    fn from(fault: Located) -> Self {
+        Self { variant: Variant::default(), plies: None, fault, partial: None }
+    }
 }
 
 /// Plays the game as its `Variant` tag says, or else as the fallback, or else as its moves show.
-pub(super) fn play(transcript: &Transcript, fallback: Option<RuleSet>) -> Result<Game, Located> {
+pub(super) fn play(transcript: &Transcript, fallback: Option<RuleSet>) -> Result<Game, Failure> {
     let plies = transcript.main_line();
     let (variant, mode) = match (transcript.named_rules(fallback)?, fallback) {
         (Some((variant, mode)), _) => (variant, Some(mode)),
         (None, Some(variant)) => (variant, None),
         (None, None) => return infer(transcript, &plies),
     };
-    replay(transcript, &plies, variant, mode).map_err(|failure| failure.fault)
+    replay(transcript, &plies, variant, mode)
 }
 
 fn replay(
@@ -34,17 +45,23 @@ fn replay(
     rules: RuleSet,
     mode: Option<CastlingMode>,
 ) -> Result<Game, Failure> {
-    let fail = |plies, line, fault| Failure { variant: rules.base(), plies, fault: (line, fault) };
+    let variant = rules.base();
     let start = match transcript.tag("FEN") {
         Some(tag) => start(rules, &tag.value, mode)
-            .map_err(|error| fail(None, tag.line, Fault::Fen(error)))?,
+            .map_err(|error| Failure { variant, ..(tag.line, Fault::Fen(error)).into() })?,
         None => Position::start(rules),
     };
     let mut game = Game::from_position(rules, start);
-    match numbering::play(&mut game, plies, parse_move) {
-        Ok(()) => Ok(game),
-        Err((index, error)) => Err(fail(Some(index), plies[index].line, Fault::Move(error))),
+    let Err((index, error)) = numbering::play(&mut game, plies, parse_move) else {
+        return Ok(game);
+    };
+    // A wrong number shows that the slip lies somewhere after the last right one.
+    if matches!(error.cause(), MoveError::Misnumbered(_)) {
+        game.truncate(plies[..index].iter().rposition(|ply| ply.number.is_some()).unwrap_or(0));
     }
+    let partial = (game.moves().len() >= FEWEST_PLIES_KEPT).then(|| game.into());
+    let fault = (plies[index].line, Fault::Move(error));
+    Err(Failure { variant, plies: Some(index), fault, partial })
 }
 
 /// Where no tag names the rules, a game of chess is Chess960 if only that backs all its `KQkq`.
@@ -62,7 +79,7 @@ fn start(rules: RuleSet, text: &str, mode: Option<CastlingMode>) -> Result<Posit
 }
 
 /// Answers only if one variant fits. In PGN proper, though, no `Variant` tag means chess.
-fn infer(transcript: &Transcript, plies: &[Ply]) -> Result<Game, Located> {
+fn infer(transcript: &Transcript, plies: &[Ply]) -> Result<Game, Failure> {
     let (mut games, mut failures) = (Vec::new(), Vec::new());
     for &variant in Variant::ALL {
         match replay(transcript, plies, variant.into(), None) {
@@ -86,7 +103,7 @@ fn infer(transcript: &Transcript, plies: &[Ply]) -> Result<Game, Located> {
             warn_of_mistyped_chess(transcript, plies, &games[0], &failures);
             Ok(games.swap_remove(0))
         }
-        _ => Err((transcript.first_line, Fault::MissingVariant(fitting))),
+        _ => Err((transcript.first_line, Fault::MissingVariant(fitting)).into()),
     }
 }
 
@@ -122,7 +139,7 @@ fn keeps_to_equinox_zones(game: &Game) -> bool {
 }
 
 /// How the game fails in each variant that it could have been meant as.
-fn blame(transcript: &Transcript, plies: &[Ply], mut failures: Vec<Failure>) -> Located {
+fn blame(transcript: &Transcript, plies: &[Ply], mut failures: Vec<Failure>) -> Failure {
     let reach = |variant| failures.iter().find(|it| it.variant == variant).and_then(|it| it.plies);
     let furthest = failures.iter().filter_map(|failure| failure.plies).max();
     let has_hands = transcript.tag("FEN").is_some_and(|tag| fen::has_hands(&tag.value));
@@ -141,12 +158,18 @@ fn blame(transcript: &Transcript, plies: &[Ply], mut failures: Vec<Failure>) -> 
 
     // The first is the one that got furthest, or the one with the loosest rules for a FEN.
     failures.sort_by_key(|failure| std::cmp::Reverse(failure.plies));
-    let Failure { plies, fault: (line, ref first), .. } = failures[0];
+    let partial = failures[0].partial.take();
+    let Failure { variant, plies, fault: (line, ref first), .. } = failures[0];
+    let is_rival = |other: &Failure| other.plies == plies || other.variant == Variant::Chess;
+    let partial = partial.filter(|game| {
+        let may_be_equinox = variant == Variant::RandomOpening && keeps_to_equinox_zones(game);
+        !may_be_equinox && !failures[1..].iter().any(is_rival)
+    });
     let fails_alike =
         |other: &Failure| other.plies == plies && other.fault.1.code() == first.code();
     if failures.iter().all(fails_alike) {
-        return failures.swap_remove(0).fault;
+        return Failure { partial, ..failures.swap_remove(0) };
     }
     let faults = failures.into_iter().map(|failure| (failure.variant, failure.fault.1));
-    (line, Fault::NoVariantFits(faults.collect()))
+    Failure { partial, ..(line, Fault::NoVariantFits(faults.collect())).into() }
 }

@@ -4,6 +4,7 @@ use shakmaty::Move;
 
 use super::record::append;
 use super::token::{Kind, Token};
+use super::write::braced;
 use super::{Annotation, Variation};
 use crate::notation::numbering::Numbering;
 use crate::notation::parse_move;
@@ -11,14 +12,14 @@ use crate::{Game, Position};
 
 /// The main line with its notes. The game is what that line has already been played to.
 pub(super) fn main_line(movetext: &[Token], game: &Game) -> Variation {
-    read_line(movetext, game.start().clone(), Numbering::default(), game.moves())
+    read_line(movetext, game.start().clone(), Numbering::default(), Some(game.moves()))
 }
 
 fn read_line(
     mut tokens: &[Token],
     mut position: Position,
     mut numbering: Numbering,
-    known: &[Move],
+    known: Option<&[Move]>,
 ) -> Variation {
     let mut line = Variation::default();
     // How things stood before the last move, which is where its variations start.
@@ -28,14 +29,14 @@ fn read_line(
         match &token.kind {
             Kind::Number(written) => {
                 number = Some(*written);
-                unplayed += &token.written;
+                unplayed += &text(token);
             }
             Kind::Word(word) => {
                 let before = numbering;
                 let parse = || parse_move(&position, word).ok();
                 let fits = numbering.check(&position, number.take()).is_ok();
-                let mv = known.get(line.moves.len()).copied().or_else(parse).filter(|_| fits);
-                let Some(mv) = mv else { break };
+                let mv = known.map_or_else(parse, |moves| moves.get(line.moves.len()).copied());
+                let Some(mv) = mv.filter(|_| fits) else { break };
                 let next = position.after(mv);
                 branch = Some((std::mem::replace(&mut position, next), before));
                 line.moves.push(mv);
@@ -46,7 +47,7 @@ fn read_line(
                 let (inside, after) = split_variation(rest);
                 match (line.annotations.last_mut(), branch.clone()) {
                     (Some(annotation), Some((start, numbering))) => {
-                        let variation = read_line(inside, start, numbering, &[]);
+                        let variation = read_line(inside, start, numbering, None);
                         annotation.variations.extend(Some(variation).filter(|it| !it.is_empty()));
                     }
                     // It stands in place of no move.
@@ -67,7 +68,10 @@ fn read_line(
         }
         tokens = rest;
     }
-    append(&mut line.unplayed, &(unplayed + &written(tokens)));
+    // A main line may end with the number of a move that was never made.
+    if known.is_none() || !tokens.is_empty() {
+        append(&mut line.unplayed, &(unplayed + &written(tokens)));
+    }
     line
 }
 
@@ -83,5 +87,20 @@ fn split_variation(tokens: &[Token]) -> (&[Token], &[Token]) {
 }
 
 fn written(tokens: &[Token]) -> String {
-    tokens.iter().map(|token| token.written.as_str()).collect()
+    tokens.iter().map(text).collect()
+}
+
+/// The token as it was written in brackets, or else as PGN spells it.
+fn text(token: &Token) -> String {
+    match &token.kind {
+        _ if !token.written.is_empty() => token.written.clone(),
+        Kind::Number(number) => {
+            format!(" {}{}", number.value, if number.marks_black { "..." } else { "." })
+        }
+        Kind::Word(word) => format!(" {word}"),
+        Kind::Glyph(glyph) => format!(" ${glyph}"),
+        Kind::Comment(text) | Kind::Title(text) => format!(" {}", braced(text)),
+        Kind::Open => " (".to_owned(),
+        _ => String::new(),
+    }
 }

@@ -8,8 +8,11 @@ use super::record::append;
 use super::token::{Kind, Token};
 use super::tokeniser::Tokens;
 use super::transcript::{Tag, Transcript};
-use super::{Fault, ReadError, Record, infer, notes, tag};
-use crate::RuleSet;
+use super::{Fault, ReadError, Record, Variation, infer, notes, tag};
+use crate::{Game, RuleSet};
+
+/// A fault, and any part of the game that can be used all the same.
+type Unread = (Located, Option<Box<Record>>);
 
 /// The games of a PGN file or of bare scores, in order. A bad game gives an error in its place.
 pub struct Reader<R: Read> {
@@ -32,12 +35,17 @@ impl<R: Read> Reader<R> {
 
     fn next_as<T>(
         &mut self,
-        read: impl FnOnce(Transcript) -> Result<T, Located>,
+        read: impl FnOnce(Transcript) -> Result<T, Unread>,
     ) -> Option<Result<T, ReadError>> {
         let mut transcript = Transcript::next(&mut self.tokens)?;
         self.games += 1;
-        let game = transcript.fault.take().map_or_else(|| read(transcript), Err);
-        Some(game.map_err(|(line, fault)| ReadError { game: self.games, line, fault }))
+        let game = transcript.fault.take().map_or_else(|| read(transcript), |it| Err((it, None)));
+        Some(game.map_err(|((line, fault), partial)| ReadError {
+            game: self.games,
+            line,
+            fault,
+            partial,
+        }))
     }
 }
 
@@ -62,7 +70,7 @@ pub fn read_one(
         None if transcript.is_blank() => return Ok(None),
         None => {}
     }
-    record(transcript, fallback).map(Some).map_err(|(_, fault)| fault)
+    record(transcript, fallback).map(Some).map_err(|((_, fault), _)| fault)
 }
 
 /// A game's tags, and the words of its main line.
@@ -76,8 +84,17 @@ fn header(transcript: Transcript) -> Header {
     (tags.collect(), words)
 }
 
-fn record(mut transcript: Transcript, fallback: Option<RuleSet>) -> Result<Record, Located> {
-    let mut record = Record::new(infer::play(&transcript, fallback)?);
+fn record(transcript: Transcript, fallback: Option<RuleSet>) -> Result<Record, Unread> {
+    match infer::play(&transcript, fallback) {
+        Ok(game) => Ok(annotated(game, transcript)),
+        Err(failure) => {
+            Err((failure.fault, failure.partial.map(|game| annotated(*game, transcript).into())))
+        }
+    }
+}
+
+fn annotated(game: Game, mut transcript: Transcript) -> Record {
+    let mut record = Record::new(game);
     transcript.warn_of_rival_results(record.result);
     record.set_stated_result(transcript.written_result());
 
@@ -92,8 +109,9 @@ fn record(mut transcript: Transcript, fallback: Option<RuleSet>) -> Result<Recor
         }
     }
 
-    let line = notes::main_line(&transcript.movetext, &record.game);
+    let Variation { preface, annotations, unplayed, .. } =
+        notes::main_line(&transcript.movetext, &record.game);
     let tags = transcript.tags.into_iter().filter(|tag| !tag::DERIVED.contains(&tag.name.as_str()));
     let tags = tags.map(|tag| (tag.name, tag.value)).collect();
-    Ok(Record { tags, preface: line.preface, annotations: line.annotations, ..record })
+    Record { tags, preface, annotations, unplayed, ..record }
 }

@@ -17,6 +17,8 @@ pub struct Record {
     pub game: Game,
     /// By ply. It may be shorter than the game.
     pub annotations: Vec<Annotation>,
+    /// The rest of the moves as text, if the game was read only up to a bad one.
+    pub unplayed: Option<String>,
     pub result: Option<KnownOutcome>,
     /// Why the game ended: the comment before the result.
     pub ending: Option<String>,
@@ -107,6 +109,7 @@ impl Record {
             preface: None,
             game,
             annotations: Vec::new(),
+            unplayed: None,
             result: outcome.map(Outcome::result),
             ending: outcome.map(|outcome| outcome.to_string()),
         }

@@ -70,6 +70,7 @@ impl Record {
     fn movetext(&self) -> Vec<String> {
         let mut words = comment_words(self.preface.as_deref());
         push_moves(&mut words, self.game.start(), self.game.moves(), &self.annotations);
+        words.extend(unplayed_words(self.unplayed.as_deref()));
         words.extend(comment_words(self.ending.as_deref()));
         words
     }

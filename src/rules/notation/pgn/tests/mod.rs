@@ -233,3 +233,28 @@ fn a_draw_that_nobody_claimed_is_no_result() {
     assert_eq!(result("[FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 99 80\"] Ra2 *"), None);
     assert_eq!(result("1. f3 e5 2. g4 Qh4# *"), Some("0-1"));
 }
+
+#[test]
+fn a_game_with_a_bad_move_is_given_up_to_it_if_that_much_is_sure() {
+    let partial = |text: &str| read(text, None).remove(0).unwrap_err().partial;
+    let equinox = |score| format!("[Variant \"equinox\"]\n{score}");
+    for (text, played, rest) in [
+        ("[Event \"x\"]\n1. e4 e5 2. Nf3 Z0 3. Ng5 1-0".to_owned(), "e4 e5 Nf3", "Z0 3. Ng5"),
+        ("1. e4 d5 2. exd5 Qxd5 3. Nc3 Qh8".to_owned(), "e4 d5 exd5 Qxd5 Nc3", "Qh8"),
+        (
+            equinox("1. d4 d5 2. Nf9! {a} (2. c4 {b}) e6 *"),
+            "P@d4 P@d5",
+            "2. Nf9 $1 {a} (2. c4 {b} ) e6",
+        ),
+        (equinox("1. d4 d5 2. Nb1 3. c4 *"), "P@d4 P@d5", "2. Nb1 3. c4"),
+    ] {
+        let record = partial(&text).expect(&text);
+        assert_eq!((moves(&record).as_str(), record.unplayed.as_deref()), (played, Some(rest)));
+        assert_eq!(partial(&record.to_string()).unwrap().to_string(), record.to_string());
+    }
+    for unsure in
+        ["1. d4 Nc6 2. e3 Z0", "[Event \"x\"] 1. e4 e5 2. Ke3 d5 3. exd5", &equinox("d4 d4")]
+    {
+        assert_eq!(partial(unsure), None, "{unsure}");
+    }
+}
