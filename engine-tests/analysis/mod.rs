@@ -1,6 +1,7 @@
 //! `tabiya analyse` and `tabiya review`, and the commands that build on them.
 
 mod explanations;
+mod input;
 mod release;
 mod studies;
 mod verdicts;

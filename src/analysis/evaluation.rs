@@ -38,6 +38,12 @@ impl Evaluation {
         }
     }
 
+    /// The same view once the drop or move has been made, which brings a mate one ply nearer.
+    pub(crate) fn a_ply_later(self) -> Self {
+        let step = self.score.mate_in().map_or(0, i32::signum);
+        Self { score: Score(self.score.0 + step), ..self }
+    }
+
     /// Winning chances: the expected score in percent, a draw counting half.
     pub fn chances(self) -> f64 {
         tenths(100.0 * self.wdl.expected_score())

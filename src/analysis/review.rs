@@ -125,7 +125,7 @@ impl Turn {
     pub fn new(before: &Game, judgement: Judgement, why: Option<Why>) -> Self {
         let (ply, position) = (before.moves().len() + 1, before.position().clone());
         let side = position.turn();
-        let white_score = judgement.played.score.for_white(side);
+        let white_score = judgement.played.score.a_ply_later().for_white(side);
         Self { ply, side, position, judgement, white_score, why }
     }
 
