@@ -78,10 +78,3 @@ pub(super) fn continued(game: &Game, moves: &[Move]) -> Game {
     moves.iter().try_for_each(|&mv| game.play(mv)).expect("a searched line is legal");
     game
 }
-
-/// The game as it stood after so many plies.
-pub(super) fn rewound(game: &Game, plies: usize) -> Game {
-    let mut game = game.clone();
-    game.truncate(plies);
-    game
-}

@@ -6,8 +6,8 @@ use serde::Serialize;
 use shakmaty::Color;
 use tabiya_rules::{Game, Position, RuleSet, key};
 
-use super::continuation::rewound;
 use super::evaluation::Candidate;
+use super::review::Ply;
 use super::verdict::Verdict;
 use super::why::Why;
 use super::{Analyst, AnalystPool, json};
@@ -56,9 +56,8 @@ impl Puzzles {
         game: &Game,
         mut on_turn: impl FnMut(),
     ) {
-        let plies: Vec<usize> = (0..game.moves().len()).collect();
-        let work = |analyst: &mut Analyst, &ply: &usize| analyst.find(number, game, ply);
-        for find in pool.answer(&plies, work, |_| on_turn()) {
+        let work = |analyst: &mut Analyst, ply: &Ply| analyst.find(number, ply);
+        for find in pool.answer(&Ply::all(game), work, |_| on_turn()) {
             let Find::Mistake(puzzle) = find else { continue };
             self.mistakes += 1;
             let puzzle = puzzle.filter(|puzzle| self.positions.insert(key::of(&puzzle.position)));
@@ -68,20 +67,21 @@ impl Puzzles {
 }
 
 impl Analyst<'_> {
-    fn find(&mut self, number: usize, game: &Game, earlier: usize) -> Option<Find> {
+    fn find(&mut self, number: usize, ply: &Ply) -> Option<Find> {
         let is_mistake =
             |candidate: &Candidate| Verdict::of(candidate.cost) >= Some(Verdict::Mistake);
-        let turn = self.turn(game, earlier)?;
+        let turn = self.turn(ply)?;
         let Some(why) = turn.why.filter(|why| is_mistake(&why.chosen)) else {
             return Some(Find::Nothing);
         };
-        let pair = self.challenge(&rewound(game, earlier), why.best.mv, &[])?;
+        let before = ply.before();
+        let pair = self.challenge(&before, why.best.mv, &[])?;
         let [answer, next_best] = pair.candidates.try_into().ok()?;
         let is_clear = answer.mv == why.best.mv && is_mistake(&next_best);
         let puzzle = Puzzle {
             game: number,
             ply: turn.ply,
-            variant: game.rules(),
+            variant: before.rules(),
             position: turn.position,
             side: turn.side,
             answer,

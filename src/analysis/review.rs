@@ -5,7 +5,7 @@ use shakmaty::{Color, KnownOutcome};
 use tabiya_rules::notation::move_label;
 use tabiya_rules::{Game, Position, RuleSet};
 
-use super::continuation::rewound;
+use super::continuation::continued;
 use super::decision::Decision;
 use super::evaluation::Evaluation;
 use super::judge::Judgement;
@@ -53,6 +53,37 @@ pub struct Turn {
     pub why: Option<Why>,
 }
 
+/// By the fifty-move rule, nothing earlier bears on a position.
+const PLIES_RECALLED: usize = 100;
+
+/// A drop or move to be judged. It holds only its recent past, so that a turn late in a long game
+/// costs no more than an early one.
+pub(crate) struct Ply<'g> {
+    game: &'g Game,
+    /// How many come before it.
+    index: usize,
+    /// The position [`PLIES_RECALLED`] before it, or the start.
+    recalled: Position,
+    side: Color,
+}
+
+impl<'g> Ply<'g> {
+    pub(crate) fn all(game: &'g Game) -> Vec<Self> {
+        let positions: Vec<Position> = game.plies().map(|(position, _)| position).collect();
+        let ply = |(index, position): (usize, &Position)| {
+            let recalled = positions[index.saturating_sub(PLIES_RECALLED)].clone();
+            Self { game, index, recalled, side: position.turn() }
+        };
+        positions.iter().enumerate().map(ply).collect()
+    }
+
+    /// The game as a search needs it, just before this ply.
+    pub(crate) fn before(&self) -> Game {
+        let since = &self.game.moves()[self.index.saturating_sub(PLIES_RECALLED)..self.index];
+        continued(&Game::from_position(self.game.rules(), self.recalled.clone()), since)
+    }
+}
+
 impl AnalystPool {
     /// Tells each turn as it is judged. If stopped, it reviews the game that far.
     pub fn review(
@@ -61,8 +92,8 @@ impl AnalystPool {
         result: Option<KnownOutcome>,
         on_turn: impl FnMut(&Turn),
     ) -> Review {
-        let plies: Vec<usize> = (0..game.moves().len()).collect();
-        let turns = self.answer(&plies, |analyst, &ply| analyst.turn(game, ply), on_turn);
+        let plies = Ply::all(game);
+        let turns = self.answer(&plies, |analyst, ply| analyst.turn(ply), on_turn);
         let decided = Decision::of(&turns, result);
         let (drops, moves): (Vec<_>, Vec<_>) = turns.into_iter().partition(Turn::is_drop);
         let total_drops = game.moves().iter().filter(|mv| mv.is_put()).count();
@@ -85,22 +116,22 @@ impl AnalystPool {
         game: &Game,
         on_turn: impl FnMut(&Turn),
     ) -> Vec<Turn> {
-        let own = game.plies().enumerate().filter(|(_, (position, _))| position.turn() == side);
-        let plies: Vec<usize> = own.map(|(ply, _)| ply).collect();
-        self.answer(&plies, |analyst, &ply| analyst.turn(game, ply), on_turn)
+        let mut plies = Ply::all(game);
+        plies.retain(|ply| ply.side == side);
+        self.answer(&plies, |analyst, ply| analyst.turn(ply), on_turn)
     }
 }
 
 impl Analyst<'_> {
-    /// Judges the ply that has so many before it, and explains a verdict.
-    pub fn turn(&mut self, game: &Game, earlier: usize) -> Option<Turn> {
-        let (before, played) = (rewound(game, earlier), game.moves()[earlier]);
+    /// Judges the ply, and explains a verdict.
+    pub(crate) fn turn(&mut self, ply: &Ply) -> Option<Turn> {
+        let (before, played) = (ply.before(), ply.game.moves()[ply.index]);
         let judgement = self.compare_with_best(&before, played, &[])?;
         let why = match judgement.verdict {
             Some(_) => Some(self.explain(&before, &judgement, &[])?),
             None => None,
         };
-        Some(Turn::new(&before, judgement, why))
+        Some(Turn { ply: ply.index + 1, ..Turn::new(&before, judgement, why) })
     }
 }
 
@@ -152,6 +183,22 @@ mod tests {
     use tabiya_engine::{Control, Limits, Options};
     use tabiya_rules::Variant;
     use tabiya_rules::notation::play_score;
+
+    #[test]
+    fn a_late_ply_recalls_no_more_than_repetitions_need() {
+        let mut game = Game::new(Variant::Chess);
+        play_score(
+            &mut game,
+            &format!("{} e4 e5 {}", "Nf3 Nf6 Ng1 Ng8 ".repeat(99), "Nf3 Nf6 Ng1 Ng8 ".repeat(9)),
+        )
+        .unwrap();
+        for ply in Ply::all(&game).iter().step_by(7) {
+            let (before, mut whole) = (ply.before(), game.clone());
+            whole.truncate(ply.index);
+            assert_eq!((before.position(), before.outcome()), (whole.position(), whole.outcome()));
+            assert!(before.moves().len() <= PLIES_RECALLED);
+        }
+    }
 
     #[test]
     fn a_stopped_review_keeps_what_it_has_judged() {

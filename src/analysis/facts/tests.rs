@@ -2,7 +2,7 @@ use tabiya_rules::notation::play_score;
 use tabiya_rules::{Game, Variant};
 
 use super::{Kind, against};
-use crate::continuation::{Continuation, rewound};
+use crate::continuation::Continuation;
 use crate::evaluation::Cost;
 
 /// What is said against the line `worse` beside `better`, both after `opening`.
@@ -14,11 +14,11 @@ fn facts(
 ) -> Vec<(Kind, String)> {
     let mut game = Game::new(variant);
     play_score(&mut game, opening).unwrap();
-    let plies = game.moves().len();
+    let (start, plies) = (game.position(), game.moves().len());
     let [worse, better] = lines.map(|line| {
         let mut game = game.clone();
         play_score(&mut game, line).unwrap();
-        Continuation::new(rewound(&game, plies).position(), &game.moves()[plies..])
+        Continuation::new(start, &game.moves()[plies..])
     });
     let facts = against(&worse, &better, Cost { cp, chances: 10.0, loss: None, is_drop: false });
     facts.into_iter().map(|fact| (fact.kind, fact.text)).collect()
