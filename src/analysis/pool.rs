@@ -22,7 +22,7 @@ pub struct AnalystPool {
 }
 
 impl AnalystPool {
-    /// One analyst for each of the options' threads.
+    /// One analyst for each of the options' threads. A single one works on the caller's thread.
     pub fn new(options: &Options, effort: Effort, control: &Control) -> Result<Self, EngineError> {
         let hash_mb = match effort.times(1.0).nodes {
             Some(nodes) => options.hash_mb.min(nodes.div_ceil(NODES_A_MEGABYTE) as usize),
@@ -48,6 +48,14 @@ impl AnalystPool {
         mut on_answer: impl FnMut(&A),
     ) -> Vec<A> {
         let (effort, control, work) = (&self.effort, &self.control, &work);
+        let ask = |engine: &mut Engine, question: &Q| {
+            engine.new_game();
+            work(&mut Analyst { engine, effort, control }, question)
+        };
+        if let [engine] = &mut self.engines[..] {
+            let answers = questions.iter().map_while(|question| ask(engine, question));
+            return answers.inspect(on_answer).collect();
+        }
         let next = &AtomicUsize::new(0);
         let (sender, arrivals) = mpsc::channel();
         thread::scope(|scope| {
@@ -55,10 +63,7 @@ impl AnalystPool {
                 let serve = move || -> Option<()> {
                     loop {
                         let index = next.fetch_add(1, Ordering::Relaxed);
-                        let question = questions.get(index)?;
-                        engine.new_game();
-                        let answer = work(&mut Analyst { engine, effort, control }, question)?;
-                        sender.send((index, answer)).ok()?;
+                        sender.send((index, ask(engine, questions.get(index)?)?)).ok()?;
                     }
                 };
                 let thread = thread::Builder::new().stack_size(STACK_BYTES);
@@ -74,5 +79,16 @@ impl AnalystPool {
             }
             answers
         })
+    }
+}
+
+#[test]
+fn a_thread_is_started_only_if_several_are_asked_for() {
+    for threads in [1, 2] {
+        let options = Options { threads, ..Options::default() };
+        let effort = Effort::new(tabiya_engine::Limits::nodes(1));
+        let mut pool = AnalystPool::new(&options, effort, &Control::new()).unwrap();
+        let workers = pool.answer(&[(); 4], |_, ()| Some(thread::current().id()), |_| {});
+        assert_eq!(workers == [thread::current().id(); 4], threads == 1);
     }
 }
