@@ -2,19 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use axum::Json;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Board, ByColor, CastlingMode, Color, Piece, Role, Square};
 use tabiya_rules::notation::{self, names};
 use tabiya_rules::{Hand, Position, Rule, RuleSet, Setup, SetupFault};
 
-use super::error::ApiError;
-use super::request::{self, Body};
-use super::view::{self, Side};
+use crate::error::Error;
+use crate::view::{self, Side};
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Arrangement {
+pub struct Arrangement {
     variant: String,
     board: BTreeMap<String, String>,
     /// None in the drop phase, where the hands hold the rest of each army and settle the turn.
@@ -25,7 +23,7 @@ pub(super) struct Arrangement {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Arranged {
+pub struct Arranged {
     fen: String,
     hands: BTreeMap<String, u8>,
     fault: Option<String>,
@@ -33,8 +31,8 @@ pub(super) struct Arranged {
     square: Option<String>,
 }
 
-pub(super) async fn arrange(Body(request): Body<Arrangement>) -> Result<Json<Arranged>, ApiError> {
-    let rules = request::parse_variant(&request.variant)?;
+pub fn arrange(request: &Arrangement) -> Result<Arranged, Error> {
+    let rules = view::parse_variant(&request.variant)?;
     let board = read_board(&request.board)?;
     let hands = ByColor::new_with(|color| rest_of_army(&rules, &board, color));
     let held = |piece: Piece| hands[piece.color].count(piece.role);
@@ -51,26 +49,25 @@ pub(super) async fn arrange(Body(request): Body<Arrangement>) -> Result<Json<Arr
         Ok(_) if request.turn.is_none() && hands.iter().all(|hand| hand.is_empty()) => {
             (fen, Some("both hands are empty, so choose the side to move".to_owned()))
         }
-        Ok(position) => (notation::fen(&position), lost_right(&request, &position)),
+        Ok(position) => (notation::fen(&position), lost_right(request, &position)),
         Err(error) => (fen, Some(error.cause().to_owned())),
     };
     let culprit = request.turn.is_none().then(|| misplaced(rules, board, hands)).flatten();
     let (square, rule) = culprit.unzip();
-    Ok(Json(Arranged {
+    Ok(Arranged {
         fen,
         hands: view::pieces().map(|piece| (view::piece(piece), held(piece))).collect(),
         fault: rule.flatten().or(fault),
         square: square.map(|square| square.to_string()),
-    }))
+    })
 }
 
-fn read_board(pieces: &BTreeMap<String, String>) -> Result<Board, ApiError> {
+fn read_board(pieces: &BTreeMap<String, String>) -> Result<Board, Error> {
     let read = |(square, name): (&String, &String)| {
         let piece = view::pieces().find(|&piece| view::piece(piece) == *name);
-        square.parse::<Square>().ok().zip(piece).ok_or_else(|| {
-            let text = names::quoted(&format!("{name} on {square}"));
-            ApiError::refused("syntax", format!("{text} is no piece on a square"))
-        })
+        let refusal =
+            || Error::Syntax { text: format!("{name} on {square}"), what: "piece on a square" };
+        square.parse::<Square>().ok().zip(piece).ok_or_else(refusal)
     };
     pieces.iter().map(read).collect()
 }
@@ -98,10 +95,8 @@ fn misplaced(
         Err(SetupFault::Misplaced(_, square, _)) => Some((square, None)),
         Err(SetupFault::UnevenHands) => {
             let (square, piece) = stray?;
-            Some((
-                square,
-                Some(notation::state_rule(start.rules(), start.board(), piece, square, Rule::Zone)),
-            ))
+            let rule = notation::state_rule(&rules, start.board(), piece, square, Rule::Zone);
+            Some((square, Some(rule)))
         }
         _ => None,
     }

@@ -1,13 +1,49 @@
-//! Keeps engines between searches, with their threads, networks and hash tables.
+//! The engines that search for the page. They are kept, with their networks and hash tables.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use tabiya_engine::{Engine, EngineError, Options};
+use serde::Serialize;
+use serde_json::{Value, json};
+use tabiya_analysis::{AnalystPool, Effort};
+use tabiya_engine::{Control, Engine, EngineError, Limits, Options};
 use tabiya_rules::Game;
 
-/// The engines that are not searching, longest idle first.
-#[derive(Clone, Default)]
-pub(super) struct Engines(Arc<Mutex<Vec<Idle>>>);
+use crate::error::Error;
+
+/// No search takes longer, whatever its cap.
+pub const LONGEST_SEARCH: Duration = Duration::from_secs(30);
+const MOST_EFFORT: u32 = 3;
+
+/// What a request has to work with.
+pub struct Job<'a> {
+    pub engines: &'a Engines,
+    pub control: &'a Control,
+    pub tell: &'a (dyn Fn(Value) + Sync),
+}
+
+impl Job<'_> {
+    pub fn tell(&self, event: impl Serialize) {
+        (self.tell)(json!(event));
+    }
+
+    /// Each step of effort is four times the nodes.
+    pub fn analysts(&self, effort: u32) -> Result<AnalystPool, Error> {
+        if effort > MOST_EFFORT {
+            return Err(Error::Effort(MOST_EFFORT));
+        }
+        let ordinary = Limits::nodes(Effort::NODES * 4_u64.pow(effort));
+        let effort = Effort::new(ordinary).capped(self.engines.limits(LONGEST_SEARCH));
+        Ok(AnalystPool::new(&self.engines.options, effort, self.control)?)
+    }
+}
+
+pub struct Engines {
+    pub options: Options,
+    cap: Limits,
+    /// Those that are not searching, longest idle first.
+    idle: Mutex<Vec<Idle>>,
+}
 
 struct Idle {
     engine: Engine,
@@ -27,38 +63,46 @@ impl Idle {
 }
 
 impl Engines {
-    /// The engine that plays this game, or else one that has forgotten all, so that no tab sways
-    /// another's results.
-    pub(super) fn take(
+    pub fn new(options: Options, cap: Limits) -> Self {
+        Self { options, cap, idle: Mutex::default() }
+    }
+
+    /// The cap, or this much time if that is less.
+    pub fn limits(&self, movetime: Duration) -> Limits {
+        let movetime = Some(self.cap.movetime.map_or(movetime, |cap| cap.min(movetime)));
+        Limits { movetime, ..self.cap.clone() }
+    }
+
+    /// Lends the engine that plays this game, or else one that has forgotten all, so that no tab
+    /// sways another's results.
+    pub fn lend<T>(
         &self,
         options: Options,
         game: Option<&Game>,
-    ) -> Result<Engine, EngineError> {
+        work: impl FnOnce(&mut Engine) -> T,
+    ) -> Result<T, EngineError> {
         let mut idle = self.idle();
-        if let Some(player) = idle.iter().position(|idle| idle.plays(game, &options)) {
-            return Ok(idle.remove(player).engine);
-        }
-        let spare = (!idle.is_empty()).then(|| idle.remove(0).engine);
+        let player = idle.iter().position(|idle| idle.plays(game, &options));
+        let kept = (!idle.is_empty()).then(|| idle.remove(player.unwrap_or(0)).engine);
         drop(idle);
-        let mut engine = spare.unwrap_or_default();
-        engine.configure(options)?;
-        engine.new_game();
-        Ok(engine)
-    }
-
-    pub(super) fn put_back(&self, engine: Engine, game: Option<Game>) {
-        self.idle().push(Idle { engine, game });
+        let mut engine = kept.unwrap_or_default();
+        if player.is_none() {
+            engine.configure(options)?;
+            engine.new_game();
+        }
+        let result = work(&mut engine);
+        self.idle().push(Idle { engine, game: game.cloned() });
+        Ok(result)
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Idle>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use tabiya_engine::{Control, Limits};
     use tabiya_rules::Variant;
     use tabiya_rules::notation::play_score;
 
@@ -66,18 +110,17 @@ mod tests {
     fn an_engine_is_kept_and_remembers_only_its_own_game() {
         let mut later = Game::new(Variant::Chess);
         play_score(&mut later, "e4 e5").unwrap();
+        let nodes = |engine: &mut Engine| {
+            engine.search(&later, &Limits::depth(5), &Control::new(), |_| {}).nodes
+        };
         let nodes_after = |earlier: Option<Game>| {
-            let engines = Engines::default();
-            let [_, nodes] = [earlier, Some(later.clone())].map(|game| {
-                let mut engine = engines.take(Options::default(), game.as_ref()).unwrap();
-                let report = engine.search(&later, &Limits::depth(5), &Control::new(), |_| {});
-                engines.put_back(engine, game);
-                report.nodes
-            });
+            let engines = Engines::new(Options::default(), Limits::default());
+            let [_, nodes] = [earlier.as_ref(), Some(&later)]
+                .map(|game| engines.lend(Options::default(), game, nodes).unwrap());
             assert_eq!(engines.idle().len(), 1);
             nodes
         };
-        let afresh = Engine::new().search(&later, &Limits::depth(5), &Control::new(), |_| {}).nodes;
+        let afresh = nodes(&mut Engine::new());
         assert_eq!(nodes_after(None), afresh);
         assert_eq!(nodes_after(Some(Game::new(Variant::Equinox))), afresh);
         assert_ne!(nodes_after(Some(Game::new(Variant::Chess))), afresh);

@@ -1,101 +1,83 @@
-//! The board in a browser: a page, and a server on loopback that answers its questions.
+//! The board in a browser: its page, and the answers to all that the page asks.
 //!
-//! The server keeps no game. Each request carries its own, so tabs are independent and a restart
+//! [`Board::answer`] turns a [`Request`] into events. It knows no transport and starts no thread.
+//! It keeps no game either: each request carries its own, so tabs are independent and a restart
 //! loses nothing. The page in turn knows no rule.
 
 mod analysis;
-mod armies;
-mod assets;
 mod editor;
 mod engines;
 mod error;
-mod guard;
 mod lines;
-pub mod live;
 mod opponent;
 mod position;
 mod request;
-mod rules;
-mod searches;
-mod socket;
+mod study;
 mod transfer;
-mod typed;
-#[cfg(test)]
-mod types;
 mod view;
 
-use std::io;
-use std::net::{Ipv4Addr, TcpListener};
-
-use axum::extract::DefaultBodyLimit;
-use axum::routing::{get, post};
-use axum::serve::ListenerExt;
-use axum::{Json, Router, middleware};
-
-pub use searches::{LONGEST_SEARCH, Searches};
-
-use tabiya_engine::STACK_BYTES;
+use serde_json::json;
+use tabiya_engine::{Control, Limits, Options};
 use tabiya_rules::RuleSet;
 
-/// A port that is bound, so that a browser may already connect.
-pub struct Server {
-    listener: TcpListener,
-    port: u16,
+pub use engines::LONGEST_SEARCH;
+use engines::{Engines, Job};
+pub use error::Error;
+pub use request::Request;
+pub use view::Diagram;
+
+/// What the page is told. `page/types.d.ts` declares the forms.
+pub type Event = serde_json::Value;
+
+/// The page's files. A release build holds them, and a debug build reads them from `page/`.
+#[derive(rust_embed::Embed)]
+#[folder = "page"]
+pub struct Page;
+
+/// Answers any number of pages, on the threads that ask.
+pub struct Board {
+    engines: Engines,
+    served: Vec<String>,
 }
 
-impl Server {
-    /// Port 0 takes any that is free.
-    pub fn bind(port: u16) -> io::Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        listener.set_nonblocking(true)?;
-        Ok(Self { port: listener.local_addr()?.port(), listener })
+impl Board {
+    /// No search goes beyond `cap`. The page offers these games beside the built-in ones.
+    pub fn new(options: Options, cap: Limits, games: &[RuleSet]) -> Self {
+        let own = games.iter().filter(|rules| !rules.is_built_in());
+        Self { engines: Engines::new(options, cap), served: own.map(view::variant).collect() }
     }
 
-    pub fn address(&self) -> String {
-        format!("http://{}:{}", Ipv4Addr::LOCALHOST, self.port)
+    /// Tells a request's progress, if it has any, and at last its answer. A bad request is refused
+    /// before any event, and a search ends early when `control` is stopped.
+    pub fn answer(
+        &self,
+        request: Request,
+        control: &Control,
+        tell: impl Fn(Event) + Sync,
+    ) -> Result<(), Error> {
+        let job = &Job { engines: &self.engines, control, tell: &tell };
+        tell(match request {
+            Request::Position(question) => json!(position::describe(&question)?),
+            Request::Arrange(arrangement) => json!(editor::arrange(&arrangement)?),
+            Request::Import(variant, file) => json!(transfer::import(&variant, &file)?),
+            Request::Export(game) => json!({ "pgn": transfer::export(game)? }),
+            Request::Rules(file) => json!(transfer::read_rules(&file)?),
+            Request::ServedRules => json!(self.served),
+            Request::ArmyOf(side) => json!({ "text": study::army_of(&side)? }),
+            Request::ReadArmy(variant, file) => {
+                json!({ "text": study::read_army(&variant, &file)? })
+            }
+            Request::Explorer(games) => json!(study::explore(&games)?),
+            Request::Move(turn) => json!(opponent::choose_move(job, &turn)?),
+            Request::Hint(about) => json!(opponent::hint(job, &about.game)?),
+            Request::Draw(offer) => json!({ "accepts": opponent::accepts_draw(job, &offer)? }),
+            Request::Analysis(about) => return analysis::analyse(job, &about.game),
+            Request::Why(game) => json!(analysis::why(job, &game)?),
+            Request::Review(game) => json!(analysis::review(job, &game)?),
+            Request::Players(games) => study::players(job, &games)?,
+            Request::Puzzles(games) => study::puzzles(job, &games)?,
+            Request::Armies(question, army) => study::armies(job, question, &army)?,
+        });
+        Ok(())
     }
-
-    /// Serves until the process ends. One thread is plenty, since searches have their own.
-    pub fn serve(self, routes: Router) -> io::Result<()> {
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .thread_stack_size(STACK_BYTES)
-            .build()?;
-        runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(self.listener)?.tap_io(|socket| {
-                // Without it a streamed line may wait for the next. That is slower, but no error.
-                let _ = socket.set_nodelay(true);
-            });
-            axum::serve(listener, routes).await
-        })
-    }
-}
-
-/// The page offers these games beside the built-in ones.
-pub fn routes(searches: Searches, games: &[RuleSet]) -> Router {
-    let own = games.iter().filter(|rules| !rules.is_built_in());
-    let served = Json(own.map(view::variant).collect::<Vec<_>>());
-    let api = Router::new()
-        .route("/position", post(position::describe))
-        .route("/import/{variant}", post(transfer::import))
-        .route("/export", post(transfer::export))
-        .route("/rules", post(rules::describe))
-        .route("/rules/served", post(served))
-        .route("/arrange", post(editor::arrange))
-        .route("/army/of", post(armies::of_side))
-        .route("/army/read/{variant}", post(armies::read))
-        .route("/move", post(opponent::choose_move))
-        .merge(analysis::routes())
-        .route("/hint", post(opponent::hint))
-        .route("/draw", post(opponent::weigh_draw))
-        .with_state(searches);
-    let socket = get({
-        let api = api.clone();
-        async |upgrade| socket::accept(upgrade, api)
-    });
-    Router::new()
-        .nest("/api/v1", api.route("/socket", socket))
-        .fallback(get(assets::serve))
-        .layer(DefaultBodyLimit::max(request::LARGEST_BODY))
-        .layer(middleware::from_fn(guard::admit))
 }

@@ -5,12 +5,12 @@
 
 use serde::{Deserialize, Serialize};
 use shakmaty::Move;
+use tabiya_rules::notation;
 use tabiya_rules::notation::pgn::{Annotation, DEEPEST_VARIATION, Fault, Record, Variation};
-use tabiya_rules::notation::{self, names};
 use tabiya_rules::{Game, Position};
 
-use super::error::ApiError;
-use super::view::Ply;
+use crate::error::Error;
+use crate::view::Ply;
 
 /// Marks a game that has no move to repeat: its trial moves stand where the main line would.
 const ONLY_TRIALS: &str = "OnlyTrialMoves";
@@ -18,7 +18,7 @@ const ONLY_TRIALS: &str = "OnlyTrialMoves";
 /// A tree of moves, flat so that no depth is too great for JSON.
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub(super) struct Lines {
+pub struct Lines {
     /// The comment before the first move.
     #[serde(skip_serializing_if = "Option::is_none")]
     comment: Option<String>,
@@ -29,7 +29,7 @@ pub(super) struct Lines {
 
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub(super) struct Entry {
+pub struct Entry {
     /// The earlier entry that it follows, counted from 1, or 0 for the start.
     parent: usize,
     #[serde(flatten)]
@@ -45,7 +45,7 @@ pub(super) struct Entry {
 
 impl Lines {
     /// Takes the moves' notes out of the record.
-    pub(super) fn take(record: &mut Record) -> Self {
+    pub fn take(record: &mut Record) -> Self {
         let moves = record.game.moves().to_vec();
         let mut annotations = std::mem::take(&mut record.annotations);
         let last = moves.len().checked_sub(1);
@@ -99,10 +99,10 @@ impl Lines {
     }
 
     /// The record of these moves from a game's start.
-    pub(super) fn into_record(self, mut game: Game) -> Result<Record, ApiError> {
+    pub fn into_record(self, mut game: Game) -> Result<Record, Error> {
         game.truncate(0);
         let tree = Tree::check(&self.moves, game.start())?;
-        let Variation { mut moves, mut annotations, .. } = tree.line(0, 0)?;
+        let Variation { mut moves, mut annotations, .. } = tree.line(&tree.children[0], 0)?;
         let has_only_trials = self.played == 0 && !moves.is_empty();
         if let Some(last) = self.played.checked_sub(1).filter(|last| last + 1 < moves.len()) {
             let trials = Variation {
@@ -115,7 +115,7 @@ impl Lines {
             moves.truncate(last + 1);
         }
         for mv in moves {
-            game.play(mv).map_err(ApiError::internal)?;
+            game.play(mv).expect("the tree was checked");
         }
         let mut record = Record { preface: self.comment, annotations, ..Record::new(game) };
         record.ending = None;
@@ -146,15 +146,15 @@ struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    fn check(entries: &'a [Entry], start: &Position) -> Result<Self, ApiError> {
+    fn check(entries: &'a [Entry], start: &Position) -> Result<Self, Error> {
         let mut tree = Self { entries, moves: Vec::new(), children: vec![Vec::new()] };
         let mut positions = vec![start.clone()];
         for Entry { parent, ply, .. } in entries {
-            let position = positions.get(*parent).ok_or_else(|| {
-                ApiError::refused("syntax", "a move must come after the one that it follows")
-            })?;
-            let mv = notation::parse_uci(position, &ply.uci).map_err(|error| {
-                ApiError::refused(error.code(), format!("{}: {error}", names::excerpt(&ply.uci)))
+            let position = positions.get(*parent).ok_or(Error::Orphan)?;
+            let mv = notation::parse_uci(position, &ply.uci).map_err(|error| Error::Move {
+                token: ply.uci.clone(),
+                reason: error.to_string(),
+                error,
             })?;
             positions.push(position.after(mv));
             tree.moves.push(mv);
@@ -164,33 +164,23 @@ impl<'a> Tree<'a> {
         Ok(tree)
     }
 
-    /// The line from an entry's first child on, with all that branches from it.
-    fn line(&self, mut parent: usize, depth: usize) -> Result<Variation, ApiError> {
+    /// The line that begins with the first of these entries, and has the others as variations.
+    fn line<'b>(&'b self, mut choices: &'b [usize], depth: usize) -> Result<Variation, Fault> {
         // One level is kept for the trial moves.
         if depth >= DEEPEST_VARIATION {
-            return Err(ApiError::refused("limit", Fault::TooDeep));
+            return Err(Fault::TooDeep);
         }
-        let mut line = Variation::default();
-        while let Some((&first, others)) = self.children[parent].split_first() {
-            let variations = others.iter().map(|&start| self.variation(start, depth + 1));
+        let preface = choices.first().and_then(|first| self.entries[first - 1].preface.clone());
+        let mut line = Variation { preface, ..Variation::default() };
+        while let Some((&first, others)) = choices.split_first() {
+            let Entry { glyphs, comment, .. } = &self.entries[first - 1];
+            let variations = others.chunks(1).map(|start| self.line(start, depth + 1));
+            let (glyphs, comment) = (glyphs.clone().unwrap_or_default(), comment.clone());
+            let variations = variations.collect::<Result<_, _>>()?;
             line.moves.push(self.moves[first - 1]);
-            line.annotations.push(self.annotation(first, variations.collect::<Result<_, _>>()?));
-            parent = first;
+            line.annotations.push(Annotation { glyphs, comment, variations });
+            choices = &self.children[first];
         }
         Ok(line)
-    }
-
-    fn variation(&self, start: usize, depth: usize) -> Result<Variation, ApiError> {
-        let mut line = self.line(start, depth)?;
-        line.preface.clone_from(&self.entries[start - 1].preface);
-        line.moves.insert(0, self.moves[start - 1]);
-        line.annotations.insert(0, self.annotation(start, Vec::new()));
-        Ok(line)
-    }
-
-    fn annotation(&self, entry: usize, variations: Vec<Variation>) -> Annotation {
-        let Entry { glyphs, comment, .. } = &self.entries[entry - 1];
-        let glyphs = glyphs.clone().unwrap_or_default();
-        Annotation { glyphs, comment: comment.clone(), variations }
     }
 }

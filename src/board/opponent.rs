@@ -2,20 +2,14 @@
 
 use std::time::Duration;
 
-use axum::extract::State;
-use axum::response::Response;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use shakmaty::Color;
-use tabiya_engine::{Clock, Limits, Options};
-use tabiya_rules::Position;
-use tabiya_rules::notation;
+use tabiya_engine::{Clock, Engine, Limits, Options, Report};
+use tabiya_rules::{FixedSetup, Game, Position, notation};
 
-use super::armies;
-use super::error::ApiError;
-use super::request::{AboutGame, Body, GameMoves};
-use super::searches::{Job, Searches};
-use super::view::{self, Gesture, Side};
+use crate::engines::Job;
+use crate::error::Error;
+use crate::view::{self, GameMoves, Gesture, Side};
 
 struct Level {
     skill: u8,
@@ -41,7 +35,7 @@ const QUICK_MS: u64 = 150;
 const ADVICE_TIME: Duration = Duration::from_millis(700);
 
 #[derive(Deserialize)]
-pub(super) struct MoveRequest {
+pub struct MoveRequest {
     game: GameMoves,
     level: usize,
     #[serde(default)]
@@ -59,95 +53,73 @@ struct Milliseconds {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Choice {
+pub struct Choice {
     uci: String,
 }
 
-pub(super) async fn choose_move(
-    State(searches): State<Searches>,
-    Body(request): Body<MoveRequest>,
-) -> Result<Response, ApiError> {
+pub fn choose_move(job: &Job, request: &MoveRequest) -> Result<Choice, Error> {
     let game = request.game.replay_unfinished()?;
     let level = request.level.checked_sub(1).and_then(|index| LEVELS.get(index));
-    let &Level { skill, variety, think_ms } = level.ok_or_else(|| {
-        ApiError::refused("level", format!("the level must be from 1 to {}", LEVELS.len()))
-    })?;
+    let &Level { skill, variety, think_ms } = level.ok_or(Error::Level(LEVELS.len()))?;
     let think_ms = if request.quick { think_ms.min(QUICK_MS) } else { think_ms };
     let duration = |ms: u32| Duration::from_millis(ms.into());
-    let clock = request.clock.map(|ms| Clock::new(duration(ms.remaining), duration(ms.increment)));
-    let limits = Limits { clock, ..searches.limits(Duration::from_millis(think_ms)) };
+    let clock =
+        request.clock.as_ref().map(|ms| Clock::new(duration(ms.remaining), duration(ms.increment)));
+    let limits = Limits { clock, ..job.engines.limits(Duration::from_millis(think_ms)) };
     // The page's clock also runs while the answer travels and is drawn.
     let move_overhead = Duration::from_millis(100);
-    let options = Options { move_overhead, variety, skill_level: skill, ..searches.options() };
+    let options =
+        Options { move_overhead, variety, skill_level: skill, ..job.engines.options.clone() };
 
-    let army = request.army.as_deref().map(armies::parse).transpose()?;
-    let numbers =
-        army.as_ref().filter(|_| game.rules().has_drops()).map(|it| it.check_numbers(game.rules()));
-    numbers.transpose().map_err(|cause| ApiError::refused("army", cause))?;
-    let planned = army.zip(game.position().setup()).and_then(|(army, setup)| army.choose(setup));
-    let turn = game.clone();
-    let work = move |Job { engine, control, listener }: &mut Job| {
-        let best = planned.or_else(|| engine.search(&game, &limits, control, |_| {}).best_move());
-        let best = best.ok_or_else(no_move)?;
-        listener.tell(Choice { uci: view::uci(game.position(), best) });
-        Ok(())
-    };
-    searches.stream_in_game(options, Some(turn), work).await
+    let mut best = None;
+    if let Some(text) = &request.army {
+        let army = FixedSetup::parse("", text).map_err(Error::Army)?;
+        if game.rules().has_drops() {
+            army.check_numbers(game.rules()).map_err(Error::Army)?;
+        }
+        best = game.position().setup().and_then(|setup| army.choose(setup));
+    }
+    if best.is_none() {
+        let search = |engine: &mut Engine| engine.search(&game, &limits, job.control, |_| {});
+        best = job.engines.lend(options, Some(&game), search)?.best_move();
+    }
+    Ok(Choice { uci: view::uci(game.position(), best.ok_or(Error::Stopped)?) })
 }
 
-fn no_move() -> ApiError {
-    ApiError::internal("the search found no move")
+fn advice(job: &Job, game: &Game) -> Result<Report, Error> {
+    let limits = job.engines.limits(ADVICE_TIME);
+    let search = |engine: &mut Engine| engine.search(game, &limits, job.control, |_| {});
+    Ok(job.engines.lend(job.engines.options.clone(), None, search)?)
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Hint {
+pub struct Hint {
     #[serde(flatten)]
     gesture: Gesture,
     san: String,
 }
 
-pub(super) async fn hint(
-    State(searches): State<Searches>,
-    Body(request): Body<AboutGame>,
-) -> Result<Response, ApiError> {
-    let game = request.game.replay_unfinished()?;
-    let limits = searches.limits(ADVICE_TIME);
-    let work = move |Job { engine, control, listener }: &mut Job| {
-        let best =
-            engine.search(&game, &limits, control, |_| {}).best_move().ok_or_else(no_move)?;
-        let (gesture, san) =
-            (Gesture::new(game.position().turn(), best), notation::san(game.position(), best));
-        listener.tell(Hint { gesture, san });
-        Ok(())
-    };
-    searches.stream(searches.options(), work).await
+pub fn hint(job: &Job, game: &GameMoves) -> Result<Hint, Error> {
+    let game = game.replay_unfinished()?;
+    let (position, best) =
+        (game.position(), advice(job, &game)?.best_move().ok_or(Error::Stopped)?);
+    Ok(Hint { gesture: Gesture::new(position.turn(), best), san: notation::san(position, best) })
 }
 
 #[derive(Deserialize)]
-pub(super) struct DrawOffer {
+pub struct DrawOffer {
     game: GameMoves,
     /// The engine's.
     side: Side,
 }
 
-pub(super) async fn weigh_draw(
-    State(searches): State<Searches>,
-    Body(offer): Body<DrawOffer>,
-) -> Result<Response, ApiError> {
+pub fn accepts_draw(job: &Job, offer: &DrawOffer) -> Result<bool, Error> {
     let game = offer.game.replay_unfinished()?;
-    let limits = searches.limits(ADVICE_TIME);
-    let work = move |Job { engine, control, listener }: &mut Job| {
-        let report = engine.search(&game, &limits, control, |_| {});
-        let for_mover = report.lines.first().ok_or_else(no_move)?.score;
-        let lead =
-            for_mover.centipawns().or(for_mover.mate_in().map(|moves| moves.signum() * i32::MAX));
-        let sign = if game.position().turn() == Color::from(offer.side) { 1 } else { -1 };
-        listener
-            .tell(json!({ "accepts": sign * lead.unwrap_or(0) <= most_given_up(game.position()) }));
-        Ok(())
-    };
-    searches.stream(searches.options(), work).await
+    let score = advice(job, &game)?.lines.first().ok_or(Error::Stopped)?.score;
+    let lead = score.centipawns().or(score.mate_in().map(|moves| moves.signum() * i32::MAX));
+    let sign = if game.position().turn() == Color::from(offer.side) { 1 } else { -1 };
+    Ok(sign * lead.unwrap_or(0) <= most_given_up(game.position()))
 }
 
 /// The greatest lead, in centipawns, at which a draw is taken. Early on it plays on unless it is

@@ -2,34 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use axum::Json;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Color, KnownOutcome, Move, Piece, Square};
 use tabiya_analysis::words::capitalised;
 use tabiya_rules::notation::{self, names};
 use tabiya_rules::{Position, Setup};
 
-use super::error::ApiError;
-use super::request::{self, Body, GameMoves};
-use super::typed;
-use super::view::{self, Ending, Gesture, Ply, Side};
+use crate::error::Error;
+use crate::view::{self, Diagram, Ending, GameMoves, Gesture, Ply, Side};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Position"))]
-pub(super) struct Description {
+pub struct Description {
     variant: String,
     moves: Vec<Ply>,
     fen: String,
     turn: Side,
-    placing: bool,
-    board: BTreeMap<String, String>,
-    hands: BTreeMap<String, u8>,
+    #[serde(flatten)]
+    diagram: Diagram,
     quotas: Option<BTreeMap<&'static str, Vec<Quota>>>,
     legal: Vec<Legal>,
     /// Empty unless the mover has no legal drop.
     bars: Vec<Bar>,
-    last: Option<Gesture>,
-    check: Option<String>,
     ending: Option<Ending>,
     /// How the game would end if the mover's time ran out.
     flag_fall: Ending,
@@ -63,7 +57,7 @@ struct Bar {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Question {
+pub struct Question {
     game: GameMoves,
     /// One more move, as a person typed it.
     typed: Option<String>,
@@ -72,35 +66,28 @@ pub(super) struct Question {
     brief: bool,
 }
 
-pub(super) async fn describe(Body(request): Body<Question>) -> Result<Json<Description>, ApiError> {
+pub fn describe(request: &Question) -> Result<Description, Error> {
     let mut game = request.game.replay()?;
     if let Some(token) = &request.typed {
-        request::play(&mut game, token, typed::parse)?;
+        view::play(&mut game, token, view::parse_typed)?;
     }
     let position = game.position();
-    let (board, turn) = (position.board(), position.turn());
-    let held = view::pieces()
-        .map(|piece| (view::piece(piece), position.hand(piece.color).count(piece.role)));
     let skipped = if request.brief { game.moves().len().saturating_sub(1) } else { 0 };
-    Ok(Json(Description {
+    Ok(Description {
         variant: view::variant(&game.rules()),
         moves: game.plies().skip(skipped).map(|(before, mv)| Ply::new(&before, mv)).collect(),
         fen: notation::fen(position),
-        turn: turn.into(),
-        placing: position.is_drop_phase(),
-        board: board.iter().map(|(square, man)| (square.to_string(), view::piece(man))).collect(),
-        hands: held.collect(),
+        turn: position.turn().into(),
+        diagram: Diagram::new(&game),
         quotas: Color::ALL
             .into_iter()
-            .map(|color| Some((view::side(color), quotas(position, color)?)))
+            .map(|color| Some((color.fold_wb("white", "black"), quotas(position, color)?)))
             .collect(),
         legal: position.legal_moves().into_iter().flat_map(|mv| gestures(position, mv)).collect(),
         bars: bars(position),
-        last: Gesture::last(&game),
-        check: board.king_of(turn).filter(|_| position.is_check()).map(|king| king.to_string()),
         ending: game.outcome().map(Ending::from),
         flag_fall: flag_fall(position),
-    }))
+    })
 }
 
 /// The king may always castle onto its rook, and also to its own square if that is two away.

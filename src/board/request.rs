@@ -1,116 +1,144 @@
-//! Reads request bodies, and the game that each one carries.
+//! All that the page can ask, and the route by which it asks each.
 
-use axum::body::Bytes;
-use axum::extract::{FromRequest, Request};
-use axum::http::StatusCode;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use shakmaty::{CastlingMode, Move};
-use tabiya_rules::notation::{self, MoveError, names, rule_file};
-use tabiya_rules::{Game, Position, RuleSet};
+use serde_json::from_slice;
 
-use super::error::ApiError;
+use crate::error::Error;
+use crate::study::ArmyQuestion;
+use crate::{analysis, editor, opponent, position, study, transfer, view};
 
-const MEGABYTE: usize = 1 << 20;
-pub(super) const LARGEST_BODY: usize = MEGABYTE;
-pub(super) const MOST_PLIES: usize = 4000;
+/// A question for [`Board::answer`](crate::Board::answer).
+pub enum Request {
+    /// What the page needs to show a position, and to take a move in it.
+    Position(position::Question),
+    /// The FEN of the editor's position, or the rule that it breaks.
+    Arrange(editor::Arrangement),
+    /// The games of a file, with the variant for any that names none, or `auto`.
+    Import(String, Vec<u8>),
+    /// A game as PGN.
+    Export(transfer::Export),
+    /// A rule file or a built-in game's name, as a tidy file and in words.
+    Rules(Vec<u8>),
+    /// The rule files that are on offer.
+    ServedRules,
+    /// What a side placed, as an army's file.
+    ArmyOf(study::OfSide),
+    /// An army's file, tidied, if the variant allows the army.
+    ReadArmy(String, Vec<u8>),
+    /// What was played in a position.
+    Explorer(study::Exploring),
+    /// The engine's move, as an opponent.
+    Move(opponent::MoveRequest),
+    /// The move that the engine would play.
+    Hint(view::AboutGame),
+    /// Whether the engine accepts a draw.
+    Draw(opponent::DrawOffer),
+    /// The best lines and the heat maps, at each depth.
+    Analysis(view::AboutGame),
+    /// The last turn, judged and explained.
+    Why(analysis::Judging),
+    /// Each turn as it is judged, and then the review.
+    Review(analysis::Judging),
+    /// Each player's habits.
+    Players(study::Collection),
+    /// The puzzles in some games.
+    Puzzles(study::Collection),
+    /// A report on an army.
+    Armies(ArmyQuestion, study::AboutArmy),
+}
 
-/// A body of any kind.
-pub(super) struct Upload(pub Bytes);
-
-impl<S: Send + Sync> FromRequest<S> for Upload {
-    type Rejection = ApiError;
-
-    async fn from_request(request: Request, state: &S) -> Result<Self, ApiError> {
-        Bytes::from_request(request, state).await.map(Self).map_err(|rejection| {
-            match rejection.status() {
-                status @ StatusCode::PAYLOAD_TOO_LARGE => {
-                    let most = LARGEST_BODY / MEGABYTE;
-                    ApiError::new(status, "limit", format!("the text is larger than {most} MB"))
-                }
-                status => ApiError::new(status, "request", rejection.body_text()),
+impl Request {
+    /// Reads a request from its route, such as `review` or `import/chess`, and its JSON or file.
+    pub fn parse(route: &str, body: &[u8]) -> Result<Self, Error> {
+        let file = || body.to_vec();
+        Ok(match route {
+            "position" => Self::Position(from_slice(body)?),
+            "arrange" => Self::Arrange(from_slice(body)?),
+            "export" => Self::Export(from_slice(body)?),
+            "rules" => Self::Rules(file()),
+            "rules/served" => Self::ServedRules,
+            "army/of" => Self::ArmyOf(from_slice(body)?),
+            "explorer" => Self::Explorer(from_slice(body)?),
+            "move" => Self::Move(from_slice(body)?),
+            "hint" => Self::Hint(from_slice(body)?),
+            "draw" => Self::Draw(from_slice(body)?),
+            "analysis" => Self::Analysis(from_slice(body)?),
+            "why" => Self::Why(from_slice(body)?),
+            "review" => Self::Review(from_slice(body)?),
+            "players" => Self::Players(from_slice(body)?),
+            "puzzles" => Self::Puzzles(from_slice(body)?),
+            "armies/versus" => Self::Armies(ArmyQuestion::Versus, from_slice(body)?),
+            "armies/counter" => Self::Armies(ArmyQuestion::Counter, from_slice(body)?),
+            "armies/weaknesses" => Self::Armies(ArmyQuestion::Weaknesses, from_slice(body)?),
+            _ if let Some(it) = route.strip_prefix("import/") => Self::Import(it.into(), file()),
+            _ if let Some(it) = route.strip_prefix("army/read/") => {
+                Self::ReadArmy(it.into(), file())
             }
+            _ => return Err(Error::NoRoute(route.to_owned())),
         })
     }
-}
 
-/// A body of JSON.
-pub(super) struct Body<T>(pub T);
-
-impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
-    type Rejection = ApiError;
-
-    async fn from_request(request: Request, state: &S) -> Result<Self, ApiError> {
-        let Upload(bytes) = Upload::from_request(request, state).await?;
-        serde_json::from_slice(&bytes).map(Self).map_err(|error| {
-            ApiError::new(StatusCode::BAD_REQUEST, "request", format!("bad request: {error}"))
-        })
+    /// Whether it needs an engine, and so may take long. Any other has just one event.
+    pub fn is_search(&self) -> bool {
+        matches!(self, Self::Move(_) | Self::Hint(_) | Self::Draw(_) | Self::Analysis(_))
+            || matches!(self, Self::Why(_) | Self::Review(_) | Self::Armies(..))
+            || matches!(self, Self::Players(_) | Self::Puzzles(_))
     }
 }
 
-/// A request with nothing in it but a game.
-#[derive(Deserialize)]
-pub(super) struct AboutGame {
-    pub game: GameMoves,
-}
+/// Generates `page/types.d.ts`, which tells the page's type checker what it sends and is told.
+#[cfg(test)]
+mod types {
+    use std::any::TypeId;
+    use std::collections::{BTreeMap, HashSet};
+    use std::{env, fs};
 
-/// A game as the page writes it.
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct GameMoves {
-    /// A built-in game's name, or the text of a rule file.
-    variant: String,
-    fen: Option<String>,
-    #[serde(default)]
-    moves: Vec<String>,
-}
+    use ts_rs::{Config, TS, TypeVisitor};
 
-impl GameMoves {
-    pub(super) fn replay(&self) -> Result<Game, ApiError> {
-        let rules = parse_variant(&self.variant)?;
-        let start = match &self.fen {
-            Some(fen) => notation::parse_fen(rules, fen, CastlingMode::Standard)
-                .map_err(|error| ApiError::refused("fen", error))?,
-            None => Position::start(rules),
-        };
-        let mut game = Game::from_position(rules, start);
-        for token in &self.moves {
-            play(&mut game, token, notation::parse_move)?;
-        }
-        Ok(game)
+    use crate::{analysis, editor, opponent, position, study, transfer};
+
+    const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/page/types.d.ts");
+    const REWRITE: &str = "TABIYA_WRITE_TYPES=1 cargo test --lib -p tabiya-board types";
+
+    /// The declarations of some types, and of all that they mention.
+    #[derive(Default)]
+    struct Declarations {
+        seen: HashSet<TypeId>,
+        by_name: BTreeMap<String, String>,
     }
 
-    /// The game, if it has a next move to search for.
-    pub(super) fn replay_unfinished(&self) -> Result<Game, ApiError> {
-        let game = self.replay()?;
-        match game.outcome() {
-            Some(outcome) => Err(ApiError::refused("over", format!("the game is over: {outcome}"))),
-            None => Ok(game),
+    impl TypeVisitor for Declarations {
+        fn visit<T: TS + 'static + ?Sized>(&mut self) {
+            if !self.seen.insert(TypeId::of::<T>()) {
+                return;
+            }
+            // Only a derived type has a path, and a declaration.
+            if T::output_path().is_some() {
+                let config = Config::new().with_large_int("number");
+                let text =
+                    format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&config));
+                let namesake = self.by_name.insert(T::ident(&config), text);
+                assert_eq!(namesake, None, "two types have one name");
+            }
+            T::visit_dependencies(self);
+            T::visit_generics(self);
         }
     }
-}
 
-/// The inverse of [`view::variant`](super::view::variant).
-pub(super) fn parse_variant(text: &str) -> Result<RuleSet, ApiError> {
-    text.parse().or_else(|unknown| {
-        if text.contains('=') {
-            Ok(rule_file::parse(text)?)
-        } else {
-            Err(ApiError::refused("variant", unknown))
+    #[test]
+    fn the_committed_declarations_are_current() {
+        let mut types = Declarations::default();
+        types
+            .visit::<(analysis::Ranking, analysis::Explained, analysis::ReviewEvent, study::Explored)>(
+            );
+        types
+            .visit::<(position::Description, transfer::Found, transfer::Export, transfer::Rules)>();
+        types.visit::<(opponent::Choice, opponent::Hint, editor::Arrangement, editor::Arranged)>();
+        let header = format!("// What the server reads and sends. Generated by: {REWRITE}\n");
+        let text = types.by_name.into_values().fold(header, |text, next| text + "\n" + &next);
+        let text: String = text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
+        if env::var_os("TABIYA_WRITE_TYPES").is_some() {
+            fs::write(FILE, &text).unwrap();
         }
-    })
-}
-
-pub(super) fn play(
-    game: &mut Game,
-    token: &str,
-    parse: fn(&Position, &str) -> Result<Move, MoveError>,
-) -> Result<(), ApiError> {
-    if game.moves().len() >= MOST_PLIES {
-        return Err(ApiError::refused("limit", format!("a game has {MOST_PLIES} plies at most")));
+        assert!(fs::read_to_string(FILE).unwrap().lines().eq(text.lines()), "run {REWRITE}");
     }
-    notation::play_token(game, token, parse).map_err(|error| {
-        let reason = notation::explain_error(game.position(), token, &error);
-        ApiError::refused(error.code(), format!("{}: {reason}", names::excerpt(token)))
-    })
 }

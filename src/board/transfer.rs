@@ -1,17 +1,13 @@
-//! Games from PGN and FEN, and to PGN.
+//! Games from PGN and FEN, and to PGN. Rule files, checked, tidied and put into words.
 
-use axum::Json;
-use axum::extract::Path;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use tabiya_rules::notation::pgn::{self, Fault, Reader, Record, tag};
-use tabiya_rules::notation::{self, names, text};
+use tabiya_rules::notation::{self, rule_file, text};
 use tabiya_rules::{Position, RuleSet, Variant};
 
-use super::error::ApiError;
-use super::lines::Lines;
-use super::request::{self, Body, GameMoves, MOST_PLIES, Upload};
-use super::view::{self, Ending, Ply};
+use crate::error::Error;
+use crate::lines::Lines;
+use crate::view::{self, Ending, GameMoves, MOST_PLIES, Ply, parse_variant};
 
 const MOST_GAMES: usize = 200;
 /// Variations included. A tree of this size can still be sent back in one request.
@@ -19,7 +15,7 @@ const MOST_MOVES: usize = 10_000;
 
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Found {
+pub struct Found {
     games: Vec<Imported>,
     /// One for each game that could not be read.
     errors: Vec<String>,
@@ -60,36 +56,18 @@ impl From<Record> for Imported {
 }
 
 /// The variant is for text that names none, and `auto` leaves it to be worked out.
-pub(super) async fn import(
-    Path(variant): Path<String>,
-    Upload(bytes): Upload,
-) -> Result<Json<Found>, ApiError> {
-    let fallback = (variant != "auto").then(|| request::parse_variant(&variant)).transpose()?;
-    // A long file must not hold up another tab's move.
-    let reading = tokio::task::spawn_blocking(move || {
-        let text = text::decode(&bytes);
-        as_fen(&text).map_or_else(|| Ok(read_pgn(&text, fallback)), |fen| read_fen(fen, fallback))
-    });
-    reading.await.map_err(ApiError::internal)?.map(Json)
+pub fn import(variant: &str, file: &[u8]) -> Result<Found, Error> {
+    let fallback = (variant != "auto").then(|| parse_variant(variant)).transpose()?;
+    let text = text::decode(file);
+    let Some(fen) = as_fen(&text) else { return Ok(read_pgn(&text, fallback)) };
+    let record = pgn::read_one(Some(fen), "", fallback)?;
+    Ok(Found { games: record.into_iter().map(Imported::from).collect(), ..Found::default() })
 }
 
 fn as_fen(text: &str) -> Option<&str> {
     let text = text.trim();
     let is_board = text.split_whitespace().next()?.matches('/').count() > 2;
     (is_board && !text.starts_with(['[', '{', ';', '%'])).then_some(text)
-}
-
-fn read_fen(fen: &str, fallback: Option<RuleSet>) -> Result<Found, ApiError> {
-    let record = pgn::read_one(Some(fen), "", fallback)
-        .map_err(|fault| ApiError::refused(fault.code(), &fault).offering(candidates(&fault)))?;
-    Ok(Found { games: record.into_iter().map(Imported::from).collect(), ..Found::default() })
-}
-
-fn candidates(fault: &Fault) -> Vec<String> {
-    match fault {
-        Fault::MissingVariant(variants) => variants.iter().map(Variant::to_string).collect(),
-        _ => Vec::new(),
-    }
 }
 
 fn read_pgn(text: &str, fallback: Option<RuleSet>) -> Found {
@@ -108,8 +86,8 @@ fn read_pgn(text: &str, fallback: Option<RuleSet>) -> Found {
             }
             Ok(game) => found.games.push(game),
             Err(error) => {
-                if found.variants.is_empty() {
-                    found.variants = candidates(&error.fault);
+                if let (Fault::MissingVariant(all), []) = (&error.fault, &found.variants[..]) {
+                    found.variants = all.iter().map(Variant::to_string).collect();
                 }
                 found.errors.push(error.to_string());
             }
@@ -123,7 +101,7 @@ fn read_pgn(text: &str, fallback: Option<RuleSet>) -> Found {
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Export {
+pub struct Export {
     game: GameMoves,
     /// The whole tree from the game's start, in place of its moves.
     lines: Option<Lines>,
@@ -133,16 +111,15 @@ pub(super) struct Export {
     ending: Option<Ending>,
 }
 
-pub(super) async fn export(Body(request): Body<Export>) -> Result<Json<Value>, ApiError> {
+pub fn export(request: Export) -> Result<String, Error> {
     let game = request.game.replay()?;
     let mut record = match request.lines {
         Some(lines) => lines.into_record(game)?,
         None => Record::new(game),
     };
-    let bad =
-        |what, text| ApiError::refused("syntax", format!("{} is no {what}", names::quoted(text)));
+    let bad = |what, text: &String| Error::Syntax { text: text.clone(), what };
     if tag::are_too_many(request.tags.iter().map(|(name, _)| name.as_str())) {
-        return Err(ApiError::refused("limit", Fault::TooManyTags.to_string()));
+        return Err(Fault::TooManyTags.into());
     }
     for (name, value) in &request.tags {
         if name.is_empty() || !name.chars().all(tag::is_name_character) {
@@ -154,5 +131,22 @@ pub(super) async fn export(Body(request): Body<Export>) -> Result<Json<Value>, A
         record.result = Some(result.parse().map_err(|_| bad("result", result))?);
         record.ending = Some(reason.clone());
     }
-    Ok(Json(json!({ "pgn": record.to_string() })))
+    Ok(record.to_string())
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Rules {
+    /// What a request names them by.
+    variant: String,
+    /// With every key, each on a line of its own.
+    file: String,
+    sentences: Vec<String>,
+}
+
+pub fn read_rules(file_or_name: &[u8]) -> Result<Rules, Error> {
+    let built_in = str::from_utf8(file_or_name).ok().and_then(|name| name.parse().ok());
+    let rules = built_in.map_or_else(|| rule_file::parse_bytes(file_or_name), Ok)?;
+    let (file, sentences) = (rule_file::text(&rules), rule_file::sentences(&rules));
+    Ok(Rules { variant: view::variant(&rules), file, sentences })
 }

@@ -3,10 +3,10 @@
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use clap::value_parser;
-use tabiya_board as web;
-use tabiya_board::{LONGEST_SEARCH, Searches, Server};
+use tabiya_board::{Board, LONGEST_SEARCH};
 use tabiya_engine::Engine;
 use tabiya_files::LoadedRules;
+use tabiya_server::Server;
 
 use super::Fallible;
 use super::args::{EngineArgs, LimitArgs};
@@ -42,7 +42,6 @@ impl ServeArgs {
         // Options that cannot work should fail now, and not at the first move.
         let options = Engine::with_options(self.engine.options(&self.variant))?.options().clone();
         let cap = self.limits.or_movetime(LONGEST_SEARCH.as_millis() as u64);
-        let searches = Searches::new(options, cap, self.searches.into());
         let port = self.port;
         let server = Server::bind(port).map_err(|error| match error.kind() {
             ErrorKind::AddrInUse => format!(
@@ -52,7 +51,7 @@ impl ServeArgs {
             _ => format!("cannot listen on port {port}: {error}"),
         })?;
 
-        let address = server.address();
+        let address = &server.address;
         writeln!(io::stdout(), "{address}")?;
         if io::stdout().is_terminal() {
             let is_opened = !self.no_open && open::that_detached(&address).is_ok();
@@ -60,6 +59,6 @@ impl ServeArgs {
             writeln!(io::stderr(), "{advice} that address. Press Ctrl+C to stop.")?;
         }
         let games: Vec<_> = self.variant.iter().map(|game| game.rules).collect();
-        Ok(server.serve(web::routes(searches, &games))?)
+        Ok(server.serve_board(Board::new(options, cap, &games), self.searches.into())?)
     }
 }

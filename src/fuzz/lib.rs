@@ -1,6 +1,5 @@
 //! What must hold of each parser, whatever it is given.
 
-mod http;
 mod network;
 mod notation;
 mod protocol;
@@ -17,7 +16,7 @@ pub const TARGETS: [(&str, Check); 9] = [
     ("pgn", notation::pgn),
     ("score", notation::score),
     ("rules", notation::rules),
-    ("http", http::request),
+    ("http", protocol::board),
     ("network", network::file),
 ];
 

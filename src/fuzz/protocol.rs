@@ -1,13 +1,37 @@
-//! Scripts for the line protocols. They end with `quit`, which cuts every search short.
+//! The board's requests, and scripts for the line protocols. Scripts end with `quit`, which cuts every search short.
 
-use std::sync::{MutexGuard, PoisonError};
+use std::sync::{LazyLock, MutexGuard, PoisonError, mpsc};
 
+use tabiya_board::{Board, Request};
+use tabiya_engine::{Control, Limits, Options};
 use tabiya_protocol::input::{Line, lines};
 use tabiya_protocol::output::TAP;
 use tabiya_protocol::serve;
 
+use crate::notation::only_game;
+
 const MOST_LINES: usize = 40;
 const SMALL_HASH: &str = "setoption name Hash value 1";
+
+static BOARD: LazyLock<Board> = LazyLock::new(|| {
+    Board::new(Options { hash_mb: 1, ..Options::default() }, Limits::depth(1), &[])
+});
+
+/// A line with the route, then the body. The board answers or blames the request, and any PGN that
+/// it writes can be read.
+pub(super) fn board(input: &[u8]) {
+    let route = input.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let (sender, events) = mpsc::channel();
+    let done = Request::parse(&String::from_utf8_lossy(route), &input[route.len()..]).and_then(
+        |request| {
+            BOARD.answer(request, &Control::new(), |event| sender.send(event).expect("it is heard"))
+        },
+    );
+    match done {
+        Ok(()) => drop(events.try_iter().last().expect("an answer")["pgn"].as_str().map(only_game)),
+        Err(error) => assert_ne!(error.code(), "internal", "{error}"),
+    }
+}
 
 /// Every `go`, `place` and `isready` gets exactly one final answer.
 pub(super) fn uci(input: &[u8]) {

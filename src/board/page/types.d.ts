@@ -206,15 +206,15 @@ played: number, };
  */
 export type Ply = { uci: string, san: string, number: number, side: Side, };
 
-export type Position = { variant: string, moves: Array<Ply>, fen: string, turn: Side, placing: boolean, board: { [key in string]: string }, hands: { [key in string]: number }, quotas: { [key in string]: Array<Quota> } | null, legal: Array<Legal>,
+export type Position = { variant: string, moves: Array<Ply>, fen: string, turn: Side, quotas: { [key in string]: Array<Quota> } | null, legal: Array<Legal>,
 /**
  * Empty unless the mover has no legal drop.
  */
-bars: Array<Bar>, last: Gesture | null, check: string | null, ending: Ending | null,
+bars: Array<Bar>, ending: Ending | null,
 /**
  * How the game would end if the mover's time ran out.
  */
-flag_fall: Ending, };
+flag_fall: Ending, placing: boolean, board: { [key in string]: string }, hands: { [key in string]: number }, last: Gesture | null, check: string | null, };
 
 export type Quota = { label: string, left: number, full: number, };
 

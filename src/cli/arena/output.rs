@@ -88,9 +88,9 @@ mod live {
 
     use super::{Meter, OutputArgs};
     use crate::Fallible;
-    use tabiya_board::live::LiveView;
     use tabiya_referee::scoreboard::Scoreboard;
     use tabiya_rules::RuleSet;
+    use tabiya_server::{LiveView, Server};
 
     impl OutputArgs {
         pub(in crate::arena) fn live_view(
@@ -101,11 +101,11 @@ mod live {
         ) -> Fallible<Option<LiveView>> {
             let Some(port) = self.live else { return Ok(None) };
             let title = self.event.clone().unwrap_or_else(|| format!("Tabiya: {variant}"));
-            let view = LiveView::open(port, title, Arc::clone(scoreboard)).map_err(|error| {
+            let server = Server::bind(port).map_err(|error| {
                 format!("cannot listen on port {port}: {error}; `--live 0` takes any that is free")
             })?;
-            meter.say(&format!("Watch at {}", view.address));
-            Ok(Some(view))
+            meter.say(&format!("Watch at {}", server.address));
+            Ok(Some(server.serve_live(title, Arc::clone(scoreboard))?))
         }
     }
 }

@@ -1,13 +1,77 @@
-//! Analyses as the page reads them: every score from White's side, and every line playable.
+//! The best lines and heat maps of a position, one turn judged, and a game reviewed. Every score
+//! is from White's side, and every line can be played.
 
-use serde::Serialize;
-use shakmaty::{Color, Move, Role, Square};
+use serde::{Deserialize, Serialize};
+use shakmaty::Color;
 use tabiya_analysis::{
-    self as analysis, Analysis, Candidate, Continuation, Decision, Evaluation, FactKind, HeatMap,
-    Tallies, Turn, Verdict,
+    self as analysis, Analysis, Analyst, Candidate, Continuation, Decision, Effort, Evaluation,
+    FactKind, HeatMap, Tallies, Turn, Verdict,
 };
+use tabiya_engine::Options;
+use tabiya_rules::Outcome;
 
-use crate::view::{Gesture, Ply};
+use crate::engines::{Job, LONGEST_SEARCH};
+use crate::error::Error;
+use crate::view::{GameMoves, Gesture, Ply, parse_result};
+
+const LINES: usize = 3;
+
+#[derive(Deserialize)]
+pub struct Judging {
+    game: GameMoves,
+    #[serde(default)]
+    effort: u32,
+    result: Option<String>,
+}
+
+/// Tells each depth as it is reached. A heat map needs every drop, but in play a few lines do.
+pub fn analyse(job: &Job, game: &GameMoves) -> Result<(), Error> {
+    let game = game.replay_unfinished()?;
+    let effort = Effort::new(job.engines.limits(LONGEST_SEARCH));
+    let multi_pv = if game.position().is_drop_phase() { 1 } else { LINES };
+    let options = Options { multi_pv, ..job.engines.options.clone() };
+    job.engines.lend(options, None, |engine| {
+        let mut analyst = Analyst { engine, effort: &effort, control: job.control };
+        analyst.analyse(&game, &[], |found| job.tell(Ranking::new(found, LINES)));
+    })?;
+    Ok(())
+}
+
+/// Judges and explains the game's last drop or move.
+pub fn why(job: &Job, request: &Judging) -> Result<Explained, Error> {
+    let mut game = request.game.replay()?;
+    let played = *game.moves().last().ok_or(Error::NothingToJudge)?;
+    game.truncate(game.moves().len() - 1);
+    let mut pool = job.analysts(request.effort)?;
+    let mut analyst = pool.analyst();
+    let judgement = analyst.compare_with_best(&game, played, &[]).ok_or(Error::Stopped)?;
+    let why = analyst.explain(&game, &judgement, &[]).ok_or(Error::Stopped)?;
+    let facts = why.facts.iter().map(|fact| &fact.text);
+    let sentences = [&why.summary].into_iter().chain(facts).cloned().collect();
+    Ok(Explained { why: sentences, judged: Judged::new(&Turn::new(&game, judgement, Some(why))) })
+}
+
+/// Tells each turn with the share that is done.
+pub fn review(job: &Job, request: &Judging) -> Result<ReviewEvent, Error> {
+    let (game, result) = (request.game.replay()?, parse_result(request.result.as_deref())?);
+    if game.moves().is_empty() {
+        return Err(Error::NothingToJudge);
+    }
+    let result = result.or(game.outcome().map(Outcome::result));
+    let review = job.analysts(request.effort)?.review(&game, result, |turn| {
+        let done = turn.ply as f64 / game.moves().len() as f64;
+        job.tell(ReviewEvent { done, judged: Some(Judged::new(turn)), review: None });
+    });
+    let review = Review {
+        drops: review.drops.iter().map(Judged::new).collect(),
+        moves: review.moves.iter().map(Judged::new).collect(),
+        start: review.turns().next().ok_or(Error::Stopped)?.white_score_before().into(),
+        accuracy: review.placing.into(),
+        play_accuracy: review.play.into(),
+        decided: review.decided.clone(),
+    };
+    Ok(ReviewEvent { done: 1.0, judged: None, review: Some(review) })
+}
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -61,7 +125,7 @@ pub struct Ranking {
 }
 
 impl Ranking {
-    pub(super) fn new(found: &Analysis, lines: usize) -> Self {
+    fn new(found: &Analysis, lines: usize) -> Self {
         let best = found.candidates().iter().take(lines);
         Self {
             depth: found.depth,
@@ -88,18 +152,13 @@ pub(crate) struct Fact {
 
 impl From<&analysis::Fact> for Fact {
     fn from(fact: &analysis::Fact) -> Self {
-        // A gesture between two squares is the same whoever makes it.
-        let arrow = |&(from, to): &(Square, Square)| {
-            let mv = Move::Normal { role: Role::King, from, to, capture: None, promotion: None };
-            Gesture::new(Color::White, mv)
-        };
         Self {
             kind: fact.kind,
             text: fact.text.clone(),
             line: plies(&fact.line),
             at: fact.at,
             squares: fact.squares.into_iter().map(|square| square.to_string()).collect(),
-            arrows: fact.arrows.iter().map(arrow).collect(),
+            arrows: fact.arrows.iter().map(|&(from, to)| Gesture::between(from, to)).collect(),
         }
     }
 }
@@ -130,7 +189,7 @@ pub(crate) struct Judged {
 }
 
 impl Judged {
-    pub(super) fn new(Turn { ply, side, position, judgement, white_score, why }: &Turn) -> Self {
+    fn new(Turn { ply, side, position, judgement, white_score, why }: &Turn) -> Self {
         Self {
             ply: *ply,
             score: (*white_score).into(),
@@ -154,15 +213,6 @@ pub(crate) struct Explained {
     /// The summary, and then each fact.
     why: Vec<String>,
     judged: Judged,
-}
-
-impl Explained {
-    pub(super) fn new(turn: &Turn) -> Self {
-        let sentences = turn.why.iter().flat_map(|why| {
-            std::iter::once(&why.summary).chain(why.facts.iter().map(|fact| &fact.text))
-        });
-        Self { why: sentences.cloned().collect(), judged: Judged::new(turn) }
-    }
 }
 
 #[derive(Serialize)]
@@ -194,24 +244,9 @@ pub struct Review {
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub(crate) struct ReviewEvent {
     /// From 0 to 1.
-    pub done: f64,
+    done: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub judged: Option<Judged>,
+    judged: Option<Judged>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub review: Option<Review>,
-}
-
-impl ReviewEvent {
-    /// `None` if the review was stopped before its first turn.
-    pub(super) fn last(review: &analysis::Review) -> Option<Self> {
-        let review = Review {
-            drops: review.drops.iter().map(Judged::new).collect(),
-            moves: review.moves.iter().map(Judged::new).collect(),
-            start: review.turns().next()?.white_score_before().into(),
-            accuracy: review.placing.into(),
-            play_accuracy: review.play.into(),
-            decided: review.decided.clone(),
-        };
-        Some(Self { done: 1.0, judged: None, review: Some(review) })
-    }
+    review: Option<Review>,
 }

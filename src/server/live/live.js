@@ -1,6 +1,6 @@
 // Shows a running match or tournament. It asks how things stand a few times a second.
 
-/** @import { Gesture, Piece, Side } from "./model.js" */
+/** @import { Position, Side } from "./model.js" */
 
 import { Board } from "./board/board.js";
 import { Hand } from "./board/hand.js";
@@ -11,9 +11,9 @@ import { find, html, redraw } from "./dom.js";
  * @typedef {object} Seat
  * @property {string} name
  * @property {number | null} milliseconds
- * @property {boolean} running
+ * @property {boolean} running whether its clock is
  * @property {boolean} thinking
- * @property {string | null} score
+ * @property {string | null} score from its own side, with the depth
  */
 
 /**
@@ -21,10 +21,7 @@ import { find, html, redraw } from "./dom.js";
  * @property {number} number
  * @property {Seat} white
  * @property {Seat} black
- * @property {Record<string, Piece>} pieces
- * @property {Record<Piece, number> | null} hands
- * @property {Gesture | null} last
- * @property {string | null} check
+ * @property {Pick<Position, "placing" | "board" | "hands" | "last" | "check">} diagram
  * @property {string} moves
  * @property {string | null} ending
  */
@@ -37,7 +34,7 @@ import { find, html, redraw } from "./dom.js";
  * @property {number} played
  * @property {number} planned
  * @property {boolean} over
- * @property {string | null} headline
+ * @property {string | null} headline a match's standing in one line
  * @property {Game[]} games
  * @property {Table[]} tables
  * @property {string[]} remarks
@@ -60,7 +57,7 @@ class SeatView {
     this.hand = new Hand(this.tray, side);
   }
 
-  /** @type {(seat: Seat, hands: Game["hands"]) => void} */
+  /** @type {(seat: Seat, hands: Position["hands"] | null) => void} */
   show({ name, score, milliseconds, running, thinking }, hands) {
     this.name.textContent = name;
     this.score.textContent = score;
@@ -91,11 +88,12 @@ class GameView {
   }
 
   /** @param {Game} game */
-  show({ number, white, black, pieces, hands, last, check, moves, ending }) {
+  show({ number, white, black, diagram, moves, ending }) {
+    const { placing, board, hands, last, check } = diagram;
     this.heading.textContent = `Game ${number}`;
-    this.white.show(white, hands);
-    this.black.show(black, hands);
-    this.board.set({ pieces, last, check });
+    this.white.show(white, placing ? hands : null);
+    this.black.show(black, placing ? hands : null);
+    this.board.set({ pieces: board, last, check });
     // A move stays on one line with its number.
     this.moves.textContent = ending ?? moves.replaceAll(". ", ".\u00a0");
     this.card.classList.toggle("ended", ending !== null);
