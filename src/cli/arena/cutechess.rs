@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, iter};
 
 use clap::Args;
 use serde::Deserialize;
@@ -52,6 +52,8 @@ pub(crate) fn with_double_dashes(arguments: impl Iterator<Item = OsString>) -> V
 struct Configuration {
     name: String,
     #[serde(default)]
+    command: String,
+    #[serde(default)]
     init_strings: Vec<String>,
     #[serde(default)]
     options: Vec<Map<String, Value>>,
@@ -60,8 +62,7 @@ struct Configuration {
 }
 
 /// Each field that a key of `--engine` stands for.
-const KEYS: [(&str, &str); 9] = [
-    ("command", "cmd"),
+const KEYS: [(&str, &str); 8] = [
     ("workingDirectory", "dir"),
     ("stderrFile", "stderr"),
     ("protocol", "proto"),
@@ -92,6 +93,10 @@ fn stored(name: &str) -> Fallible<Vec<String>> {
         (!text.is_empty()).then(|| format!("{key}={text}"))
     };
     let mut words = vec![format!("name={name}")];
+    let folder = engine.fields.get("workingDirectory").and_then(Value::as_str).unwrap_or_default();
+    let keys = iter::once("cmd").chain(iter::repeat("arg"));
+    let parts = split_command(&engine.command, Path::new(folder));
+    words.extend(keys.zip(parts).map(|(key, part)| format!("{key}={part}")));
     words.extend(KEYS.iter().filter_map(|(field, key)| word(key, engine.fields.get(*field)?)));
     words.extend(word("initstr", &engine.init_strings.join("\n").into()));
     // The file lists every option that the engine has, changed or not.
@@ -100,6 +105,20 @@ fn stored(name: &str) -> Fallible<Vec<String>> {
         word(&format!("option.{}", option.get("name")?.as_str()?), value)
     }));
     Ok(words)
+}
+
+/// The program and its arguments. Double quotes keep words together, and a backslash is part of a
+/// path. The name of a file that exists needs no quotes.
+fn split_command(command: &str, folder: &Path) -> Vec<String> {
+    if folder.join(command).is_file() {
+        return vec![command.to_owned()];
+    }
+    let mut is_quoted = false;
+    let words = command.split(|c: char| {
+        is_quoted ^= c == '"';
+        c.is_whitespace() && !is_quoted
+    });
+    words.filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect()
 }
 
 /// The one in the working folder, or else the one that the GUI keeps.
