@@ -82,6 +82,31 @@ fn an_engine_is_found_in_its_folder_and_in_the_stored_list() {
     folder.refuses(&format!("{line} conf=Other"), 1, "engines.json: it has no engine 'Other'");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_stored_command_may_have_arguments_and_its_options_the_names_of_xboard() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("my engines")).unwrap();
+    std::os::unix::fs::symlink(crate::client::TABIYA, folder.path("my engines/one")).unwrap();
+    let options = json!([
+        { "name": "memory", "type": "spin", "default": 32, "value": 2 },
+        { "name": "egtpath syzygy", "type": "text", "default": "", "value": "my tables" },
+    ]);
+    let stored = json!([
+        { "name": "Spaced", "command": "my engines/one", "protocol": "uci" },
+        { "name": "Quoted", "command": "env  A=\"b c\" \"my engines/one\"", "protocol": "uci" },
+        { "name": "Tables", "command": "env ./one", "workingDirectory": "my engines",
+          "protocol": "xboard", "options": options },
+    ]);
+    folder.write("engines.json", &stored.to_string());
+    let line = "match -each depth=1 -maxmoves 1 -srand 1 -debug -engine conf=Spaced -engine";
+    assert!(folder.run(&format!("{line} conf=Quoted")).starts_with("Spaced vs Quoted\n"));
+    // The engine is given the folder, and finds no tables there.
+    for said in ["< memory 2\n", "< egtpath syzygy my tables\n", "Syzygy tables in 'my tables'"] {
+        folder.refuses(&format!("{line} conf=Tables"), 1, said);
+    }
+}
+
 #[test]
 #[ignore = "needs TABIYA_SYZYGY_PATH"]
 fn endgame_tables_adjudicate() {

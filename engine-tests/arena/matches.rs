@@ -63,6 +63,19 @@ fn a_chess_engine_sees_only_chess_and_a_looser_placer_only_legal_drops() {
 }
 
 #[test]
+fn tabiya_castles_in_placement_under_its_own_referee() {
+    for protocol in ["uci", "xboard"] {
+        let folder = Folder::new();
+        folder.write("book.pgn", include_str!("../cases/placement-castling.pgn"));
+        folder.run(&format!(
+            "match --variant placement --engine cmd=self --engine cmd=self --each proto={protocol} \
+            --depth 6 --games 1 --seed 1 --maxmoves 25 --openings file=book.pgn --pgnout games.pgn"
+        ));
+        assert!(folder.read("games.pgn").contains("O-O"), "{}", folder.read("games.pgn"));
+    }
+}
+
+#[test]
 fn a_looser_placer_that_finds_no_drop_gets_a_random_one() {
     let folder = Folder::new();
     let result = folder.json(

@@ -5,6 +5,7 @@ mod cutechess;
 mod faults;
 mod files;
 mod matches;
+mod options;
 mod peers;
 mod recorded;
 mod setups;

@@ -33,14 +33,18 @@ fn an_option_that_the_engine_refuses_stops_a_match_whatever_its_part() {
     for who in [
         "cmd=self option.",
         "cmd=self proto=xboard option.",
-        "@chess --variant equinox placer=self placer.option.",
-        "@sound --variant equinox --engine @sound --engine cmd=self option.",
+        "@chess placer=self placer.option.",
+        "@sound --engine @sound --engine cmd=self option.",
     ] {
-        refuses(&folder, &format!("--engine {who}EvalFile=nope.tnn"), "nope.tnn");
+        refuses(&folder, &format!("--variant equinox --engine {who}EvalFile=nope.tnn"), "nope.tnn");
     }
-    refuses(&folder, "--engine cmd=self option.SyzygyPath=nowhere", "Syzygy tables in 'nowhere'");
+    for protocol in ["uci", "xboard"] {
+        let engine = format!("--engine cmd=self proto={protocol} option.SyzygyPath=nowhere");
+        refuses(&folder, &engine, "Syzygy tables in 'nowhere'");
+    }
     refuses(&folder, "--engine cmd=self proto=xboard option.Threads=999", "999");
-    let judged = "setups --variant equinox --count 1 --seed 1 --balance 50 --judge cmd=self depth=1";
+    let judged =
+        "setups --variant equinox --count 1 --seed 1 --balance 50 --judge cmd=self depth=1";
     folder.refuses(&format!("{judged} option.EvalFile=nope.tnn"), 1, "nope.tnn");
 }
 
@@ -55,8 +59,7 @@ fn a_rule_file_must_hold_the_rules_of_the_match() {
     folder.write("there/renamed.toml", &rules("dual", "KRPP"));
     for protocol in ["uci", "xboard"] {
         let engine = format!("--engine cmd=self proto={protocol} dir=there option.RuleFile");
-        for (variant, file) in
-            [("duel.toml", "other"), ("duel.toml", "renamed"), ("chess", "copy")]
+        for (variant, file) in [("duel.toml", "other"), ("duel.toml", "renamed"), ("chess", "copy")]
         {
             let cause = format!("'{file}.toml' holds other rules than");
             refuses(&folder, &format!("--variant {variant} {engine}={file}.toml"), &cause);

@@ -76,6 +76,8 @@ impl<'a> Terms<'a> {
         let mut referees: Vec<_> = (0..count).map(|_| self.referee(entrants)).collect();
         let Some(first) = referees.first_mut() else { return Ok((referees, Vec::new())) };
         reserve_open_files(count * first.most_programs())?;
+        let programs = first.players.iter_mut().flat_map(Player::programs);
+        programs.chain(&mut first.judge).try_for_each(HostedEngine::try_options)?;
         let names = first.call_roll()?;
         // Where the programs will stay, none need start while another's clock runs.
         for referee in referees.iter_mut().filter(|_| entrants.len() == 2) {

@@ -17,6 +17,7 @@ use std::thread;
 
 use tabiya_engine::Report;
 use tabiya_files::rule_file;
+use tabiya_rules::notation::names::quoted;
 
 use super::input::Line;
 use super::options;
@@ -108,6 +109,10 @@ impl Session {
         }
         // XBoard sends a default `egtpath` that seldom exists, which is not worth a dialog box.
         engine.warnings().iter().for_each(|warning| log::info!("{warning}"));
+        if !engine.warnings().is_empty() {
+            // Without the cause, since XBoard takes "No such file" for an engine that did not start.
+            send(format!("# warning: cannot use all the Syzygy tables in {}", quoted(value)));
+        }
         Ok(())
     }
 

@@ -1,9 +1,12 @@
 //! A program kept fit to play: started when it is needed, and again after a fault.
 
-use shakmaty::{Color, KnownOutcome, Move};
-use tabiya_engine::Control;
-use tabiya_rules::Game;
+use std::time::Duration;
 
+use shakmaty::{ByColor, Color, KnownOutcome, Move};
+use tabiya_engine::{Control, Limits};
+use tabiya_rules::{Game, Variant};
+
+use super::options::is_text;
 use super::uci::UciSession;
 use super::xboard::XBoardSession;
 use super::{Answer, Duties, Fault, Program, Protocol, Session};
@@ -34,6 +37,7 @@ impl<'a> HostedEngine<'a> {
 
     pub fn connect(&mut self) -> Result<(), Fault> {
         let Self { program, duties, stop, session: None } = *self else { return Ok(()) };
+        program.check_rule_file()?;
         self.session = Some(match program.protocol {
             Protocol::Uci => Box::new(UciSession::start(program, duties, stop)?),
             Protocol::XBoard => Box::new(XBoardSession::start(program, duties, stop)?),
@@ -41,10 +45,36 @@ impl<'a> HostedEngine<'a> {
         Ok(())
     }
 
+    /// Some programs read a file only when they first search. So if an option may name one, a copy
+    /// of the program makes a short search, which leaves the games as they would have been.
+    pub(crate) fn try_options(&mut self) -> Result<(), Error> {
+        if !self.program.options.iter().any(|(_, value)| is_text(value)) {
+            return Ok(());
+        }
+        let time_margin = Some(Duration::from_secs(30));
+        let program = Program { stderr: None, time_margin, ..self.program.clone() };
+        let mut copy = HostedEngine::new(&program, self.duties, self.stop);
+        copy.start()?;
+        let session = copy.session.as_mut().expect("it has started");
+        let game = Game::new(self.duties.places.unwrap_or(Variant::Chess.into()));
+        let limits = &Limits { depth: Some(1), ..Limits::movetime(Duration::from_secs(1)) };
+        let allowance =
+            Allowance { limits, clocks: ByColor::default(), mover: game.position().turn() };
+        session.process().listen_for_complaints();
+        let answer = session.new_game(&game, None).and_then(|()| session.search(&game, &allowance));
+        Err(program.error(match session.process().unless_it_complained(answer) {
+            Err(Fault::Crash) => {
+                Fault::Unfit("crashes at its first search with these options".into())
+            }
+            Err(fault @ (Fault::Unfit(_) | Fault::Interrupted)) => fault,
+            // Anything else is for a game to show.
+            _ => return Ok(()),
+        }))
+    }
+
     /// Clears what it remembers. A program with a `Seed` that the user left alone gets this one.
     pub fn new_game(&mut self, game: &Game, seed: u64) -> Result<(), Fault> {
-        // Within a spin option's range, and never the zero that asks for a fresh seed.
-        let seed = (!self.program.sets("Seed")).then_some(seed % i32::MAX as u64 + 1);
+        let seed = (!self.program.sets("Seed")).then_some(seed);
         self.session.as_mut().ok_or(Fault::Crash)?.new_game(game, seed)
     }
 
@@ -72,7 +102,7 @@ impl<'a> HostedEngine<'a> {
 
     pub(crate) fn quit(&mut self) {
         if let Some(session) = self.session.take() {
-            session.quit();
+            session.process().quit();
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod answer;
 mod engine;
+mod options;
 mod process;
 mod tether;
 mod uci;
@@ -19,8 +20,10 @@ pub use uci::Uci;
 pub(super) use uci::UciSession;
 
 use tabiya_files::{LoadedRules, rule_file};
+use tabiya_rules::notation::names::quoted;
 use tabiya_rules::{Game, Position, RuleSet};
 
+use self::process::Process;
 use super::Error;
 use super::limits::Allowance;
 
@@ -76,6 +79,22 @@ impl Program {
             _ => format!("does not work as {kind} engine: it {fault}"),
         };
         Error::Program { command: self.command.clone(), cause }
+    }
+
+    /// Refuses a rule file of the user's that is not the game's. One that cannot be read here is
+    /// left to the program.
+    fn check_rule_file(&self) -> Result<(), Fault> {
+        let Some(LoadedRules { rules, .. }) = &self.rule_file else { return Ok(()) };
+        for (_, path) in
+            self.options.iter().filter(|it| it.0.eq_ignore_ascii_case(rule_file::OPTION))
+        {
+            let loaded = rule_file::load(&self.folder.clone().unwrap_or_default().join(path));
+            if loaded.is_ok_and(|loaded| loaded.rules != *rules) {
+                let cause = format!("{} holds other rules than this run's {rules}", quoted(path));
+                return Err(Fault::Unfit(format!("cannot be set up: {cause}")));
+            }
+        }
+        Ok(())
     }
 
     fn sets(&self, option: &str) -> bool {
@@ -144,7 +163,7 @@ trait Session: Send {
     /// Leaves the program idle, and says whether it can play another game.
     fn end_game(&mut self, result: Option<KnownOutcome>) -> bool;
 
-    fn quit(&self);
+    fn process(&self) -> &Process;
 }
 
 /// The position after the last drop so far, and the moves made since.

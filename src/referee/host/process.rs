@@ -1,5 +1,6 @@
 //! A child process as lines in and lines out, with no call that can block for ever.
 
+use std::cell::RefCell;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
@@ -11,6 +12,7 @@ use tabiya_engine::Control;
 use tabiya_files as output;
 use tabiya_rules::notation::text;
 
+use super::options::is_complaint;
 use super::tether::Tether;
 use super::{Fault, Program, SELF};
 use crate::pool;
@@ -20,6 +22,7 @@ const LONGEST_LINE: u64 = 32 * 1024;
 const BACKLOG: usize = 1024;
 /// More lines than this before an answer are a flood.
 const MOST_LINES: usize = 200_000;
+const MOST_COMPLAINTS: usize = 3;
 const READY_TIMEOUT: Duration = Duration::from_secs(30);
 const SEARCH_TIMEOUT: Duration = Duration::from_mins(5);
 const QUIT_TIMEOUT: Duration = Duration::from_secs(1);
@@ -38,6 +41,8 @@ pub(super) struct Process {
     input: Sender<String>,
     output: Receiver<Result<Line, Fault>>,
     stop: Control,
+    /// While it is being set up, the first lines that tell of an option that did not take.
+    complaints: RefCell<Option<Vec<String>>>,
     _tether: Tether,
 }
 
@@ -58,7 +63,8 @@ impl Process {
         let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         let (input, to_write) = mpsc::channel();
         let (read, output) = mpsc::sync_channel(BACKLOG);
-        let process = Self { program, child, input, output, stop, _tether: tether };
+        let complaints = RefCell::default();
+        let process = Self { program, child, input, output, stop, complaints, _tether: tether };
         thread::Builder::new().spawn(move || write_lines(stdin, to_write))?;
         thread::Builder::new().spawn(move || read_lines(stdout, &read))?;
         Ok(process)
@@ -69,6 +75,19 @@ impl Process {
         let text = text.into();
         self.trace('<', &text);
         let _ = self.input.send(text + "\n");
+    }
+
+    /// From now on, notes what it says against its options.
+    pub(super) fn listen_for_complaints(&self) {
+        self.complaints.replace(Some(Vec::new()));
+    }
+
+    /// Stops listening. A complaint comes first, since it is the cause of any other `outcome`.
+    pub(super) fn unless_it_complained<T>(&self, outcome: Result<T, Fault>) -> Result<T, Fault> {
+        match self.complaints.take().filter(|lines| !lines.is_empty()) {
+            Some(lines) => Err(Fault::Unfit(format!("refuses an option: {}", lines.join("\n")))),
+            None => outcome,
+        }
     }
 
     /// Reads through a line that should come at once.
@@ -134,6 +153,12 @@ impl Process {
                 Ok(line) => {
                     let line = line?;
                     self.trace('>', &line.text);
+                    if let Some(lines) = self.complaints.borrow_mut().as_mut()
+                        && lines.len() < MOST_COMPLAINTS
+                        && is_complaint(&line.text, &self.program)
+                    {
+                        lines.push(line.text.replace(char::is_control, " "));
+                    }
                     return Ok(Some(line).filter(|line| line.at <= deadline));
                 }
                 // A shutdown signals the programs too, and may reach them before the referee.

@@ -75,7 +75,7 @@ impl Inspection<'_> {
             Protocol::XBoard => "`protover 2` with `feature done=1` and `ping` with `pong`",
         };
         match engine.connect() {
-            Ok(()) => Ok(Finding::Passed(engine.name().to_owned())),
+            Ok(()) => engine.try_options().map(|()| Finding::Passed(engine.name().to_owned())),
             Err(fault @ (Fault::Unfit(_) | Fault::Interrupted)) => Err(self.program.error(fault)),
             Err(fault) => Ok(Finding::Failed(format!(
                 "it {fault}\nAnswer {replies}, and flush each line. stderr=FILE keeps its errors."

@@ -11,37 +11,21 @@ use std::time::Duration;
 pub(crate) use info::Info;
 pub(crate) use session::UciSession;
 
-use tabiya_rules::notation::names::{excerpt, quoted};
+use tabiya_rules::notation::names::excerpt;
 
+use super::options::Options;
 use super::process::Process;
 use super::{Answer, Fault, Program};
 use tabiya_engine::Control;
-
-struct UciOption {
-    /// In the program's own spelling.
-    name: String,
-    choices: Vec<String>,
-    /// The default, until it is set.
-    value: String,
-}
-
-impl UciOption {
-    fn parse(line: &str) -> Option<Self> {
-        let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
-        let mut parts = rest.split(" var ");
-        let value = parts.next()?.split_once(" default ").map_or("", |(_, value)| value);
-        let choices = parts.map(|choice| choice.trim().to_owned()).collect();
-        Some(Self { name: name.trim().to_owned(), choices, value: value.to_owned() })
-    }
-}
 
 /// A UCI program that is being spoken to. Dropping it kills the program.
 pub struct Uci {
     process: Process,
     /// What it calls itself.
     pub name: Option<String>,
-    /// By name in lower case.
-    options: HashMap<String, UciOption>,
+    options: Options,
+    /// The values that the referee itself has chosen, or the defaults.
+    values: HashMap<String, String>,
 }
 
 impl Uci {
@@ -54,7 +38,8 @@ impl Uci {
 
     fn greet(program: &Program, stop: &Control) -> Result<Self, Fault> {
         let process = Process::start(program, stop)?;
-        let mut uci = Self { process, name: None, options: HashMap::new() };
+        let mut uci =
+            Self { process, name: None, options: Options::default(), values: HashMap::new() };
         uci.identify()?;
         Ok(uci)
     }
@@ -64,57 +49,35 @@ impl Uci {
             self.send("debug on");
         }
         if program.ponders {
-            self.set_option("Ponder", "true");
+            self.change_option("Ponder", "true");
         }
         for (name, value) in &program.options {
-            if !self.has_option(name) {
-                return Err(Fault::Unfit(format!("has no option {}", quoted(name))));
-            }
-            self.set_option(name, value);
+            self.send(self.options.command(name, value)?);
+            self.process.listen_for_complaints();
         }
-        self.await_ready()
+        self.process.unless_it_complained(self.await_ready())
     }
 
-    /// Asks for its name and options. Asked again, only the options' choices are renewed.
+    /// Asks for its name and options.
     fn identify(&mut self) -> Result<(), Fault> {
         self.send("uci");
-        let (mut name, mut options) = (None, Vec::new());
         self.process.await_line(|line| {
-            name = line.strip_prefix("id name ").map(excerpt).or(name.take());
-            options.extend(UciOption::parse(line));
+            self.name = line.strip_prefix("id name ").map(excerpt).or(self.name.take());
+            self.options.declare_uci(line);
+            if let Some((name, default)) = default_value(line) {
+                self.values.entry(name.to_lowercase()).or_insert(default.to_owned());
+            }
             line == "uciok"
-        })?;
-        self.name = name;
-        for option in options {
-            let known = self.options.entry(option.name.to_lowercase());
-            known.and_modify(|known| known.choices.clone_from(&option.choices)).or_insert(option);
-        }
-        Ok(())
+        })
     }
 
-    fn has_option(&self, name: &str) -> bool {
-        self.options.contains_key(&name.to_lowercase())
-    }
-
-    fn offers(&self, name: &str, choice: &str) -> bool {
-        let option = self.options.get(&name.to_lowercase());
-        option.is_some_and(|option| option.choices.iter().any(|known| known == choice))
-    }
-
-    /// Sets an option, if the program has it.
-    fn set_option(&mut self, name: &str, value: &str) {
-        let Some(option) = self.options.get_mut(&name.to_lowercase()) else { return };
-        value.clone_into(&mut option.value);
-        let clause = if value.is_empty() { "" } else { " value " };
-        self.process.send(format!("setoption name {}{clause}{value}", option.name));
-    }
-
-    /// Sets an option that has another value, and says whether it had.
+    /// Sets an option that takes this value and has another, and says whether it did.
     fn change_option(&mut self, name: &str, value: &str) -> bool {
-        let option = self.options.get(&name.to_lowercase());
-        let differs = option.is_some_and(|option| option.value != value);
+        let Ok(command) = self.options.command(name, value) else { return false };
+        let old = self.values.insert(name.to_lowercase(), value.to_owned());
+        let differs = old.is_none_or(|old| old != value);
         if differs {
-            self.set_option(name, value);
+            self.send(command);
         }
         differs
     }
@@ -160,4 +123,10 @@ impl Uci {
         })?;
         Ok(Answer { elapsed, ..answer })
     }
+}
+
+/// The name in an `option` line, and the first word of its default.
+fn default_value(line: &str) -> Option<(&str, &str)> {
+    let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
+    Some((name.trim(), rest.split_once(" default ")?.1.split_whitespace().next()?))
 }

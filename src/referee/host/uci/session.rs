@@ -10,7 +10,7 @@ use tabiya_rules::{Game, RuleSet, Variant};
 
 use super::Uci;
 use super::view::{Fluency, View};
-use crate::host::{Answer, Duties, Fault, Program, Session};
+use crate::host::{Answer, Duties, Fault, Process, Program, Session};
 use crate::limits::Allowance;
 
 const VARIANT: &str = "UCI_Variant";
@@ -28,19 +28,19 @@ pub(crate) struct UciSession {
 impl UciSession {
     pub fn start(program: &Program, duties: Duties, stop: &Control) -> Result<Self, Fault> {
         let mut uci = Uci::greet(program, stop)?;
-        if duties.plays_chess960 && !uci.has_option(CHESS960) {
+        if duties.plays_chess960 && !uci.options.has(CHESS960) {
             let lack = format!("has no option {CHESS960}, which this castling needs");
             return Err(Fault::Unfit(lack));
         }
         let is_offered =
-            |uci: &Uci| duties.places.is_some_and(|it| uci.offers(VARIANT, &one_word(&it)));
+            |uci: &Uci| duties.places.is_some_and(|it| uci.options.offers(VARIANT, &one_word(&it)));
         let mut knows_the_rules = is_offered(&uci);
         // Unless it is told, Tabiya does not trust its host to keep these rights.
         uci.change_option("Castling After Drops", "true");
         uci.configure(program)?;
-        if uci.has_option(rule_file::OPTION) && duties.places.is_some_and(|it| !it.is_built_in()) {
+        if uci.options.has(rule_file::OPTION) && duties.places.is_some_and(|it| !it.is_built_in()) {
             if let Some(path) = duties.rule_file_for(program)? {
-                uci.set_option(rule_file::OPTION, &path);
+                uci.send(uci.options.command(rule_file::OPTION, &path)?);
             }
             uci.identify()?;
             knows_the_rules = is_offered(&uci);
@@ -57,7 +57,7 @@ impl UciSession {
     pub(super) fn adopt_rules(&mut self, view: &View) -> bool {
         let variant = one_word(&view.variant);
         let changes = [
-            self.uci.offers(VARIANT, &variant) && self.uci.change_option(VARIANT, &variant),
+            self.uci.options.offers(VARIANT, &variant) && self.uci.change_option(VARIANT, &variant),
             self.uci.change_option(CHESS960, &view.castling.is_chess960().to_string()),
         ];
         changes.contains(&true)
@@ -84,13 +84,14 @@ fn looser_fluency(
         Variant::EquinoxG1 => Variant::Equinox.into(),
         base => base.into(),
     };
-    let known = [variant, stand_in].into_iter().find(|it| uci.offers(VARIANT, &one_word(it)));
+    let known =
+        [variant, stand_in].into_iter().find(|it| uci.options.offers(VARIANT, &one_word(it)));
     let advice = match (known, gets_legal_drops) {
         (_, Some(true)) | (Some(_), None) => {
             return Ok(Fluency::Approximate(known.unwrap_or(variant)));
         }
         _ if known == Some(variant) => return Ok(Fluency::Native),
-        _ if uci.has_option(VARIANT_PATH) && variant.is_built_in() => {
+        _ if uci.options.has(VARIANT_PATH) && variant.is_built_in() => {
             "set its option VariantPath to scripts/fairy-variants.ini"
         }
         _ => {
@@ -106,8 +107,8 @@ impl Session for UciSession {
     }
 
     fn new_game(&mut self, game: &Game, seed: Option<u64>) -> Result<(), Fault> {
-        if let Some(seed) = seed {
-            self.uci.set_option("Seed", &seed.to_string());
+        if let Some(command) = seed.and_then(|seed| self.uci.options.seed_command(seed)) {
+            self.uci.send(command);
         }
         self.adopt_rules(&View::of(game, self.fluency));
         self.uci.new_game()
@@ -146,7 +147,7 @@ impl Session for UciSession {
         // Other programs change their rules after the drops, which no running search survives.
         let may_change_rules =
             game.moves().last().is_some_and(|mv| mv.is_put()) && self.fluency != Fluency::Native;
-        if may_change_rules || !self.uci.has_option("Ponder") {
+        if may_change_rules || !self.uci.options.has("Ponder") {
             return;
         }
         let mut expected = game.clone();
@@ -162,7 +163,7 @@ impl Session for UciSession {
         self.stop_pondering(Some(PATIENCE)).is_ok()
     }
 
-    fn quit(&self) {
-        self.uci.process.quit();
+    fn process(&self) -> &Process {
+        &self.uci.process
     }
 }

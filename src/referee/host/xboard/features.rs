@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use crate::host::Fault;
+use crate::host::options::Options;
 use crate::host::process::Process;
 
 /// A program that has said nothing by then speaks the protocol's first version.
@@ -17,8 +18,7 @@ const KNOWN: [&str; 16] = [
 #[derive(Default)]
 pub(super) struct Features {
     values: HashMap<String, String>,
-    /// Each option's name, and whether it is a check box.
-    options: Vec<(String, bool)>,
+    pub options: Options,
 }
 
 impl Features {
@@ -42,9 +42,7 @@ impl Features {
             (value, rest) = text.split_once(end).unwrap_or((text, ""));
             let verdict = if KNOWN.contains(&name) { "accepted" } else { "rejected" };
             process.send(format!("{verdict} {name}"));
-            if let ("option", Some((option, kind))) = (name, value.split_once(" -")) {
-                self.options.push((option.to_owned(), kind.starts_with("check")));
-            }
+            self.options.declare_xboard(name, value);
             self.values.insert(name.to_owned(), value.to_owned());
         }
         self.get("done").is_some()
@@ -60,25 +58,5 @@ impl Features {
 
     pub(super) fn offers(&self, variant: &str) -> bool {
         self.get("variants").is_some_and(|list| list.split(',').any(|it| it.trim() == variant))
-    }
-
-    /// The command that sets an option, if the program has it. UCI's names serve for the settings
-    /// that have commands of their own, so that one `--each` suits both protocols.
-    pub(super) fn setting(&self, name: &str, value: &str) -> Option<String> {
-        let own = self.options.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        Some(match (own, name.to_lowercase().as_str()) {
-            (Some((name, _)), _) if value.is_empty() => format!("option {name}"),
-            (Some((name, true)), _) => {
-                let is_on = value == "1" || value.eq_ignore_ascii_case("true");
-                format!("option {name}={}", u8::from(is_on))
-            }
-            (Some((name, false)), _) => format!("option {name}={value}"),
-            (None, "hash" | "memory") if self.has("memory") => format!("memory {value}"),
-            (None, "threads" | "cores") if self.has("smp") => format!("cores {value}"),
-            (None, "syzygypath") if self.get("egt")?.contains("syzygy") => {
-                format!("egtpath syzygy {value}")
-            }
-            _ => return None,
-        })
     }
 }

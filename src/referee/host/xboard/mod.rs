@@ -6,12 +6,14 @@
 mod features;
 mod words;
 
+use std::time::{Duration, Instant};
+
 use shakmaty::{CastlingMode, Color, KnownOutcome, Move};
 use tabiya_engine::{Control, Limits};
 use tabiya_files::rule_file;
 use tabiya_rules::notation::names::{excerpt, one_word, quoted};
 use tabiya_rules::notation::{fen, parse_move, san, uci};
-use tabiya_rules::{Game, Position, RuleSet, Variant};
+use tabiya_rules::{Game, Outcome, Position, RuleSet, Variant};
 
 use self::features::Features;
 use super::process::Process;
@@ -19,6 +21,8 @@ use super::{Answer, Duties, Fault, Program, Session, needs_chess960, play_phase}
 use crate::limits::Allowance;
 
 const CHESS960: &str = "fischerandom";
+/// How long after a claim the move that earns it may come.
+const CLAIM_PATIENCE: Duration = Duration::from_secs(5);
 
 pub(super) struct XBoardSession {
     process: Process,
@@ -30,6 +34,8 @@ pub(super) struct XBoardSession {
     shown: Option<(Game, Limits)>,
     /// Whether it answers a move by itself, as it does after its first `go`.
     is_playing: bool,
+    /// Whether its first move came as `1. ... e2e4`. Some programs tell each move in both forms.
+    numbers_moves: Option<bool>,
 }
 
 impl XBoardSession {
@@ -37,14 +43,15 @@ impl XBoardSession {
         let process = Process::start(program, stop)?;
         let features = Features::negotiate(&process)?;
         for (name, value) in &program.options {
-            let unknown = || Fault::Unfit(format!("has no option {}", quoted(name)));
-            process.send(features.setting(name, value).ok_or_else(unknown)?);
+            process.send(features.options.command(name, value)?);
+            process.listen_for_complaints();
         }
         let path = duties.rule_file_for(program)?;
-        let setting = path.and_then(|path| features.setting(rule_file::OPTION, &path));
+        let setting = path.and_then(|path| features.options.command(rule_file::OPTION, &path).ok());
         let has_rule_file = setting.is_some() || program.sets(rule_file::OPTION);
         if let Some(command) = setting {
             process.send(command);
+            process.listen_for_complaints();
         }
         let is_known = |rules: &RuleSet| has_rule_file || features.offers(&one_word(rules));
         if let Some(variant) = duties.places.filter(|rules| !is_known(rules)) {
@@ -58,10 +65,17 @@ impl XBoardSession {
             return Err(Fault::Unfit(lack));
         }
         let places = duties.places.is_some();
-        let mut session =
-            Self { process, features, places, pings: 0, shown: None, is_playing: false };
-        session.await_ready()?;
-        Ok(session)
+        let mut session = Self {
+            process,
+            features,
+            places,
+            pings: 0,
+            shown: None,
+            is_playing: false,
+            numbers_moves: None,
+        };
+        let ready = session.await_ready();
+        session.process.unless_it_complained(ready).map(|()| session)
     }
 
     /// It also passes over whatever the program still had to say about the last game.
@@ -105,6 +119,55 @@ impl XBoardSession {
         self.process.send(words::edit(position));
     }
 
+    /// Starts a search, and makes the program's move on `board`.
+    fn await_move(
+        &mut self,
+        commands: &str,
+        last_sent: Option<&str>,
+        allowance: &Allowance,
+        board: &mut Game,
+    ) -> Result<Answer, Fault> {
+        let (mut answer, mut reply, mut claim) = (Answer::default(), None, None);
+        let mut read = |line: &str| {
+            if let Some((depth, evaluation)) = words::thinking(line) {
+                (answer.depth, answer.evaluation) = (depth, Some(evaluation));
+            }
+            let reply = read_reply(line, allowance.mover, last_sent).filter(|reply| match reply {
+                Reply::Move(_, numbered) => self.numbers_moves.get_or_insert(*numbered) == numbered,
+                _ => true,
+            });
+            reply.map(|reply| (reply, Fault::Dispute(excerpt(line))))
+        };
+        let (start, time) = (Instant::now(), allowance.time(self.process.program.time_margin));
+        let mut elapsed = self.process.time_search(commands.to_owned(), time, |line| {
+            reply = read(line);
+            reply.is_some()
+        })?;
+        if let Some((Reply::Claim(result), dispute)) = reply.clone() {
+            let patience = time.unwrap_or(Duration::MAX).min(elapsed + CLAIM_PATIENCE);
+            let end = self.process.read_until(start + patience, |line| {
+                reply = read(line);
+                !matches!(reply, None | Some((Reply::Claim(_), _)))
+            })?;
+            elapsed = end.ok_or(dispute.clone())?.saturating_duration_since(start);
+            claim = Some((result, dispute));
+        }
+        answer.best = match reply.expect("the search ended with it") {
+            (Reply::Move(text, _), _) => text,
+            (Reply::Resignation, _) => return Err(Fault::Resignation),
+            (Reply::Claim(_) | Reply::Refusal, dispute) => return Err(dispute),
+        };
+        let mv = parse_move(board.position(), &plain(&answer.best))
+            .map_err(|cause| Fault::Illegal(format!("{} ({cause})", quoted(&answer.best))))?;
+        answer.best = uci(mv, CastlingMode::Chess960);
+        board.play(mv).expect("it was read as a legal move");
+        let result = board.outcome().map(Outcome::result);
+        if let Some((_, dispute)) = claim.filter(|(claimed, _)| result != Some(*claimed)) {
+            return Err(dispute);
+        }
+        Ok(Answer { elapsed, ..answer })
+    }
+
     fn move_command(&self, text: &str) -> String {
         format!("{}{text}", if self.features.has("usermove") { "usermove " } else { "" })
     }
@@ -124,7 +187,7 @@ impl Session for XBoardSession {
     }
 
     fn new_game(&mut self, _: &Game, seed: Option<u64>) -> Result<(), Fault> {
-        if let Some(command) = seed.and_then(|it| self.features.setting("Seed", &it.to_string())) {
+        if let Some(command) = seed.and_then(|it| self.features.options.seed_command(it)) {
             self.process.send(command);
         }
         self.await_ready()
@@ -156,27 +219,15 @@ impl Session for XBoardSession {
         commands += if self.is_playing { "" } else { "go" };
         self.is_playing = true;
 
-        let (mut answer, mut reply) = (Answer::default(), None);
-        let time = allowance.time(self.process.program.time_margin);
-        let elapsed = self.process.time_search(commands.trim_end().to_owned(), time, |line| {
-            if let Some((depth, evaluation)) = words::thinking(line) {
-                (answer.depth, answer.evaluation) = (depth, Some(evaluation));
-            }
-            reply = read_reply(line, allowance.mover, last_sent.as_deref());
-            reply.is_some()
-        })?;
-        answer.best = reply.expect("the search ended with it")?;
-        if let Ok(mv) = parse_move(board.position(), &answer.best) {
-            answer.best = uci(mv, CastlingMode::Chess960);
-            board.play(mv).expect("it was read as a legal move");
-        }
+        let answer =
+            self.await_move(commands.trim_end(), last_sent.as_deref(), allowance, &mut board)?;
         // A program whose last drop leaves it to move would start before its clock does.
         if board.position().turn() == allowance.mover {
             self.process.send("force");
         } else {
             self.shown = Some((board, limits));
         }
-        Ok(Answer { elapsed, ..answer })
+        Ok(answer)
     }
 
     fn end_game(&mut self, result: Option<KnownOutcome>) -> bool {
@@ -188,24 +239,56 @@ impl Session for XBoardSession {
         self.features.has("reuse") && self.features.has("ping")
     }
 
-    fn quit(&self) {
-        self.process.quit();
+    fn process(&self) -> &Process {
+        &self.process
     }
 }
 
-/// The move, or whatever else ends a search. The referee asks only in games that are not over.
-fn read_reply(line: &str, mover: Color, last_sent: Option<&str>) -> Option<Result<String, Fault>> {
-    let mut words = line.split_ascii_whitespace();
-    let first = words.next()?;
-    let dispute = || Some(Err(Fault::Dispute(excerpt(line))));
-    match first {
-        "move" => Some(Ok(words.next().unwrap_or_default().to_owned())),
-        _ if first == "resign" || first == mover.fold_wb("0-1", "1-0") => {
-            Some(Err(Fault::Resignation))
+/// What ends a search.
+#[derive(Clone)]
+enum Reply {
+    /// With whether it came after a move number.
+    Move(String, bool),
+    Resignation,
+    Claim(KnownOutcome),
+    /// Of the opponent's move.
+    Refusal,
+}
+
+/// It knows the old forms that XBoard still reads. The referee asks only in games that are not over.
+fn read_reply(line: &str, mover: Color, last_sent: Option<&str>) -> Option<Reply> {
+    let words: Vec<&str> = line.split_ascii_whitespace().collect();
+    let winner = match words[..] {
+        ["move", ..] => return Some(Reply::Move(words.get(1).unwrap_or(&"").to_string(), false)),
+        [number, "...", text, ..] if number.trim_end_matches('.').parse::<u32>().is_ok() => {
+            return Some(Reply::Move(text.to_owned(), true));
         }
-        "1-0" | "0-1" | "1/2-1/2" => dispute(),
         // Old programs also say this of any command that they do not know.
-        "Illegal" if last_sent.is_some_and(|sent| line.contains(sent)) => dispute(),
-        _ => None,
+        ["Illegal", ..] if line.contains(last_sent?) => return Some(Reply::Refusal),
+        ["1-0", ..] | ["White", "mates" | "wins", ..] | ["Black", "resigns", ..] => {
+            Some(Color::White)
+        }
+        ["0-1", ..] | ["Black", "mates" | "wins", ..] | ["White", "resigns", ..] => {
+            Some(Color::Black)
+        }
+        ["resign", ..] | ["computer", "resigns", ..] | ["opponent", "mates", ..] => Some(!mover),
+        ["computer", "mates", ..] | ["checkmate"] => Some(mover),
+        ["1/2-1/2", ..]
+        | ["Draw" | "Stalemate"]
+        | ["Draw", "by", ..]
+        | ["game", "is", "a", "draw", ..] => None,
+        _ => return None,
+    };
+    let claim = Reply::Claim(KnownOutcome::from_winner(winner));
+    Some(if winner == Some(!mover) { Reply::Resignation } else { claim })
+}
+
+/// A move less the signs in `a2-a3`, `e4xd5` and `e7e8=Q+`.
+fn plain(text: &str) -> String {
+    let bare = text.replace(['-', 'x', ':', '=', '+', '#'], "");
+    match bare.as_bytes() {
+        [b'a'..=b'h', b'1'..=b'8', b'a'..=b'h', b'1'..=b'8', ..] => bare,
+        [b'O' | b'o' | b'0', ..] => text.to_owned(),
+        _ => text.replace('-', ""),
     }
 }
