@@ -6,11 +6,13 @@ usage() {
     cat <<'END'
 Usage: scripts/sprt.sh play|placing COMMIT [FLAGS OF tabiya match]
 
-  play     The commit places both armies, and the two builds play them out.
-  placing  The two builds place, and the commit judges each setup.
+  play     The commit places both armies at 2,000 nodes a drop, and the two builds play them
+           out at 5 s + 0.05 s.
+  placing  The two builds place at 50 ms a drop, and the commit judges each setup at 100,000 nodes.
 
-The flags override the defaults; change the time with --each. PROFILE names a Cargo profile
-other than release. The exit status is 0 only if H1 is accepted.
+The flags override the defaults, Equinox and --sprt elo0=0 elo1=10; change the time with
+--each tc= or --each drop.st=. PROFILE names a Cargo profile other than release. The binaries are
+kept in target/sprt. The exit status is 0 only if H1 is accepted.
 
 Example: scripts/sprt.sh placing main --variant randomopening --concurrency 4
 END
