@@ -1,6 +1,7 @@
 //! Joins the files of a run's shards into the file that the whole run would have written.
 
 use std::collections::{BTreeMap, HashSet};
+use std::env;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -21,9 +22,10 @@ pub enum Merged {
 /// Writes the games or setups to `out` in order. One that was made twice counts once. `file` is the
 /// path of `out`; without one, games are only counted.
 pub fn merge(paths: &[PathBuf], file: Option<&Path>, out: &mut dyn Write) -> Result<Merged, Error> {
-    let mut shards = Shards::new(file).map_err(Error::Output)?;
+    let place = file.map_or_else(env::temp_dir, Path::to_owned);
+    let mut shards = Shards::new(file).map_err(Error::file(&place))?;
     for path in paths {
-        shards.read(path)?;
+        shards.read(path, &place)?;
     }
     shards.check_whole()?;
     let distinct = shards.write(out).map_err(Error::Output)?;
@@ -61,27 +63,36 @@ impl Shards {
         })
     }
 
-    fn read(&mut self, path: &Path) -> Result<(), Error> {
-        let mut line = 1;
+    /// `place` is what a full disk is blamed on.
+    fn read(&mut self, path: &Path, place: &Path) -> Result<(), Error> {
+        let (mut line, mut has_entries, mut others) = (1, false, Vec::new());
         for entry in entries(path)? {
             let entry = entry?;
             let refuse = |cause| Error::content(path, format!("line {line}: {cause}"));
-            if let Some(stamp) = self.admit(&entry).map_err(refuse)? {
-                self.keep(stamp.index, &entry).map_err(Error::Output)?;
+            if let Some(stamp) = entry.stamp() {
+                has_entries = true;
+                if self.admit(stamp, &entry).map_err(refuse)? {
+                    self.keep(stamp.index, &entry).map_err(Error::file(place))?;
+                }
+            } else if !entry.text.trim().is_empty() {
+                others.push(line);
             }
             line += entry.text.lines().count();
         }
+        let Some(first) = others.first() else { return Ok(()) };
+        if !has_entries {
+            return Err(Error::content(path, "`match`, `fairness` or `setups` wrote none of it"));
+        }
+        let (path, count) = (path.display(), others.len());
+        log::warn!("{path}: {count} left out, from line {first}, as notes or games of no run");
         Ok(())
     }
 
-    /// Counts the entry and gives its stamp, if it is new.
-    fn admit(&mut self, entry: &Entry) -> Result<Option<Stamp>, String> {
-        if entry.text.trim().is_empty() {
-            return Ok(None);
+    /// Counts the entry, and says whether it is new.
+    fn admit(&mut self, stamp: Stamp, entry: &Entry) -> Result<bool, String> {
+        if !entry.is_whole() {
+            return Err("this game or setup is cut short: --resume makes it again".into());
         }
-        let stamp = entry.stamp().filter(|_| entry.is_whole());
-        let stamp =
-            stamp.ok_or("this is not a whole game as `match` or `fairness` writes it, or a setup of `setups`: merge a copy without it")?;
         if *self.origin.get_or_insert((stamp.run, entry.format)) != (stamp.run, entry.format) {
             return Err("this is part of another run: the settings, seed or format differ".into());
         }
@@ -97,7 +108,7 @@ impl Shards {
             }
             _ => {}
         }
-        Ok(is_new.then_some(stamp))
+        Ok(is_new)
     }
 
     fn holds_setups(&self) -> bool {
