@@ -7,11 +7,7 @@ mod client_faults;
 mod dead_ends;
 mod fairness;
 mod folder;
-#[cfg(target_os = "linux")]
-mod full_disk;
 mod games;
-#[cfg(unix)]
-mod interrupt;
 mod mates;
 mod outside;
 mod place;
@@ -23,4 +19,6 @@ mod tablebases;
 #[cfg(feature = "training")]
 mod training;
 mod uci;
+#[cfg(unix)]
+mod writing;
 mod xboard;

@@ -35,6 +35,9 @@ done
 [[ $# -gt 1 ]] || refuse "the command must follow --"
 shift
 
+# Another try at a book goes on from the part that the last one left.
+[[ " $* " != *" setups "* || " $* " == *" --resume "* ]] || set -- "$@" --resume
+
 files=()
 for word in "$@"; do
     [[ $word != *{}* ]] || files+=("${word#--*=}")

@@ -31,7 +31,7 @@ trainer() {
 # fit NETWORK ARGUMENTS...: trains it, unless an earlier run has finished doing so.
 fit() {
     [ -e "$1" ] && return
-    trainer train "${@:2}" --out "$1.unfinished" && mv "$1.unfinished" "$1"
+    trainer train "${@:2}" --force --out "$1"
 }
 
 # generations VARIANT FIRST LAST PLAY_NETWORK CHUNKS WINDOW SAMPLES RATE [FLAGS OF setup-data]

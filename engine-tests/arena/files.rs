@@ -47,6 +47,63 @@ fn books_of_the_first_release_resume_and_are_played_from() {
     }
 }
 
+const ARMY: &str = "Ke1 Qd1 Ra1 Rh1 Bc1 Bf1 Nb1 Ng1\n";
+const STARTS: &str = "1. K@e1 K@e8 *\n\n1. K@g1 K@g8 *\n";
+const TOURNAMENT: &str = "match --variant placement --engine placer=fixed:army.txt \
+    --engine placer=random --engine placer=mirror --judge cmd=self nodes=1 \
+    --openings file=starts.pgn --pgnout games.pgn min --resume";
+const ARMY_BOOK: &str =
+    "setups --variant placement --placer fixed:army.txt --random-plies 1 --out book.epd --resume";
+
+fn folder_with_army_and_book() -> Folder {
+    let folder = Folder::new();
+    folder.write("army.txt", ARMY);
+    folder.write("starts.pgn", STARTS);
+    folder
+}
+
+#[test]
+fn runs_of_the_second_release_with_an_army_and_a_book_resume_and_merge() {
+    let folder = folder_with_army_and_book();
+    let games = include_str!("released/tournament.pgn");
+    folder.write("games.pgn", games);
+    assert_eq!(folder.json(&format!("{TOURNAMENT} --games 2"))["games"], 6);
+    assert!(folder.read("games.pgn").starts_with(games));
+    assert_eq!(folder.json("merge games.pgn")["games"], 6);
+
+    let book = include_str!("released/army-book.epd");
+    folder.write("book.epd", book);
+    folder.run(&format!("{ARMY_BOOK} --count 3"));
+    let longer = folder.read("book.epd");
+    assert!(longer.starts_with(book) && longer.lines().count() == 3, "{longer}");
+
+    folder.write("fairness.pgn", include_str!("released/fairness.pgn"));
+    for command in ["fairness --from", "merge"] {
+        assert_eq!(folder.json(&format!("{command} fairness.pgn"))["white_score"], 0.75);
+    }
+}
+
+#[test]
+fn resuming_notices_a_changed_book_or_army_but_not_a_new_spelling() {
+    let folder = folder_with_army_and_book();
+    let lines = [format!("{TOURNAMENT} --seed 1 --games"), format!("{ARMY_BOOK} --seed 1 --count")];
+    for line in &lines {
+        folder.run(&format!("{line} 1"));
+    }
+    folder.write("army.txt", &ARMY.replace("Ke1 Qd1", "Kd1 Qe1"));
+    for line in &lines {
+        folder.refuses(&format!("{line} 2"), 1, "cannot be resumed");
+    }
+    folder.write("army.txt", &format!("# Classical\r\n{}", ARMY.replace("Ke1", "K@e1")));
+    folder.write("starts.pgn", &STARTS.replace("K@g1", "K@h1"));
+    folder.refuses(&format!("{} 2", lines[0]), 1, "cannot be resumed");
+    folder.write("starts.pgn", &STARTS.replace("K@g1", "Kg1 {castled}"));
+    for line in &lines {
+        folder.run(&format!("{line} 2"));
+    }
+    assert_eq!(tags(&folder.read("games.pgn"), "Round").len(), 6);
+}
+
 #[test]
 fn resuming_leaves_in_place_whatever_a_user_added() {
     let folder = Folder::new();
@@ -70,6 +127,9 @@ fn resuming_leaves_in_place_whatever_a_user_added() {
             assert_eq!(tags(&added, "Round"), ["3"], "{own}");
         }
         assert!(!folder.path("games.pgn.torn").exists(), "{own}");
+        if !own.contains("[Run ") {
+            assert_eq!(folder.json("merge games.pgn")["games"], 3, "{own}");
+        }
     }
 }
 
@@ -124,7 +184,7 @@ fn games_merge_and_resume_however_they_were_saved() {
     let (result, games) = (folder.json(MATCH), folder.read("games.pgn"));
     for saved in savings(&games) {
         fs::write(folder.path("games.pgn"), &saved).unwrap();
-        assert_eq!(folder.json("merge games.pgn --out merged.pgn"), result);
+        assert_eq!(folder.json("merge games.pgn --force --out merged.pgn"), result);
         assert_eq!(folder.read("merged.pgn"), games);
         if saved.contains(&0) {
             folder.refuses(&format!("{MATCH} --games 3"), 1, "it is in UTF-16");

@@ -86,7 +86,7 @@ fn both_runners_play_every_setup_of_a_book() {
         for format in ["epd", "pgn"] {
             let folder = Folder::new();
             folder.run(&format!(
-                "setups --variant equinox --count 2 --nodes 200 --seed 1 --out book.{format}"
+                "setups --variant equinox --count 2 --nodes 200 --seed 1 --force --out book.{format}"
             ));
             let flags = format!("{flags} -openings file=book.{format} format={format}");
             let pgn = host(runner, &folder, TABIYA, &flags, &[]);

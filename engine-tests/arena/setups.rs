@@ -20,7 +20,7 @@ fn both_formats_hold_the_same_distinct_playable_setups() {
     for variant in ["randomopening", "equinox", "equinox-g1", "placement"] {
         let setups = format!("setups --variant {variant} --count 30 --placer random --seed 1");
         let epd = folder.run(&setups);
-        folder.run(&format!("{setups} --concurrency 3 --out book.pgn"));
+        folder.run(&format!("{setups} --concurrency 3 --force --out book.pgn"));
         let pgn = folder.read("book.pgn");
         assert_eq!(boards(&tags(&pgn, "FEN").join("\n")), boards(&epd));
         assert_eq!(boards(&epd).into_iter().collect::<HashSet<_>>().len(), 30);
@@ -54,9 +54,9 @@ fn merged_shards_equal_the_whole_book() {
     {
         let whole = folder.run(&format!("{setups} --count 20"));
         for shard in 1..=2 {
-            folder.run(&format!("{setups} --count 20 --shard {shard}/2 --out {shard}.epd"));
+            folder.run(&format!("{setups} --count 20 --shard {shard}/2 --force --out {shard}.epd"));
         }
-        folder.run("merge 2.epd 1.epd --out merged.epd");
+        folder.run("merge 2.epd 1.epd --force --out merged.epd");
         assert!(whole.starts_with(&folder.read("merged.epd")));
         assert_eq!(folder.read("merged.epd") != whole, has_repeats);
 
@@ -66,21 +66,31 @@ fn merged_shards_equal_the_whole_book() {
 }
 
 #[test]
-fn merge_passes_over_blank_lines_and_names_a_line_that_is_no_setup() {
+fn merge_passes_over_blank_lines_and_notes() {
     let folder = Folder::new();
     let book = folder.run("setups --variant equinox --placer random --seed 1 --count 2");
     let spaced = book.replace('\n', "\r\n \r\n");
     folder.write("spaced.epd", &spaced);
     assert_eq!(folder.run("merge spaced.epd"), book);
     folder.write("noted.epd", &format!("{spaced}a note\n"));
-    folder.refuses("merge noted.epd", 1, "noted.epd: line 5: this is not a whole game");
+    assert_eq!(folder.run("merge noted.epd"), book);
+    let warning = folder.command("merge noted.epd").output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&warning).contains("noted.epd: 1 left out, from line 5"));
+    folder.write("note.txt", "a note\n");
+    folder.refuses("merge spaced.epd note.txt", 1, "wrote none of it");
+    folder.write("cut.epd", book.trim_end_matches(";\n"));
+    folder.refuses("merge cut.epd", 1, "cut.epd: line 2: this game or setup is cut short");
 }
 
 #[test]
 fn a_book_that_cannot_be_filled_leaves_the_old_one_alone() {
     let folder = folder_with_army();
     folder.write("book.epd", "old");
-    folder.refuses(&format!("{REPETITIVE} --count 100 --out book.epd"), 1, "only repeats itself");
+    folder.refuses(
+        &format!("{REPETITIVE} --count 100 --force --out book.epd"),
+        1,
+        "only repeats itself",
+    );
     assert_eq!(folder.read("book.epd"), "old");
 }
 

@@ -52,6 +52,61 @@ fn a_learned_network_is_used_for_its_own_rules_and_no_others() {
     );
 }
 
+/// The networks beside the rule file, but for the one in use.
+fn kept(folder: &Folder) -> Vec<Vec<u8>> {
+    let files = fs::read_dir(folder.path(".")).unwrap().map(Result::unwrap);
+    let kept = files.filter(|file| file.file_name().to_string_lossy().starts_with("duel-"));
+    kept.map(|file| fs::read(file.path()).unwrap()).collect()
+}
+
+#[test]
+fn a_trained_network_is_never_lost() {
+    let folder = folder();
+    let network = |name: &str| fs::read(folder.path(name)).unwrap();
+    let learn = |name: &str, generations: u32| {
+        folder.run(&format!("learn {name}.toml --generations {generations}"))
+    };
+    folder.write("friend.toml", DUEL);
+    learn("friend", 1);
+    let weaker = network("friend.tnn");
+    learn("duel", 2);
+    let better = network("duel.tnn");
+    assert!(better != weaker && kept(&folder).is_empty());
+
+    let games = "match --variant friend.toml --engine cmd=self --engine cmd=self --depth 1 \
+        --maxmoves 1 --seed 1 --pgnout games.pgn --resume";
+    folder.run(games);
+    fs::write(folder.path("friend.tnn"), &better).unwrap();
+    folder.refuses(games, 1, "cannot be resumed");
+    assert!(learn("friend", 1).starts_with("friend.tnn stays as it is"));
+    assert!(network("friend.tnn") == better);
+
+    folder.write("duel.toml", &DUEL.replace("rook = [1]", "rook = [1, 2]"));
+    assert!(learn("duel", 1).starts_with("duel.tnn has learned"));
+    let of_other_rules = network("duel.tnn");
+    assert!(of_other_rules != better && kept(&folder) == [better.clone()]);
+
+    folder.write("duel.toml", DUEL);
+    learn("duel", 2);
+    assert!(network("duel.tnn") == better && kept(&folder).contains(&of_other_rules));
+}
+
+#[test]
+fn learning_goes_on_from_the_curve_that_the_release_wrote() {
+    let folder = folder();
+    let run = "duel.learning/0b73c2ce40397ec4";
+    folder.run("learn duel.toml --minutes 1e-9");
+    fs::copy(folder.path(&format!("{run}/0.tnn")), folder.path(&format!("{run}/1.tnn"))).unwrap();
+    folder.write(&format!("{run}/curve.json"), include_str!("released-curve.json"));
+    assert!(folder.run("learn duel.toml --generations 1").contains("learned from 1000 games"));
+
+    if cfg!(unix) {
+        let other_run = fs::File::open(folder.path("duel.learning")).unwrap();
+        other_run.lock().unwrap();
+        folder.refuses("learn duel.toml --generations 1", 1, "another run is writing");
+    }
+}
+
 #[test]
 fn learning_refuses_what_would_go_wrong() {
     let folder = folder();

@@ -129,7 +129,7 @@ def wider_variety(study: Study) -> str:
 def even_openings(study: Study) -> str:
     lines, games = [], study.trial_games
     for name in STUDIED:
-        flags = ("--even", EVEN_OPENINGS, "--book", study.folder / f"{name}-book.pgn")
+        flags = ("--even", EVEN_OPENINGS, "--book", study.folder / f"{name}-book.pgn", "--force")
         book = study.run(f"{name}-even-{games}", name, games, study.nodes, *flags)
         count = len(book["openings"])
         lines.append(

@@ -6,17 +6,17 @@ use std::sync::LazyLock;
 use std::thread;
 
 use clap::{ArgGroup, Args, value_parser};
-use tabiya_files as output;
 use tabiya_files::LoadedRules;
+use tabiya_files::{Content, Draft, Output, Policy};
 use tabiya_referee::Error;
 use tabiya_referee::book::Format;
 use tabiya_referee::fairness::even::Wish;
 use tabiya_referee::fairness::{self, Study, report};
 use tabiya_referee::selfplay::{Samples, SelfPlay, Series, Starts, Thinking, Unit};
 
-use super::analysis::args::{OutputArgs, Plain, must_spare};
+use super::analysis::args::{OutputArgs, Plain};
 use super::arena::report::Meter;
-use super::arena::run::{LARGEST_RUN, RunArgs};
+use super::arena::run::{LARGEST_RUN, RunArgs, claim};
 use super::arena::words::usage;
 use super::{Failure, Fallible, args};
 
@@ -91,15 +91,16 @@ fn cores() -> &'static str {
 }
 
 impl FairnessArgs {
-    pub(super) fn run(&self) -> Fallible {
+    pub(super) fn run(&self, policy: &mut Policy) -> Fallible {
         let series = self.series()?;
-        self.from.iter().try_for_each(|input| self.output.must_spare(input))?;
-        for written in self.pgnout.iter().chain(&self.even.book) {
-            self.output.must_spare(written)?;
-        }
+        policy.reads_rules(&self.variant);
+        policy.reads("a file of --from", &self.from);
+        let pgn = claim(policy, "--pgnout", self.pgnout.as_deref(), Content::Games)?;
         match self.even.even {
-            Some(openings) => self.find_even_openings(&series, openings.into()),
-            None => self.measure(&series),
+            Some(openings) => {
+                self.find_even_openings(&series, openings.into(), pgn.as_ref(), policy)
+            }
+            None => self.measure(&series, pgn.as_ref(), self.output.open(policy)?),
         }
     }
 
@@ -139,31 +140,36 @@ impl FairnessArgs {
         Ok(all)
     }
 
-    /// A run that stops early still reports on the games that it has.
-    fn measure(&self, series: &[Series]) -> Fallible {
+    /// A run that stops early still reports on the games that it has, but on stdout.
+    fn measure(&self, series: &[Series], pgn: Option<&Output>, draft: Draft) -> Fallible {
         let settings: Vec<[String; 1]> = series.iter().map(|series| [series.settings()]).collect();
         let settings: Vec<&[String]> = settings.iter().map(<[String; 1]>::as_slice).collect();
         let total = self.games * series.len() as u64;
         let (mut samples, mut ending) = (Samples::read(&self.from)?, Ok(()));
-        self.output.write(|format| {
-            let mut seed = None;
-            if !series.is_empty() {
-                let run = self.run.start(total, &settings, ("--pgnout", self.pgnout.as_deref()))?;
-                let mut games = SelfPlay::open(&run, Starts::Usual, self.pgnout.as_deref())?;
-                let played = fairness::play(&mut games, series, self.games, &mut progress());
-                (ending, seed) = (played.map_err(|it| self.advised(it)), Some(games.seed()));
-                games.add_to(&mut samples);
-            }
-            let Some(study) = Study::of(samples.iter(), seed) else {
-                std::mem::replace(&mut ending, Ok(()))?;
-                return Err("this shard has no game: there are more shards than --games".into());
-            };
-            spell(&study, format)
-        })?;
+        let mut seed = None;
+        if !series.is_empty() {
+            let run = self.run.start(total, &settings, ("--pgnout", self.pgnout.as_deref()))?;
+            let mut games = SelfPlay::open(&run, Starts::Usual, pgn)?;
+            let played = fairness::play(&mut games, series, self.games, &mut progress());
+            (ending, seed) = (played.map_err(|it| self.advised(it)), Some(games.seed()));
+            games.add_to(&mut samples);
+        }
+        let Some(study) = Study::of(samples.iter(), seed) else {
+            ending?;
+            return Err("this shard has no game: there are more shards than --games".into());
+        };
+        let draft = if ending.is_ok() { draft } else { Draft::new(None)? };
+        self.output.finish(draft, &spell(&study, self.output.format())?)?;
         ending
     }
 
-    fn find_even_openings(&self, series: &[Series], openings: usize) -> Fallible {
+    fn find_even_openings(
+        &self,
+        series: &[Series],
+        openings: usize,
+        pgn: Option<&Output>,
+        policy: &mut Policy,
+    ) -> Fallible {
         let [series] = series else {
             return Err(usage("--even takes one variant and one amount of thinking").into());
         };
@@ -176,26 +182,21 @@ impl FairnessArgs {
         }
         let book_format = path.map_or(Some(Format::Pgn), Format::of);
         let book_format = book_format.ok_or_else(|| usage("--book must end in .pgn or .epd"))?;
-        self.pgnout.iter().try_for_each(|games| must_spare("--book", path, games))?;
+        let book_file = claim(policy, "--book", path, Content::Data)?;
+        let book_file = book_file.map(|file| Draft::new(Some(file))).transpose()?;
+        let draft = self.output.open(policy)?;
 
         let wish = Wish { series: series.clone(), openings, drops, games };
         let settings = [format!("{} {openings} {drops} {games}", series.settings())];
         let run = self.run.start(2 * games, &[&settings], ("--pgnout", self.pgnout.as_deref()))?;
-        self.output.write(|format| {
-            let mut games = SelfPlay::open(&run, Starts::Chosen, self.pgnout.as_deref())?;
-            let mut find = || wish.find(&mut games, &mut progress()).map_err(|it| self.advised(it));
-            let book = match path {
-                None => find()?,
-                Some(_) => output::write_to(path, |out| {
-                    let book = find()?;
-                    out.write_all(book.text(book_format).as_bytes())?;
-                    Ok(book)
-                })?,
-            };
-            let checked = wish.check(book, &mut games, &mut progress());
-            let checked = checked.map_err(|error| self.advised(error))?;
-            format.spell("Even openings", &checked, report::even_openings(&checked))
-        })
+        let mut games = SelfPlay::open(&run, Starts::Chosen, pgn)?;
+        let book = wish.find(&mut games, &mut progress()).map_err(|it| self.advised(it))?;
+        let text = book.text(book_format);
+        let checked = wish.check(book, &mut games, &mut progress());
+        let checked = checked.map_err(|error| self.advised(error))?;
+        book_file.map_or(Ok(()), |file| file.finish(text))?;
+        let document = report::even_openings(&checked);
+        self.output.finish(draft, &self.output.format().spell("Even openings", &checked, document)?)
     }
 
     fn advised(&self, error: Error) -> Failure {

@@ -18,7 +18,7 @@ use std::thread;
 
 use clap::{Parser, Subcommand};
 use tabiya_engine as engine;
-use tabiya_files::{Failure, Fallible};
+use tabiya_files::{Failure, Fallible, Policy};
 use tabiya_protocol as protocol;
 
 /// A chess engine for games that start on an empty board.
@@ -29,6 +29,9 @@ use tabiya_protocol as protocol;
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Write to a file even if it holds something else. Inputs are never written to
+    #[arg(long, global = true, display_order = 1000)]
+    force: bool,
 }
 
 #[derive(Subcommand)]
@@ -79,15 +82,16 @@ fn run_and_report() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Fallible {
+    let policy = &mut Policy::new(cli.force);
     match cli.command {
         None => Ok(protocol::serve(protocol::input::lines(BufReader::new(io::stdin())))?),
         Some(Command::Selfplay(args)) => args.run(),
         Some(Command::Rules(args)) => args.run(),
         Some(Command::Learn(args)) => args.run(),
-        Some(Command::Analysis(command)) => command.run(),
+        Some(Command::Analysis(command)) => command.run(policy),
         Some(Command::Bench(args)) => args.run(),
-        Some(Command::Arena(command)) => command.run(),
-        Some(Command::Fairness(args)) => args.run(),
+        Some(Command::Arena(command)) => command.run(policy),
+        Some(Command::Fairness(args)) => args.run(policy),
         #[cfg(feature = "server")]
         Some(Command::Serve(args)) => args.run(),
         Some(Command::Completions(args)) => args.run(),

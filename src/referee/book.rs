@@ -8,10 +8,11 @@ use fastrand::Rng;
 use shakmaty::{ByColor, CastlingMode, Move, Position as _};
 use tabiya_rules::FixedSetup;
 use tabiya_rules::notation::pgn::Reader;
-use tabiya_rules::notation::{epd_position, fen, parse_fen, text};
+use tabiya_rules::notation::{epd_position, fen, parse_fen, text, uci};
 use tabiya_rules::{Game, Position, RuleSet, Variant};
 
 use super::Error;
+use super::player::Entrant;
 use super::run::{Stream, pick, rng, shuffle};
 
 const LONGEST_EPD_LINE: u64 = 16 * 1024;
@@ -184,6 +185,25 @@ impl Openings {
     /// Whether a game may have castling that only Chess960 mode can express.
     pub(super) fn need_chess960(&self) -> bool {
         self.need_chess960
+    }
+
+    /// A checksum of what the book and these entrants' armies say, however it is spelled, and of a
+    /// network that was learned for the game. It is 0 with none of them.
+    pub(super) fn checksum(&self, entrants: &[Entrant]) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        for Line { fen, moves } in &self.lines {
+            let moves = moves.iter().map(|&mv| uci(mv, CastlingMode::Chess960));
+            hasher.update(format!("{fen} {}\n", moves.collect::<String>()).as_bytes());
+        }
+        for &(role, square) in
+            entrants.iter().filter_map(Entrant::army).flat_map(|army| &army.drops)
+        {
+            hasher.update(&[role as u8, square as u8]);
+        }
+        for checksum in entrants.iter().filter_map(Entrant::learned_network) {
+            hasher.update(&checksum.to_le_bytes());
+        }
+        hasher.finalize()
     }
 
     /// Settles the book's order.

@@ -1,14 +1,12 @@
 //! A match or a tournament: games in colour-swapped pairs, written and counted as they finish.
 
 use std::collections::HashSet;
-use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use shakmaty::ByColor;
-use tabiya_files as output;
 use tabiya_files::shard::Shard;
+use tabiya_files::{Appender, Output};
 use tabiya_rules::notation::fen;
 
 use super::adjudication::Adjudication;
@@ -16,7 +14,7 @@ use super::book::{Format, Openings};
 use super::ledger::{Kind, Ledger, Origin, RunId, Stamp};
 use super::player::{Entrant, Judge};
 use super::referee::{Referee, Terms};
-use super::run::{Run, Stream, fresh_seed, rng};
+use super::run::{Run, Stream, rng};
 use super::schedule::Schedule;
 use super::scoreboard::{Progress, Scoreboard};
 use super::scoresheet::{Scoresheet, read_result};
@@ -46,12 +44,12 @@ pub struct Contest {
 
 /// What is kept of the games.
 pub struct Files {
-    pub pgn: Option<PathBuf>,
+    pub pgn: Option<Output>,
     pub has_comments: bool,
     pub event: String,
     pub site: String,
     /// For each game's last position.
-    pub epd: Option<PathBuf>,
+    pub epd: Option<Output>,
 }
 
 struct Worker<'a> {
@@ -73,13 +71,13 @@ impl Contest {
     ) -> Result<(), Error> {
         let run = &self.run;
         let kind = if self.is_match { Kind::Match } else { Kind::Tournament };
-        let origin = Origin { kind, run, format: Format::Pgn, event: &self.files.event };
+        let inputs = openings.checksum(&self.entrants);
+        let origin = Origin { kind, run, format: Format::Pgn, event: &self.files.event, inputs };
         let (mut tally, mut finished) = (Tally::new(self.is_match), HashSet::new());
         let resumed = self.resume(&origin, &mut tally, &mut finished)?;
-        let seed = resumed.or(run.seed).unwrap_or_else(fresh_seed);
-        let id = RunId { kind, settings: run.settings, seed };
-        (tally.seed, tally.sprt) = (Some(seed), self.sprt);
-        openings.deal(seed);
+        let id = resumed.unwrap_or_else(|| origin.new_run());
+        (tally.seed, tally.sprt) = (Some(id.seed), self.sprt);
+        openings.deal(id.seed);
 
         let cycle = self.schedule.cycle(openings.book_size().max(FEWEST_REPEATED_STARTS));
         // A shard plays on, since shards merge only when they are whole.
@@ -92,9 +90,8 @@ impl Contest {
             Terms { openings: &openings, judge: self.judge.as_ref(), play_phase, stop: &run.stop };
         let entrants: Vec<&Entrant> = self.entrants.iter().collect();
         let (referees, names) = terms.referees(&entrants, run.concurrency.min(games_left))?;
-        let open = |path| Ledger::append(path, &origin);
-        let mut ledger = self.files.pgn.as_deref().map_or(Ok(Ledger::Nowhere), open)?;
-        self.note_last_position("")?;
+        let mut ledger = Ledger::append(self.files.pgn.as_ref(), &origin)?;
+        let mut epd = self.files.epd.as_ref().map(|it| Appender::open(it.path())).transpose()?;
         tally.enter(&names);
         *scoreboard.progress() = Progress { planned: tally.games() + games_left as u64, tally };
         report(&scoreboard.progress(), None);
@@ -107,7 +104,9 @@ impl Contest {
         let workers = referees.into_iter().enumerate().map(worker).collect();
         pool::run(workers, left(), &run.stop, play, |index, sheet| {
             ledger.write(&sheet.record.to_string())?;
-            self.note_last_position(&(fen(sheet.record.game.position()) + "\n"))?;
+            if let Some(epd) = &mut epd {
+                epd.append((fen(sheet.record.game.position()) + "\n").as_bytes())?;
+            }
             let mut progress = scoreboard.progress();
             progress.tally.add(index, &sheet.result);
             report(&progress, Some(&sheet));
@@ -129,14 +128,15 @@ impl Contest {
         Ok(())
     }
 
-    /// Counts the games that the PGN file already has, and gives their seed.
+    /// Counts the games that the PGN file already has, and gives their run.
     fn resume(
         &self,
         origin: &Origin,
         tally: &mut Tally,
         finished: &mut HashSet<u64>,
-    ) -> Result<Option<u64>, Error> {
-        let Some(path) = self.files.pgn.as_ref().filter(|_| self.run.resumes) else {
+    ) -> Result<Option<RunId>, Error> {
+        let Some(path) = self.files.pgn.as_ref().map(Output::path).filter(|_| self.run.resumes)
+        else {
             return Ok(None);
         };
         origin.recall(path, |Stamp { index, .. }, entry| {
@@ -173,11 +173,5 @@ impl Contest {
         let sheet = Scoresheet::new(played, entrants, names, stamp, fixture.pair, &self.files);
         scoreboard.show_ending(place, number, sheet.record.result, sheet.reason());
         Ok(sheet)
-    }
-
-    fn note_last_position(&self, line: &str) -> Result<(), Error> {
-        let Some(path) = &self.files.epd else { return Ok(()) };
-        let file = output::open_to_append(path);
-        file.and_then(|mut file| file.write_all(line.as_bytes())).map_err(Error::file(path))
     }
 }

@@ -14,6 +14,8 @@ pub enum Error {
     Content { path: PathBuf, cause: String },
     #[error("{command}: {cause}")]
     Program { command: String, cause: String },
+    #[error(transparent)]
+    Write(#[from] tabiya_files::Error),
     /// A write failed, and only the caller knows where to.
     #[error(transparent)]
     Output(io::Error),

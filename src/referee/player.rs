@@ -34,6 +34,16 @@ pub struct Entrant {
 }
 
 impl Entrant {
+    /// The checksum of the rule file's own network, if a program makes its drops.
+    pub(crate) fn learned_network(&self) -> Option<u32> {
+        let program = match &self.placer {
+            Some(Placer::Program(placer)) => placer,
+            Some(Placer::Habit(_)) => return None,
+            None => self.engine.as_ref()?,
+        };
+        program.rule_file.as_ref()?.checksum
+    }
+
     /// Lets its programs load the game from its rule file.
     pub fn set_rule_file(&mut self, game: &LoadedRules) {
         if let Some(Placer::Program(placer)) = &mut self.placer {

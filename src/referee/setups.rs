@@ -5,9 +5,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use shakmaty::ByColor;
+use tabiya_files::Output;
 use tabiya_files::shard::Shard;
 use tabiya_rules::notation::pgn::Record;
 use tabiya_rules::notation::{fen, names, san};
@@ -17,7 +18,7 @@ use super::book::{Format, Openings};
 use super::ledger::{Entry, Kind, Ledger, Origin, RunId, Stamp};
 use super::player::{Entrant, Judge};
 use super::referee::{Ending, Played, Referee, Terms};
-use super::run::{Run, Stream, fresh_seed, rng};
+use super::run::{Run, Stream, rng};
 use super::{Error, pool};
 
 /// So many unusable setups in a row, or so many repeats, mean that there are no more to find.
@@ -36,7 +37,7 @@ pub struct Setups {
     pub balance: Option<Balance>,
     pub format: Format,
     /// `None` for stdout.
-    pub out: Option<PathBuf>,
+    pub out: Option<Output>,
     pub run: Run,
 }
 
@@ -58,12 +59,12 @@ impl Setups {
         mut report: impl FnMut(u64, u64),
     ) -> Result<(), Error> {
         let run = &self.run;
-        let (mut book, earlier) = (Book::default(), self.earlier_file());
+        let (mut book, earlier) = (Book::default(), self.out.as_ref().and_then(Output::resumed));
         let event = format!("{} setup", openings.rules());
-        let origin = Origin { kind: Kind::Setups, run, format: self.format, event: &event };
+        let inputs = openings.checksum(std::slice::from_ref(&self.placer));
+        let origin = Origin { kind: Kind::Setups, run, format: self.format, event: &event, inputs };
         let resumed = earlier.as_deref().map(|path| book.resume(path, &origin)).transpose()?;
-        let seed = resumed.flatten().or(run.seed).unwrap_or_else(fresh_seed);
-        let id = RunId { kind: Kind::Setups, settings: run.settings, seed };
+        let id = resumed.flatten().unwrap_or_else(|| origin.new_run());
 
         // A shard keeps to its indices and keeps its repeats, so that merging can see that it is whole.
         let is_whole = run.shard == Shard::WHOLE;
@@ -76,8 +77,7 @@ impl Setups {
         let terms = Terms { openings, judge, play_phase: None, stop: &run.stop };
         let workers = (count..planned).take(run.concurrency).count();
         let (referees, _) = terms.referees(&[&self.placer; 2], workers)?;
-        let open = |path| Ledger::replace(path, earlier.as_deref(), &origin);
-        let mut ledger = self.out.as_deref().map_or(Ok(Ledger::Stdout), open)?;
+        let mut ledger = Ledger::book(self.out.as_ref(), &origin)?;
         report(count, planned);
 
         let (mut order, mut waiting) = (left().peekable(), BTreeMap::new());
@@ -99,13 +99,7 @@ impl Setups {
             }
             Ok(ControlFlow::Continue(()))
         })?;
-        ledger.finish()
-    }
-
-    /// What a resumed run goes on from: an unfinished draft, or else the finished book.
-    fn earlier_file(&self) -> Option<PathBuf> {
-        let out = self.out.as_ref().filter(|_| self.run.resumes)?;
-        [Ledger::draft_of(out), out.clone()].into_iter().find(|path| path.exists())
+        Ok(self.out.as_ref().map_or(Ok(()), Output::finish_part)?)
     }
 
     /// Places until a setup is playable and balanced.
@@ -168,8 +162,8 @@ fn suits_others(game: &Game) -> bool {
 }
 
 impl Book {
-    /// Takes in the setups of an earlier run, and gives its seed.
-    fn resume(&mut self, path: &Path, origin: &Origin) -> Result<Option<u64>, Error> {
+    /// Takes in the setups of an earlier run, and says which it is.
+    fn resume(&mut self, path: &Path, origin: &Origin) -> Result<Option<RunId>, Error> {
         origin.recall(path, |stamp, entry| {
             self.boards.insert(entry.board().to_owned());
             self.resumed += 1;

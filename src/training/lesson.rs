@@ -1,14 +1,15 @@
 //! A setup network for a rule file: the loop of `improve`, with settings that suit minutes.
 
 use std::fmt;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use tabiya_engine::eval::Purpose;
-use tabiya_files::Fallible;
 use tabiya_files::shard::Shard;
+use tabiya_files::{Fallible, Lock};
 use tabiya_files::{LoadedRules, rule_file};
+use tabiya_rules::RuleSet;
 
 use super::data::self_play::Recipe;
 use super::fit::Model;
@@ -24,6 +25,7 @@ const QUICK_GATE: Gate = Gate { pairs: 100, drop_nodes: 100, judge_nodes: 2000 }
 /// On games of its own, since the gates that chose the champion flatter it.
 const EXAM: Gate = Gate { pairs: 100, drop_nodes: 400, judge_nodes: 4000 };
 const EXAM_SEED: u64 = 0;
+const CHALLENGE_SEED: u64 = 1;
 
 pub struct Lesson {
     pub rule_file: PathBuf,
@@ -36,8 +38,18 @@ pub struct Lesson {
 /// What all lessons so far have come to.
 pub struct Progress {
     games: u64,
-    /// The network, and its score against the one that it began as.
-    gain: Option<(PathBuf, Share)>,
+    network: PathBuf,
+    standing: Standing,
+    /// The champion's score against the network that it began as, if it is in use.
+    gain: Option<Share>,
+}
+
+#[derive(Clone, Copy)]
+enum Standing {
+    NoChampion,
+    Installed,
+    /// The champion's score against a network from elsewhere, which is not enough to replace it.
+    Outdone(Share),
 }
 
 impl Lesson {
@@ -45,22 +57,24 @@ impl Lesson {
         let started = Instant::now();
         let (game, network) = (rule_file::load(&self.rule_file)?, self.network()?);
         let (mut folder, _lock) = self.open_folder(&game)?;
+        let mut standing = publish(&folder, &network, game.rules)?;
         let has_time = || started.elapsed() < self.time;
         while folder.curve.len() < self.generations && has_time() {
             let cycle = cycle(game.clone(), folder.next_number());
             if cycle.generate(&folder, has_time)?.missing().next().is_none() {
+                let champion = folder.champion();
                 cycle.learn(&mut folder)?;
-                publish(&folder, &network)?;
+                if folder.champion() != champion {
+                    standing = publish(&folder, &network, game.rules)?;
+                }
                 folder.tidy(WINDOW.into())?;
             }
         }
         let games = folder.curve.iter().map(|generation| generation.games).sum();
-        if !publish(&folder, &network)? {
-            return Ok(Progress { games, gain: None });
-        }
-        let share =
-            EXAM.play(game.rules, [&[folder.champion()], &[folder.network(0)]], EXAM_SEED)?;
-        Ok(Progress { games, gain: Some((network, share)) })
+        let exam =
+            || EXAM.play(game.rules, [&[folder.champion()], &[folder.network(0)]], EXAM_SEED);
+        let gain = matches!(standing, Standing::Installed).then(exam).transpose()?;
+        Ok(Progress { games, network, standing, gain })
     }
 
     fn network(&self) -> Fallible<PathBuf> {
@@ -75,12 +89,13 @@ impl Lesson {
     fn open_folder(
         &self,
         LoadedRules { rules, networks, .. }: &LoadedRules,
-    ) -> Fallible<(Folder, File)> {
+    ) -> Fallible<(Folder, Lock)> {
         let name = format!("{:016x}", rules.fingerprint());
-        let path = self.rule_file.with_extension("learning").join(name);
-        let folder = Folder::open(&path, Purpose::of(rules))?;
-        let lock = File::create(path.join("lock")).map_err(|error| at(&path, &error))?;
-        lock.try_lock().map_err(|_| at(&path, &"another `tabiya learn` is at work here"))?;
+        let all_rules = self.rule_file.with_extension("learning");
+        fs::create_dir_all(&all_rules).map_err(|error| at(&all_rules, &error))?;
+        // Each version of the rules would write the same network file.
+        let lock = Lock::new(&all_rules)?;
+        let folder = Folder::open(&all_rules.join(name), Purpose::of(rules))?;
         if !folder.has_begun() {
             folder.begin(Model::from_network(&networks.for_drops(rules)))?;
         }
@@ -106,28 +121,46 @@ fn cycle(game: LoadedRules, generation: usize) -> Cycle {
     }
 }
 
-/// Puts the champion beside the rule file, and says whether there is one.
-fn publish(folder: &Folder, network: &Path) -> Fallible<bool> {
-    let champion = folder.champion();
-    if champion == folder.network(0) {
-        return Ok(false);
+/// Puts the champion beside the rule file. A network there that this folder did not make is kept
+/// under another name and, if it is for these rules, must first be beaten beyond doubt.
+fn publish(folder: &Folder, network: &Path, rules: RuleSet) -> Fallible<Standing> {
+    let read = |path: &Path| fs::read(path).map_err(|error| at(path, &error));
+    let Some(champion) = folder.champions().next_back() else { return Ok(Standing::NoChampion) };
+    let old = network.exists().then(|| read(network)).transpose()?;
+    let is_ours = |old: &Vec<u8>| folder.champions().rev().any(|it| read(&it).as_ref() == Ok(old));
+    if let Some(old) = old.filter(|old| !is_ours(old)) {
+        if Model::load(network, Purpose::of(&rules)).is_ok() {
+            let sides = [&[champion.clone()][..], &[network.to_owned()]];
+            let share = EXAM.play(rules, sides, CHALLENGE_SEED)?;
+            if share.mean - share.margin <= 0.5 {
+                return Ok(Standing::Outdone(share));
+            }
+        }
+        let mut name = network.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{:08x}.tnn", crc32fast::hash(&old)));
+        let kept = network.with_file_name(name);
+        fs::rename(network, &kept).map_err(|error| at(&kept, &error))?;
+        eprintln!("the earlier {} is kept as {}", network.display(), kept.display());
     }
-    write_whole(network, &fs::read(&champion).map_err(|error| at(&champion, &error))?)?;
-    Ok(true)
+    write_whole(network, &read(&champion)?)?;
+    Ok(Standing::Installed)
 }
 
 impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let games = self.games;
-        match &self.gain {
-            None => write!(f, "No better network yet, after {games} games. Run it again to go on."),
-            Some((network, share)) => write!(
+        let (games, network, judged) = (self.games, self.network.display(), 2 * EXAM.pairs);
+        match (self.gain, self.standing) {
+            (Some(share), _) => write!(
                 f,
-                "{} has learned from {games} games. It scores {share} in {} judged games against \
-                 the network that it began as.",
-                network.display(),
-                2 * EXAM.pairs
+                "{network} has learned from {games} games. It scores {share} in {judged} judged \
+                 games against the network that it began as."
             ),
+            (_, Standing::Outdone(share)) => write!(
+                f,
+                "{network} stays as it is: after {games} games, the best new network scores only \
+                 {share} against it. Run it again to go on."
+            ),
+            _ => write!(f, "No better network yet, after {games} games. Run it again to go on."),
         }
     }
 }

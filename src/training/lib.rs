@@ -13,8 +13,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, value_parser};
 use tabiya_engine::{Engine, Options, STACK_BYTES};
-use tabiya_files as output;
-use tabiya_files::Fallible;
+use tabiya_files::{Fallible, Policy};
 use tabiya_files::{LoadedRules, rule_file};
 
 pub use lesson::Lesson;
@@ -28,6 +27,9 @@ struct Cli {
     /// Cores to use. No result depends on it
     #[arg(long, global = true, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
     threads: u16,
+    /// Write to a file or folder even if it holds something else. Inputs are never written to
+    #[arg(long, global = true)]
+    force: bool,
 }
 
 #[derive(Subcommand)]
@@ -51,12 +53,13 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: &Cli) -> Fallible {
+    let policy = &mut Policy::new(cli.force);
     with_threads(Some(cli.threads), || match &cli.command {
-        Command::PlayData(args) => data::play::run(args),
-        Command::GameData(args) => data::games::run(args),
-        Command::SetupData(args) => data::setups::run(args),
-        Command::Train(args) => train::run(args),
-        Command::Improve(args) => improve::run(args),
+        Command::PlayData(args) => data::play::run(args, policy),
+        Command::GameData(args) => data::games::run(args, policy),
+        Command::SetupData(args) => data::setups::run(args, policy),
+        Command::Train(args) => train::run(args, policy),
+        Command::Improve(args) => improve::run(args, policy),
     })
 }
 
@@ -82,7 +85,7 @@ fn small_engine(network_files: &[PathBuf]) -> Fallible<Engine> {
 
 /// Replaces a file in one step, so that a kill or a full disk leaves the old one.
 fn write_whole(path: &Path, bytes: &[u8]) -> Fallible {
-    output::write_to(Some(path), |file| Ok(file.write_all(bytes)?))
+    Ok(tabiya_files::write_whole(path, bytes)?)
 }
 
 fn at(path: &Path, cause: &dyn Display) -> String {

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use tabiya_engine::eval::Purpose;
 use tabiya_engine::eval::kernels::WIDTH_STEP;
 use tabiya_engine::eval::network::{MAX_WIDTH, is_allowed_width};
-use tabiya_files::Fallible;
+use tabiya_files::{Content, Fallible, LoadedRules, Policy};
 use tabiya_rules::{RuleSet, Variant};
 
 use super::data::chunks;
@@ -20,10 +20,10 @@ use super::fit::{Dataset, Model, STAGES, Schedule, Stage, fit};
 pub(super) struct Args {
     /// What the network evaluates: play, or the drops of a variant or a rule file
     #[arg(value_name = "PURPOSE", value_parser = trained_game)]
-    rules: RuleSet,
+    game: LoadedRules,
     /// Folders of chunks
     data: Vec<PathBuf>,
-    /// Where the network goes, after each tenth of the training
+    /// Where the network goes. Until then FILE.part has it, after each tenth of the training
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Go on from this network
@@ -51,8 +51,11 @@ pub(super) struct Args {
     seed: u64,
 }
 
-pub(super) fn run(args: &Args) -> Fallible {
-    let &Args { rules, rate, decay, batch, run, .. } = args;
+pub(super) fn run(args: &Args, policy: &mut Policy) -> Fallible {
+    let &Args { game: LoadedRules { rules, .. }, rate, decay, batch, run, .. } = args;
+    policy.reads_rules([&args.game]);
+    policy.reads("the network of --from", &args.from);
+    let out = policy.claim("--out", &args.out, Content::Network)?;
     let purpose = Purpose::of(&rules);
     let mut rng = Rng::with_seed(args.seed);
     let mut model = match &args.from {
@@ -63,7 +66,8 @@ pub(super) fn run(args: &Args) -> Fallible {
         model.widen(width, &mut rng)?;
     }
     if args.samples <= 0.0 {
-        return model.save(&args.out, purpose);
+        model.save(&out.part(), purpose)?;
+        return Ok(out.finish_part()?);
     }
     let dataset = Dataset::new(rules, chunks::load(&args.data)?, None)?;
     let schedule =
@@ -72,9 +76,10 @@ pub(super) fn run(args: &Args) -> Fallible {
     let report = |model: &Model, Stage { number, trained, held_out }| {
         let elapsed = started.elapsed();
         eprintln!("{number}/{STAGES} after {elapsed:.0?}: loss {trained}, held out {held_out}");
-        model.save(&args.out, purpose)
+        model.save(&out.part(), purpose)
     };
-    fit(&mut model, &dataset, &schedule, &mut rng, report).map(drop)
+    fit(&mut model, &dataset, &schedule, &mut rng, report)?;
+    Ok(out.finish_part()?)
 }
 
 fn parse_width(text: &str) -> Result<usize, String> {
@@ -82,10 +87,10 @@ fn parse_width(text: &str) -> Result<usize, String> {
     width.ok_or_else(|| format!("the width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}"))
 }
 
-fn trained_game(text: &str) -> Fallible<RuleSet> {
+fn trained_game(text: &str) -> Fallible<LoadedRules> {
     if text == Purpose::Play.name() {
-        Ok(Variant::Chess.into())
+        Ok(RuleSet::from(Variant::Chess).into())
     } else {
-        Ok(drop_game(text)?.rules)
+        drop_game(text)
     }
 }

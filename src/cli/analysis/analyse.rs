@@ -5,6 +5,7 @@ use shakmaty::{Move, Role};
 use tabiya_analysis::{Analysis, Analyst, STOPPED};
 use tabiya_engine::{Control, Engine};
 use tabiya_files::LoadedRules;
+use tabiya_files::Policy;
 use tabiya_report as report;
 use tabiya_report::picture::poster;
 use tabiya_rules::notation::{ScoreError, chosen_drops, names, parse_move, score_words};
@@ -60,7 +61,7 @@ enum Format {
 }
 
 impl AnalyseArgs {
-    pub(super) fn run(&self) -> Fallible {
+    pub(super) fn run(&self, policy: &mut Policy) -> Fallible {
         let game = self.position.game(self.variant.as_ref().map(|game| game.rules))?;
         if let Some(outcome) = game.outcome() {
             return Err(format!("the game is over: {outcome}").into());
@@ -70,16 +71,17 @@ impl AnalyseArgs {
         let among = self.narrowed(game.position(), chosen)?;
         let is_coloured = self.output.out.is_none()
             && anstream::stdout().current_choice() != anstream::ColorChoice::Never;
-        self.output.write(|format| {
-            let analysis = self.analyse(&game, &among, chosen)?;
-            let document = || report::analysis::document(&analysis, self.top.into(), is_coloured);
-            Ok(match format {
-                Format::Text => document().text,
-                Format::Json => report::json(&analysis)?,
-                Format::Svg => poster::draw(&analysis, self.top.into()).0,
-                Format::Html => document().page(&analysis.title()),
-            })
-        })
+        policy.reads_rules(&self.variant);
+        let draft = self.output.open(policy)?;
+        let analysis = self.analyse(&game, &among, chosen)?;
+        let document = || report::analysis::document(&analysis, self.top.into(), is_coloured);
+        let report = match self.output.format() {
+            Format::Text => document().text,
+            Format::Json => report::json(&analysis)?,
+            Format::Svg => poster::draw(&analysis, self.top.into()).0,
+            Format::Html => document().page(&analysis.title()),
+        };
+        self.output.finish(draft, &report)
     }
 
     fn analyse(&self, game: &Game, among: &[Move], chosen: Option<Move>) -> Fallible<Analysis> {

@@ -1,15 +1,14 @@
 //! The flags that these subcommands share.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 use tabiya_analysis::{AnalystPool, Effort};
 use tabiya_engine::{Control, Limits};
-use tabiya_files as output;
 use tabiya_files::LoadedRules;
+use tabiya_files::{Content, Draft, Policy, SIGNATURE};
 use tabiya_referee::book;
 use tabiya_report as report;
 use tabiya_report::Document;
@@ -89,12 +88,21 @@ pub(crate) struct OutputArgs<F: ValueEnum + Copy + Send + Sync + 'static> {
 
 impl<F: ValueEnum + Copy + Send + Sync + 'static> OutputArgs<F> {
     /// Every list of formats starts with text.
-    pub(super) fn format(&self) -> F {
+    pub fn format(&self) -> F {
         chosen_format(self.format, self.out.as_deref()).unwrap_or(F::value_variants()[0])
     }
 
-    /// Opens the output before the report is made, so that a bad path wastes no search.
-    pub(crate) fn write(&self, report: impl FnOnce(F) -> Fallible<String>) -> Fallible {
+    pub fn is(&self, format: &str) -> bool {
+        self.format().to_possible_value().is_some_and(|it| it.get_name() == format)
+    }
+
+    /// It comes before the work, so that a bad path wastes no search. What is written in PGN is
+    /// games, and no report.
+    pub fn open(&self, policy: &mut Policy) -> Fallible<Draft> {
+        self.open_for(if self.is("pgn") { Content::Data } else { Content::Report }, policy)
+    }
+
+    pub fn open_for(&self, content: Content, policy: &mut Policy) -> Fallible<Draft> {
         let out = self.out.as_deref();
         let is_pgn = out.and_then(book::Format::of) == Some(book::Format::Pgn);
         if is_pgn && chosen_format(self.format, out).is_none() {
@@ -102,22 +110,14 @@ impl<F: ValueEnum + Copy + Send + Sync + 'static> OutputArgs<F> {
                 "--out takes the report, which is no PGN: end it in .txt, .json or .html".into()
             );
         }
-        output::write_to(out, |out: &mut dyn Write| {
-            Ok(out.write_all(report(self.format())?.as_bytes())?)
-        })
+        Ok(Draft::new(out.map(|path| policy.claim("--out", path, content)).transpose()?)?)
     }
 
-    pub(crate) fn must_spare(&self, input: &Path) -> Fallible {
-        must_spare("--out", self.out.as_deref(), input)
+    /// Signs a text report, so that the next one may replace it.
+    pub fn finish(&self, draft: Draft, report: &str) -> Fallible {
+        let signature = if draft.is_report() && self.is("text") { SIGNATURE } else { "" };
+        Ok(draft.finish([report, signature].concat())?)
     }
-}
-
-/// Refuses a flag's output if it is the other file.
-pub(crate) fn must_spare(flag: &str, out: Option<&Path>, other: &Path) -> Fallible {
-    if out.is_some_and(|out| output::is_same_file(out, other)) {
-        return Err(format!("{flag} would overwrite {}", other.display()).into());
-    }
-    Ok(())
 }
 
 /// The formats that every report has.

@@ -7,6 +7,7 @@ use fastrand::Rng;
 use shakmaty::Color;
 use tabiya_analysis::{STOPPED, army};
 use tabiya_files::LoadedRules;
+use tabiya_files::{Content, Policy};
 use tabiya_referee::placer::load_army;
 use tabiya_report as report;
 use tabiya_rules::FixedSetup;
@@ -91,14 +92,25 @@ enum Side {
 }
 
 impl ArmyArgs {
-    pub(super) fn run(&self) -> Fallible {
+    pub(super) fn run(&self, policy: &mut Policy) -> Fallible {
         let (Question::Versus { subject, .. }
         | Question::Counter { subject, .. }
         | Question::Weaknesses { subject, .. }) = &self.question;
         let (army, variant) = (&subject.load(&subject.army)?, subject.variant.rules);
         let mut pool = subject.search.pool(Some(&subject.variant))?;
         let rng = &mut if subject.seed == 0 { Rng::new() } else { Rng::with_seed(subject.seed) };
-        subject.output.write(|format| match self.question {
+        policy.reads_rules([&subject.variant]);
+        policy.reads("the army", [&subject.army]);
+        let content = match &self.question {
+            Question::Versus { against, .. } => {
+                policy.reads("the army", [against]);
+                Content::Report
+            }
+            Question::Counter { .. } if subject.output.is("text") => Content::Data,
+            _ => Content::Report,
+        };
+        let (draft, format) = (subject.output.open_for(content, policy)?, subject.output.format());
+        let report = match self.question {
             Question::Versus { ref against, pairs, .. } => {
                 let armies = [army, &subject.load(against)?];
                 let found =
@@ -126,13 +138,13 @@ impl ArmyArgs {
                     (found.ok_or(STOPPED)?, format!("Weak points of {}", army.name));
                 format.spell(&title, &found, report::army::weaknesses(&found))
             }
-        })
+        };
+        subject.output.finish(draft, &report?)
     }
 }
 
 impl Subject {
     fn load(&self, path: &Path) -> Fallible<FixedSetup> {
-        self.output.must_spare(path)?;
         let army = load_army(path)?;
         army::check(&army, self.variant.rules)
             .map_err(|cause| format!("{}: {cause}", path.display()))?;

@@ -4,13 +4,15 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use indicatif::ProgressBar;
 use tabiya_files::LoadedRules;
+use tabiya_files::{Draft, Policy};
 use tabiya_report::Problem;
 use tabiya_rules::RuleSet;
 use tabiya_rules::notation::pgn::{Fault, ReadError, Reader, Record};
 
+use super::args::OutputArgs;
 use super::progress;
 use crate::Fallible;
 
@@ -43,7 +45,15 @@ impl GamesArgs {
         self.variant.as_ref().map(|game| game.rules)
     }
 
-    pub(super) fn open(&self) -> Fallible<Games> {
+    /// The games, and the place for what is made of them.
+    pub(super) fn open<F: ValueEnum + Copy + Send + Sync>(
+        &self,
+        output: &OutputArgs<F>,
+        policy: &mut Policy,
+    ) -> Fallible<(Games, Draft)> {
+        policy.reads_rules(&self.variant);
+        policy.reads("the file of games", [&self.file]);
+        let draft = output.open(policy)?;
         let name = self.file.display();
         let source: Box<dyn Read> = if self.file == Path::new("-") {
             Box::new(io::stdin())
@@ -54,7 +64,7 @@ impl GamesArgs {
         };
         let mut records = Reader::new(source, self.rules()).peekable();
         records.peek().ok_or_else(|| format!("{name} holds no game"))?;
-        Ok(Games { records, seen: 0, failed: 0, broken_off: 0 })
+        Ok((Games { records, seen: 0, failed: 0, broken_off: 0 }, draft))
     }
 
     /// Makes a bar for the turns of a numbered game.

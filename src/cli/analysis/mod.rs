@@ -19,14 +19,14 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub(super) fn run(self) -> super::Fallible {
+    pub(super) fn run(self, policy: &mut tabiya_files::Policy) -> super::Fallible {
         match self {
-            Self::Analyse(args) => args.run(),
-            Self::Review(args) => args.run(),
-            Self::Explore(args) => args.run(),
-            Self::Players(args) => args.run(),
-            Self::Puzzles(args) => args.run(),
-            Self::Army(args) => args.run(),
+            Self::Analyse(args) => args.run(policy),
+            Self::Review(args) => args.run(policy),
+            Self::Explore(args) => args.run(policy),
+            Self::Players(args) => args.run(policy),
+            Self::Puzzles(args) => args.run(policy),
+            Self::Army(args) => args.run(policy),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `tabiya review`
 
 use clap::Args;
-use tabiya_files as output;
+use tabiya_files::Policy;
 use tabiya_report::ReviewWriter;
 
 use super::args::{Format, OutputArgs, SearchArgs};
@@ -26,28 +26,26 @@ pub(crate) struct ReviewArgs {
 }
 
 impl ReviewArgs {
-    pub(super) fn run(&self) -> Fallible {
-        self.output.must_spare(&self.games.file)?;
-        let (mut games, mut pool) =
-            (self.games.open()?, self.search.pool(self.games.variant.as_ref())?);
-        let (progress, path) = (self.games.progress(), self.output.out.as_deref());
-        output::write_to(path, |out| {
-            let mut writer = ReviewWriter::begin(out, self.output.format().into())?;
-            for game in &mut games {
-                match game {
-                    Ok((number, record, rest)) => {
-                        let bar = progress(number, &record);
-                        // Moves that were not seen may have brought the result about.
-                        let result = record.result.filter(|_| rest.is_none());
-                        let review = pool.review(&record.game, result, move |_| bar.inc(1));
-                        writer.game(&record, &review, rest.as_ref())?;
-                    }
-                    Err(problem) => writer.problem(&problem)?,
+    pub(super) fn run(&self, policy: &mut Policy) -> Fallible {
+        let (mut games, mut draft) = self.games.open(&self.output, policy)?;
+        let (progress, mut pool) =
+            (self.games.progress(), self.search.pool(self.games.variant.as_ref())?);
+        let mut writer = ReviewWriter::begin(&mut draft, self.output.format().into())?;
+        for game in &mut games {
+            match game {
+                Ok((number, record, rest)) => {
+                    let bar = progress(number, &record);
+                    // Moves that were not seen may have brought the result about.
+                    let result = record.result.filter(|_| rest.is_none());
+                    let review = pool.review(&record.game, result, move |_| bar.inc(1));
+                    writer.game(&record, &review, rest.as_ref())?;
                 }
+                Err(problem) => writer.problem(&problem)?,
             }
-            path.map_or(Ok(()), |_| games.must_have_any())?;
-            Ok(writer.end()?)
-        })?;
+        }
+        self.output.out.as_ref().map_or(Ok(()), |_| games.must_have_any())?;
+        writer.end()?;
+        self.output.finish(draft, "")?;
         games.must_have_all()
     }
 }

@@ -3,6 +3,7 @@
 use clap::{Args, value_parser};
 use serde_json::json;
 use tabiya_analysis::{Explorer, Players, Puzzles};
+use tabiya_files::Policy;
 use tabiya_report as report;
 use tabiya_rules::Game;
 use tabiya_rules::notation::names::quoted;
@@ -33,28 +34,29 @@ pub(crate) struct ExploreArgs {
 }
 
 impl ExploreArgs {
-    pub(super) fn run(&self) -> Fallible {
-        self.output.must_spare(&self.games.file)?;
-        let mut games = self.games.open()?;
-        self.output.write(|format| {
-            let Some((_, first, _)) = games.by_ref().flatten().next() else {
-                return games.must_have_any().map(|()| String::new());
-            };
-            let variant = self.games.rules().unwrap_or(first.game.rules());
-            let asked = if self.position.is_given() {
-                self.position.game(Some(variant))?
-            } else {
-                Game::new(variant)
-            };
-            let mut explorer = Explorer::new(asked.rules());
-            for record in std::iter::once(first).chain(games.by_ref().flatten().map(|game| game.1))
-            {
-                explorer.add(&record.game, record.result);
-            }
-            let top = self.top.unwrap_or(u16::MAX).into();
-            let explored = explorer.explore(asked.position(), self.plies.into(), top);
-            format.spell("Explorer", &explored, report::explorer::document(&explored))
-        })?;
+    pub(super) fn run(&self, policy: &mut Policy) -> Fallible {
+        let (mut games, draft) = self.games.open(&self.output, policy)?;
+        let Some((_, first, _)) = games.by_ref().flatten().next() else {
+            return games.must_have_any();
+        };
+        let variant = self.games.rules().unwrap_or(first.game.rules());
+        let asked = if self.position.is_given() {
+            self.position.game(Some(variant))?
+        } else {
+            Game::new(variant)
+        };
+        let mut explorer = Explorer::new(asked.rules());
+        for record in std::iter::once(first).chain(games.by_ref().flatten().map(|game| game.1)) {
+            explorer.add(&record.game, record.result);
+        }
+        let top = self.top.unwrap_or(u16::MAX).into();
+        let explored = explorer.explore(asked.position(), self.plies.into(), top);
+        let report = self.output.format().spell(
+            "Explorer",
+            &explored,
+            report::explorer::document(&explored),
+        )?;
+        self.output.finish(draft, &report)?;
         games.must_have_all()
     }
 }
@@ -78,29 +80,26 @@ pub(crate) struct PlayersArgs {
 }
 
 impl PlayersArgs {
-    pub(super) fn run(&self) -> Fallible {
-        self.output.must_spare(&self.games.file)?;
-        let (mut games, mut pool) =
-            (self.games.open()?, self.search.pool(self.games.variant.as_ref())?);
-        self.output.write(|format| {
-            let (mut players, progress) =
-                (Players::new(self.player.as_deref()), self.games.progress());
-            let step = if self.player.is_some() { 2 } else { 1 };
-            for (number, record, _) in games.by_ref().flatten() {
-                let bar = progress(number, &record);
-                players.add(&mut pool, number, &record, |_| bar.inc(step));
-            }
-            games.must_have_any()?;
-            let players = players.finish();
-            if let (Some(name), []) = (&self.player, &players[..]) {
-                return Err(format!("no game has a player called {}", quoted(name)).into());
-            }
-            format.spell(
-                "Players",
-                &json!({ "players": players }),
-                report::players::document(&players),
-            )
-        })?;
+    pub(super) fn run(&self, policy: &mut Policy) -> Fallible {
+        let (mut games, draft) = self.games.open(&self.output, policy)?;
+        let mut pool = self.search.pool(self.games.variant.as_ref())?;
+        let (mut players, progress) = (Players::new(self.player.as_deref()), self.games.progress());
+        let step = if self.player.is_some() { 2 } else { 1 };
+        for (number, record, _) in games.by_ref().flatten() {
+            let bar = progress(number, &record);
+            players.add(&mut pool, number, &record, |_| bar.inc(step));
+        }
+        games.must_have_any()?;
+        let players = players.finish();
+        if let (Some(name), []) = (&self.player, &players[..]) {
+            return Err(format!("no game has a player called {}", quoted(name)).into());
+        }
+        let report = self.output.format().spell(
+            "Players",
+            &json!({ "players": players }),
+            report::players::document(&players),
+        )?;
+        self.output.finish(draft, &report)?;
         games.must_have_all()
     }
 }
@@ -121,24 +120,22 @@ pub(crate) struct PuzzlesArgs {
 }
 
 impl PuzzlesArgs {
-    pub(super) fn run(&self) -> Fallible {
-        self.output.must_spare(&self.games.file)?;
-        let (mut games, mut pool) =
-            (self.games.open()?, self.search.pool(self.games.variant.as_ref())?);
-        self.output.write(|format| {
-            let (mut puzzles, progress) = (Puzzles::default(), self.games.progress());
-            for (number, record, _) in games.by_ref().flatten() {
-                let bar = progress(number, &record);
-                puzzles.add(&mut pool, number, &record.game, || bar.inc(1));
-            }
-            games.must_have_any()?;
-            Ok(match format {
-                Format::Text => report::puzzles::document(&puzzles).text,
-                Format::Pgn => report::puzzles::pgn(&puzzles),
-                Format::Json => report::json(&puzzles)?,
-                Format::Html => report::puzzles::document(&puzzles).page("Puzzles"),
-            })
-        })?;
+    pub(super) fn run(&self, policy: &mut Policy) -> Fallible {
+        let (mut games, draft) = self.games.open(&self.output, policy)?;
+        let mut pool = self.search.pool(self.games.variant.as_ref())?;
+        let (mut puzzles, progress) = (Puzzles::default(), self.games.progress());
+        for (number, record, _) in games.by_ref().flatten() {
+            let bar = progress(number, &record);
+            puzzles.add(&mut pool, number, &record.game, || bar.inc(1));
+        }
+        games.must_have_any()?;
+        let report = match self.output.format() {
+            Format::Text => report::puzzles::document(&puzzles).text,
+            Format::Pgn => report::puzzles::pgn(&puzzles),
+            Format::Json => report::json(&puzzles)?,
+            Format::Html => report::puzzles::document(&puzzles).page("Puzzles"),
+        };
+        self.output.finish(draft, &report)?;
         games.must_have_all()
     }
 }

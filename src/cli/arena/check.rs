@@ -6,10 +6,11 @@ use std::time::Duration;
 use clap::Args;
 use tabiya_engine::Limits;
 use tabiya_files::LoadedRules;
+use tabiya_files::Policy;
 use tabiya_referee::inspection::{Finding, Inspection};
 
 use super::entrant::{check_limits, limits, program};
-use super::run::stop_on_signals;
+use super::run::{claim_logs, spare_files, stop_on_signals};
 use super::words::Words;
 use crate::Fallible;
 use crate::args::variant;
@@ -33,7 +34,7 @@ pub(crate) struct CheckArgs {
 }
 
 impl CheckArgs {
-    pub(crate) fn run(&self) -> Fallible {
+    pub(crate) fn run(&self, policy: &mut Policy) -> Fallible {
         let mut words = Words::new("check-engine", &self.keys);
         let limits = Some(limits(&mut words, &Limits::default())?).filter(Limits::is_bounded);
         let limits = limits.unwrap_or(Limits::movetime(SEARCH_TIME));
@@ -43,6 +44,9 @@ impl CheckArgs {
         words.text("name");
         words.finish()?;
         check_limits(&program, &limits, &words)?;
+        policy.reads_rules(&self.variant);
+        spare_files(&self.keys, policy);
+        claim_logs(&self.keys, policy)?;
 
         let stop = stop_on_signals();
         let variant = self.variant.as_ref().map(|game| game.rules);

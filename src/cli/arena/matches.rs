@@ -7,6 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_pars
 use shakmaty::CastlingMode;
 use tabiya_engine::Limits;
 use tabiya_files::LoadedRules;
+use tabiya_files::{Output, Policy};
 use tabiya_referee::Error;
 use tabiya_referee::book::Openings;
 use tabiya_referee::contest::Contest;
@@ -21,7 +22,7 @@ use super::entrant::{entrant, judge};
 use super::output::OutputArgs;
 use super::report::Meter;
 use super::rules;
-use super::run::{RunArgs, limit_settings, rules_setting};
+use super::run::{RunArgs, claim_logs, limit_settings, rules_setting, spare_files};
 use super::schedule::ScheduleArgs;
 use super::words::{Words, usage};
 use crate::Fallible;
@@ -131,9 +132,9 @@ impl FromArgMatches for Engines {
 }
 
 impl MatchArgs {
-    pub(crate) fn run(&self) -> Fallible {
-        let (book, policy) = rules::read("--openings", &self.openings, rules::book)?.unzip();
-        let contest = self.contest(policy.flatten())?;
+    pub(crate) fn run(&self, policy: &mut Policy) -> Fallible {
+        let (book, new_start) = rules::read("--openings", &self.openings, rules::book)?.unzip();
+        let contest = self.contest(new_start.flatten(), policy)?;
         let mut openings = Openings::new(self.variant.0.rules, self.variant.1, self.random_plies());
         if let Some(book) = book {
             openings = openings.with_book(&book)?;
@@ -160,10 +161,10 @@ impl MatchArgs {
         }
     }
 
-    fn contest(&self, policy: Option<NewStart>) -> Fallible<Contest> {
+    fn contest(&self, new_start: Option<NewStart>, policy: &mut Policy) -> Fallible<Contest> {
         let (count, endings) = (self.engines.0.len(), &self.endings);
         let sprt = rules::read("--sprt", &self.sprt, rules::sprt)?;
-        let (schedule, mut unusual) = self.schedule.schedule(count, policy, sprt.is_some())?;
+        let (schedule, mut unusual) = self.schedule.schedule(count, new_start, sprt.is_some())?;
         let is_match = self.schedule.is_match(count, sprt.is_some());
         if sprt.is_some() && !is_match {
             return Err(rules::no_sprt().into());
@@ -179,7 +180,10 @@ impl MatchArgs {
         settings.extend([&endings.judge[..], &self.openings, &endings.draw, &endings.resign]);
         unusual.extend(endings.table_setting());
         settings.extend((!unusual.is_empty()).then_some(&unusual[..]));
-        let files = self.output.files()?;
+        policy.reads_rules([&self.variant.0]);
+        spare_files(&settings.concat(), policy);
+        let files = self.output.files(policy)?;
+        claim_logs(&settings.concat(), policy)?;
         Ok(Contest {
             entrants,
             is_match,
@@ -188,7 +192,11 @@ impl MatchArgs {
             adjudication: endings.adjudication()?,
             sprt,
             pause: Duration::from_millis(self.wait.into()),
-            run: self.run.start(schedule.total(), &settings, ("--pgnout", files.pgn.as_deref()))?,
+            run: self.run.start(
+                schedule.total(),
+                &settings,
+                ("--pgnout", files.pgn.as_ref().map(Output::path)),
+            )?,
             schedule,
             files,
         })

@@ -5,12 +5,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use tabiya_files as output;
+use tabiya_files::{Content, Draft, Policy};
 use tabiya_referee::Error;
 use tabiya_referee::merge::{Merged, merge};
 
 use super::ratings::print_result;
 use super::rules;
+use super::run::claim;
 use crate::analysis::args::Plain;
 use crate::fairness::print_study;
 use crate::{Failure, Fallible};
@@ -34,17 +35,20 @@ pub(crate) struct MergeArgs {
 }
 
 impl MergeArgs {
-    pub(crate) fn run(&self) -> Fallible {
+    pub(crate) fn run(&self, policy: &mut Policy) -> Fallible {
         let sprt = rules::read("--sprt", &self.sprt, rules::sprt)?;
         let file = self.out.as_deref();
-        let merged = output::write_to(file, |out| match merge(&self.files, file, out) {
+        policy.reads("one of the shards", &self.files);
+        let mut draft = Draft::new(claim(policy, "--out", file, Content::Data)?)?;
+        let merged = match merge(&self.files, file, &mut draft) {
             Ok(Merged::Games(tally)) if sprt.is_some() && tally.summary().is_none() => {
                 Err(rules::no_sprt().into())
             }
             Ok(Merged::SelfPlay(_)) if sprt.is_some() => Err(rules::no_sprt().into()),
             Err(Error::Output(cause)) => Err(Failure::from(cause)),
             merged => Ok(merged?),
-        })?;
+        }?;
+        draft.finish("")?;
         match merged {
             Merged::Games(mut tally) => {
                 tally.sprt = sprt;

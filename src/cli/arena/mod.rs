@@ -27,13 +27,13 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub(super) fn run(self) -> super::Fallible {
+    pub(super) fn run(self, policy: &mut tabiya_files::Policy) -> super::Fallible {
         match self {
-            Self::Match(args) => args.run(),
+            Self::Match(args) => args.run(policy),
             Self::Ratings(args) => args.run(),
-            Self::Setups(args) => args.run(),
-            Self::Merge(args) => args.run(),
-            Self::CheckEngine(args) => args.run(),
+            Self::Setups(args) => args.run(policy),
+            Self::Merge(args) => args.run(policy),
+            Self::CheckEngine(args) => args.run(policy),
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgAction, Args};
+use tabiya_files::{Content, Policy};
 use tabiya_referee::contest::Files;
 use tabiya_referee::scoreboard::Progress;
 use tabiya_referee::scoresheet::Scoresheet;
@@ -10,6 +11,7 @@ use tabiya_referee::stats::Tally;
 
 use super::ratings::print_result;
 use super::report::Meter;
+use super::run::claim;
 use super::words::usage;
 use crate::Fallible;
 use crate::analysis::args::Plain;
@@ -42,19 +44,26 @@ pub(super) struct OutputArgs {
 }
 
 impl OutputArgs {
-    pub(super) fn files(&self) -> Result<Files, clap::Error> {
+    pub(super) fn files(&self, policy: &mut Policy) -> Fallible<Files> {
         let styles = self.pgnout.get(1..).unwrap_or_default();
         // cutechess-cli's `fi` keeps only finished games, and no others are written.
         if let Some(other) = styles.iter().find(|it| !matches!(it.to_str(), Some("min" | "fi"))) {
-            return Err(usage(format!("--pgnout takes one file, and not {} too", other.display())));
+            return Err(
+                usage(format!("--pgnout takes one file, and not {} too", other.display())).into()
+            );
         }
         let or_unknown = |tag: &Option<String>| tag.clone().unwrap_or_else(|| "?".to_owned());
         Ok(Files {
-            pgn: self.pgnout.first().cloned(),
+            pgn: claim(
+                policy,
+                "--pgnout",
+                self.pgnout.first().map(PathBuf::as_path),
+                Content::Games,
+            )?,
             has_comments: !styles.contains(&"min".into()),
             event: or_unknown(&self.event),
             site: or_unknown(&self.site),
-            epd: self.epdout.clone(),
+            epd: claim(policy, "--epdout", self.epdout.as_deref(), Content::Positions)?,
         })
     }
 

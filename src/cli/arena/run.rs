@@ -6,10 +6,12 @@ use clap::{Args, value_parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tabiya_engine::{Control, Limits};
 use tabiya_files::shard::Shard;
+use tabiya_files::{Content, Output, Policy};
 use tabiya_referee::run::Run;
 use tabiya_rules::RuleSet;
 
 use super::words::usage;
+use crate::Fallible;
 
 /// The most games or setups in one run.
 pub(crate) const LARGEST_RUN: u64 = 100_000_000;
@@ -72,6 +74,40 @@ pub(super) fn stop_on_signals() -> Control {
         let _ = signal_hook::flag::register(signal, stop.stop_flag());
     }
     stop
+}
+
+/// Claims the file of a flag, if it was given.
+pub fn claim(
+    policy: &mut Policy,
+    flag: &'static str,
+    path: Option<&Path>,
+    content: Content,
+) -> Fallible<Option<Output>> {
+    Ok(path.map(|path| policy.claim(flag, path, content)).transpose()?)
+}
+
+/// Tells the policy of the files that `KEY=VALUE` words name: books, armies, programs and theirs.
+pub(super) fn spare_files(words: &[String], policy: &mut Policy) {
+    for (key, value) in words.iter().filter_map(|word| word.split_once('=')) {
+        match (key.trim_start_matches("placer."), value.strip_prefix("fixed:")) {
+            ("file", _) => policy.reads("the book", [value]),
+            ("placer", Some(army)) => policy.reads("the army", [army]),
+            (key, _) if ["cmd", "placer", "arg"].contains(&key) || key.starts_with("option.") => {
+                policy.reads("an engine's file", [value]);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// It comes last, since engines may share a log with each other and with nothing else.
+pub(super) fn claim_logs(words: &[String], policy: &mut Policy) -> Fallible {
+    let logs =
+        words.iter().filter_map(|it| it.trim_start_matches("placer.").strip_prefix("stderr="));
+    for log in logs {
+        policy.claim("stderr=", Path::new(log), Content::Log)?;
+    }
+    Ok(())
 }
 
 /// For the checksum, in which a rule file counts by what it says and not by where it is.

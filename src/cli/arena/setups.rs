@@ -6,6 +6,7 @@ use clap::{Args, value_parser};
 use shakmaty::CastlingMode;
 use tabiya_engine::Limits;
 use tabiya_files::LoadedRules;
+use tabiya_files::{Content, Policy};
 use tabiya_referee::Error;
 use tabiya_referee::book::{Format, Openings};
 use tabiya_referee::host::SELF;
@@ -15,7 +16,9 @@ use tabiya_referee::setups::{Balance, Setups};
 use super::entrant::{entrant, judge};
 use super::report::Meter;
 use super::rules;
-use super::run::{LARGEST_RUN, RunArgs, limit_settings, rules_setting};
+use super::run::{
+    LARGEST_RUN, RunArgs, claim, claim_logs, limit_settings, rules_setting, spare_files,
+};
 use super::words::{Words, usage};
 use crate::Fallible;
 use crate::args::{EngineArgs, LimitArgs, variant};
@@ -68,8 +71,8 @@ pub(crate) struct SetupsArgs {
 }
 
 impl SetupsArgs {
-    pub(crate) fn run(&self) -> Fallible {
-        let setups = self.setups()?;
+    pub(crate) fn run(&self, policy: &mut Policy) -> Fallible {
+        let setups = self.setups(policy)?;
         let openings = Openings::new(self.variant.rules, CastlingMode::Standard, self.random_plies);
         let mut meter = Meter::new();
         match setups.write(&openings, |done, planned| meter.show(done, planned, String::new())) {
@@ -81,7 +84,7 @@ impl SetupsArgs {
         }
     }
 
-    fn setups(&self) -> Fallible<Setups> {
+    fn setups(&self, policy: &mut Policy) -> Fallible<Setups> {
         if !self.variant.rules.has_drops() {
             return Err(usage(format!("{} has no drops to make", self.variant.rules)).into());
         }
@@ -97,16 +100,23 @@ impl SetupsArgs {
         let window = self.balance.map(|window| window.to_string()).unwrap_or_default();
         let book =
             [format!("{} {} {window}", rules_setting(&self.variant.rules), self.random_plies)];
+        let run = self.run.start(
+            self.count,
+            &[&book, &settings, &judge_words],
+            ("--out", self.out.as_deref()),
+        )?;
+        let words = [settings, judge_words].concat();
+        policy.reads_rules([&self.variant]);
+        spare_files(&words, policy);
+        let content = Content::Book { resumes: run.resumes };
+        let out = claim(policy, "--out", self.out.as_deref(), content)?;
+        claim_logs(&words, policy)?;
         Ok(Setups {
             placer,
             balance: judge.zip(self.balance).map(|(judge, window)| Balance { judge, window }),
             format,
-            out: self.out.clone(),
-            run: self.run.start(
-                self.count,
-                &[&book, &settings, &judge_words],
-                ("--out", self.out.as_deref()),
-            )?,
+            out,
+            run,
         })
     }
 

@@ -11,7 +11,7 @@ use super::entry::{LONGEST_ENTRY, read_entry};
 use super::{Entry, Kind, RunId, Stamp, entries};
 use crate::Error;
 use crate::book::Format;
-use crate::run::Run;
+use crate::run::{Run, fresh_seed};
 
 /// What is known of a run's entries before its seed is.
 pub struct Origin<'a> {
@@ -20,16 +20,24 @@ pub struct Origin<'a> {
     pub format: Format,
     /// The value of each game's first tag.
     pub event: &'a str,
+    /// A checksum of the book, armies and learned network, or 0 with none. The settings cover only their names.
+    pub inputs: u32,
 }
 
 impl Origin<'_> {
+    /// For a run that goes on from no other.
+    pub(crate) fn new_run(&self) -> RunId {
+        let seed = self.run.seed.unwrap_or_else(fresh_seed);
+        RunId { kind: self.kind, settings: self.run.settings ^ self.inputs, seed }
+    }
+
     /// Finds the last run in a file that has this one's settings, hands over its whole entries, and
-    /// gives its seed. A file that is missing, or that has yet to get a whole entry, holds no run.
+    /// says which it is. A file that is missing, or that has yet to get a whole entry, holds no run.
     pub fn recall(
         &self,
         path: &Path,
         mut take: impl FnMut(Stamp, &Entry) -> Result<(), Error>,
-    ) -> Result<Option<u64>, Error> {
+    ) -> Result<Option<RunId>, Error> {
         let torn = self.torn_ending(path)?.map_or(0, |torn| torn.len() as u64);
         if !path.metadata().is_ok_and(|metadata| metadata.len() > torn) {
             return Ok(None);
@@ -41,7 +49,7 @@ impl Origin<'_> {
         }
         let id = last.ok_or_else(|| {
             let cause = "nothing in it was made with these settings, so it cannot be resumed: \
-                         give the rules, flags and seed of the run that wrote it";
+                         give the rules, book, armies, flags and seed of the run that wrote it";
             Error::content(path, cause)
         })?;
         for entry in entries(path)? {
@@ -50,7 +58,7 @@ impl Origin<'_> {
                 take(stamp, &entry)?;
             }
         }
-        Ok(Some(id.seed))
+        Ok(Some(id))
     }
 
     /// The file's last bytes, if they are an entry that such a run began and did not finish.
@@ -59,8 +67,9 @@ impl Origin<'_> {
         Ok(last.map_err(Error::file(path))?.filter(|bytes| self.is_torn(&Entry::from(&bytes[..]))))
     }
 
+    /// Files from version 0.2 and before have no checksum of their inputs.
     fn made(&self, id: RunId) -> bool {
-        (id.kind, id.settings) == (self.kind, self.run.settings)
+        id.kind == self.kind && [self.inputs, 0].contains(&(id.settings ^ self.run.settings))
     }
 
     fn is_torn(&self, entry: &Entry) -> bool {

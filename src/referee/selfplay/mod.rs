@@ -5,13 +5,13 @@ mod series;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use shakmaty::{ByColor, CastlingMode};
 
 pub use sample::{Sample, Samples};
 pub use series::{Series, Thinking, Unit};
 
+use tabiya_files::Output;
 use tabiya_rules::Game;
 use tabiya_rules::notation::pgn::Record;
 
@@ -21,7 +21,7 @@ use super::contest::Files;
 use super::ledger::{Kind, Ledger, Origin, RunId, Stamp};
 use super::player::Entrant;
 use super::referee::{Referee, Terms};
-use super::run::{Run, Stream, fresh_seed, reserve_open_files, rng};
+use super::run::{Run, Stream, reserve_open_files, rng};
 use super::scoresheet::Scoresheet;
 use super::{Error, pool};
 
@@ -59,23 +59,22 @@ type Worker<'a> = Option<(usize, Referee<'a>)>;
 
 impl<'a> SelfPlay<'a> {
     /// Games are added to `pgn`, from which a resumed run also takes those that it has played.
-    pub fn open(run: &'a Run, starts: Starts, pgn: Option<&Path>) -> Result<Self, Error> {
+    pub fn open(run: &'a Run, starts: Starts, pgn: Option<&Output>) -> Result<Self, Error> {
         let kind = match starts {
             Starts::Usual => Kind::Fairness,
             Starts::Chosen => Kind::EvenOpenings,
         };
-        let origin = Origin { kind, run, format: Format::Pgn, event: EVENT };
-        let (mut games, mut seed) = (BTreeMap::new(), None);
-        if let Some(path) = pgn.filter(|_| run.resumes) {
-            seed = origin.recall(path, |stamp, entry| {
+        let origin = Origin { kind, run, format: Format::Pgn, event: EVENT, inputs: 0 };
+        let (mut games, mut resumed) = (BTreeMap::new(), None);
+        if let Some(path) = pgn.map(Output::path).filter(|_| run.resumes) {
+            resumed = origin.recall(path, |stamp, entry| {
                 let sample = Sample::read(entry, stamp).map_err(|it| Error::content(path, it))?;
                 games.insert(stamp.index, sample);
                 Ok(())
             })?;
         }
-        let seed = seed.or(run.seed).unwrap_or_else(fresh_seed);
-        let ledger = pgn.map_or(Ok(Ledger::Nowhere), |path| Ledger::append(path, &origin))?;
-        Ok(Self { run, id: RunId { kind, settings: run.settings, seed }, ledger, games })
+        let id = resumed.unwrap_or_else(|| origin.new_run());
+        Ok(Self { run, id, ledger: Ledger::append(pgn, &origin)?, games })
     }
 
     pub fn seed(&self) -> u64 {

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
-use tabiya_files::Fallible;
 use tabiya_files::shard::Shard;
+use tabiya_files::{Fallible, Lock};
 
 use super::Sample;
 use crate::{at, write_whole};
@@ -51,6 +51,9 @@ impl Plan {
         make: impl Fn(&mut Rng) -> Fallible<Chunk> + Sync,
     ) -> Fallible {
         fs::create_dir_all(&self.out).map_err(|error| at(&self.out, &error))?;
+        // Other seeds and other shards may share the folder.
+        let first = (0..self.chunks.into()).find(|&number| self.shard.holds(number));
+        let _lock = first.map(|number| Lock::new(&self.path(number))).transpose()?;
         let numbers: Vec<u64> = self.missing().filter(|&number| self.shard.holds(number)).collect();
         let progress = ProgressBar::new(numbers.len() as u64).with_finish(ProgressFinish::AndClear);
         numbers.into_iter().take_while(|_| goes_on()).par_bridge().try_for_each(|number| {

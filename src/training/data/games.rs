@@ -9,7 +9,7 @@ use clap::value_parser;
 use shakmaty::Move;
 use tabiya_engine::eval::value::{DRAW, is_proven};
 use tabiya_engine::{Control, Engine, Limits, Options};
-use tabiya_files::Fallible;
+use tabiya_files::{Fallible, Policy};
 use tabiya_rules::{Game, Position, Variant};
 
 use super::openings::Openings;
@@ -49,7 +49,9 @@ struct Turn {
     value: i32,
 }
 
-pub fn run(args: &Args) -> Fallible {
+pub fn run(args: &Args, policy: &mut Policy) -> Fallible {
+    policy.reads("a folder of --setups", &args.setups);
+    policy.folder("--out", &args.plan.out, false)?;
     let (openings, networks) = (Openings::new(&args.setups)?, Options::paths(&args.networks));
     args.plan.fill(|rng| {
         let (mut engine, mut samples) = (small_engine(&networks)?, Vec::new());

@@ -11,7 +11,7 @@ use shakmaty::Move;
 use tabiya_engine::eval::kernels::Kernel;
 use tabiya_engine::eval::{Evaluator, Networks};
 use tabiya_engine::search::see_reaches;
-use tabiya_files::Fallible;
+use tabiya_files::{Fallible, Policy};
 use tabiya_rules::{Game, Position, Variant};
 
 use super::openings::Openings;
@@ -51,7 +51,9 @@ pub struct Args {
     plies: u16,
 }
 
-pub fn run(args: &Args) -> Fallible {
+pub fn run(args: &Args, policy: &mut Policy) -> Fallible {
+    policy.reads("a folder of --setups", &args.setups);
+    policy.folder("--out", &args.plan.out, false)?;
     let openings = Openings::new(&args.setups)?;
     args.plan.fill(|rng| {
         let mut teacher = Teacher::start(&args.teacher, args.lines)?;

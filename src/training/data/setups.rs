@@ -1,7 +1,7 @@
 //! `setup-data`: labelled positions of the drop phase.
 
 use tabiya_engine::Options;
-use tabiya_files::Fallible;
+use tabiya_files::{Fallible, Policy};
 use tabiya_files::{LoadedRules, rule_file};
 
 use super::chunks::Plan;
@@ -24,7 +24,8 @@ pub struct Args {
     recipe: Recipe,
 }
 
-pub fn run(args: &Args) -> Fallible {
+pub fn run(args: &Args, policy: &mut Policy) -> Fallible {
+    policy.folder("--out", &args.plan.out, false)?;
     let learned = args.game.checksum.and(args.game.path.as_deref()).map(rule_file::network_path);
     let networks: Vec<_> = learned.into_iter().chain(Options::paths(&args.networks)).collect();
     args.plan.fill(|rng| args.recipe.chunk(args.game.rules, &networks, None, rng))

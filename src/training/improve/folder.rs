@@ -51,6 +51,13 @@ impl Folder {
         Ok(folder)
     }
 
+    /// Whether it holds networks, but no run.
+    pub fn is_foreign(path: &Path) -> bool {
+        let mut files = fs::read_dir(path).into_iter().flatten().flatten().map(|file| file.path());
+        files.any(|file| file.extension().is_some_and(|ending| ending == "tnn"))
+            && !["0.tnn", "curve.json"].iter().any(|name| path.join(name).exists())
+    }
+
     /// Reads the curve again, and says whether it has grown.
     pub(crate) fn catch_up(&mut self) -> Fallible<bool> {
         let (path, known) = (self.curve_file(), self.curve.len());
@@ -76,20 +83,23 @@ impl Folder {
     }
 
     pub(crate) fn champion(&self) -> PathBuf {
-        self.network(self.champion_number())
+        self.champions().next_back().unwrap_or_else(|| self.network(0))
     }
 
-    fn champion_number(&self) -> usize {
-        self.curve.iter().rposition(Generation::is_promoted).map_or(0, |at| at + 1)
+    /// Every network that has been the champion, but for the first.
+    pub fn champions(&self) -> impl DoubleEndedIterator<Item = PathBuf> {
+        let promoted = self.curve.iter().enumerate().filter(|(_, it)| it.is_promoted());
+        promoted.map(|(index, _)| self.network(index + 1))
     }
 
-    /// Deletes what no later generation needs, if each learns from the games of so many.
+    /// Deletes what no later generation needs, if each learns from the games of so many. Every
+    /// champion stays.
     pub(crate) fn tidy(&self, window: usize) -> Fallible {
         let last = self.curve.len();
         let games = (1..(last + 2).saturating_sub(window)).map(|number| self.games(number));
         games.filter(|games| games.exists()).try_for_each(fs::remove_dir_all)?;
         let networks =
-            (1..last).filter(|&it| it != self.champion_number()).map(|it| self.network(it));
+            (1..last).filter(|&it| !self.curve[it - 1].is_promoted()).map(|it| self.network(it));
         Ok(networks.filter(|network| network.exists()).try_for_each(fs::remove_file)?)
     }
 

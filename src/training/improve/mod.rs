@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use clap::value_parser;
 use tabiya_engine::eval::Purpose;
-use tabiya_files::Fallible;
+use tabiya_files::{Fallible, Lock, Policy};
 
 use super::at;
 use super::data::chunks;
@@ -42,8 +42,11 @@ pub(super) struct Args {
     patience: u16,
 }
 
-pub(super) fn run(args: &Args) -> Fallible {
+pub(super) fn run(args: &Args, policy: &mut Policy) -> Fallible {
     let (purpose, is_trainer) = (Purpose::of(&args.cycle.game.rules), args.cycle.shard.holds(0));
+    policy.reads("a folder of --fold-in", &args.cycle.fold_in);
+    policy.folder("--out", &args.out, is_trainer && Folder::is_foreign(&args.out))?;
+    let _lock = is_trainer.then(|| Lock::new(&args.out)).transpose()?;
     let mut folder = Folder::open(&args.out, purpose)?;
     args.check(&folder)?;
     if is_trainer && !folder.has_begun() {

@@ -32,8 +32,9 @@ fn assert_leaves_the_old_file_and_no_other(folder: &Folder, program: &str, line:
     folder.write("old", "kept");
     let files = || fs::read_dir(folder.path(".")).unwrap().count();
     let before = files();
-    let line = format!("{line} --out old");
-    assert_fails(&mut cramped(folder, program, &line), 1, "old: File too large");
+    let line = format!("{line} --force --out old");
+    let file = if program == TABIYA { "old" } else { "old.part" };
+    assert_fails(&mut cramped(folder, program, &line), 1, &format!("{file}: File too large"));
     assert_eq!((folder.read("old").as_str(), files()), ("kept", before), "{line}");
 }
 
