@@ -125,7 +125,11 @@ impl<'a> Iteration<'a> {
         let depth = self.depth - 1 + drops::last_drop_extension(self.root);
         worker.begin_root_move(index, self.depth);
         worker.within(&child, Some(mv.into()), 1, |worker| {
-            let floor = self.floor.load(Relaxed);
+            let mut floor = self.floor.load(Relaxed);
+            // Against a win in the endgame tables, their probes would end the search short of a mate.
+            if self.moves[index].must_mate && is_proven(floor) {
+                floor = floor.max(TABLE_WIN);
+            }
             let mut value = INFINITY;
             if index >= self.wanted.lines {
                 let reduced =
