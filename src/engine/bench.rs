@@ -1,10 +1,14 @@
-//! Fixed searches over both phases. Their node count is a fingerprint of the search.
+//! What tells one build from another: the node count of fixed searches, and the built-in networks.
 
-use tabiya_rules::notation;
-use tabiya_rules::{Game, Variant};
+use std::sync::LazyLock;
 
-use super::{Control, Engine, Limits, Report};
+use tabiya_rules::{Game, Variant, notation};
+
+use crate::Engine;
 use crate::eval::kernels::Kernel;
+use crate::eval::{Networks, Purpose};
+use crate::search::limits::{Control, Limits};
+use crate::search::report::Report;
 
 const EQUINOX: &str = "d4 Nc6 e3 Nf6 c4 e6 Nc3 d6 b2 f7 f3 c7 g2 Bd7 h2 Bg7 Nf2 g5 a3 a6 Rd1 Qe8 Qe1 b7 \
     Bd3 Rc8 Bg3 h7 Kg1 Rf8 Rf1 Kg8";
@@ -54,4 +58,16 @@ pub fn run(
         }
     }
     format!("{} nodes {} nps", total.nodes, total.nodes_per_second())
+}
+
+/// The version, each built-in network by its checksum, and the vector path on this processor.
+pub fn build_summary() -> &'static str {
+    static SUMMARY: LazyLock<String> = LazyLock::new(|| {
+        let describe =
+            |it: Purpose| format!("{}-{:08x}", it.name(), Networks::embedded_checksum(it));
+        let networks = Purpose::BUILT_IN.map(|(purpose, _)| describe(purpose)).join(" ");
+        let (version, kernel) = (env!("CARGO_PKG_VERSION"), Kernel::fastest().name());
+        format!("{version}\nnetworks: {networks}\nvector path: {kernel}")
+    });
+    &SUMMARY
 }

@@ -1,33 +1,35 @@
-//! The engine behind one typed API.
+//! The engine behind one typed API. It opens no file but Syzygy tables, and starts threads only
+//! when its options ask for more than one.
+
+#![warn(missing_docs)]
 
 pub mod bench;
-mod choice;
+#[doc(hidden)]
 pub mod eval;
-mod memory;
 mod options;
-mod resources;
+#[doc(hidden)]
 pub mod search;
+mod skill;
 
 use std::fmt;
 
 use fastrand::Rng;
-
-pub use crate::eval::file::NetworkError;
-pub use crate::eval::{Networks, Score, Wdl};
-pub use crate::search::{Bound, Clock, Control, Limits, Line, Report};
-pub use options::{EngineError, Options};
-pub use resources::build_summary;
-
 use tabiya_rules::{Game, Position};
 
-use crate::eval::Evaluator;
-use crate::eval::kernels::Kernel;
-use crate::search::{Request, Searcher, ThreadData, Wanted};
-use choice::Style;
+pub use bench::build_summary;
+pub use eval::file::NetworkError;
+pub use eval::{Networks, Score, Wdl};
+pub use options::{EngineError, Options, STACK_BYTES};
+pub use search::limits::{Clock, Control, Limits};
+pub use search::report::{Bound, Line, Report};
 
-/// For any thread that searches.
-pub const STACK_BYTES: usize = 8 << 20;
-const EVERY_LINE: usize = usize::MAX;
+use eval::Evaluator;
+use eval::kernels::Kernel;
+use search::split::Wanted;
+use search::tablebases::Tablebases;
+use search::worker::ThreadData;
+use search::{EVERY_LINE, Request, Searcher};
+use skill::Skill;
 
 /// A searcher with its hash table, threads and options. Searches block the calling thread.
 ///
@@ -66,19 +68,13 @@ impl Engine {
     fn with_kernel(kernel: Kernel) -> Self {
         let options = Options::default();
         let searcher = Searcher {
-            table: resources::table(options.hash_mb, 0).expect("out of memory"),
+            table: options.table(0).expect("out of memory"),
             threads: vec![ThreadData::new(Evaluator::new(&options.networks, kernel))],
             tablebases: None,
             pool: None,
         };
-        Self {
-            options,
-            kernel,
-            searcher,
-            rng: Rng::new(),
-            warnings: Vec::new(),
-            has_searched: false,
-        }
+        let (rng, warnings) = (Rng::new(), Vec::new());
+        Self { options, kernel, searcher, rng, warnings, has_searched: false }
     }
 
     /// An engine with these options.
@@ -97,17 +93,14 @@ impl Engine {
     pub fn configure(&mut self, options: Options) -> Result<(), EngineError> {
         options.validate()?;
         let old = &self.options;
-        let table = (options.hash_mb != old.hash_mb)
-            .then(|| resources::table(options.hash_mb, old.hash_mb))
-            .transpose()?;
-        let pool = (options.threads != old.threads)
-            .then(|| resources::pool(options.threads))
-            .transpose()?;
+        let table =
+            (options.hash_mb != old.hash_mb).then(|| options.table(old.hash_mb)).transpose()?;
+        let pool = (options.threads != old.threads).then(|| options.pool()).transpose()?;
 
         self.warnings.clear();
         if options.syzygy_folders != old.syzygy_folders {
             self.searcher.tablebases =
-                resources::tablebases(&options.syzygy_folders, &mut self.warnings);
+                Tablebases::open(&options.syzygy_folders, &mut self.warnings);
         }
         if options.seed != old.seed {
             self.rng = if options.seed == 0 { Rng::new() } else { Rng::with_seed(options.seed) };
@@ -152,6 +145,7 @@ impl Engine {
         Score(self.evaluator().evaluate_afresh(position))
     }
 
+    #[doc(hidden)]
     pub fn evaluator(&mut self) -> &mut Evaluator {
         &mut self.searcher.threads[0].evaluator
     }
@@ -166,14 +160,14 @@ impl Engine {
         control: &Control,
         mut on_report: impl FnMut(&Report) + Send,
     ) -> Report {
-        let style = Style::new(&self.options, game.position());
-        let (limits, shown) = (style.restrain(limits), self.options.multi_pv);
-        let wanted = Wanted { lines: shown, margin: style.margin() };
+        let skill = Skill::new(&self.options, game.position());
+        let (limits, shown) = (skill.cap_depth(limits), self.options.multi_pv);
+        let wanted = Wanted { lines: shown, margin: skill.margin() };
         let mut report = self.run(game, &limits, control, wanted, &mut |mut report| {
             report.lines.truncate(shown);
             on_report(&report);
         });
-        style.choose(&mut report.lines, &mut self.rng);
+        skill.choose(&mut report.lines, &mut self.rng);
         report.lines.truncate(shown);
         report
     }
@@ -201,18 +195,8 @@ impl Engine {
         on_iteration: &mut (dyn FnMut(Report) + Send),
     ) -> Report {
         self.has_searched = true;
-        // A move is needed at once, but a ranking is worth nothing until it is whole.
-        let grace_nodes =
-            if wanted.lines == EVERY_LINE { 1_000_000 } else { 2000 * wanted.lines.min(4) as u64 };
-        let request = Request {
-            game,
-            limits,
-            control,
-            wanted,
-            move_overhead: self.options.move_overhead,
-            grace_nodes,
-        };
-        self.searcher.search(request, on_iteration)
+        let move_overhead = self.options.move_overhead;
+        self.searcher.search(Request { game, limits, control, wanted, move_overhead }, on_iteration)
     }
 }
 
@@ -220,8 +204,9 @@ impl Engine {
 mod tests {
     use std::time::Duration;
 
-    use super::*;
     use tabiya_rules::Variant;
+
+    use super::*;
 
     #[test]
     fn with_its_flag_about_to_fall_the_engine_waits_for_no_other_thread() {

@@ -1,10 +1,14 @@
-//! How an engine is set up.
+//! How an engine is set up, and the memory and threads that this takes.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
 use crate::eval::Networks;
+use crate::search::transposition::TranspositionTable;
 
 /// How an engine is set up. Start from the default and change what you need.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +33,7 @@ pub struct Options {
     pub networks: Networks,
 }
 
+#[allow(missing_docs, reason = "each is a limit of the field that it is named after")]
 impl Options {
     pub const HASH_MB: RangeInclusive<u64> = 1..=1 << 25;
     pub const THREADS: RangeInclusive<u64> = 1..=256;
@@ -49,16 +54,9 @@ impl Options {
             ("the variety", self.variety.into(), Self::VARIETY),
             ("the skill level", self.skill_level.into(), 0..=Self::FULL_SKILL.into()),
         ];
-        numbers.into_iter().find(|(_, value, range)| !range.contains(value)).map_or(
-            Ok(()),
-            |(name, value, range)| {
-                Err(EngineError(format!(
-                    "{name} must be from {} to {}, not {value}",
-                    range.start(),
-                    range.end()
-                )))
-            },
-        )
+        let stray = numbers.into_iter().find(|(_, value, range)| !range.contains(value));
+        stray
+            .map_or(Ok(()), |(name, value, range)| Err(EngineError::OutOfRange(name, range, value)))
     }
 }
 
@@ -80,5 +78,85 @@ impl Default for Options {
 
 /// Why options were refused. The engine keeps the ones it had.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct EngineError(pub(super) String);
+#[non_exhaustive]
+pub enum EngineError {
+    /// The option, its range, and the number that it was given.
+    #[error("{0} must be from {min} to {max}, not {2}", min = .1.start(), max = .1.end())]
+    OutOfRange(&'static str, RangeInclusive<u64>, u64),
+    /// So many megabytes of hash table, and why there are not.
+    #[error("cannot allocate {0} MB of hash: {1}")]
+    Memory(usize, String),
+    /// So many threads, and why the system refused them.
+    #[error("cannot start {0} threads: {1}")]
+    Threads(usize, String),
+}
+
+/// For any thread that searches.
+pub const STACK_BYTES: usize = 8 << 20;
+
+impl Options {
+    /// A hash table that will replace one of `old_mb`. A system may grant memory that it does not
+    /// have, or that a container may not use, and then kill the process that touches it.
+    pub(crate) fn table(&self, old_mb: usize) -> Result<TranspositionTable, EngineError> {
+        let refuse = |cause| EngineError::Memory(self.hash_mb, cause);
+        if let Some(free) = free_megabytes(old_mb).filter(|&free| free < self.hash_mb) {
+            return Err(refuse(format!("only {free} MB are free")));
+        }
+        TranspositionTable::new(self.hash_mb).map_err(|error| refuse(error.to_string()))
+    }
+
+    /// With one thread there is none, and a search runs on its caller's.
+    pub(crate) fn pool(&self) -> Result<Option<ThreadPool>, EngineError> {
+        let builder = ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES);
+        let pool =
+            (self.threads > 1).then(|| builder.thread_name(|it| format!("search-{it}")).build());
+        pool.transpose().map_err(|error| EngineError::Threads(self.threads, error.to_string()))
+    }
+}
+
+/// In bytes.
+struct Memory {
+    /// What the machine can give. macOS compresses and swaps to make room, so there it is all.
+    available: u64,
+    /// The tightest limit among this process's control groups, less what is in use under it.
+    in_container: Option<u64>,
+    /// What this process has touched.
+    resident: u64,
+}
+
+/// For a table that will replace one of `old_mb`. `None` if the system does not say.
+fn free_megabytes(old_mb: usize) -> Option<usize> {
+    let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    system.refresh_memory();
+    let memory_alone = ProcessRefreshKind::nothing().with_memory().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory_alone);
+    let process = system.process(pid)?;
+    let available =
+        if cfg!(target_os = "macos") { system.total_memory() } else { system.available_memory() };
+    let in_container = process.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
+    (available > 0)
+        .then(|| Memory { available, in_container, resident: process.memory() }.megabytes(old_mb))
+}
+
+impl Memory {
+    /// The old table gives back only the pages that it has touched.
+    fn megabytes(&self, old_mb: usize) -> usize {
+        let free = self.available.min(self.in_container.unwrap_or(u64::MAX));
+        (free >> 20) as usize + old_mb.min((self.resident >> 20) as usize)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_old_table_counts_only_as_far_as_it_is_resident_and_never_past_a_container() {
+        const MB: u64 = 1 << 20;
+        let untouched = Memory { available: 1000 * MB, in_container: None, resident: 20 * MB };
+        assert_eq!(untouched.megabytes(800), 1020);
+        let contained = Memory { in_container: Some(90 * MB), resident: 410 * MB, ..untouched };
+        assert_eq!(contained.megabytes(400), 490);
+        assert!(free_megabytes(0).is_some_and(|megabytes| megabytes > 0));
+    }
+}

@@ -7,9 +7,10 @@ use tabiya_rules::{FlatMove, Position, RuleSet, Setup};
 
 use super::kernels::Kernel;
 use super::network::Network;
+use super::networks::Networks;
 use super::play::AccumulatorStack;
+use super::purpose::Purpose;
 use super::setup::SetupAccumulator;
-use super::{Networks, Purpose};
 
 pub struct Evaluator {
     networks: Networks,

@@ -5,9 +5,9 @@ use std::sync::{Arc, LazyLock};
 
 use tabiya_rules::RuleSet;
 
-use super::Purpose;
 use super::file::{self, NetworkError};
 use super::network::Network;
+use super::purpose::Purpose;
 
 static EMBEDDED: [&[u8]; Purpose::BUILT_IN.len()] = [
     tabiya_play_network::PLAY,

@@ -4,8 +4,9 @@ use std::fmt;
 
 use tabiya_rules::{Position, Variant};
 
+use super::purpose::Purpose;
+use super::value::Score;
 use super::wdl_fit::{CURVES, STAGES};
-use super::{Purpose, Score};
 
 /// The chances of the side to move, in thousandths. They print as in UCI: `310 560 130`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

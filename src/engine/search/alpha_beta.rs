@@ -5,13 +5,16 @@ use std::cell::LazyCell;
 use arrayvec::ArrayVec;
 use tabiya_rules::{FlatMove, Position};
 
+use super::depth::{self, Extension};
 use super::moves::PackedMove;
-use super::node::{Candidate, Node, NodeType, Pruned, Query, Visit, Window};
-use super::ordering::{MovePicker, Scope};
-use super::play::{self, Extension};
-use super::tables::Entry;
-use super::threads::{CalledOff, Searched, Worker};
-use super::{Bound, drops, tunables as tuned};
+use super::node::{Candidate, Node, NodeType, Query, Visit, Window};
+use super::picker::{MovePicker, Scope};
+use super::pruning::{self, Pruned};
+use super::quiescence::quiescence;
+use super::report::Bound;
+use super::transposition::Entry;
+use super::tunables as tuned;
+use super::worker::{Aborted, Searched, Worker};
 use crate::eval::value::{DRAW, INFINITY, MAX_PLY, is_loss, is_mate, mated_in};
 
 /// Returns a step's value from the node, if the step settles it.
@@ -25,7 +28,7 @@ macro_rules! step {
 
 /// The value of a child for its parent, in the parent's window.
 #[inline]
-pub(super) fn search_child(
+pub fn search_child(
     worker: &mut Worker,
     child: &Node,
     window: Window,
@@ -54,15 +57,15 @@ fn search_second_turn(worker: &mut Worker, child: &Node, query: Query) -> Search
 
 #[inline]
 fn search_to_depth(worker: &mut Worker, node: &Node, query: Query) -> Searched {
-    match &node.position {
-        _ if query.depth > 0 => search(worker, node, query, None),
-        Position::Drops(_) => Ok(drops::horizon(worker, node, query)),
-        Position::Play(chess) => play::quiescence(worker, node, chess, query),
+    if query.depth > 0 {
+        search(worker, node, query, None)
+    } else {
+        quiescence(worker, node, query)
     }
 }
 
 /// The value of a node for its mover, leaving out the `excluded` move.
-pub(super) fn search(
+fn search(
     worker: &mut Worker,
     node: &Node,
     mut query: Query,
@@ -81,23 +84,23 @@ pub(super) fn search(
     step!(entry.and_then(|entry| query.table_cutoff(node, &entry)));
 
     // Step 3. The static evaluation.
-    let mut visit = worker.appraise(node, query, entry, excluded);
+    let mut visit = worker.visit(node, query, entry, excluded);
 
     // Step 4. Pruning and reducing the node as a whole.
     match &node.position {
-        Position::Drops(_) if visit.may_be_pruned() => step!(drops::futility(&visit)),
+        Position::Drops(_) if visit.may_be_pruned() => step!(pruning::drop_futility(&visit)),
         Position::Drops(_) => {}
         Position::Play(chess) => {
-            play::learn_from_static_value(worker, &visit);
-            visit.query.depth += play::hindsight_adjustment(worker, &visit);
+            worker.learn_from_static_value(&visit);
+            visit.query.depth += depth::hindsight_adjustment(worker, &visit);
             if visit.may_be_pruned() {
-                step!(play::reverse_futility(&visit, chess));
-                step!(play::table_probcut(&visit));
-                step!(play::razoring(worker, &visit, chess)?);
-                step!(play::null_move(worker, &visit, chess)?);
-                step!(play::probcut(worker, &visit, chess)?);
+                step!(pruning::reverse_futility(&visit, chess));
+                step!(pruning::table_probcut(&visit));
+                step!(pruning::razoring(worker, &visit, chess)?);
+                step!(pruning::null_move(worker, &visit, chess, search_child)?);
+                step!(pruning::probcut(worker, &visit, chess, search_child)?);
             }
-            visit.query.depth -= play::internal_iterative_reduction(&visit);
+            visit.query.depth -= depth::internal_iterative_reduction(&visit);
         }
     }
     search_moves(worker, &visit)
@@ -112,7 +115,7 @@ fn mate_or(known: i32, worker: &mut Worker, node: &Node, query: Query) -> Search
         return Ok(known);
     }
     let entry = worker.shared.table.probe(node.key, query.ply);
-    let visit = worker.appraise(node, query, entry, None);
+    let visit = worker.visit(node, query, entry, None);
     let value = search_moves(worker, &visit)?;
     if is_winners_mate(value) {
         return Ok(value);
@@ -132,8 +135,8 @@ struct Progress {
 
 fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
     let (node, Query { window, ply, depth, .. }) = (visit.node, visit.query);
-    let situation = worker.situation(node, ply, node.threats());
-    worker.data.frames[ply].situation = situation;
+    let context = worker.context(node, ply, node.threats());
+    worker.data.frames[ply].context = context;
     let mut picker = MovePicker::new(visit.table_move, Scope::All);
     let (alpha, failures) = (window.alpha, ArrayVec::new());
     let mut progress = Progress { alpha, best_value: -INFINITY, best_move: None, failures };
@@ -141,27 +144,27 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
     let mut deferred = ArrayVec::<Candidate, 8>::new();
 
     let is_siege = LazyCell::new(|| {
-        node.position.chess().is_some_and(|chess| play::is_besieged(chess, !node.turn()))
+        node.position.chess().is_some_and(|chess| pruning::is_besieged(chess, !node.turn()))
     });
     let mut order = 0;
     while progress.alpha < window.beta
-        && let Some(mv) = picker.next(worker.data, node, &situation, ply)
+        && let Some(mv) = picker.next(worker.data, node, &context, ply)
     {
         if Some(mv) == visit.excluded {
             continue;
         }
-        let history = worker.data.history.of(&situation, mv);
+        let history = worker.data.history.of(&context, mv);
         let candidate = Candidate { mv, order, history, is_winning: picker.is_at_winning_noisy() };
         order += 1;
 
         // Step 5. Pruning the move, once another is known not to lose.
         let pruned = match &node.position {
             _ if is_loss(progress.best_value) => Pruned::No,
-            Position::Drops(_) => drops::late_drop_pruning(visit, candidate),
+            Position::Drops(_) => pruning::late_drop_pruning(visit, candidate),
             Position::Play(chess) => {
                 let pruned =
-                    play::prune_move(visit, chess, candidate, &situation.threats, progress.alpha);
-                play::spare_checks(pruned, chess, mv, || *is_siege)
+                    pruning::prune_move(visit, chess, candidate, &context.threats, progress.alpha);
+                pruning::spare_checks(pruned, chess, mv, || *is_siege)
             }
         };
         if pruned == Pruned::AllQuiets {
@@ -173,8 +176,8 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
 
         // Step 6. Extensions.
         let mut extension = match &node.position {
-            Position::Drops(_) => drops::last_drop_extension(node),
-            Position::Play(_) => match play::singular_extension(worker, visit, mv)? {
+            Position::Drops(_) => depth::last_drop_extension(node),
+            Position::Play(_) => match depth::singular_extension(worker, visit, mv, search)? {
                 Extension::Plies(plies) => plies,
                 Extension::MultiCut(value) => return Ok(value),
             },
@@ -182,7 +185,7 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
         let mut child = node.clone();
         worker.make_move(&mut child, mv, ply);
         if extension == 0 && child.is_check && *is_siege {
-            extension = play::forcing_check_extension(worker, &child, ply + 1);
+            extension = depth::forcing_check_extension(worker, &child, ply + 1);
         }
 
         // Step 7. ABDADA: a move that another thread is searching waits until the end.
@@ -196,14 +199,14 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
 
         // Quiet moves that would all be pruned need not be generated.
         let is_safe = progress.alpha < window.beta && !is_loss(progress.best_value);
-        if is_safe && !node.is_drop_phase() && play::is_too_late(visit, order) && !*is_siege {
+        if is_safe && !node.is_drop_phase() && pruning::is_too_late(visit, order) && !*is_siege {
             picker.skip_quiets();
         }
     }
     for candidate in deferred {
         if progress.alpha < window.beta {
             let (child, extension) =
-                (node.after(candidate.mv.into()), drops::last_drop_extension(node));
+                (node.after(candidate.mv.into()), depth::last_drop_extension(node));
             search_move(worker, visit, &child, candidate, extension, &mut progress)?;
         }
     }
@@ -218,20 +221,20 @@ fn search_move(
     candidate: Candidate,
     extension: i32,
     progress: &mut Progress,
-) -> Result<(), CalledOff> {
+) -> Result<(), Aborted> {
     let (mv, query) = (candidate.mv, visit.query);
     let window = Window { alpha: progress.alpha, beta: query.window.beta };
     let has_good_move = progress.best_move.is_some() && !visit.node.is_drop_phase();
-    let depth = query.depth - 1 + extension - play::alpha_raise_reduction(visit, has_good_move);
+    let depth = query.depth - 1 + extension - depth::alpha_raise_reduction(visit, has_good_move);
     let (depth, ply) = (depth.min(MAX_PLY as i32), query.ply + 1);
-    let value = worker.within(child, Some(mv), ply, |worker| {
+    let value = worker.with_child(child, Some(mv), ply, |worker| {
         if candidate.order == 0 {
             return search_child(worker, child, window, depth, ply, query.node_type.first_child());
         }
         // Step 8. A later move gets a null window and a late move reduction.
         let reduction = match visit.node.position {
-            Position::Drops(_) => drops::late_drop_reduction(visit, candidate),
-            Position::Play(_) => play::late_move_reduction(worker, visit, child, candidate),
+            Position::Drops(_) => depth::late_drop_reduction(visit, candidate),
+            Position::Play(_) => depth::late_move_reduction(worker, visit, child, candidate),
         };
         let (value, depth) = scout(worker, child, query, depth, reduction, progress)?;
         if query.is_pv() && value > window.alpha {
@@ -263,7 +266,7 @@ fn scout(
     mut depth: i32,
     reduction: i32,
     progress: &Progress,
-) -> Result<(i32, i32), CalledOff> {
+) -> Result<(i32, i32), Aborted> {
     let (window, ply) = (Window::above(progress.alpha), parent.ply + 1);
     let reduced = (depth - reduction).clamp(depth.min(1), depth);
     if reduced < depth {
@@ -273,7 +276,7 @@ fn scout(
         if value <= window.alpha {
             return Ok((value, depth));
         }
-        play::learn_from_research(worker, parent.depth, ply);
+        worker.learn_from_research(parent.depth, ply);
         // A move far ahead of the rest earns a ply, and one barely ahead loses one.
         let lead = value - progress.best_value;
         depth += i32::from(lead > tuned::deeper_margin()) - i32::from(lead < depth);
@@ -304,7 +307,7 @@ fn conclude(worker: &mut Worker, visit: &Visit, progress: &Progress) -> i32 {
         Some(best) => {
             worker.learn_from_cutoff(visit, best, &progress.failures);
             if !node.is_drop_phase() {
-                value = play::damped_cutoff(value, visit.query);
+                value = pruning::damped_cutoff(value, visit.query);
             }
             Bound::Lower
         }
@@ -313,7 +316,7 @@ fn conclude(worker: &mut Worker, visit: &Visit, progress: &Progress) -> i32 {
         return value;
     }
     if !node.is_drop_phase() {
-        play::learn_from_value(worker, visit, progress.best_move, value, bound);
+        worker.learn_from_value(visit, progress.best_move, value, bound);
     }
     let best_move = progress.best_move.map_or(PackedMove::NONE, PackedMove::of);
     let Visit { raw_value: static_value, was_pv, .. } = *visit;

@@ -57,6 +57,14 @@ pub struct Line {
     pub selective_depth: u32,
 }
 
+impl Line {
+    /// It gets its chances when it is reported.
+    pub(crate) fn exact(moves: Vec<Move>, value: i32, depth: u32) -> Self {
+        let (score, wdl) = (Score(value), Wdl { win: 0, draw: 1000, loss: 0 });
+        Self { moves, score, bound: Bound::Exact, wdl, depth, selective_depth: depth }
+    }
+}
+
 /// How a score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
@@ -70,7 +78,7 @@ pub enum Bound {
 
 impl Bound {
     /// Whether a value with this bound settles which side of `threshold` the true one is on.
-    pub fn decides(self, value: i32, threshold: i32) -> bool {
+    pub(crate) fn decides(self, value: i32, threshold: i32) -> bool {
         self != if value >= threshold { Self::Upper } else { Self::Lower }
     }
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use tabiya_rules::Position;
 
-use super::{Clock, Limits, tunables as tuned};
+use super::limits::{Clock, Limits};
+use super::tunables as tuned;
 
 /// No search takes more than this share of the time left.
 const MOST_OF_THE_CLOCK: f64 = 0.7;
@@ -15,7 +16,7 @@ const LEAST_OF_THE_CLOCK: f64 = 0.1;
 const DESPERATE_CLOCK: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Budget {
+pub struct Budget {
     /// No iteration starts after this, scaled by how settled the search looks.
     soft: Option<Duration>,
     /// The search is cut off here.
@@ -27,7 +28,7 @@ pub(super) struct Budget {
 
 /// What the last iterations say about the need to think on.
 #[derive(Clone, Copy)]
-pub(super) struct Stability {
+pub struct Stability {
     /// The share of the nodes that went into the best move.
     pub best_move_effort: f64,
     /// For how many iterations the best move has stood.
@@ -37,14 +38,14 @@ pub(super) struct Stability {
 }
 
 impl Budget {
-    pub(super) fn new(limits: &Limits, position: &Position, overhead: Duration) -> Self {
+    pub fn new(limits: &Limits, position: &Position, overhead: Duration) -> Self {
         let planned = limits.clock.map(|clock| plan(clock, position, overhead));
         let hard = [limits.movetime, planned.map(|(_, hard)| hard)].into_iter().flatten().min();
         let is_desperate = limits.clock.is_some_and(|clock| clock.remaining < DESPERATE_CLOCK);
         Self { soft: planned.map(|(soft, _)| soft), hard, is_desperate }
     }
 
-    pub(super) fn is_spent(self, elapsed: Duration, stability: Stability) -> bool {
+    pub fn is_spent(self, elapsed: Duration, stability: Stability) -> bool {
         let percent = |tunable: i32| f64::from(tunable) / 100.0;
         let for_effort = (percent(tuned::time_effort_base()) - stability.best_move_effort)
             * percent(tuned::time_effort_scale());

@@ -20,7 +20,7 @@ macro_rules! tunables {
         #[expect(non_upper_case_globals, reason = "each is named after its tunable")]
         mod current {
             use std::sync::atomic::AtomicI32;
-            $(pub(super) static $name: AtomicI32 = AtomicI32::new($default);)*
+            $(pub static $name: AtomicI32 = AtomicI32::new($default);)*
         }
 
         #[cfg(feature = "tuning")]

@@ -1,6 +1,6 @@
 //! Static exchange evaluation: what a move wins if both sides go on capturing on its square.
 
-use shakmaty::{Bitboard, Chess, Color, Position, Role, attacks};
+use shakmaty::{Bitboard, Chess, Color, Position as _, Role, attacks};
 use tabiya_rules::FlatMove;
 
 /// In hundredths of a pawn, each about 2.5 of the evaluation's units. A king is never taken.
@@ -11,7 +11,7 @@ fn worth(role: Option<Role>) -> i32 {
 
 /// What a move wins before any recapture.
 #[inline]
-pub(crate) fn material_gain(mv: FlatMove) -> i32 {
+pub fn material_gain(mv: FlatMove) -> i32 {
     worth(mv.capture()) + (worth(mv.promotion()) - worth(Some(Role::Pawn))).max(0)
 }
 
@@ -71,10 +71,10 @@ pub fn see_reaches(chess: &Chess, mv: FlatMove, threshold: i32) -> bool {
 #[cfg(test)]
 mod tests {
     use shakmaty::CastlingMode;
-
-    use super::*;
     use tabiya_rules::Variant;
     use tabiya_rules::notation::{parse_fen, parse_move};
+
+    use super::*;
 
     #[test]
     fn exchanges_have_their_exact_values() {

@@ -2,14 +2,14 @@
 
 use arrayvec::ArrayVec;
 use shakmaty::{ByRole, Chess, Position as _, attacks};
-use tabiya_rules::{FlatMove, Position, Setup};
+use tabiya_rules::{FlatMove, MAX_MOVES, Position, Setup};
 
-use super::queue::Queue;
-use super::{History, Situation};
-use crate::search::moves::{for_each_noisy, for_each_quiet, material_gain, see_reaches};
-use crate::search::node::Node;
-use crate::search::threads::ThreadData;
-use crate::search::tunables as tuned;
+use super::history::{History, MoveContext};
+use super::moves::{for_each_noisy, for_each_quiet};
+use super::node::Node;
+use super::see::{material_gain, see_reaches};
+use super::tunables as tuned;
+use super::worker::ThreadData;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -23,13 +23,13 @@ enum Stage {
 
 /// Which moves are still of interest.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scope {
+pub enum Scope {
     All,
     /// No more quiet moves or drops.
     Noisy,
 }
 
-pub(crate) struct MovePicker {
+pub struct MovePicker {
     stage: Stage,
     scope: Scope,
     table_move: Option<FlatMove>,
@@ -50,7 +50,7 @@ impl MovePicker {
         }
     }
 
-    pub(crate) fn skip_quiets(&mut self) {
+    pub fn skip_quiets(&mut self) {
         self.scope = Scope::Noisy;
     }
 
@@ -58,7 +58,7 @@ impl MovePicker {
         &mut self,
         data: &mut ThreadData,
         node: &Node,
-        situation: &Situation,
+        context: &MoveContext,
         ply: usize,
     ) -> Option<FlatMove> {
         if self.stage == Stage::TableMove {
@@ -68,8 +68,8 @@ impl MovePicker {
             }
         }
         match &node.position {
-            Position::Play(chess) => self.next_move(data, chess, node.is_check, situation, ply),
-            Position::Drops(setup) => self.next_drop(data, setup, situation, ply),
+            Position::Play(chess) => self.next_move(data, chess, node.is_check, context, ply),
+            Position::Drops(setup) => self.next_drop(data, setup, context, ply),
         }
     }
 
@@ -78,7 +78,7 @@ impl MovePicker {
         &mut self,
         data: &mut ThreadData,
         setup: &Setup,
-        situation: &Situation,
+        context: &MoveContext,
         ply: usize,
     ) -> Option<FlatMove> {
         if self.scope == Scope::Noisy {
@@ -95,7 +95,7 @@ impl MovePicker {
             let history = &data.history;
             data.evaluator.rate_drops(setup, |drop, prior| {
                 let drop = drop.into();
-                let record = history.of_drop(situation.mover, drop) / tuned::drop_history_divisor();
+                let record = history.of_drop(context.mover, drop) / tuned::drop_history_divisor();
                 self.push(drop, prior.clamp(-Queue::LIMIT, Queue::LIMIT) + record);
             });
         }
@@ -103,12 +103,12 @@ impl MovePicker {
     }
 
     /// Whether the move just yielded is a capture that loses material, or comes after those that win it.
-    pub(crate) fn is_past_winning_noisy(&self) -> bool {
+    pub fn is_past_winning_noisy(&self) -> bool {
         matches!(self.stage, Stage::Quiets | Stage::LosingNoisy)
     }
 
     /// Whether the move just yielded is a capture that was found not to lose material.
-    pub(crate) fn is_at_winning_noisy(&self) -> bool {
+    pub fn is_at_winning_noisy(&self) -> bool {
         self.stage == Stage::WinningNoisy
     }
 
@@ -117,7 +117,7 @@ impl MovePicker {
         data: &ThreadData,
         chess: &Chess,
         is_check: bool,
-        situation: &Situation,
+        context: &MoveContext,
         ply: usize,
     ) -> Option<FlatMove> {
         let history = &data.history;
@@ -126,22 +126,21 @@ impl MovePicker {
             for_each_noisy(chess, is_check, |mv| {
                 self.push(
                     mv,
-                    tuned::victim_weight() * material_gain(mv) + history.noisy(situation.mover, mv),
+                    tuned::victim_weight() * material_gain(mv) + history.noisy(context.mover, mv),
                 );
             });
         }
         if self.stage == Stage::WinningNoisy {
             while let Some(mv) = self.queue.pop() {
                 // A capture with a good record may give up a little.
-                let slack =
-                    history.noisy(situation.mover, mv) / tuned::good_noisy_history_divisor();
+                let slack = history.noisy(context.mover, mv) / tuned::good_noisy_history_divisor();
                 if see_reaches(chess, mv, -slack) || self.losing.try_push(mv).is_err() {
                     return Some(mv);
                 }
             }
             self.stage = Stage::Quiets;
             if self.scope == Scope::All {
-                self.push_quiets(chess, history, situation, data.frames[ply].killer);
+                self.push_quiets(chess, history, context, data.frames[ply].killer);
             }
         }
         if self.stage == Stage::Quiets {
@@ -161,27 +160,27 @@ impl MovePicker {
         &mut self,
         chess: &Chess,
         history: &History,
-        situation: &Situation,
+        context: &MoveContext,
         killer: Option<FlatMove>,
     ) {
-        history.prefetch_quiets(situation);
+        history.prefetch_quiets(context);
         let (board, them) = (chess.board(), !chess.turn());
         let king = board.king_of(them).expect("legal chess has both kings");
         let checks = ByRole::new_with(|role| {
-            attacks::attacks(king, role.of(them), board.occupied()) & !situation.threats.all
+            attacks::attacks(king, role.of(them), board.occupied()) & !context.threats.all
         });
         for_each_quiet(
             chess,
-            situation.threats.all,
+            context.threats.all,
             #[inline(always)]
             |mv| {
                 let (role, to) = (mv.role(), mv.to());
-                let costly = situation.threats.costly_for(role);
+                let costly = context.threats.costly_for(role);
                 let bonus = tuned::killer_bonus() * i32::from(Some(mv) == killer)
                     + tuned::escape_bonus() * i32::from(costly.contains(mv.origin()))
                     - tuned::danger_penalty() * i32::from(costly.contains(to))
                     + tuned::check_bonus() * i32::from(checks[role].contains(to));
-                self.push(mv, history.quiet(situation, mv) + bonus);
+                self.push(mv, history.quiet(context, mv) + bonus);
             },
         );
     }
@@ -191,5 +190,36 @@ impl MovePicker {
         if Some(mv) != self.table_move {
             self.queue.push(mv, score);
         }
+    }
+}
+
+/// Moves by score. Most nodes take only a few, so finding the best each time beats sorting.
+#[derive(Default)]
+struct Queue {
+    moves: ArrayVec<FlatMove, MAX_MOVES>,
+    /// A move's score with its index in the low bits, so that a plain maximum finds both.
+    ranks: ArrayVec<i32, MAX_MOVES>,
+}
+
+impl Queue {
+    /// A score within twice this, in either direction, leaves room for its index.
+    const LIMIT: i32 = 1 << 20;
+    const INDICES: i32 = MAX_MOVES.next_power_of_two() as i32;
+
+    #[inline]
+    fn push(&mut self, mv: FlatMove, score: i32) {
+        self.ranks.push(score * Self::INDICES + self.moves.len() as i32);
+        self.moves.push(mv);
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<FlatMove> {
+        let last = self.ranks.pop()?;
+        let best = self.ranks.iter().fold(last, |best, &rank| best.max(rank));
+        let index = best.rem_euclid(Self::INDICES);
+        if let Some(gap) = self.ranks.get_mut(index as usize) {
+            *gap = last & -Self::INDICES | index;
+        }
+        Some(self.moves.swap_remove(index as usize))
     }
 }

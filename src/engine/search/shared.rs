@@ -6,19 +6,16 @@ use std::time::{Duration, Instant};
 
 use tabiya_rules::MAX_MOVES;
 
-use super::Abdada;
-use crate::search::node::Node;
-use crate::search::{Control, Tablebases, TranspositionTable};
+use super::limits::Control;
+use super::node::Node;
+use super::tablebases::Tablebases;
+use super::transposition::TranspositionTable;
 
 /// A count that all workers add to, on a cache line apart from what they only read.
 #[repr(align(128))]
-pub struct Counter(AtomicU64);
+pub struct Counter(pub AtomicU64);
 
 impl Counter {
-    pub fn new(count: u64) -> Self {
-        Self(count.into())
-    }
-
     pub fn get(&self) -> u64 {
         self.0.load(Relaxed)
     }
@@ -49,16 +46,52 @@ pub struct Shared<'a> {
 
 impl Shared<'_> {
     #[inline]
-    pub(crate) fn probe_tablebases(&self, node: &Node, ply: usize) -> Option<i32> {
+    pub fn probe_tablebases(&self, node: &Node, ply: usize) -> Option<i32> {
         let value = self.tablebases?.value(node.position.chess()?, ply)?;
         self.tablebase_hits.add(1);
         Some(value)
     }
 
-    pub(crate) fn must_stop(&self) -> bool {
+    pub fn must_stop(&self) -> bool {
         let nodes = self.nodes.get();
         let is_late = || self.deadline.is_some_and(|deadline| self.started.elapsed() >= deadline);
         let is_over_limit = !self.control.is_pondering() && (nodes >= self.node_limit || is_late());
         nodes >= self.grace_nodes.load(Relaxed) && (is_over_limit || self.control.is_stopped())
+    }
+}
+
+const SLOTS: usize = 1 << 10;
+
+/// ABDADA: which positions other workers are searching right now.
+///
+/// Workers that share a root move would otherwise walk the same tree in step. One that meets a
+/// position in use puts that move off, and by its return the result is usually in the hash table.
+pub struct Abdada(Box<[AtomicU64; SLOTS]>);
+
+/// Marks a position as in use until it is dropped.
+pub struct Claim<'a>(&'a AtomicU64);
+
+impl Abdada {
+    pub fn new() -> Self {
+        Self(bytemuck::zeroed_box())
+    }
+
+    pub fn is_claimed(&self, key: u64) -> bool {
+        self.slot(key).load(Relaxed) == key
+    }
+
+    pub fn claim(&self, key: u64) -> Option<Claim<'_>> {
+        let slot = self.slot(key);
+        slot.compare_exchange(0, key, Relaxed, Relaxed).ok().map(|_| Claim(slot))
+    }
+
+    fn slot(&self, key: u64) -> &AtomicU64 {
+        &self.0[key as usize % SLOTS]
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.0.store(0, Relaxed);
     }
 }

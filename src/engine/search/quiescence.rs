@@ -1,27 +1,24 @@
 //! The quiescence search: at the horizon, captures are played out until the position is quiet.
 
-use shakmaty::Chess;
 use tabiya_rules::{FlatMove, Threats};
 
+use super::moves::PackedMove;
+use super::node::{Node, Query, Window};
+use super::picker::{MovePicker, Scope};
+use super::report::Bound;
+use super::see::see_reaches;
+use super::transposition::Entry;
+use super::tunables as tuned;
+use super::worker::{Searched, Worker};
 use crate::eval::value::{is_loss, is_proven, mated_in};
-use crate::search::alpha_beta::search_child;
-use crate::search::moves::{PackedMove, see_reaches};
-use crate::search::node::{Node, Query, Window};
-use crate::search::ordering::{MovePicker, Scope};
-use crate::search::tables::Entry;
-use crate::search::threads::{Searched, Worker};
-use crate::search::{Bound, tunables as tuned};
 
-pub(crate) fn quiescence(
-    worker: &mut Worker,
-    node: &Node,
-    chess: &Chess,
-    mut query: Query,
-) -> Searched {
+pub fn quiescence(worker: &mut Worker, node: &Node, mut query: Query) -> Searched {
     query.depth = 0;
     if let Some(value) = worker.enter(node, &mut query) {
         return Ok(value);
     }
+    // Among drops nothing is captured, so the network's value stands.
+    let Some(chess) = node.position.chess() else { return Ok(worker.evaluate(node)) };
     let Query { window: Window { mut alpha, beta }, ply, .. } = query;
     let entry = worker.shared.table.probe(node.key, ply);
     if let Some(value) = entry.and_then(|entry| query.table_cutoff(node, &entry)) {
@@ -34,7 +31,7 @@ pub(crate) fn quiescence(
     let mut best_value = mated_in(ply);
     if !node.is_check {
         let static_value = worker.data.correction.apply(node, worker.last_moves(ply), raw_value);
-        let stored = entry.and_then(|entry| entry.verdict(static_value));
+        let stored = entry.and_then(|entry| entry.value_against(static_value));
         best_value = stored.filter(|&value| !is_proven(value)).unwrap_or(static_value);
         if best_value >= beta {
             return Ok(query.window.damped(best_value, tuned::horizon_damping_percent()));
@@ -48,10 +45,10 @@ pub(crate) fn quiescence(
     let mut picker =
         MovePicker::new(stored_move.filter(|&mv| node.is_check || mv.is_noisy()), scope);
     let threats = if node.is_check { node.threats() } else { Threats::default() };
-    let situation = worker.situation(node, ply, threats);
+    let context = worker.context(node, ply, threats);
     let (mut best_move, mut tried) = (None, 0);
     while alpha < beta
-        && let Some(mv) = picker.next(worker.data, node, &situation, ply)
+        && let Some(mv) = picker.next(worker.data, node, &context, ply)
     {
         if !is_loss(best_value) {
             if picker.is_past_winning_noisy() {
@@ -68,9 +65,10 @@ pub(crate) fn quiescence(
         tried += 1;
         let mut child = node.clone();
         worker.make_move(&mut child, mv, ply);
-        let value = worker.within(&child, Some(mv), ply + 1, |worker| {
-            let window = Window { alpha, beta };
-            search_child(worker, &child, window, 0, ply + 1, query.node_type.first_child())
+        let value = -worker.with_child(&child, Some(mv), ply + 1, |worker| {
+            let (window, node_type) =
+                (Window { alpha, beta }.flipped(), query.node_type.first_child());
+            quiescence(worker, &child, Query { window, depth: 0, ply: ply + 1, node_type })
         })?;
         best_value = best_value.max(value);
         if value > alpha {

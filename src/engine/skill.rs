@@ -3,17 +3,20 @@
 use fastrand::Rng;
 use tabiya_rules::Position;
 
-use super::{Limits, Line, Options, Score};
+use crate::eval::Score;
+use crate::options::Options;
+use crate::search::limits::Limits;
+use crate::search::report::Line;
 
 /// How far one search may stray from the best move.
 #[derive(Clone, Copy)]
-pub(super) struct Style {
+pub(super) struct Skill {
     /// Levels below full skill.
     handicap: u32,
     variety: u32,
 }
 
-impl Style {
+impl Skill {
     pub(super) fn new(options: &Options, position: &Position) -> Self {
         let handicap =
             if is_mopping_up(position) { 0 } else { Options::FULL_SKILL - options.skill_level };
@@ -22,7 +25,7 @@ impl Style {
     }
 
     /// A handicap shortens the search, down to a single ply.
-    pub(super) fn restrain(self, limits: &Limits) -> Limits {
+    pub(super) fn cap_depth(self, limits: &Limits) -> Limits {
         let cap =
             (self.handicap > 0).then(|| 1 + (u32::from(Options::FULL_SKILL) - self.handicap) / 2);
         Limits { depth: [limits.depth, cap].into_iter().flatten().min(), ..limits.clone() }
@@ -78,15 +81,15 @@ mod tests {
     #[test]
     fn a_weak_level_makes_small_mistakes_more_often_than_large_ones() {
         let game = Game::new(Variant::Chess);
-        let style = Style::new(&Options { skill_level: 3, ..Options::default() }, game.position());
+        let skill = Skill::new(&Options { skill_level: 3, ..Options::default() }, game.position());
         let mut lines = Engine::new().rank(&game, &Limits::depth(1), &Control::new(), |_| {}).lines;
         lines.truncate(4);
-        let losses = [0, style.margin() / 4, style.margin() * 3 / 4, style.margin()];
+        let losses = [0, skill.margin() / 4, skill.margin() * 3 / 4, skill.margin()];
         lines.iter_mut().zip(losses).for_each(|(line, loss)| line.score = Score(-loss));
         let (mut rng, mut counts) = (Rng::with_seed(1), [0; 4]);
         for _ in 0..1000 {
             let mut lines = lines.clone();
-            style.choose(&mut lines, &mut rng);
+            skill.choose(&mut lines, &mut rng);
             counts[losses.iter().position(|&loss| lines[0].score.0 == -loss).unwrap()] += 1;
         }
         assert!(counts[0] > counts[1] && counts[1] > 4 * counts[2], "{counts:?}");

@@ -1,17 +1,13 @@
-//! A position with what the search keeps beside it.
-
-mod query;
-mod visit;
+//! A node: its position and keys, what it is asked, and what is known of it before its moves.
 
 use shakmaty::{Color, Move, Piece, Position as _, Role, Square};
-
-pub(super) use query::{NodeType, PLY, Query, Window, log_product};
-pub(super) use visit::{Candidate, Pruned, Visit};
-
 use tabiya_rules::{FlatMove, Position, Threats, key, play};
 
+use super::transposition::Entry;
+use crate::eval::value::is_proven;
+
 #[derive(Clone)]
-pub(crate) struct Node {
+pub struct Node {
     pub position: Position,
     pub key: u64,
     pub men: MenKeys,
@@ -25,7 +21,7 @@ pub(crate) struct Node {
 /// The keys of the men, in the groups whose evaluation errors are learned apart: Black's pieces,
 /// White's, and all pawns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct MenKeys(pub [u64; 3]);
+pub struct MenKeys(pub [u64; 3]);
 
 impl MenKeys {
     fn all(&self) -> u64 {
@@ -57,7 +53,7 @@ impl MenKeys {
 
 impl Node {
     /// A root that has this many earlier positions to repeat.
-    pub(crate) fn root(position: Position, reversible_plies: usize) -> Self {
+    pub fn root(position: Position, reversible_plies: usize) -> Self {
         let mut men = MenKeys::default();
         position.board().iter().for_each(|(square, piece)| men.toggle(piece, square));
         Self::new(position, men, reversible_plies)
@@ -119,10 +115,134 @@ impl Node {
     }
 }
 
+/// The values between which the caller needs an exact answer.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    /// Asks only whether the value is above `alpha`.
+    pub fn above(alpha: i32) -> Self {
+        Self { alpha, beta: alpha + 1 }
+    }
+
+    /// The same question from the opponent's side.
+    pub fn flipped(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+
+    /// A value at or above beta, less a share of its excess, which little search has tested.
+    #[inline]
+    pub fn damped(self, value: i32, percent: i32) -> i32 {
+        let is_estimate = !is_proven(value) && !is_proven(self.beta);
+        if is_estimate { value - (value - self.beta) * percent / 100 } else { value }
+    }
+}
+
+/// What the caller expects of a node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NodeType {
+    /// It is on the best line, and needs an exact value.
+    Pv,
+    /// Some move will reach beta.
+    Cut,
+    /// No move will raise alpha.
+    All,
+}
+
+impl NodeType {
+    pub fn first_child(self) -> Self {
+        match self {
+            Self::Pv => Self::Pv,
+            Self::Cut => Self::All,
+            Self::All => Self::Cut,
+        }
+    }
+}
+
+/// What a node is asked.
+#[derive(Clone, Copy)]
+pub struct Query {
+    pub window: Window,
+    pub depth: i32,
+    pub ply: usize,
+    pub node_type: NodeType,
+}
+
+impl Query {
+    pub fn is_pv(self) -> bool {
+        self.node_type == NodeType::Pv
+    }
+
+    /// The stored value, if it is an answer. PV nodes are always searched, for their line.
+    #[inline]
+    pub fn table_cutoff(self, node: &Node, entry: &Entry) -> Option<i32> {
+        // The key knows nothing of the fifty-move count.
+        let is_usable =
+            !self.is_pv() && entry.depth >= self.depth && node.position.halfmove_clock() < 90;
+        entry.value_against(self.window.beta).filter(|_| is_usable)
+    }
+}
+
+pub struct Visit<'n> {
+    pub node: &'n Node,
+    pub query: Query,
+    pub entry: Option<Entry>,
+    pub table_move: Option<FlatMove>,
+    /// The move to leave out, when asking whether it is the only good one.
+    pub excluded: Option<FlatMove>,
+    /// What the network says.
+    pub raw_value: i32,
+    /// That, corrected. It means nothing in check.
+    pub static_value: i32,
+    /// How much of its static value the opponent's move gave up, unless either side was in check.
+    pub last_move_loss: Option<i32>,
+    /// Whether the mover stands better than on its last turn.
+    pub is_improving: bool,
+    /// Whether it is a PV node, or was one in an earlier search.
+    pub was_pv: bool,
+}
+
+impl Visit<'_> {
+    /// Whether the node may be settled without a search of its moves.
+    #[inline]
+    pub fn may_be_pruned(&self) -> bool {
+        !self.query.is_pv()
+            && !self.node.is_check
+            && self.excluded.is_none()
+            && !is_proven(self.query.window.beta)
+    }
+
+    /// The static value, or a stored one that is known to be nearer the truth.
+    #[inline]
+    pub fn estimate(&self) -> i32 {
+        let stored = self.entry.and_then(|entry| entry.value_against(self.static_value));
+        stored.filter(|&value| !is_proven(value)).unwrap_or(self.static_value)
+    }
+
+    /// The size of the correction: where it is large, the evaluation is a poor guide.
+    pub fn uncertainty(&self) -> i32 {
+        (self.static_value - self.raw_value).abs()
+    }
+}
+
+/// A move and its place in the order, from 0.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub mv: FlatMove,
+    pub order: usize,
+    pub history: i32,
+    /// Whether it is a capture that is known not to lose material.
+    pub is_winning: bool,
+}
+
 #[cfg(test)]
 mod tests {
-    use super::*;
     use tabiya_rules::random_positions;
+
+    use super::*;
 
     #[test]
     fn updated_keys_equal_fresh_ones() {

@@ -9,10 +9,9 @@ use std::sync::atomic::{AtomicU16, AtomicU64};
 use bytemuck::{Pod, Zeroable};
 use memmap2::{MmapMut, MmapRaw};
 
-use super::prefetch::prefetch;
+use super::moves::PackedMove;
+use super::report::Bound;
 use crate::eval::value::is_proven;
-use crate::search::Bound;
-use crate::search::moves::PackedMove;
 
 const WAYS: usize = 3;
 const GENERATIONS: u8 = 32;
@@ -32,7 +31,7 @@ pub struct Entry {
 
 impl Entry {
     /// The value, if it settles which side of `threshold` the true one is on.
-    pub fn verdict(&self, threshold: i32) -> Option<i32> {
+    pub fn value_against(&self, threshold: i32) -> Option<i32> {
         self.bound.decides(self.value, threshold).then_some(self.value)
     }
 }
@@ -73,7 +72,7 @@ fn check(key: u64, bits: u64) -> u16 {
     (key ^ folded ^ folded >> 16) as u16
 }
 
-pub(crate) struct TranspositionTable {
+pub struct TranspositionTable {
     /// Raw, so that no reference to its bytes can exist while workers write to them.
     memory: MmapRaw,
     generation: u8,
@@ -98,7 +97,7 @@ impl TranspositionTable {
     }
 
     /// Makes what is stored so far the first to be replaced.
-    pub(crate) fn start_search(&mut self) {
+    pub fn start_search(&mut self) {
         self.generation = (self.generation + 1) % GENERATIONS;
     }
 
@@ -115,7 +114,7 @@ impl TranspositionTable {
     }
 
     /// Starts fetching a position's bucket from memory.
-    pub(crate) fn prefetch(&self, key: u64) {
+    pub fn prefetch(&self, key: u64) {
         prefetch(self.bucket(key));
     }
 
@@ -178,6 +177,18 @@ impl TranspositionTable {
 /// The table counts the plies to a mate from the position, the search from the root.
 fn shift_proven(value: i32, plies: i32) -> i32 {
     if is_proven(value) { value + value.signum() * plies } else { value }
+}
+
+/// Starts fetching a value that will soon be read.
+#[inline]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is only a hint, and every x86-64 processor has the instruction.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    let _ = value;
 }
 
 #[cfg(test)]

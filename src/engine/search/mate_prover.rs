@@ -5,16 +5,17 @@
 use shakmaty::{Move, Role, attacks};
 use tabiya_rules::Game;
 
+use super::node::Node;
+use super::shared::Shared;
+use super::worker::{Aborted, POLL_INTERVAL};
 use crate::eval::value::MAX_PLY;
-use crate::search::node::Node;
-use crate::search::threads::{CalledOff, POLL_INTERVAL, Shared};
 
 const LONGEST: u32 = MAX_PLY as u32 / 2 - 1;
 /// A mate in three fits this many times over, so it is proved in the first turn.
 const FIRST_TURN_NODES: u64 = 4_000_000;
 const CACHE_SLOTS: usize = 1 << 18;
 
-pub(super) enum Proof {
+pub enum Proof {
     /// A shortest mate. The line has the longest defence, and is whole unless the search was stopped.
     Mate {
         plies: usize,
@@ -34,7 +35,7 @@ struct Known {
     mate_in: u8,
 }
 
-pub(super) struct MateProver<'a> {
+pub struct MateProver<'a> {
     shared: &'a Shared<'a>,
     root_moves: Vec<Move>,
     asked: u32,
@@ -48,12 +49,7 @@ pub(super) struct MateProver<'a> {
 }
 
 impl<'a> MateProver<'a> {
-    pub(super) fn new(
-        shared: &'a Shared<'a>,
-        game: &Game,
-        root_moves: Vec<Move>,
-        asked: u32,
-    ) -> Self {
+    pub fn new(shared: &'a Shared<'a>, game: &Game, root_moves: Vec<Move>, asked: u32) -> Self {
         Self {
             shared,
             root_moves,
@@ -67,14 +63,14 @@ impl<'a> MateProver<'a> {
     }
 
     /// Goes on until it has used about half of all the nodes.
-    pub(super) fn take_turn(&mut self, root: &Node, is_last: bool) -> Proof {
+    pub fn take_turn(&mut self, root: &Node, is_last: bool) -> Proof {
         let head_start = if self.asked <= 3 { FIRST_TURN_NODES } else { 0 };
         let share = self.shared.nodes.get().saturating_sub(self.nodes).max(head_start);
         self.node_limit = if is_last { u64::MAX } else { share };
         self.prove(root).unwrap_or(Proof::Unfinished)
     }
 
-    fn prove(&mut self, root: &Node) -> Result<Proof, CalledOff> {
+    fn prove(&mut self, root: &Node) -> Result<Proof, Aborted> {
         let root_moves = self.root_moves.clone();
         let Some((moves, key_move)) = self.shortest_mate(root, &root_moves, self.asked)? else {
             return Ok(Proof::NoMate);
@@ -91,7 +87,7 @@ impl<'a> MateProver<'a> {
         line: &mut Vec<Move>,
         mut node: Node,
         mut left: u32,
-    ) -> Result<(), CalledOff> {
+    ) -> Result<(), Aborted> {
         while left > 0 {
             let mut longest = None;
             for defence in node.position.legal_moves() {
@@ -115,7 +111,7 @@ impl<'a> MateProver<'a> {
         node: &Node,
         among: &[Move],
         most: u32,
-    ) -> Result<Option<(u32, Move)>, CalledOff> {
+    ) -> Result<Option<(u32, Move)>, Aborted> {
         for moves in 1..=most {
             for &mv in among {
                 if self.is_lost(&node.after(mv), moves - 1)? {
@@ -127,7 +123,7 @@ impl<'a> MateProver<'a> {
     }
 
     /// Whether the defender, to move, is mated now or within `left` more moves.
-    fn is_lost(&mut self, node: &Node, left: u32) -> Result<bool, CalledOff> {
+    fn is_lost(&mut self, node: &Node, left: u32) -> Result<bool, Aborted> {
         self.count_node()?;
         let can_be_mate = node.is_check || node.is_drop_phase();
         if left == 0 && !can_be_mate {
@@ -149,7 +145,7 @@ impl<'a> MateProver<'a> {
     }
 
     /// Whether the attacker, to move, mates within `left` moves.
-    fn is_won(&mut self, node: &Node, left: u32) -> Result<bool, CalledOff> {
+    fn is_won(&mut self, node: &Node, left: u32) -> Result<bool, Aborted> {
         self.count_node()?;
         if self.is_drawn(node) {
             return Ok(false);
@@ -183,12 +179,12 @@ impl<'a> MateProver<'a> {
         node.position.halfmove_clock() >= 100 || self.repeated.contains(&node.key)
     }
 
-    fn count_node(&mut self) -> Result<(), CalledOff> {
+    fn count_node(&mut self) -> Result<(), Aborted> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(POLL_INTERVAL) {
             self.shared.nodes.add(POLL_INTERVAL);
             if self.nodes >= self.node_limit || self.shared.must_stop() {
-                return Err(CalledOff);
+                return Err(Aborted);
             }
         }
         Ok(())

@@ -12,12 +12,13 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use shakmaty::Move;
 
-use super::aspiration::Aspiration;
+use super::alpha_beta::search_child;
+use super::depth::{last_drop_extension, root_reduction};
+use super::node::{Node, NodeType, Window};
+use super::report::{Bound, Line};
+use super::tunables as tuned;
+use super::worker::{Aborted, Searched, Worker};
 use crate::eval::value::{INFINITY, TABLE_WIN, is_proven};
-use crate::search::alpha_beta::search_child;
-use crate::search::node::{Node, NodeType, PLY, Window};
-use crate::search::threads::{CalledOff, Searched, Worker};
-use crate::search::{Bound, drops, play, tunables as tuned};
 
 /// Which root moves need exact values.
 #[derive(Clone, Copy, Debug)]
@@ -28,20 +29,10 @@ pub struct Wanted {
     pub margin: i32,
 }
 
-/// What a search of one root move found.
-#[derive(Clone)]
-pub(super) struct Finding {
-    pub value: i32,
-    pub bound: Bound,
-    pub line: Vec<Move>,
-    pub depth: i32,
-    pub deepest_ply: usize,
-}
-
-pub(super) struct RootMove {
+pub struct RootMove {
     pub mv: Move,
     /// From the last iteration, if the move was wanted then.
-    pub finding: Option<Finding>,
+    pub line: Option<Line>,
     /// Nodes spent on it so far. Moves that were hard to refute are the likeliest to take the lead.
     pub effort: AtomicU64,
     /// The endgame tables know faster progress, so it is wanted only as a mate.
@@ -49,36 +40,36 @@ pub(super) struct RootMove {
 }
 
 impl RootMove {
-    pub(super) fn new(mv: Move) -> Self {
-        Self { mv, finding: None, effort: 0.into(), must_mate: false }
+    pub fn new(mv: Move) -> Self {
+        Self { mv, line: None, effort: 0.into(), must_mate: false }
     }
 }
 
-pub(super) struct Iteration<'a> {
+pub struct Iteration<'a> {
     root: &'a Node,
     moves: &'a [RootMove],
     depth: i32,
     wanted: Wanted,
     /// The value that a move must beat to be wanted.
     floor: AtomicI32,
-    findings: Mutex<Vec<Option<Finding>>>,
+    lines: Mutex<Vec<Option<Line>>>,
 }
 
 impl<'a> Iteration<'a> {
     /// Returns what was found for each move, and whether all of them were settled.
-    pub(super) fn run(
+    pub fn run(
         workers: &mut [Worker],
         root: &'a Node,
         moves: &'a [RootMove],
         depth: i32,
         wanted: Wanted,
-    ) -> (Vec<Option<Finding>>, bool) {
+    ) -> (Vec<Option<Line>>, bool) {
         let settled = &workers[0].shared.is_settled[..moves.len()];
         for flag in settled {
             flag.store(false, Relaxed);
         }
-        let findings = Mutex::new(vec![None; moves.len()]);
-        let iteration = Self { root, moves, depth, wanted, floor: (-INFINITY).into(), findings };
+        let lines = Mutex::new(vec![None; moves.len()]);
+        let iteration = Self { root, moves, depth, wanted, floor: (-INFINITY).into(), lines };
 
         let batches = [0..wanted.lines, wanted.lines..moves.len()]
             .map(|batch| (AtomicUsize::new(batch.start), batch));
@@ -92,8 +83,8 @@ impl<'a> Iteration<'a> {
             [alone] => work(alone),
             _ => workers.par_iter_mut().with_max_len(1).for_each(work),
         }
-        let findings = iteration.findings.into_inner().unwrap_or_else(PoisonError::into_inner);
-        (findings, settled.iter().all(|flag| flag.load(Relaxed)))
+        let lines = iteration.lines.into_inner().unwrap_or_else(PoisonError::into_inner);
+        (lines, settled.iter().all(|flag| flag.load(Relaxed)))
     }
 
     /// Returns once every move of the batch is settled.
@@ -102,7 +93,7 @@ impl<'a> Iteration<'a> {
         worker: &mut Worker,
         next: &AtomicUsize,
         batch: &Range<usize>,
-    ) -> Result<(), CalledOff> {
+    ) -> Result<(), Aborted> {
         let untaken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
         for index in untaken.take_while(|index| batch.contains(index)).chain(batch.clone()) {
             let is_settled = &worker.shared.is_settled[index];
@@ -113,7 +104,7 @@ impl<'a> Iteration<'a> {
             let outcome = self.settle(worker, index);
             self.moves[index].effort.fetch_add(worker.nodes - nodes_before, Relaxed);
             if outcome.is_err() && !is_settled.load(Acquire) {
-                return Err(CalledOff);
+                return Err(Aborted);
             }
         }
         Ok(())
@@ -122,9 +113,9 @@ impl<'a> Iteration<'a> {
     fn settle(&self, worker: &mut Worker, index: usize) -> Searched {
         let mv = self.moves[index].mv;
         let child = self.root.after(mv);
-        let depth = self.depth - 1 + drops::last_drop_extension(self.root);
+        let depth = self.depth - 1 + last_drop_extension(self.root);
         worker.begin_root_move(index, self.depth);
-        worker.within(&child, Some(mv.into()), 1, |worker| {
+        worker.with_child(&child, Some(mv.into()), 1, |worker| {
             let mut floor = self.floor.load(Relaxed);
             // Against a win in the endgame tables, their probes would end the search short of a mate.
             if self.moves[index].must_mate && is_proven(floor) {
@@ -134,22 +125,15 @@ impl<'a> Iteration<'a> {
             if index >= self.wanted.lines {
                 let reduced =
                     (depth - root_reduction(mv, self.depth, index)).clamp(depth.min(1), depth);
-                for depth in [reduced, depth].into_iter().skip(usize::from(reduced == depth)) {
-                    if value > floor {
-                        value = search_child(
-                            worker,
-                            &child,
-                            Window::above(floor),
-                            depth,
-                            1,
-                            NodeType::Cut,
-                        )?;
-                    }
+                let window = Window::above(floor);
+                value = search_child(worker, &child, window, reduced, 1, NodeType::Cut)?;
+                if value > floor && reduced < depth {
+                    value = search_child(worker, &child, window, depth, 1, NodeType::Cut)?;
                 }
             }
-            let finding =
+            let line =
                 if value > floor { self.exact_value(worker, &child, index, depth)? } else { None };
-            self.record(worker, index, finding, true);
+            self.record(worker, index, line, true);
             Ok(value)
         })
     }
@@ -161,28 +145,27 @@ impl<'a> Iteration<'a> {
         child: &Node,
         index: usize,
         depth: i32,
-    ) -> Result<Option<Finding>, CalledOff> {
-        let RootMove { mv, finding: last, .. } = &self.moves[index];
+    ) -> Result<Option<Line>, Aborted> {
+        let RootMove { mv, line: last, .. } = &self.moves[index];
         let floor = if index < self.wanted.lines { -INFINITY } else { self.floor.load(Relaxed) };
-        let expected = last.as_ref().map_or(floor, |last| last.value.max(floor));
+        let expected = last.as_ref().map_or(floor, |last| last.score.0.max(floor));
         let mut aspiration = Aspiration::around(expected, floor, self.depth);
         let mut shortcut = 0;
         loop {
             let window = aspiration.window;
             let depth = (depth - shortcut).max(depth.min(1));
             let value = search_child(worker, child, window, depth, 1, NodeType::Pv)?;
-            let finding = |bound| {
-                let mut line = [&[*mv], worker.data.pv.line(1)].concat();
+            let found = |bound| {
+                let mut moves = [&[*mv], worker.data.pv.line(1)].concat();
                 // A cutoff leaves no line, but the client still needs a reply to ponder on.
-                if let (Bound::Lower, [_], Some(last)) = (bound, &line[..], last) {
-                    line.extend(last.line.get(1));
+                if let (Bound::Lower, [_], Some(last)) = (bound, &moves[..], last) {
+                    moves.extend(last.moves.get(1));
                 }
-                Some(Finding {
-                    value,
+                let selective_depth = worker.deepest_ply as u32;
+                Some(Line {
                     bound,
-                    line,
-                    depth: self.depth,
-                    deepest_ply: worker.deepest_ply,
+                    selective_depth,
+                    ..Line::exact(moves, value, self.depth as u32)
                 })
             };
             if value <= floor {
@@ -191,7 +174,7 @@ impl<'a> Iteration<'a> {
                 shortcut = 0;
             } else if value >= window.beta {
                 // If time runs out now, the move is still known to be this good.
-                self.record(worker, index, finding(Bound::Lower), false);
+                self.record(worker, index, found(Bound::Lower), false);
                 // That a lone best move is even better than thought is not worth a full search.
                 shortcut = if self.wanted.lines == 1 && !is_proven(value) {
                     (shortcut + 1).min(tuned::aspiration_reduction_limit())
@@ -199,24 +182,24 @@ impl<'a> Iteration<'a> {
                     0
                 };
             } else {
-                return Ok(finding(Bound::Exact));
+                return Ok(found(Bound::Exact));
             }
             aspiration.widen(value);
         }
     }
 
-    fn record(&self, worker: &Worker, index: usize, finding: Option<Finding>, settles: bool) {
-        let mut findings = self.findings.lock().unwrap_or_else(PoisonError::into_inner);
+    fn record(&self, worker: &Worker, index: usize, line: Option<Line>, settles: bool) {
+        let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
         let is_settled = &worker.shared.is_settled[index];
         if is_settled.load(Relaxed) {
             return;
         }
-        let finding = finding.filter(|it| !self.moves[index].must_mate || it.value > TABLE_WIN);
-        let moves_the_floor = settles && finding.is_some() && self.wanted.lines < self.moves.len();
-        findings[index] = finding;
+        let line = line.filter(|it| !self.moves[index].must_mate || it.score.0 > TABLE_WIN);
+        let moves_the_floor = settles && line.is_some() && self.wanted.lines < self.moves.len();
+        lines[index] = line;
         if moves_the_floor {
-            let exact = findings.iter().flatten().filter(|finding| finding.bound == Bound::Exact);
-            let mut values: Vec<i32> = exact.map(|finding| finding.value).collect();
+            let exact = lines.iter().flatten().filter(|line| line.bound == Bound::Exact);
+            let mut values: Vec<i32> = exact.map(|line| line.score.0).collect();
             values.sort_unstable_by_key(|&value| -value);
             if let Some(&last_wanted) = values.get(self.wanted.lines - 1) {
                 let floor = last_wanted.min(values[0] - self.wanted.margin);
@@ -228,11 +211,37 @@ impl<'a> Iteration<'a> {
     }
 }
 
-/// In plies, for a root move that is not among the best so far.
-fn root_reduction(mv: Move, depth: i32, order: usize) -> i32 {
-    let reduction = match mv {
-        Move::Put { .. } => drops::base_reduction(depth, order),
-        _ => play::base_reduction(mv.into(), depth, order) - tuned::reduction_when_once_principal(),
-    };
-    (reduction / PLY).max(0)
+/// A narrow window around the expected value is much cheaper than a wide one, and is widened as
+/// often as it misses.
+struct Aspiration {
+    window: Window,
+    /// Values at or below this are of no interest.
+    floor: i32,
+    delta: i32,
+}
+
+impl Aspiration {
+    fn around(expected: i32, floor: i32, depth: i32) -> Self {
+        // At low depths values swing too much for a narrow window to pay.
+        let delta = if depth < tuned::aspiration_depth() || is_proven(expected) {
+            2 * INFINITY
+        } else {
+            tuned::aspiration_window() + expected * expected / tuned::aspiration_value_divisor()
+        };
+        let (alpha, beta) = ((expected - delta).max(floor), (expected + delta).min(INFINITY));
+        Self { window: Window { alpha, beta }, floor, delta }
+    }
+
+    /// After a search has given this value, outside the window.
+    fn widen(&mut self, value: i32) {
+        let Window { alpha, beta } = self.window;
+        self.window = if value <= alpha {
+            let beta = i32::midpoint(alpha, beta).max(alpha + 1);
+            Window { alpha: (value - self.delta).max(self.floor), beta }
+        } else {
+            Window { alpha, beta: (value + self.delta).min(INFINITY) }
+        };
+        self.delta += self.delta * tuned::aspiration_growth_percent() / 100;
+        self.delta = self.delta.min(2 * INFINITY);
+    }
 }
