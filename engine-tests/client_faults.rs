@@ -35,8 +35,11 @@ fn infinite_and_ponder_hold_their_answer_even_with_nothing_to_search() {
             [("infinite", "stop"), ("ponder", "stop"), ("ponder wtime 9 btime 9", "ponderhit")]
         {
             client.send(format!("{position}\ngo {go}"));
-            std::thread::sleep(std::time::Duration::from_millis(150));
-            assert_eq!(count_starting(&client.ask(""), "bestmove"), 0, "{position} {go}");
+            // A search ends after its deepest iteration, and with no move as soon as it runs.
+            let mut said =
+                if answer == "(none)" { vec![] } else { client.read_until("info depth 128") };
+            (0..100).for_each(|_| said.extend(client.ask("")));
+            assert_eq!(count_starting(&said, "bestmove"), 0, "{position} {go}");
             assert_eq!(client.search(release).best_move(), answer);
         }
     }
