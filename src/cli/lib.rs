@@ -64,7 +64,7 @@ fn run_and_report() -> ExitCode {
     let outcome = match first_argument.to_str() {
         // OpenBench passes a whole protocol line as one argument.
         Some(request) if request.starts_with("genfens ") => {
-            protocol::genfens::run(request).map_err(Into::into)
+            protocol::genfens(request, &protocol::Output::stdout()).map_err(Into::into)
         }
         _ => run(Cli::parse_from(arena::with_double_dashes(std::env::args_os()))),
     };
@@ -84,7 +84,10 @@ fn run_and_report() -> ExitCode {
 fn run(cli: Cli) -> Fallible {
     let policy = &mut Policy::new(cli.force);
     match cli.command {
-        None => Ok(protocol::serve(protocol::input::lines(BufReader::new(io::stdin())))?),
+        None => Ok(protocol::serve(
+            protocol::lines(BufReader::new(io::stdin())),
+            protocol::Output::stdout(),
+        )?),
         Some(Command::Selfplay(args)) => args.run(),
         Some(Command::Rules(args)) => args.run(),
         Some(Command::Learn(args)) => args.run(),

@@ -1,12 +1,10 @@
 //! The board's requests, and scripts for the line protocols. Scripts end with `quit`, which cuts every search short.
 
-use std::sync::{LazyLock, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, mpsc};
 
 use tabiya_board::{Board, Request};
 use tabiya_engine::{Control, Limits, Options};
-use tabiya_protocol::input::{Line, lines};
-use tabiya_protocol::output::TAP;
-use tabiya_protocol::serve;
+use tabiya_protocol::{Line, Output, lines, serve};
 
 use crate::notation::only_game;
 
@@ -99,15 +97,12 @@ fn harmless_lines(input: &[u8]) -> Vec<String> {
 /// No reply may hold a control character, by which a client's text could pass for a line of ours.
 fn replies_to(first: &str, script: &[String]) -> Vec<String> {
     let texts = [&[first.to_owned()], script, &["quit".to_owned()]].concat();
-    *tap() = Some(String::new());
-    serve(texts.into_iter().map(|text| Line { text, is_cut: false })).expect("a thread can start");
-    let transcript = tap().take().unwrap_or_default();
+    let sink = Arc::new(Mutex::new(Vec::new()));
+    let script = texts.into_iter().map(|text| Line { text, is_cut: false });
+    serve(script, Output(sink.clone())).expect("a thread can start");
+    let transcript = String::from_utf8(sink.lock().unwrap().clone()).expect("replies are text");
     assert!(!transcript.contains(|c: char| c.is_control() && c != '\n'), "{transcript:?}");
     transcript.lines().map(str::to_owned).collect()
-}
-
-fn tap() -> MutexGuard<'static, Option<String>> {
-    TAP.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// How many lines start with these words.

@@ -10,17 +10,19 @@ use shakmaty::CastlingMode;
 use tabiya_engine::{Networks, Options};
 use tabiya_files::{LoadedRules, rule_file};
 use tabiya_rules::RuleSet;
-use tabiya_rules::notation::names::{is_called, one_word, quoted};
+use tabiya_rules::notation::names::{is_called, one_word};
+
+use crate::error::Error;
 
 const EMPTY: &str = "<empty>";
-pub(super) const CLEAR_HASH: &str = "Clear Hash";
+pub const CLEAR_HASH: &str = "Clear Hash";
 
 /// The value of every option.
-#[derive(Clone)]
-pub(super) struct Settings {
+#[derive(Clone, Default)]
+pub struct Settings {
     pub engine: Options,
     pub variant: RuleSet,
-    pub castling: CastlingMode,
+    is_chess960: bool,
     /// `None` until the client says. It must differ from both values, since GUIs send defaults too.
     pub castling_after_drops: Option<bool>,
     pub shows_wdl: bool,
@@ -29,21 +31,6 @@ pub(super) struct Settings {
     eval_files: Vec<PathBuf>,
     /// What those hold.
     eval_networks: Networks,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            engine: Options::default(),
-            variant: RuleSet::default(),
-            castling: CastlingMode::Standard,
-            castling_after_drops: None,
-            shows_wdl: false,
-            rule_files: Vec::new(),
-            eval_files: Vec::new(),
-            eval_networks: Networks::embedded(),
-        }
-    }
 }
 
 /// An option's type, with how to read and store its value.
@@ -83,7 +70,7 @@ fn table() -> [(&'static str, InXBoard, Kind); 16] {
         ("MultiPV", ByName,
             Spin(Options::MULTI_PV, |o| o.multi_pv as u64, |o, lines| o.multi_pv = lines as usize)),
         ("UCI_Variant", Never, Kind::Variant),
-        ("UCI_Chess960", Never, Check(false, |s, on| s.castling = CastlingMode::from_chess960(on))),
+        ("UCI_Chess960", Never, Check(false, |s, on| s.is_chess960 = on)),
         ("Castling After Drops", Never, Kind::CastlingAfterDrops),
         ("Variety", ByName,
             Spin(Options::VARIETY, |o| o.variety.into(), |o, cp| o.variety = cp as u32)),
@@ -99,7 +86,7 @@ fn table() -> [(&'static str, InXBoard, Kind); 16] {
 }
 
 /// The `option` lines, each with its line break.
-pub(super) fn uci_announcement(settings: &Settings) -> String {
+pub fn uci_announcement(settings: &Settings) -> String {
     let lines = table().map(|(name, _, kind)| {
         let kind = match kind {
             Kind::Spin(range, value, _) => {
@@ -123,7 +110,7 @@ pub(super) fn uci_announcement(settings: &Settings) -> String {
 }
 
 /// The `option` features, with the values that they have now.
-pub(super) fn xboard_announcement(settings: &Settings) -> impl Iterator<Item = String> {
+pub fn xboard_announcement(settings: &Settings) -> impl Iterator<Item = String> {
     table().into_iter().filter_map(move |(name, in_xboard, kind)| match (in_xboard, kind) {
         (InXBoard::ByName, Kind::Spin(range, value, _)) => {
             let (value, (min, max)) = (value(&settings.engine), range.into_inner());
@@ -139,17 +126,13 @@ pub(super) fn xboard_announcement(settings: &Settings) -> impl Iterator<Item = S
 }
 
 /// The settings with one option changed, by XBoard's `option` or by a command of its own.
-pub(super) fn with_xboard(
-    settings: &Settings,
-    name: &str,
-    value: &str,
-) -> Result<Settings, String> {
+pub fn with_xboard(settings: &Settings, name: &str, value: &str) -> Result<Settings, Error> {
     let found = table().into_iter().find(|(known, in_xboard, _)| match in_xboard {
         InXBoard::ByName => *known == name,
         InXBoard::ByCommand(command) => *command == name,
         InXBoard::Never => false,
     });
-    let (.., mut kind) = found.ok_or_else(|| unknown(name))?;
+    let (.., mut kind) = found.ok_or_else(|| Error::Unknown("option", name.into()))?;
     if let (Kind::Spin(range, ..), Ok(small)) = (&mut kind, value.parse::<u8>()) {
         // The engine checks it, in words that suit the dialog box in which XBoard shows them.
         *range = small.into()..=small.into();
@@ -158,57 +141,58 @@ pub(super) fn with_xboard(
 }
 
 impl Settings {
+    pub fn castling(&self) -> CastlingMode {
+        CastlingMode::from_chess960(self.is_chess960)
+    }
+
     /// The built-in games, and those of the rule files that were loaded.
-    pub(super) fn games(&self) -> impl Iterator<Item = RuleSet> {
+    pub fn games(&self) -> impl Iterator<Item = RuleSet> {
         RuleSet::built_in().chain(self.rule_files.iter().map(|file| file.rules))
     }
 
-    pub(super) fn game_named(&self, name: &str) -> Result<RuleSet, String> {
-        let loaded = self.games().find(|rules| is_called(rules, name));
-        name.parse().or_else(|unknown| match (loaded, self.rule_files.last()) {
-            (Some(rules), _) => Ok(rules),
+    pub fn game_named(&self, name: &str) -> Result<RuleSet, Error> {
+        let advice = match self.rule_files.last() {
             _ if rule_file::is_toml(Path::new(name)) => {
-                Err(format!("{unknown}, or load that file with the option {}", rule_file::OPTION))
+                format!(", or load that file with the option {}", rule_file::OPTION)
             }
-            (_, Some(last)) => Err(format!("{unknown}, or a loaded game such as {}", last.rules)),
-            (_, None) => Err(format!("{unknown}")),
-        })
+            Some(last) => format!(", or a loaded game such as {}", last.rules),
+            None => String::new(),
+        };
+        let loaded = self.games().find(|rules| is_called(rules, name));
+        name.parse().or_else(|unknown| loaded.ok_or(Error::Variant(unknown, advice)))
     }
 
     /// These settings with one option changed.
-    pub(super) fn with_uci(&self, name: &str, value: &str) -> Result<Self, String> {
+    pub fn with_uci(&self, name: &str, value: &str) -> Result<Self, Error> {
         #[cfg(feature = "tuning")]
         if let Some(outcome) = tuning::set(name, value) {
             return outcome.map(|()| self.clone());
         }
         let found = table().into_iter().find(|(known, ..)| known.eq_ignore_ascii_case(name));
-        let (name, _, kind) = found.ok_or_else(|| unknown(name))?;
+        let (name, _, kind) = found.ok_or_else(|| Error::Unknown("option", name.into()))?;
         self.clone().with(name, kind, value)
     }
 
-    fn with(mut self, name: &str, kind: Kind, value: &str) -> Result<Self, String> {
+    fn with(mut self, name: &str, kind: Kind, value: &str) -> Result<Self, Error> {
         let paths = || Options::paths(if value == EMPTY { "" } else { value });
+        let switch =
+            |words| value.to_lowercase().parse().map_err(|_| Error::bad_value(name, words, value));
         match kind {
             Kind::Spin(range, _, store) => store(&mut self.engine, spin(name, value, &range)?),
-            Kind::Check(_, store) => {
-                let is_on = value.to_lowercase().parse();
-                store(&mut self, is_on.map_err(|_| refusal(name, value, "true or false"))?);
-            }
+            Kind::Check(_, store) => store(&mut self, switch("true or false")?),
             Kind::CastlingAfterDrops => {
-                let is_set = !value.eq_ignore_ascii_case("auto");
-                let is_on = is_set.then(|| value.to_lowercase().parse()).transpose();
-                self.castling_after_drops =
-                    is_on.map_err(|_| refusal(name, value, "auto, true or false"))?;
+                let is_on =
+                    (!value.eq_ignore_ascii_case("auto")).then(|| switch("auto, true or false"));
+                self.castling_after_drops = is_on.transpose()?;
             }
             Kind::SyzygyPath => self.engine.syzygy_folders = paths(),
             Kind::EvalFile if paths() != self.eval_files => {
                 self.eval_files = paths();
-                self.eval_networks =
-                    rule_file::load_networks(&self.eval_files).map_err(|it| it.to_string())?;
+                self.eval_networks = rule_file::load_networks(&self.eval_files)?;
             }
             Kind::Variant => self.variant = self.game_named(value)?,
             Kind::RuleFile if !value.is_empty() && value != EMPTY => {
-                let loaded = rule_file::load(Path::new(value)).map_err(|it| it.to_string())?;
+                let loaded = rule_file::load(Path::new(value))?;
                 let name = loaded.rules.to_string();
                 if is_called(&self.variant, &name) {
                     self.variant = loaded.rules;
@@ -224,22 +208,14 @@ impl Settings {
     }
 }
 
-fn unknown(name: &str) -> String {
-    format!("unknown option {}", quoted(name))
-}
-
 fn spin<T: FromStr + PartialOrd + Display>(
     name: &str,
     value: &str,
     range: &RangeInclusive<T>,
-) -> Result<T, String> {
+) -> Result<T, Error> {
     let expected = format!("a whole number from {} to {}", range.start(), range.end());
     let number = value.parse().ok().filter(|number| range.contains(number));
-    number.ok_or_else(|| refusal(name, value, &expected))
-}
-
-fn refusal(name: &str, value: &str, expected: &str) -> String {
-    format!("{name} takes {expected}, not {}", quoted(value))
+    number.ok_or_else(|| Error::bad_value(name, expected, value))
 }
 
 #[cfg(feature = "tuning")]
@@ -249,7 +225,7 @@ mod tuning {
     use tabiya_engine::search::tunables::{ALL, Tunable};
 
     /// Each option is followed by its line for an SPSA tuner, in OpenBench's format.
-    pub(super) fn announcement() -> String {
+    pub fn announcement() -> String {
         let line = |Tunable { name, value, range, step }: &Tunable| {
             let (default, min, max) = (value.load(Relaxed), range.start(), range.end());
             format!(
@@ -261,7 +237,7 @@ mod tuning {
     }
 
     /// Gives `None` if no tunable has this name.
-    pub(super) fn set(name: &str, value: &str) -> Option<Result<(), String>> {
+    pub fn set(name: &str, value: &str) -> Option<Result<(), super::Error>> {
         let tunable = ALL.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))?;
         let number = super::spin(tunable.name, value, &tunable.range);
         Some(number.map(|number| tunable.value.store(number, Relaxed)))

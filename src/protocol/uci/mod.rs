@@ -5,21 +5,20 @@
 //! through those that only look, and they see the game as the commands before them will leave it.
 
 mod command;
-pub mod genfens;
+mod go;
 mod info;
-mod job;
 mod session;
 
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
-use super::input::Line;
-use super::output::send;
-use super::search_thread::SearchThread;
+use tabiya_rules::Game;
+
+use crate::engine_thread::{EngineThread, JobControl};
+use crate::stdio::{Line, Output};
 use command::Command;
-use job::{Answer, Running};
-use session::Session;
+use session::{Job, Session};
 
 /// Past this many bytes of waiting commands, no more are read until some are done.
 const MAX_BACKLOG_BYTES: usize = 8 << 20;
@@ -29,12 +28,14 @@ const BYTES_PER_COMMAND: usize = 256;
 enum Event {
     Line(Line),
     InputClosed,
-    JobDone(Box<Answer>),
+    /// With the game as it has left it, and its last line.
+    JobDone(Box<Game>, String),
 }
 
-pub(super) fn serve(
+pub fn serve(
     lines: impl Iterator<Item = Line> + Send + 'static,
-    search_thread: SearchThread,
+    engine: EngineThread,
+    out: Output,
 ) {
     let (events, inbox) = mpsc::channel();
     let (read_on, may_read_on) = mpsc::channel();
@@ -50,10 +51,10 @@ pub(super) fn serve(
     });
 
     let mut server = Server {
-        session: Session::new(),
-        search_thread,
+        session: Session::new(engine, out),
         events,
         running: None,
+        answer: None,
         backlog: VecDeque::new(),
         backlog_bytes: 0,
         foreseen: None,
@@ -67,13 +68,9 @@ pub(super) fn serve(
             }
             Event::InputClosed => {
                 is_closing = true;
-                server.tickets().filter(|ticket| ticket.is_endless()).for_each(job::Ticket::stop);
+                server.jobs().filter(|job| job.is_endless()).for_each(JobControl::stop);
             }
-            Event::JobDone(answer) => {
-                if let Some(running) = &mut server.running {
-                    running.answer = Some(*answer);
-                }
-            }
+            Event::JobDone(game, line) => server.answer = Some((game, line)),
         }
         server.catch_up();
         if is_closing && server.running.is_none() {
@@ -87,9 +84,10 @@ pub(super) fn serve(
 
 struct Server {
     session: Session,
-    search_thread: SearchThread,
     events: Sender<Event>,
-    running: Option<Running>,
+    running: Option<JobControl>,
+    /// What the running job has left, until the client may have it.
+    answer: Option<(Box<Game>, String)>,
     /// Each waiting command, with its size.
     backlog: VecDeque<(Command, usize)>,
     backlog_bytes: usize,
@@ -103,15 +101,15 @@ impl Server {
         match Command::parse(line) {
             None => {}
             Some(Command::Quit) => {
-                self.tickets().for_each(job::Ticket::stop);
+                self.jobs().for_each(JobControl::stop);
                 return true;
             }
-            Some(Command::Stop) => self.tickets().for_each(job::Ticket::stop),
+            Some(Command::Stop) => self.jobs().for_each(JobControl::stop),
             Some(Command::PonderHit) => {
-                self.tickets().for_each(|ticket| ticket.control.ponder_hit());
+                self.jobs().for_each(|job| job.control.ponder_hit());
             }
-            Some(Command::IsReady) if self.tickets().any(job::Ticket::is_open_search) => {
-                send("readyok");
+            Some(Command::IsReady) if self.jobs().any(JobControl::is_open_search) => {
+                self.session.out.send("readyok");
             }
             Some(command) if self.is_stuck() && !self.has_room() => {
                 self.session.answer_during_search(command);
@@ -125,10 +123,10 @@ impl Server {
         false
     }
 
-    /// The running job's ticket and those of the jobs that wait.
-    fn tickets(&self) -> impl Iterator<Item = &job::Ticket> {
-        let waiting = self.backlog.iter().filter_map(|(command, _)| command.ticket());
-        self.running.iter().map(|running| &running.ticket).chain(waiting)
+    /// The running job and those that wait.
+    fn jobs(&self) -> impl Iterator<Item = &JobControl> {
+        let waiting = self.backlog.iter().filter_map(|(command, _)| command.job());
+        self.running.iter().chain(waiting)
     }
 
     fn has_room(&self) -> bool {
@@ -137,26 +135,30 @@ impl Server {
 
     /// Whether a new command would wait for a `stop` that may never come.
     fn is_stuck(&self) -> bool {
-        self.tickets().any(job::Ticket::is_endless)
+        self.jobs().any(JobControl::is_endless)
     }
 
     fn catch_up(&mut self) {
         loop {
-            if let Some(answer) = self.running.as_mut().and_then(Running::take_answer) {
-                (self.running, self.foreseen) = (None, None);
-                self.session.conclude(answer);
+            let is_withheld = self.running.as_ref().is_some_and(JobControl::withholds_answer);
+            if let Some((game, last_line)) = self.answer.take_if(|_| !is_withheld) {
+                (self.session.game, self.running, self.foreseen) = (*game, None, None);
+                self.session.out.send(last_line);
             }
             match &self.running {
-                Some(running) if running.ticket.is_endless() => return self.look_ahead(),
+                Some(running) if running.is_endless() => return self.look_ahead(),
                 Some(_) => return,
                 None => {}
             }
             let Some(command) = self.dequeue(0) else { return };
-            let events = self.events.clone();
-            // The send fails only when the process is on its way out.
-            let on_done = move |answer| drop(events.send(Event::JobDone(Box::new(answer))));
-            self.running =
-                self.session.obey(command).map(|job| job.start(&self.search_thread, on_done));
+            let Some(Job { control, work }) = self.session.obey(command) else { continue };
+            let (events, mut session) = (self.events.clone(), self.session.clone());
+            let control = self.running.insert(control).control.clone();
+            self.session.engine.run(move || {
+                let last_line = work(&control, &mut session);
+                // The send fails only when the process is on its way out.
+                let _ = events.send(Event::JobDone(session.game.into(), last_line));
+            });
         }
     }
 

@@ -18,7 +18,7 @@ pub enum TimeControl {
 
 impl TimeControl {
     /// Reads `40 5 0` or `0 2:30 1.5`: moves, minutes with optional seconds, and seconds a move.
-    pub(super) fn parse_level(text: &str) -> Option<Self> {
+    pub fn parse_level(text: &str) -> Option<Self> {
         let [period, base, increment] = text.split_whitespace().collect::<Vec<_>>()[..] else {
             return None;
         };
@@ -34,13 +34,13 @@ impl TimeControl {
 }
 
 /// Reads a number of seconds. The bound keeps later sums from overflowing.
-pub(super) fn seconds(text: &str) -> Option<Duration> {
+pub fn seconds(text: &str) -> Option<Duration> {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds < 1e9)?;
     Duration::try_from_secs_f64(seconds).ok()
 }
 
 /// The engine's clock. `time` corrects it, but a person at a terminal sends none.
-pub(super) struct Timekeeper {
+pub struct Timekeeper {
     control: TimeControl,
     /// The length of the game when the control was set, from which periods count.
     first_ply: usize,
@@ -50,24 +50,24 @@ pub(super) struct Timekeeper {
 
 impl Timekeeper {
     /// XBoard's own default: 40 moves in 5 minutes.
-    pub(super) fn new() -> Self {
+    pub fn new() -> Self {
         let base = Duration::from_mins(5);
         let control = TimeControl::Level { period: Some(40), base, increment: Duration::ZERO };
         Self { control, first_ply: 0, remaining: base, depth: None }
     }
 
-    pub(super) fn set(&mut self, control: TimeControl, ply: usize) {
+    pub fn set(&mut self, control: TimeControl, ply: usize) {
         let (TimeControl::Level { base: time, .. } | TimeControl::PerMove(time)) = control;
         *self = Self { control, first_ply: ply, remaining: time, ..*self };
     }
 
-    pub(super) fn new_game(&mut self) {
+    pub fn new_game(&mut self) {
         self.set(self.control, 0);
         self.depth = None;
     }
 
     /// For the move that follows so many plies.
-    pub(super) fn limits(&self, ply: usize, overhead: Duration) -> Limits {
+    pub fn limits(&self, ply: usize, overhead: Duration) -> Limits {
         let limits = Limits { depth: self.depth, ..Limits::default() };
         match self.control {
             // Unlike UCI's `movetime`, this is a time to have answered by.
@@ -83,7 +83,7 @@ impl Timekeeper {
     }
 
     /// Charges for the move that followed so many plies.
-    pub(super) fn charge(&mut self, ply: usize, spent: Duration) {
+    pub fn charge(&mut self, ply: usize, spent: Duration) {
         if let TimeControl::Level { base, increment, .. } = self.control {
             let refill = if self.moves_to_go(ply) == Some(1) { base } else { Duration::ZERO };
             self.remaining =

@@ -5,14 +5,14 @@ use std::time::Duration;
 use tabiya_rules::notation::names::excerpt;
 
 use super::clock::{self, TimeControl};
-use super::highlight::Lifted;
-use crate::input::Line;
+use super::replies::Lifted;
+use crate::stdio::Line;
 
 /// Room for any FEN or path.
 const LONGEST_LINE: usize = 8192;
 
 #[derive(Debug)]
-pub(super) enum Command {
+pub enum Command {
     Protover,
     New,
     Variant(String),
@@ -27,11 +27,8 @@ pub(super) enum Command {
     MoveNow,
     Analyze,
     Status,
-    /// Takes a move, or `all`, out of the analysis or back in.
-    Exclude {
-        token: String,
-        is_excluded: bool,
-    },
+    /// Takes a move, or `all`, out of the analysis or, if false, back in.
+    Exclude(String, bool),
     Hint,
     Draw,
     Ping(String),
@@ -42,10 +39,8 @@ pub(super) enum Command {
     TimeControl(TimeControl),
     Depth(u32),
     Time(Duration),
-    Set {
-        name: String,
-        value: String,
-    },
+    /// An option's name and value.
+    Set(String, String),
     Ignored,
     /// The reply to a line that made no sense.
     Error(String),
@@ -54,14 +49,14 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub(super) fn parse(line: &Line) -> Self {
+    pub fn parse(line: &Line) -> Self {
         let error = |kind: &str| Self::Error(format!("Error ({kind}): {}", excerpt(&line.text)));
         if line.text.len() > LONGEST_LINE {
             return error("line too long");
         }
         let (word, rest) = line.text.split_once(char::is_whitespace).unwrap_or((&line.text, ""));
         let rest = rest.trim();
-        let set = |name: &str, value: &str| Self::Set { name: name.into(), value: value.into() };
+        let set = |name: &str, value: &str| Self::Set(name.into(), value.into());
         let checked = |command: Option<Self>| command.unwrap_or_else(|| error("bad parameters"));
         match word {
             "protover" => Self::Protover,
@@ -78,9 +73,7 @@ impl Command {
             "?" => Self::MoveNow,
             "analyze" => Self::Analyze,
             "." => Self::Status,
-            "exclude" | "include" => {
-                Self::Exclude { token: rest.into(), is_excluded: word == "exclude" }
-            }
+            "exclude" | "include" => Self::Exclude(rest.into(), word == "exclude"),
             "hint" => Self::Hint,
             "draw" => Self::Draw,
             "ping" => Self::Ping(excerpt(rest)),

@@ -10,18 +10,17 @@ use tabiya_rules::{Game, Position, Variant};
 
 use super::clock::Timekeeper;
 use super::command::Command;
-use super::features::{self, CHESS960};
-use super::highlight::Lifted;
-use super::task::{self, Purpose, Task};
+use super::replies::{self, CHESS960, Lifted};
+use super::task::{SearchKind, Task};
+use crate::error::Error;
 use crate::options::Settings;
-use crate::output::send;
+use crate::stdio::Output;
 
 const HINT_TIME: Duration = Duration::from_millis(500);
 /// The least `Variety` under `random`, which XBoard sends so that games differ.
 const RANDOM_VARIETY: u32 = 10;
 /// A draw is accepted when the engine is this many centipawns down.
 const DRAW_DEFICIT: i32 = 30;
-const NO_POSITION: &str = "the last variant or position was refused";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
@@ -31,9 +30,10 @@ enum Mode {
 }
 
 #[allow(clippy::struct_excessive_bools, reason = "the protocol has this many switches")]
-pub(super) struct GameState {
+pub struct GameState {
     /// As the client has set them.
     pub settings: Settings,
+    pub out: Output,
     pub has_quit: bool,
     game: Game,
     /// After a refused `variant` or `setboard`, the game is not the one on the client's board.
@@ -45,12 +45,12 @@ pub(super) struct GameState {
     ponders: bool,
     is_random: bool,
     last_score: Option<Score>,
-    here: Here,
+    here: PositionState,
 }
 
 /// What holds only until the position changes.
 #[derive(Default)]
-struct Here {
+struct PositionState {
     /// The move that the engine expects of its opponent.
     expected: Option<Move>,
     excluded: Vec<Move>,
@@ -60,8 +60,9 @@ struct Here {
 }
 
 impl GameState {
-    pub(super) fn new() -> Self {
+    pub fn new(out: Output) -> Self {
         Self {
+            out,
             settings: Settings::default(),
             has_quit: false,
             game: Game::new(Variant::Chess),
@@ -73,34 +74,36 @@ impl GameState {
             ponders: false,
             is_random: false,
             last_score: None,
-            here: Here::default(),
+            here: PositionState::default(),
         }
     }
 
-    pub(super) fn position(&self) -> &Position {
+    pub fn position(&self) -> &Position {
         self.game.position()
     }
 
-    pub(super) fn obey(&mut self, command: Command) {
+    pub fn obey(&mut self, command: Command) {
         match command {
-            Command::Protover => send(features::announcement(&self.settings)),
+            Command::Protover => self.out.send(replies::announcement(&self.settings)),
             Command::New => self.new_game(),
             Command::Variant(name) => self.set_variant(&name),
             Command::SetBoard(fen) => self.set_board(&fen),
             Command::Word(word) if self.parse(&word) == Err(MoveError::Syntax) => {
-                send(format!("Error (unknown command): {}", excerpt(&word)));
+                self.out.send(format!("Error (unknown command): {}", excerpt(&word)));
             }
             Command::Move(token) | Command::Word(token) => self.take_move(&token),
             Command::Undo(plies) => self.undo(plies),
             Command::Force => self.mode = Mode::Force,
-            Command::Go if self.is_stale => send(format!("Error ({NO_POSITION}): go")),
+            Command::Go if self.is_stale => {
+                self.out.send(format!("Error ({}): go", Error::NoPosition))
+            }
             Command::Go => self.take_side(self.position().turn()),
             Command::PlayOther => self.take_side(!self.position().turn()),
-            Command::Analyze => (self.mode, self.here) = (Mode::Analyze, Here::default()),
-            Command::Exclude { token, is_excluded } => self.exclude(&token, is_excluded),
+            Command::Analyze => (self.mode, self.here) = (Mode::Analyze, PositionState::default()),
+            Command::Exclude(token, is_excluded) => self.exclude(&token, is_excluded),
             Command::Hint => self.here.wants_hint = true,
             Command::Draw => self.consider_draw(),
-            Command::Ping(number) => send(format!("pong {number}")),
+            Command::Ping(number) => self.out.send(format!("pong {number}")),
             Command::Lift(lifted) => self.lift(lifted),
             Command::Post(posts) => self.posts = posts,
             Command::Ponder(ponders) => self.ponders = ponders,
@@ -108,8 +111,8 @@ impl GameState {
             Command::TimeControl(control) => self.clock.set(control, self.game.moves().len()),
             Command::Depth(plies) => self.clock.depth = Some(plies),
             Command::Time(remaining) => self.clock.remaining = remaining,
-            Command::Set { .. } => self.here.is_exhausted = false,
-            Command::Error(reply) => send(reply),
+            Command::Set(..) => self.here.is_exhausted = false,
+            Command::Error(reply) => self.out.send(reply),
             Command::Quit | Command::InputClosed => self.has_quit = true,
             Command::MoveNow | Command::Status | Command::Ignored => {}
         }
@@ -131,7 +134,7 @@ impl GameState {
             if is_960 { Ok(Variant::Chess.into()) } else { self.settings.game_named(name) };
         self.start(variant.map(Game::new));
         if !self.is_stale && self.game.rules().has_drops() {
-            send(features::setup(self.game.rules()));
+            self.out.send(replies::setup(self.game.rules()));
         }
     }
 
@@ -139,14 +142,18 @@ impl GameState {
         let variant = self.game.rules();
         let start = notation::parse_fen(variant, fen, self.castling);
         let game = start.map(|start| Game::from_position(variant, start));
-        self.start(game.map_err(|error| format!("Illegal position: {error}")));
+        self.start(game.map_err(Error::Fen));
     }
 
-    fn start(&mut self, game: Result<Game, String>) {
-        (self.is_stale, self.last_score, self.here) = (game.is_err(), None, Here::default());
+    fn start(&mut self, game: Result<Game, Error>) {
+        (self.is_stale, self.last_score, self.here) =
+            (game.is_err(), None, PositionState::default());
         match game {
             Ok(game) => self.game = game,
-            Err(cause) => send(format!("tellusererror {cause}")),
+            Err(Error::Fen(cause)) => {
+                self.out.send(format!("tellusererror Illegal position: {cause}"))
+            }
+            Err(cause) => self.out.send(format!("tellusererror {cause}")),
         }
     }
 
@@ -160,27 +167,30 @@ impl GameState {
     }
 
     /// The move, or a sentence on why not.
-    fn judge(&self, token: &str) -> Result<Move, String> {
+    fn legal_move(&self, token: &str) -> Result<Move, Error> {
         if self.is_stale {
-            return Err(NO_POSITION.to_owned());
+            return Err(Error::NoPosition);
         }
-        self.parse(token).map_err(|error| notation::explain_error(self.position(), token, &error))
+        self.parse(token)
+            .map_err(|it| Error::Illegal(notation::explain_error(self.position(), token, &it)))
     }
 
     fn take_move(&mut self, token: &str) {
-        match self.judge(token) {
+        match self.legal_move(token) {
             Ok(mv) => self.play(mv),
             Err(reason) => {
                 let token = excerpt(token);
                 // XBoard takes the move back on the first line, but shows only the second's reason.
-                send(format!("Illegal move ({reason}): {token}\ntellusererror {token}: {reason}"));
+                self.out.send(format!(
+                    "Illegal move ({reason}): {token}\ntellusererror {token}: {reason}"
+                ));
             }
         }
     }
 
     fn play(&mut self, mv: Move) {
         self.game.play(mv).expect("only legal moves get this far");
-        self.here = Here::default();
+        self.here = PositionState::default();
         self.announce_result();
     }
 
@@ -189,28 +199,28 @@ impl GameState {
         if let (Mode::Play(_), Some(outcome), false) =
             (self.mode, self.game.outcome(), self.is_stale)
         {
-            send(format!("{} {{{outcome}}}", outcome.result()));
+            self.out.send(format!("{} {{{outcome}}}", outcome.result()));
         }
     }
 
     fn undo(&mut self, plies: usize) {
         let Some(left) = self.game.moves().len().checked_sub(plies) else {
             let command = if plies == 1 { "undo" } else { "remove" };
-            return send(format!("Error (too few moves to take back): {command}"));
+            return self.out.send(format!("Error (too few moves to take back): {command}"));
         };
         self.game.truncate(left);
-        (self.last_score, self.here) = (None, Here::default());
+        (self.last_score, self.here) = (None, PositionState::default());
     }
 
     fn exclude(&mut self, token: &str, is_excluded: bool) {
         let all = || Ok(self.position().legal_moves().to_vec());
-        match if token == "all" { all() } else { self.judge(token).map(|mv| vec![mv]) } {
+        match if token == "all" { all() } else { self.legal_move(token).map(|mv| vec![mv]) } {
             Ok(moves) => {
                 self.here.excluded.retain(|mv| !moves.contains(mv));
                 self.here.excluded.extend(moves.into_iter().filter(|_| is_excluded));
                 self.here.is_exhausted = false;
             }
-            Err(reason) => send(format!("Error ({reason}): {}", excerpt(token))),
+            Err(reason) => self.out.send(format!("Error ({reason}): {}", excerpt(token))),
         }
     }
 
@@ -219,22 +229,22 @@ impl GameState {
             score.centipawns().map_or(score.mate_in() < Some(1), |cp| cp <= -DRAW_DEFICIT)
         };
         if !self.position().is_drop_phase() && self.last_score.is_some_and(is_worse) {
-            send("offer draw");
+            self.out.send("offer draw");
         }
     }
 
     fn lift(&self, lifted: Lifted) {
         // On the engine's turn it is a premove, whose squares nobody knows yet.
         if self.mode != Mode::Play(self.position().turn()) && !self.is_stale {
-            send(format!("highlight {}", lifted.highlight(self.position())));
+            self.out.send(format!("highlight {}", lifted.highlight(self.position())));
         }
     }
 
     /// Advice is given at full strength.
-    fn search_options(&self, purpose: Purpose) -> Options {
+    fn search_options(&self, kind: SearchKind) -> Options {
         let options = self.settings.engine.clone();
-        match purpose {
-            Purpose::Hint | Purpose::Analysis => {
+        match kind {
+            SearchKind::Hint | SearchKind::Analysis => {
                 Options { variety: 0, skill_level: Options::FULL_SKILL, ..options }
             }
             _ if self.is_random => {
@@ -245,7 +255,7 @@ impl GameState {
     }
 
     /// The search that should be running now.
-    pub(super) fn next_task(&mut self) -> Option<Task> {
+    pub fn next_task(&mut self) -> Option<Task> {
         let wants_hint = mem::take(&mut self.here.wants_hint);
         if self.is_stale || self.position().legal_moves().is_empty() {
             return None;
@@ -254,52 +264,57 @@ impl GameState {
         let is_over = self.game.outcome().is_some();
         let mut game = self.game.clone();
         let (ply, overhead) = (game.moves().len(), self.settings.engine.move_overhead);
-        let (purpose, limits) = match self.mode {
+        let (kind, limits) = match self.mode {
             Mode::Play(side) if side == self.position().turn() && !is_over => {
-                (Purpose::Move, self.clock.limits(ply, overhead))
+                (SearchKind::Move, self.clock.limits(ply, overhead))
             }
-            _ if wants_hint => {
-                (Purpose::Hint, Limits { depth: self.clock.depth, ..Limits::movetime(HINT_TIME) })
-            }
+            _ if wants_hint => (
+                SearchKind::Hint,
+                Limits { depth: self.clock.depth, ..Limits::movetime(HINT_TIME) },
+            ),
             _ if self.here.is_exhausted => return None,
             Mode::Analyze => {
                 let mut search_moves = self.position().legal_moves().to_vec();
                 search_moves.retain(|mv| !self.here.excluded.contains(mv));
                 search_moves.first()?;
-                (Purpose::Analysis, Limits { search_moves, ..Limits::default() })
+                (SearchKind::Analysis, Limits { search_moves, ..Limits::default() })
             }
             Mode::Play(side) => {
                 let expected = self.here.expected.filter(|_| self.ponders && !is_over)?;
                 game.play(expected).ok()?;
                 (game.outcome().is_none() && game.position().turn() == side).then_some(())?;
-                send(format!("Hint: {}", self.spell(expected)));
-                (Purpose::Ponder(expected), self.clock.limits(ply + 1, overhead))
+                self.out.send(format!("Hint: {}", self.spell(expected)));
+                (SearchKind::Ponder(expected), self.clock.limits(ply + 1, overhead))
             }
             Mode::Force => return None,
         };
-        let options = self.search_options(purpose);
-        Some(Task { purpose, game, limits, options })
+        let options = self.search_options(kind);
+        Some(Task { kind, game, limits, options })
     }
 
-    pub(super) fn show_thinking(&self, game: &Game, report: &Report) {
+    pub fn show_thinking(&self, game: &Game, report: &Report) {
         if self.posts || self.mode == Mode::Analyze {
             // XBoard takes the last line for the engine's score.
-            report.lines.iter().rev().for_each(|line| send(task::thinking(game, report, line)));
+            report
+                .lines
+                .iter()
+                .rev()
+                .for_each(|line| self.out.send(replies::thinking(game, report, line)));
         }
     }
 
-    pub(super) fn conclude(&mut self, purpose: Purpose, report: &Report, spent: Duration) {
+    pub fn conclude(&mut self, kind: SearchKind, report: &Report, spent: Duration) {
         let best = || report.best_move().expect("only positions with a legal move are searched");
-        match purpose {
-            Purpose::Move => {
+        match kind {
+            SearchKind::Move => {
                 self.clock.charge(self.game.moves().len(), spent);
-                send(format!("move {}", self.spell(best())));
+                self.out.send(format!("move {}", self.spell(best())));
                 self.play(best());
                 self.last_score = report.lines.first().map(|line| line.score);
                 self.here.expected = report.ponder_move();
             }
-            Purpose::Hint => send(format!("Hint: {}", self.spell(best()))),
-            Purpose::Ponder(_) | Purpose::Analysis => self.here.is_exhausted = true,
+            SearchKind::Hint => self.out.send(format!("Hint: {}", self.spell(best()))),
+            SearchKind::Ponder(_) | SearchKind::Analysis => self.here.is_exhausted = true,
         }
     }
 

@@ -1,16 +1,20 @@
-//! Lines from the client, whatever their length or encoding.
+//! Lines from the client, whatever their length or encoding, and lines to it.
 
-use std::io::{BufRead, Read};
+use std::fmt::Display;
+use std::io::{self, BufRead, ErrorKind, Read, Write};
+use std::process;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use tabiya_rules::notation::text;
 
-pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
+pub const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// One line, trimmed.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Line {
+    /// Without its line break.
     pub text: String,
-    /// The line was over [`MAX_LINE_BYTES`], and `text` is only its start.
+    /// The line was over 1 MB, and `text` is only its start.
     pub is_cut: bool,
 }
 
@@ -33,6 +37,32 @@ fn read_lines(reader: &mut impl BufRead) -> Option<Vec<Line>> {
     log::trace!("> {}", text.trim_end());
     let line = |text: &str| Line { text: text.trim().to_owned(), is_cut };
     Some(text.lines().take(if is_cut { 1 } else { usize::MAX }).map(line).collect())
+}
+
+/// Where the lines to the client go. Clones share it.
+#[derive(Clone)]
+pub struct Output(pub Arc<Mutex<dyn Write + Send>>);
+
+impl Output {
+    /// That of a program which a client has started.
+    pub fn stdout() -> Self {
+        Self(Arc::new(Mutex::new(io::stdout())))
+    }
+
+    /// Writes whole lines, from any thread. If the client has gone, so does the process.
+    pub(crate) fn send(&self, lines: impl Display) {
+        let text = format!("{lines}\n");
+        log::trace!("< {}", text.trim_end());
+        let mut sink = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match sink.write_all(text.as_bytes()).and_then(|()| sink.flush()) {
+            Ok(()) => {}
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => process::exit(0),
+            Err(error) => {
+                log::error!("cannot write to stdout: {error}");
+                process::exit(1);
+            }
+        }
+    }
 }
 
 #[cfg(test)]

@@ -9,7 +9,8 @@ use tabiya_rules::Position;
 use tabiya_rules::notation::names::quoted;
 use tabiya_rules::notation::{self, MoveError};
 
-use crate::uci::job::Ticket;
+use crate::engine_thread::JobControl;
+use crate::error::Error;
 
 const KEYWORDS: [&str; 12] = [
     "searchmoves",
@@ -26,60 +27,51 @@ const KEYWORDS: [&str; 12] = [
     "infinite",
 ];
 
-pub(super) fn is_keyword(word: &str) -> bool {
+pub fn is_keyword(word: &str) -> bool {
     KEYWORDS.contains(&word)
 }
 
+#[derive(Default)]
 pub struct Go {
-    pub ticket: Ticket,
+    pub job: JobControl,
     /// Those that do not depend on the position.
     limits: Limits,
     times: ByColor<Option<Duration>>,
     increments: ByColor<Duration>,
     moves_to_control: Option<u32>,
     search_moves: Vec<String>,
-    /// What is wrong with the first word that was skipped.
-    pub skipped: Option<String>,
+    /// About the first word that was skipped.
+    pub skipped: Option<Error>,
 }
 
 impl Go {
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
-        let go = Self::parse_leniently(text)?;
-        go.skipped.clone().map_or(Ok(go), Err)
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let mut go = Self::parse_leniently(text)?;
+        go.skipped.take().map_or(Ok(go), Err)
     }
 
     /// Skips unknown words, as UCI asks, unless one of them may have been the only limit.
-    pub(super) fn parse_leniently(text: &str) -> Result<Self, String> {
-        let mut go = Self {
-            ticket: Ticket::bounded(),
-            limits: Limits::default(),
-            times: ByColor::default(),
-            increments: ByColor::default(),
-            moves_to_control: None,
-            search_moves: Vec::new(),
-            skipped: None,
-        };
+    pub fn parse_leniently(text: &str) -> Result<Self, Error> {
+        let mut go = Self::default();
         let mut words = text.split_whitespace().peekable();
         while let Some(word) = words.next() {
             match word {
-                "ponder" => go.ticket.control = Control::pondering(),
-                "infinite" => go.ticket.is_infinite = true,
+                "ponder" => go.job.control = Control::pondering(),
+                "infinite" => go.job.is_infinite = true,
                 "searchmoves" => {
                     let moves = std::iter::from_fn(|| words.next_if(|word| !is_keyword(word)));
                     // python-chess writes an empty list as the null move.
                     go.search_moves.extend(moves.filter(|&mv| mv != "0000").map(str::to_owned));
                 }
                 _ if is_keyword(word) => go.set(word, number(word, words.next())?),
-                _ => {
-                    _ = go.skipped.get_or_insert_with(|| format!("unknown limit {}", quoted(word)));
-                }
+                _ => go.skipped = go.skipped.or(Some(Error::Unknown("limit", word.into()))),
             }
         }
-        if go.ticket.is_infinite {
+        if go.job.is_infinite {
             (go.limits.movetime, go.times) = (None, ByColor::default());
         }
-        go.ticket.is_bounded = go.limits.is_bounded() || go.times.iter().any(Option::is_some);
-        let has_limit = go.ticket.is_bounded || go.ticket.is_infinite;
+        go.job.is_bounded = go.limits.is_bounded() || go.times.iter().any(Option::is_some);
+        let has_limit = go.job.is_bounded || go.job.is_infinite;
         go.skipped.take_if(|_| !has_limit).map_or(Ok(go), Err)
     }
 
@@ -100,10 +92,10 @@ impl Go {
     }
 
     /// Gives a search that was told nothing about when to end this much time.
-    pub(super) fn or_movetime(mut self, milliseconds: u64) -> Self {
-        if !self.ticket.is_bounded && !self.ticket.is_infinite {
+    pub fn or_movetime(mut self, milliseconds: u64) -> Self {
+        if !self.job.is_bounded && !self.job.is_infinite {
             self.limits.movetime = Some(Duration::from_millis(milliseconds));
-            self.ticket.is_bounded = true;
+            self.job.is_bounded = true;
         }
         self
     }
@@ -121,10 +113,7 @@ impl Go {
     }
 
     /// The limits with `searchmoves`, or the first of those that is not legal.
-    pub(crate) fn limits_with_moves(
-        &self,
-        position: &Position,
-    ) -> Result<Limits, (String, MoveError)> {
+    pub fn limits_with_moves(&self, position: &Position) -> Result<Limits, (String, MoveError)> {
         let parse = |token: &String| {
             notation::parse_uci(position, token).map_err(|cause| (quoted(token), cause))
         };
@@ -134,11 +123,11 @@ impl Go {
 }
 
 /// A clock that has run out may be negative, which counts as zero.
-fn number(keyword: &str, word: Option<&str>) -> Result<u64, String> {
-    let word = word.ok_or_else(|| format!("{keyword} needs a number"))?;
+fn number(keyword: &str, word: Option<&str>) -> Result<u64, Error> {
+    let word = word.ok_or_else(|| Error::NoNumber(keyword.into()))?;
     match word.parse::<i64>() {
         Ok(number) => Ok(number.max(0) as u64),
         Err(error) if *error.kind() == IntErrorKind::PosOverflow => Ok(u64::MAX),
-        Err(_) => Err(format!("{keyword} takes a whole number, not {}", quoted(word))),
+        Err(_) => Err(Error::bad_value(keyword, "a whole number", word)),
     }
 }
