@@ -100,7 +100,9 @@ impl Session {
         engine.warnings().iter().for_each(|warning| log::info!("{warning}"));
         if !engine.warnings().is_empty() {
             // Without the cause, since XBoard takes "No such file" for an engine that did not start.
-            send(format!("# warning: cannot use all the Syzygy tables in {}", quoted(value)));
+            self.state
+                .out
+                .send(format!("# warning: cannot use all the Syzygy tables in {}", quoted(value)));
         }
         Ok(())
     }
