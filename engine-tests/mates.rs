@@ -39,8 +39,7 @@ fn scattered(men: &str, king_rank: Option<u32>, rng: &mut fastrand::Rng) -> Ches
 }
 
 fn go_mate(engine: &mut Engine, game: &Game, moves: u32) -> Report {
-    let mut limits = Limits::default();
-    limits.mate = Some(moves);
+    let limits = Limits { mate: Some(moves), ..Limits::default() };
     engine.search(game, &limits, &Control::new(), |_| {})
 }
 
@@ -70,8 +69,7 @@ fn go_mate_finds_every_short_mate_and_claims_no_other() {
                 u32::from(!chess.clone().play(report.best_move().unwrap()).unwrap().is_check());
         }
         let too_few = shortest.map_or(3, |moves| moves - 1);
-        let mut limits = Limits::depth(5);
-        limits.mate = Some(too_few);
+        let limits = Limits { mate: Some(too_few), ..Limits::depth(5) };
         let claim = engine.search(&game, &limits, &Control::new(), |_| {}).lines[0].score.mate_in();
         assert!(claim.is_none_or(|moves| moves < 0 || moves > too_few as i32), "{chess:?}");
     }
@@ -98,8 +96,7 @@ fn go_mate_sees_an_underpromotion_a_sacrifice_for_zugzwang_and_the_fifty_move_li
 /// The board's second level, against the full engine.
 fn bare_kings_mated(men: &str, tries: u64, nodes: u64) -> usize {
     let is_mated = |&seed: &u64| {
-        let mut options = Options::default();
-        (options.skill_level, options.seed, options.hash_mb) = (3, seed, 2);
+        let options = Options { skill_level: 3, seed, hash_mb: 2, ..Options::default() };
         let mut engines = [Engine::with_options(options).unwrap(), Engine::new()];
         let start = scattered(men, None, &mut fastrand::Rng::with_seed(seed));
         let mut game = Game::from_position(Variant::Chess, Position::Play(start));

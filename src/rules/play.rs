@@ -27,7 +27,6 @@ pub(super) fn begin(finished: &Setup) -> Chess {
 ///
 /// The limit on men is also what keeps the moves within shakmaty's list of 270: a king and fifteen
 /// queens have about 250 at most, and it takes more queens to overflow it.
-#[expect(clippy::result_large_err, reason = "shakmaty's error carries the position")]
 pub(crate) fn validated(
     mut setup: shakmaty::Setup,
     mode: CastlingMode,

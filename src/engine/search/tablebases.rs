@@ -34,7 +34,7 @@ impl Tablebases {
                 Ok(0) => warnings.push(format!("there are no Syzygy tables in {name}")),
                 Ok(count) => log::info!("found {count} Syzygy files in {name}"),
                 Err(cause) => {
-                    warnings.push(format!("cannot read Syzygy tables in {name}: {cause}"))
+                    warnings.push(format!("cannot read Syzygy tables in {name}: {cause}"));
                 }
             }
         }

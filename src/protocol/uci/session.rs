@@ -135,7 +135,7 @@ impl Session {
             Command::Position(Ok(start)) => drop(self.set_position(start)),
             Command::Position(Err(_)) => self.is_stale = true,
             Command::SetOption(name, value) => {
-                drop(self.with_option(name, value).map(|it| *self = it))
+                drop(self.with_option(name, value).map(|it| *self = it));
             }
             _ => {}
         }

@@ -95,7 +95,7 @@ impl GameState {
             Command::Undo(plies) => self.undo(plies),
             Command::Force => self.mode = Mode::Force,
             Command::Go if self.is_stale => {
-                self.out.send(format!("Error ({}): go", Error::NoPosition))
+                self.out.send(format!("Error ({}): go", Error::NoPosition));
             }
             Command::Go => self.take_side(self.position().turn()),
             Command::PlayOther => self.take_side(!self.position().turn()),
@@ -151,7 +151,7 @@ impl GameState {
         match game {
             Ok(game) => self.game = game,
             Err(Error::Fen(cause)) => {
-                self.out.send(format!("tellusererror Illegal position: {cause}"))
+                self.out.send(format!("tellusererror Illegal position: {cause}"));
             }
             Err(cause) => self.out.send(format!("tellusererror {cause}")),
         }
