@@ -1,179 +1,136 @@
 //! Runs other people's programs, trusting them with nothing.
 
-mod answer;
-mod engine;
 mod options;
 mod process;
-mod tether;
+mod program;
+mod session;
 mod uci;
+mod uci_session;
 mod xboard;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-use shakmaty::{KnownOutcome, Move};
+use shakmaty::{ByColor, Color, KnownOutcome, Move};
+use tabiya_engine::{Control, Limits};
+use tabiya_rules::{Game, Variant};
 
-pub(super) use answer::Answer;
-pub use answer::Evaluation;
-pub(super) use engine::HostedEngine;
-pub use uci::Uci;
-pub(super) use uci::UciSession;
+use self::options::is_text;
+pub(crate) use self::program::Duties;
+pub use self::program::{Fault, Program, Protocol, SELF};
+pub use self::session::Evaluation;
+use self::session::Session;
+pub(crate) use self::session::{Answer, play_phase};
+pub use self::uci::Uci;
+pub(crate) use self::uci_session::UciSession;
+use self::xboard::XBoardSession;
+use crate::Error;
+use crate::limits::Allowance;
 
-use tabiya_files::{LoadedRules, rule_file};
-use tabiya_rules::notation::names::quoted;
-use tabiya_rules::{Game, Position, RuleSet};
-
-use self::process::Process;
-use super::Error;
-use super::limits::Allowance;
-
-/// The command that stands for this binary.
-pub const SELF: &str = "self";
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Protocol {
-    #[default]
-    Uci,
-    XBoard,
+/// A program kept fit to play: started when it is needed, and again after a fault.
+pub(crate) struct HostedEngine<'a> {
+    program: &'a Program,
+    duties: Duties,
+    stop: &'a Control,
+    /// `None` while it is not running.
+    session: Option<Box<dyn Session>>,
 }
 
-/// An engine's program, and how it is run.
-#[derive(Clone, Debug, Default)]
-#[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own")]
-pub struct Program {
-    pub command: String,
-    pub arguments: Vec<String>,
-    pub folder: Option<PathBuf>,
-    pub stderr: Option<PathBuf>,
-    pub protocol: Protocol,
-    /// Sent before anything else.
-    pub greeting: Option<String>,
-    /// An empty value presses a button.
-    pub options: Vec<(String, String)>,
-    /// The game's rule file, which it is given if it makes drops and takes one.
-    pub rule_file: Option<LoadedRules>,
-    /// How long it may take over anything that no clock limits.
-    pub timeout: Option<Duration>,
-    /// Stretches the usual timeouts.
-    pub timeout_scale: Option<f64>,
-    /// How far it may overstep its time.
-    pub time_margin: Option<Duration>,
-    /// Whether it is told the legal drops. By default, if it learns the variant from an option.
-    pub gets_legal_drops: Option<bool>,
-    pub restarts_each_game: bool,
-    pub ponders: bool,
-    pub scores_for_white: bool,
-    /// Whether it is sent `debug on`.
-    pub debugs: bool,
-    /// Whether the dialogue is copied to stderr.
-    pub is_traced: bool,
-}
-
-impl Program {
-    /// Ends the run over a fault that no game can be forfeited for.
-    pub fn error(&self, fault: Fault) -> Error {
-        let kind = if self.protocol == Protocol::Uci { "a UCI" } else { "an XBoard" };
-        let cause = match fault {
-            Fault::Interrupted => return Error::Interrupted,
-            Fault::Unfit(cause) => cause,
-            _ => format!("does not work as {kind} engine: it {fault}"),
-        };
-        Error::Program { command: self.command.clone(), cause }
+impl<'a> HostedEngine<'a> {
+    pub fn new(program: &'a Program, duties: Duties, stop: &'a Control) -> Self {
+        Self { program, duties, stop, session: None }
     }
 
-    /// Refuses a rule file of the user's that is not the game's. One that cannot be read here is
-    /// left to the program.
-    fn check_rule_file(&self) -> Result<(), Fault> {
-        let Some(LoadedRules { rules, .. }) = &self.rule_file else { return Ok(()) };
-        for (_, path) in
-            self.options.iter().filter(|it| it.0.eq_ignore_ascii_case(rule_file::OPTION))
-        {
-            let loaded = rule_file::load(&self.folder.clone().unwrap_or_default().join(path));
-            if loaded.is_ok_and(|loaded| loaded.rules != *rules) {
-                let cause = format!("{} holds other rules than this run's {rules}", quoted(path));
-                return Err(Fault::Unfit(format!("cannot be set up: {cause}")));
-            }
-        }
+    pub fn name(&self) -> &str {
+        let name = self.session.as_ref().and_then(|session| session.process().name.as_ref());
+        name.unwrap_or(&self.program.command)
+    }
+
+    /// Starts the program unless it is running, and checks that it is up to its duties.
+    pub fn start(&mut self) -> Result<(), Error> {
+        self.connect().map_err(|fault| self.program.error(fault))
+    }
+
+    pub fn connect(&mut self) -> Result<(), Fault> {
+        let Self { program, duties, stop, session: None } = *self else { return Ok(()) };
+        self.session = Some(match program.protocol {
+            Protocol::Uci => Box::new(UciSession::start(program, duties, stop)?),
+            Protocol::XBoard => Box::new(XBoardSession::start(program, duties, stop)?),
+        });
         Ok(())
     }
 
-    fn sets(&self, option: &str) -> bool {
-        self.options.iter().any(|(name, _)| name.eq_ignore_ascii_case(option))
+    /// Some programs read a file only when they first search. So if an option may name one, a copy
+    /// of the program makes a short search, which leaves the games as they would have been.
+    pub(crate) fn try_options(&mut self) -> Result<(), Error> {
+        if !self.program.options.iter().any(|(_, value)| is_text(value)) {
+            return Ok(());
+        }
+        let time_margin = Some(Duration::from_secs(30));
+        let program = Program { stderr: None, time_margin, ..self.program.clone() };
+        let mut copy = HostedEngine::new(&program, self.duties, self.stop);
+        copy.start()?;
+        let session = copy.session.as_mut().expect("it has started");
+        let game = Game::new(self.duties.places.unwrap_or(Variant::Chess.into()));
+        let limits = &Limits { depth: Some(1), ..Limits::movetime(Duration::from_secs(1)) };
+        let allowance =
+            Allowance { limits, clocks: ByColor::default(), mover: game.position().turn() };
+        session.process().listen_for_complaints();
+        let answer = session.new_game(&game).and_then(|()| session.search(&game, &allowance));
+        Err(program.error(match session.process().unless_it_complained(answer) {
+            Err(Fault::Crash) => {
+                Fault::Unfit("crashes at its first search with these options".into())
+            }
+            Err(fault @ (Fault::Unfit(_) | Fault::Interrupted)) => fault,
+            // Anything else is for a game to show.
+            _ => return Ok(()),
+        }))
+    }
+
+    /// Clears what it remembers. A program with a `Seed` that the user left alone gets this one.
+    pub fn new_game(&mut self, game: &Game, seed: u64) -> Result<(), Fault> {
+        let session = self.session.as_mut().ok_or(Fault::Crash)?;
+        let command = session.process().options.seed_command(seed);
+        if let Some(command) = command.filter(|_| !self.program.sets("Seed")) {
+            session.process().send(command);
+        }
+        session.new_game(game)
+    }
+
+    pub fn search(&mut self, game: &Game, allowance: &Allowance) -> Result<Answer, Fault> {
+        let mut answer = self.session.as_mut().ok_or(Fault::Crash)?.search(game, allowance)?;
+        if self.program.scores_for_white && allowance.mover == Color::Black {
+            answer.evaluation = answer.evaluation.map(|evaluation| -evaluation);
+        }
+        Ok(answer)
+    }
+
+    pub fn ponder(&mut self, game: &Game, reply: Move, allowance: &Allowance) {
+        if let Some(session) = self.session.as_mut().filter(|_| self.program.ponders) {
+            session.ponder(game, reply, allowance);
+        }
+    }
+
+    /// Leaves the program idle, or gone if the next game is to start it afresh.
+    pub(crate) fn end_game(&mut self, result: Option<KnownOutcome>) {
+        let can_go_on = self.session.as_mut().is_some_and(|session| session.end_game(result));
+        if !can_go_on || self.program.restarts_each_game {
+            self.quit();
+        }
+    }
+
+    pub(crate) fn quit(&mut self) {
+        if let Some(session) = self.session.take() {
+            session.process().quit();
+        }
+    }
+
+    pub fn kill(&mut self) {
+        self.session = None;
     }
 }
 
-/// What a program must be able to do.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Duties {
-    /// The variant that it makes drops in, if it makes any.
-    pub places: Option<RuleSet>,
-    pub plays_chess960: bool,
-}
-
-impl Duties {
-    /// The rule file to give a program that takes one, unless the user has given it another.
-    fn rule_file_for(&self, program: &Program) -> Result<Option<String>, Fault> {
-        let is_wanted = self.places.is_some() && !program.sets(rule_file::OPTION);
-        let Some(game) = program.rule_file.as_ref().filter(|_| is_wanted) else { return Ok(None) };
-        let unfit = |cause| Fault::Unfit(format!("cannot be given the rules: {cause}"));
-        Ok(game.unchanged_path().map_err(unfit)?.map(|path| path.display().to_string()))
+impl Drop for HostedEngine<'_> {
+    fn drop(&mut self) {
+        self.quit();
     }
-}
-
-/// How a program loses other than by the rules. The text continues a sentence such as "White ...".
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
-    #[error("crashes or disconnects")]
-    Crash,
-    #[error("hangs: no answer within the timeout of {} s", .0.as_secs_f64())]
-    Hang(Duration),
-    #[error("floods its output")]
-    Flood,
-    #[error("loses on time")]
-    Overstep,
-    #[error("makes an illegal move: {0}")]
-    Illegal(String),
-    /// It refuses a legal move, or claims a result that the rules do not give.
-    #[error("disputes the rules: {0}")]
-    Dispute(String),
-    #[error("resigns")]
-    Resignation,
-    /// It cannot be started, or cannot do what it is there for.
-    #[error("{0}")]
-    Unfit(String),
-    /// Nothing wrong: the run was called off.
-    #[error("is interrupted")]
-    Interrupted,
-}
-
-/// A running program, in whichever protocol it speaks. Dropping it kills the program.
-trait Session: Send {
-    /// What it calls itself.
-    fn name(&self) -> Option<&str>;
-
-    /// Clears what it remembers. A program with an option `Seed` gets this one, if there is one.
-    fn new_game(&mut self, game: &Game, seed: Option<u64>) -> Result<(), Fault>;
-
-    /// Searches the game's last position. Changes of variant happen off the clock.
-    fn search(&mut self, game: &Game, allowance: &Allowance) -> Result<Answer, Fault>;
-
-    /// Lets a program that ponders think about the reply that it expects.
-    fn ponder(&mut self, _game: &Game, _reply: Move, _allowance: &Allowance) {}
-
-    /// Leaves the program idle, and says whether it can play another game.
-    fn end_game(&mut self, result: Option<KnownOutcome>) -> bool;
-
-    fn process(&self) -> &Process;
-}
-
-/// The position after the last drop so far, and the moves made since.
-pub(super) fn play_phase(game: &Game) -> (Position, &[Move]) {
-    let (drops, moves) = game.moves().split_at(game.moves().partition_point(|mv| mv.is_put()));
-    (drops.iter().fold(game.start().clone(), |at, &drop| at.after(drop)), moves)
-}
-
-/// Whether only Chess960 mode can express the position's castling rights.
-fn needs_chess960(position: &Position) -> bool {
-    let castles = position.chess().map(shakmaty::Position::castles);
-    castles.is_some_and(|castles| castles.any() && castles.mode().is_chess960())
 }

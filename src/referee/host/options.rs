@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use tabiya_rules::notation::names::quoted;
 
-use super::{Fault, Program};
+use super::program::{Fault, Program};
 
 /// UCI's names and XBoard's for the same settings, so that one `--each` suits both protocols.
 const SYNONYMS: [[&str; 2]; 3] =

@@ -10,11 +10,11 @@ use std::{env, thread};
 
 use tabiya_engine::Control;
 use tabiya_files as output;
+use tabiya_files::rule_file;
 use tabiya_rules::notation::text;
 
-use super::options::is_complaint;
-use super::tether::Tether;
-use super::{Fault, Program, SELF};
+use super::options::{Options, is_complaint};
+use super::program::{Duties, Fault, Program, SELF};
 use crate::pool;
 
 const LONGEST_LINE: u64 = 32 * 1024;
@@ -37,17 +37,21 @@ struct Line {
 /// A running program. Dropping it kills the program.
 pub(super) struct Process {
     pub program: Program,
+    /// What it calls itself.
+    pub name: Option<String>,
+    pub options: Options,
     child: Child,
     input: Sender<String>,
     output: Receiver<Result<Line, Fault>>,
     stop: Control,
     /// While it is being set up, the first lines that tell of an option that did not take.
     complaints: RefCell<Option<Vec<String>>>,
-    _tether: Tether,
+    _group: ProcessGroup,
 }
 
 impl Process {
     pub(super) fn start(program: &Program, stop: &Control) -> Result<Self, Fault> {
+        program.check_rule_file()?;
         let process = Self::spawn(program.clone(), stop.clone())
             .map_err(|error| Fault::Unfit(format!("cannot be started: {error}")))?;
         program.greeting.iter().for_each(|greeting| process.send(greeting));
@@ -55,16 +59,17 @@ impl Process {
     }
 
     fn spawn(program: Program, stop: Control) -> io::Result<Self> {
-        let spawn = |path: PathBuf| Tether::spawn(&mut command(&program, &path)?);
-        let (mut child, tether) = match spawn(executable(&program)?) {
+        let spawn = |path: PathBuf| ProcessGroup::spawn(&mut command(&program, &path)?);
+        let (mut child, group) = match spawn(executable(&program)?) {
             Err(error) if error.kind() == ErrorKind::NotFound => spawn(in_folder(&program)?),
             on_path => on_path,
         }?;
         let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         let (input, to_write) = mpsc::channel();
         let (read, output) = mpsc::sync_channel(BACKLOG);
-        let complaints = RefCell::default();
-        let process = Self { program, child, input, output, stop, complaints, _tether: tether };
+        let (name, options, complaints) = Default::default();
+        let process =
+            Self { program, name, options, child, input, output, stop, complaints, _group: group };
         thread::Builder::new().spawn(move || write_lines(stdin, to_write))?;
         thread::Builder::new().spawn(move || read_lines(stdout, &read))?;
         Ok(process)
@@ -75,6 +80,31 @@ impl Process {
         let text = text.into();
         self.trace('<', &text);
         let _ = self.input.send(text + "\n");
+    }
+
+    /// Sends the user's options.
+    pub(super) fn set_options(&self) -> Result<(), Fault> {
+        for (name, value) in &self.program.options {
+            self.send(self.options.command(name, value)?);
+            self.listen_for_complaints();
+        }
+        Ok(())
+    }
+
+    /// Sends the game's rule file if it needs and takes one, and says whether it has one now.
+    pub(super) fn give_rule_file(&self, duties: Duties) -> Result<bool, Fault> {
+        if duties.places.is_none_or(|it| it.is_built_in()) || !self.options.has(rule_file::OPTION) {
+            return Ok(false);
+        }
+        if let Some(game) =
+            self.program.rule_file.as_ref().filter(|_| !self.program.sets(rule_file::OPTION))
+        {
+            let unfit = |cause| Fault::Unfit(format!("cannot be given the rules: {cause}"));
+            let Some(path) = game.unchanged_path().map_err(unfit)? else { return Ok(false) };
+            self.send(self.options.command(rule_file::OPTION, &path.to_string_lossy())?);
+            self.listen_for_complaints();
+        }
+        Ok(true)
     }
 
     /// From now on, notes what it says against its options.
@@ -243,5 +273,66 @@ fn read_lines(stdout: ChildStdout, lines: &SyncSender<Result<Line, Fault>>) {
             return;
         }
         bytes.clear();
+    }
+}
+
+/// Dropping it kills the program and all that it started. So does the death of this process, even
+/// if it is killed outright.
+struct ProcessGroup {
+    #[cfg(unix)]
+    watchdog: Child,
+    #[cfg(windows)]
+    _job: win32job::Job,
+}
+
+#[cfg(unix)]
+impl ProcessGroup {
+    /// The program joins the process group of a shell that kills the group when its stdin closes.
+    /// Being in a group of its own also keeps the terminal's Ctrl-C from looking like a crash.
+    fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+        use std::os::unix::process::CommandExt;
+
+        // Outside the terminal's own group, touching the terminal would stop the whole group, the
+        // watchdog included. Children inherit ignored signals, so a read just fails instead.
+        for signal in [libc::SIGTTIN, libc::SIGTTOU] {
+            // SAFETY: no handler is installed.
+            unsafe { libc::signal(signal, libc::SIG_IGN) };
+        }
+        let watchdog = Command::new("/bin/sh")
+            .args(["-c", "read -r _; kill -s KILL 0"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        let group = Self { watchdog };
+        Ok((command.process_group(group.watchdog.id() as i32).spawn()?, group))
+    }
+}
+
+#[cfg(unix)]
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        // The program may have stopped its group, so this is not left to the watchdog.
+        // SAFETY: it touches no memory, and the group's id is ours until the watchdog is reaped.
+        unsafe { libc::killpg(self.watchdog.id() as i32, libc::SIGKILL) };
+        let _ = self.watchdog.wait();
+    }
+}
+
+#[cfg(windows)]
+impl ProcessGroup {
+    /// The program joins a job that ends when its last handle closes.
+    fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+        use std::os::windows::io::AsRawHandle;
+        use std::os::windows::process::CommandExt;
+
+        /// Keeps the console's Ctrl-C from looking like a crash.
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        let mut limits = win32job::ExtendedLimitInfo::new();
+        let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
+        let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+        job.assign_process(child.as_raw_handle() as isize)?;
+        Ok((child, Self { _job: job }))
     }
 }

@@ -1,10 +1,45 @@
-//! What a search reports.
+//! What the referee asks of a running program in either protocol, and what it answers.
 
 use std::fmt;
 use std::ops::Neg;
 use std::time::Duration;
 
+use shakmaty::{KnownOutcome, Move};
 use tabiya_engine::Score;
+use tabiya_rules::{Game, Position};
+
+use super::process::Process;
+use super::program::Fault;
+use crate::limits::Allowance;
+
+/// A running program, in whichever protocol it speaks. Dropping it kills the program.
+pub(super) trait Session: Send {
+    /// Clears what it remembers.
+    fn new_game(&mut self, game: &Game) -> Result<(), Fault>;
+
+    /// Searches the game's last position. Changes of variant happen off the clock.
+    fn search(&mut self, game: &Game, allowance: &Allowance) -> Result<Answer, Fault>;
+
+    /// Lets a program that ponders think about the reply that it expects.
+    fn ponder(&mut self, _game: &Game, _reply: Move, _allowance: &Allowance) {}
+
+    /// Leaves the program idle, and says whether it can play another game.
+    fn end_game(&mut self, result: Option<KnownOutcome>) -> bool;
+
+    fn process(&self) -> &Process;
+}
+
+/// The position after the last drop so far, and the moves made since.
+pub(crate) fn play_phase(game: &Game) -> (Position, &[Move]) {
+    let (drops, moves) = game.moves().split_at(game.moves().partition_point(|mv| mv.is_put()));
+    (drops.iter().fold(game.start().clone(), |at, &drop| at.after(drop)), moves)
+}
+
+/// Whether only Chess960 mode can express the position's castling rights.
+pub(super) fn needs_chess960(position: &Position) -> bool {
+    let castles = position.chess().map(shakmaty::Position::castles);
+    castles.is_some_and(|castles| castles.any() && castles.mode().is_chess960())
+}
 
 /// A score as UCI gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

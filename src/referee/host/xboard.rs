@@ -3,21 +3,20 @@
 //! Such a program keeps a board of its own, so the referee tracks what it has been shown, and sends
 //! only the moves since.
 
-mod features;
-mod words;
-
+use std::collections::HashMap;
+use std::mem;
 use std::time::{Duration, Instant};
 
 use shakmaty::{CastlingMode, Color, KnownOutcome, Move};
-use tabiya_engine::{Control, Limits};
-use tabiya_files::rule_file;
+use tabiya_engine::{Clock, Control, Limits};
 use tabiya_rules::notation::names::{excerpt, one_word, quoted};
 use tabiya_rules::notation::{fen, parse_move, san, uci};
 use tabiya_rules::{Game, Outcome, Position, RuleSet, Variant};
 
-use self::features::Features;
+use super::options::Options;
 use super::process::Process;
-use super::{Answer, Duties, Fault, Program, Session, needs_chess960, play_phase};
+use super::program::{Duties, Fault, Program};
+use super::session::{Answer, Evaluation, Session, bounded, needs_chess960, play_phase};
 use crate::limits::Allowance;
 
 const CHESS960: &str = "fischerandom";
@@ -39,20 +38,11 @@ pub(super) struct XBoardSession {
 }
 
 impl XBoardSession {
-    pub(super) fn start(program: &Program, duties: Duties, stop: &Control) -> Result<Self, Fault> {
-        let process = Process::start(program, stop)?;
-        let features = Features::negotiate(&process)?;
-        for (name, value) in &program.options {
-            process.send(features.options.command(name, value)?);
-            process.listen_for_complaints();
-        }
-        let path = duties.rule_file_for(program)?;
-        let setting = path.and_then(|path| features.options.command(rule_file::OPTION, &path).ok());
-        let has_rule_file = setting.is_some() || program.sets(rule_file::OPTION);
-        if let Some(command) = setting {
-            process.send(command);
-            process.listen_for_complaints();
-        }
+    pub fn start(program: &Program, duties: Duties, stop: &Control) -> Result<Self, Fault> {
+        let mut process = Process::start(program, stop)?;
+        let features = Features::negotiate(&mut process)?;
+        process.set_options()?;
+        let has_rule_file = process.give_rule_file(duties)?;
         let is_known = |rules: &RuleSet| has_rule_file || features.offers(&one_word(rules));
         if let Some(variant) = duties.places.filter(|rules| !is_known(rules)) {
             return Err(Fault::Unfit(format!(
@@ -99,7 +89,7 @@ impl XBoardSession {
             self.process.send(format!("variant {CHESS960}"));
         }
         let pondering = if self.process.program.ponders { "hard" } else { "easy" };
-        self.process.send(format!("force\npost\n{pondering}\n{}", words::limits(&limits)));
+        self.process.send(format!("force\npost\n{pondering}\n{}", limit_commands(&limits)));
         if *position != Position::start(variant) || needs_chess960(position) {
             self.set_board(position);
         }
@@ -116,7 +106,7 @@ impl XBoardSession {
         if position.turn() == Color::Black {
             self.process.send(self.move_command("a2a3"));
         }
-        self.process.send(words::edit(position));
+        self.process.send(edit_commands(position));
     }
 
     /// Starts a search, and makes the program's move on `board`.
@@ -129,7 +119,7 @@ impl XBoardSession {
     ) -> Result<Answer, Fault> {
         let (mut answer, mut reply, mut claim) = (Answer::default(), None, None);
         let mut read = |line: &str| {
-            if let Some((depth, evaluation)) = words::thinking(line) {
+            if let Some((depth, evaluation)) = thinking(line) {
                 (answer.depth, answer.evaluation) = (depth, Some(evaluation));
             }
             let reply = read_reply(line, allowance.mover, last_sent).filter(|reply| match reply {
@@ -182,14 +172,7 @@ impl XBoardSession {
 }
 
 impl Session for XBoardSession {
-    fn name(&self) -> Option<&str> {
-        self.features.get("myname")
-    }
-
-    fn new_game(&mut self, _: &Game, seed: Option<u64>) -> Result<(), Fault> {
-        if let Some(command) = seed.and_then(|it| self.features.options.seed_command(it)) {
-            self.process.send(command);
-        }
+    fn new_game(&mut self, _: &Game) -> Result<(), Fault> {
         self.await_ready()
     }
 
@@ -208,7 +191,7 @@ impl Session for XBoardSession {
 
         let mut commands = String::new();
         if self.features.has("time") {
-            commands += &words::clocks(allowance);
+            commands += &clock_commands(allowance);
         }
         let mut last_sent = None;
         for &mv in &moves[board.moves().len()..] {
@@ -290,5 +273,128 @@ fn plain(text: &str) -> String {
         [b'a'..=b'h', b'1'..=b'8', b'a'..=b'h', b'1'..=b'8', ..] => bare,
         [b'O' | b'o' | b'0', ..] => text.to_owned(),
         _ => text.replace('-', ""),
+    }
+}
+
+/// A program that has said nothing by then speaks the protocol's first version.
+const FEATURE_PATIENCE: Duration = Duration::from_secs(5);
+/// Those that the referee abides by. It rejects the others.
+const KNOWN_FEATURES: [&str; 16] = [
+    "ping", "setboard", "san", "usermove", "time", "reuse", "myname", "variants", "memory", "smp",
+    "egt", "option", "done", "sigint", "sigterm", "colors",
+];
+
+/// What a program says of itself.
+#[derive(Default)]
+struct Features {
+    values: HashMap<String, String>,
+    options: Options,
+}
+
+impl Features {
+    fn negotiate(process: &mut Process) -> Result<Self, Fault> {
+        process.send("xboard\nprotover 2");
+        let mut features = Self::default();
+        process
+            .read_until(Instant::now() + FEATURE_PATIENCE, |line| features.absorb(line, process))?;
+        // With `done=0` it asks for more time.
+        if features.get("done") == Some("0") {
+            process.await_line(|line| features.absorb(line, process) && features.has("done"))?;
+        }
+        process.name = features.get("myname").map(str::to_owned);
+        process.options = mem::take(&mut features.options);
+        Ok(features)
+    }
+
+    /// Answers a line of features, and says whether `done` has come.
+    fn absorb(&mut self, line: &str, process: &Process) -> bool {
+        let mut rest = line.strip_prefix("feature ").unwrap_or_default();
+        while let Some((name, after)) = rest.trim_start().split_once('=') {
+            let (text, end) = after.strip_prefix('"').map_or((after, ' '), |quoted| (quoted, '"'));
+            let value;
+            (value, rest) = text.split_once(end).unwrap_or((text, ""));
+            let verdict = if KNOWN_FEATURES.contains(&name) { "accepted" } else { "rejected" };
+            process.send(format!("{verdict} {name}"));
+            self.options.declare_xboard(name, value);
+            self.values.insert(name.to_owned(), value.to_owned());
+        }
+        self.get("done").is_some()
+    }
+
+    fn get(&self, name: &str) -> Option<&str> {
+        self.values.get(name).map(String::as_str)
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.get(name).map_or(matches!(name, "time" | "reuse"), |value| value == "1")
+    }
+
+    fn offers(&self, variant: &str) -> bool {
+        self.get("variants").is_some_and(|list| list.split(',').any(|it| it.trim() == variant))
+    }
+}
+
+/// The protocol has no word for a search without a time limit.
+const A_DAY: Duration = Duration::from_hours(24);
+
+/// `level` or `st`, and `sd`. They hold until the next `new`.
+fn limit_commands(limits: &Limits) -> String {
+    let time = match limits.clock {
+        Some(Clock { moves_to_go, remaining, increment }) => {
+            let (moves, seconds) =
+                (moves_to_go.unwrap_or(0), remaining.as_secs_f64().ceil() as u64);
+            format!(
+                "level {moves} {}:{:02} {}",
+                seconds / 60,
+                seconds % 60,
+                increment.as_secs_f64()
+            )
+        }
+        None => format!("st {}", limits.movetime.unwrap_or(A_DAY).as_secs_f64()),
+    };
+    limits.depth.iter().fold(time, |time, depth| format!("{time}\nsd {depth}"))
+}
+
+/// `time` and `otim`, in centiseconds.
+fn clock_commands(allowance: &Allowance) -> String {
+    let own = allowance.running_clock().map(|clock| clock.remaining);
+    let own = own.or(allowance.limits.movetime).unwrap_or(A_DAY);
+    let other = allowance.clocks[!allowance.mover].map_or(own, |clock| clock.remaining);
+    let [own, other] = [own, other].map(|time| (time.as_millis() / 10).max(1));
+    format!("time {own}\notim {other}\n")
+}
+
+/// For a program without `setboard`. It takes the castling rights from where the men stand.
+fn edit_commands(position: &Position) -> String {
+    let men = |color| {
+        let own = position.board().iter().filter(|(_, man)| man.color == color);
+        own.map(|(square, man)| format!("{}{square}\n", man.role.upper_char())).collect::<Vec<_>>()
+    };
+    format!("edit\n#\n{}c\n{}.", men(Color::White).concat(), men(Color::Black).concat())
+}
+
+/// The depth and exact score in a line of thinking: `PLY SCORE TIME NODES MOVES`.
+fn thinking(line: &str) -> Option<(u32, Evaluation)> {
+    const MATE: i32 = 100_000;
+    let mut words = line.split_ascii_whitespace();
+    let depth = words.next()?.trim_end_matches(['.', '&']).parse().ok()?;
+    let (score, _time) = (bounded(words.next()?)?, bounded(words.next()?)?);
+    let evaluation = match score.abs() - MATE {
+        moves @ 0.. => Evaluation::Mate(moves * score.signum()),
+        _ => Evaluation::Centipawns(score),
+    };
+    // These mark a bound.
+    (!line.ends_with(['!', '?'])).then_some((depth, evaluation))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_of_thinking_gives_its_exact_score() {
+        assert_eq!(thinking("9 -156 1084 48000 Nf3 Nc6"), Some((9, Evaluation::Centipawns(-156))));
+        assert_eq!(thinking("12. -100003 5 60\tKh1"), Some((12, Evaluation::Mate(-3))));
+        assert_eq!([thinking("9 900 5 60 e2e4!"), thinking("1 of 3 books")], [None, None]);
     }
 }
