@@ -4,11 +4,8 @@
 //! limit an answer depends on its question alone, and not on what else was asked or by how many.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
-use std::thread;
 
-use tabiya_engine::{Control, Engine, EngineError, Options, STACK_BYTES};
+use tabiya_engine::{Control, Engine, EngineError, Options, share_out};
 
 use super::{Analyst, Effort};
 
@@ -47,32 +44,18 @@ impl AnalystPool {
         work: impl Fn(&mut Analyst, &Q) -> Option<A> + Sync,
         mut on_answer: impl FnMut(&A),
     ) -> Vec<A> {
-        let (effort, control, work) = (&self.effort, &self.control, &work);
-        let ask = |engine: &mut Engine, question: &Q| {
+        let (effort, control) = (&self.effort, &self.control);
+        let ask = |engine: &mut &mut Engine, (index, question)| {
             engine.new_game();
-            work(&mut Analyst { engine, effort, control }, question)
+            (index, work(&mut Analyst { engine, effort, control }, question))
         };
-        if let [engine] = &mut self.engines[..] {
-            let answers = questions.iter().map_while(|question| ask(engine, question));
-            return answers.inspect(on_answer).collect();
-        }
-        let next = &AtomicUsize::new(0);
-        let (sender, arrivals) = mpsc::channel();
-        thread::scope(|scope| {
-            for (engine, sender) in self.engines.iter_mut().zip(std::iter::repeat(sender)) {
-                let serve = move || -> Option<()> {
-                    loop {
-                        let index = next.fetch_add(1, Ordering::Relaxed);
-                        sender.send((index, ask(engine, questions.get(index)?)?)).ok()?;
-                    }
-                };
-                let thread = thread::Builder::new().stack_size(STACK_BYTES);
-                thread.spawn_scoped(scope, serve).expect("cannot start a thread");
-            }
+        let engines = self.engines.iter_mut().collect();
+        share_out(engines, questions.iter().enumerate(), ask, |arrivals| {
             let (mut answers, mut early) = (Vec::new(), BTreeMap::new());
             for (index, answer) in arrivals {
                 early.insert(index, answer);
                 while let Some(answer) = early.remove(&answers.len()) {
+                    let Some(answer) = answer else { return answers };
                     on_answer(&answer);
                     answers.push(answer);
                 }
@@ -84,6 +67,7 @@ impl AnalystPool {
 
 #[test]
 fn a_thread_is_started_only_if_several_are_asked_for() {
+    use std::thread;
     for threads in [1, 2] {
         let options = Options { threads, ..Options::default() };
         let effort = Effort::new(tabiya_engine::Limits::nodes(1));

@@ -7,6 +7,7 @@ pub mod bench;
 #[doc(hidden)]
 pub mod eval;
 mod options;
+mod pool;
 #[doc(hidden)]
 pub mod search;
 mod skill;
@@ -20,6 +21,7 @@ pub use bench::build_summary;
 pub use eval::file::NetworkError;
 pub use eval::{Networks, Score, Wdl};
 pub use options::{EngineError, Options, STACK_BYTES};
+pub use pool::share_out;
 pub use search::limits::{Clock, Control, Limits};
 pub use search::report::{Bound, Line, Report};
 

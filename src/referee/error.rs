@@ -19,8 +19,6 @@ pub enum Error {
     /// A write failed, and only the caller knows where to.
     #[error(transparent)]
     Output(io::Error),
-    #[error("cannot start a thread: {0}")]
-    Thread(#[from] rayon::ThreadPoolBuildError),
     #[error("{0}")]
     Run(String),
 }

@@ -1,12 +1,10 @@
 //! Hands numbered jobs to threads, and winds them down when the run is stopped.
 
 use std::ops::ControlFlow;
-use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
-use std::{iter, thread};
+use std::{mem, thread};
 
-use rayon::ThreadPoolBuilder;
-use tabiya_engine::Control;
+use tabiya_engine::{Control, share_out};
 
 use super::Error;
 
@@ -23,23 +21,18 @@ pub(super) fn run<W: Send, T: Send>(
     work: impl Fn(&mut W, u64) -> Result<T, Error> + Sync,
     mut collect: impl FnMut(u64, T) -> Result<ControlFlow<()>, Error>,
 ) -> Result<(), Error> {
-    let jobs = Mutex::new(jobs);
-    let (sender, results) = mpsc::sync_channel(workers.len());
-    let serve = &|mut worker: W, sender: mpsc::SyncSender<_>| -> Option<()> {
-        loop {
-            let job = jobs.lock().ok()?.next()?;
-            let result = pause(stop, Duration::ZERO).and_then(|()| work(&mut worker, job));
-            let goes_on = result.is_ok();
-            sender.send((job, result)).ok().filter(|()| goes_on)?;
-        }
+    let attempt = |worker: &mut W, job| {
+        let done = pause(stop, Duration::ZERO).and_then(|()| work(worker, job));
+        done.map(|done| (job, done))
     };
-    ThreadPoolBuilder::new().num_threads(workers.len().max(1)).build()?.in_place_scope(|scope| {
-        for (worker, sender) in workers.into_iter().zip(iter::repeat(sender)) {
-            scope.spawn(move |_| _ = serve(worker, sender));
-        }
+    // After a stop, one more job is handed out, to tell that the run is unfinished.
+    let jobs = jobs.scan(false, |was_stopped, job| {
+        (!mem::replace(was_stopped, stop.is_stopped())).then_some(job)
+    });
+    share_out(workers, jobs, attempt, |results| {
         let mut ending = Ok(());
-        for (job, result) in results {
-            match result.map(|done| collect(job, done)) {
+        for result in results {
+            match result.map(|(job, done)| collect(job, done)) {
                 Ok(Ok(ControlFlow::Continue(()))) => {}
                 Ok(last) => {
                     stop.stop();
