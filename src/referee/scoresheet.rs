@@ -53,11 +53,10 @@ impl Scoresheet {
         pair: u64,
         files: &Files,
     ) -> Self {
-        let mut result = game_result(&played, entrants, names, pair);
+        let army_changes = entrants.zip_color().map(|(side, it)| army_changes(&played, it, side));
         let book = std::iter::repeat_n(Some("book".to_owned()), played.book_plies());
         let comments = book.chain(played.choices.iter().map(comment));
         let annotation = |comment| Annotation { comment, ..Annotation::default() };
-        let termination = termination(&played.ending);
         let mut record = Record {
             annotations: comments.filter(|_| files.has_comments).map(annotation).collect(),
             result: played.result(),
@@ -75,11 +74,11 @@ impl Scoresheet {
             record.set_tag(side, name);
             let whose = if times.white == times.black { "" } else { side };
             record.set_tag(&format!("{whose}TimeControl"), &times[color]);
-            if let Some(men) = result.army_changes[color] {
+            if let Some(men) = army_changes[color] {
                 record.set_tag(&format!("{side}{ARMY_CHANGES}"), men.to_string());
             }
         }
-        record.set_tag(PLY_COUNT, result.plies.to_string());
+        record.set_tag(PLY_COUNT, record.game.moves().len().to_string());
         if record.game.start().is_drop_phase() && !record.game.position().is_drop_phase() {
             record.set_tag(PLAY_FEN, fen(&play_phase(&record.game).0));
         }
@@ -87,14 +86,19 @@ impl Scoresheet {
             record.set_tag(PAIR, (pair + 1).to_string());
         }
         record.set_tag(Stamp::TAG, stamp.to_string());
-        if result.is_judged {
-            let share = f64::from(result.white_points) / f64::from(WIN);
+        if let Ending::Placed(Some(score)) = played.ending {
+            let share = expected_score(score.centipawns().into());
             record.set_tag(WHITE_POINTS, format!("{share:.3}"));
         }
-        record.set_tag(TERMINATION, termination);
-        let words: Vec<String> = record.game.plies().map(|(at, mv)| san(&at, mv)).collect();
-        let (start, setup) = (fen(record.game.start()), record.tag(PLAY_FEN));
-        result.fingerprint = Some(fingerprint(&start, setup, &words, record.result));
+        record.set_tag(TERMINATION, termination(&played.ending));
+
+        // It is counted by its tags, as it will be when it is read back.
+        let mut tags = record.tags.clone();
+        tags.push(("FEN".to_owned(), fen(record.game.start())));
+        tags.extend(record.result.map(|result| ("Result".to_owned(), result.to_string())));
+        let words = record.game.plies().map(|(at, mv)| san(&at, mv)).collect();
+        let result = tagged_result(&(tags, words)).expect("it has a result or a judge's score");
+        let result = GameResult { names: names.map(str::to_owned), pair, ..result };
         Self { record, result, number: stamp.index + 1 }
     }
 
@@ -110,32 +114,11 @@ impl Scoresheet {
     }
 }
 
-fn game_result(
-    played: &Played,
-    entrants: ByColor<&Entrant>,
-    names: ByColor<&str>,
-    pair: u64,
-) -> GameResult {
-    let (judged, culprit) = match played.ending {
-        Ending::Placed(score) => (score.map(|it| expected_score(it.centipawns().into())), None),
-        Ending::Forfeit(culprit, _) => (None, Some(culprit)),
-        _ => (None, None),
-    };
-    let army_changes = |color: Color| {
-        let army = entrants[color].army().filter(|_| played.game.start().is_drop_phase())?;
-        let own = played.game.plies().skip(played.book_plies()).filter(|it| it.0.turn() == color);
-        Some(own.filter(|&(_, mv)| mv.is_put() && !army.lists(color, mv)).count() as u64)
-    };
-    GameResult {
-        names: names.map(str::to_owned),
-        white_points: white_points(played.result(), judged).unwrap_or(WIN / 2),
-        is_judged: judged.is_some(),
-        forfeit: culprit.zip(forfeit_named(termination(&played.ending))),
-        plies: played.game.moves().len() as u64,
-        army_changes: ByColor::new_with(army_changes),
-        pair,
-        fingerprint: None,
-    }
+/// How many men of a side's fixed army had to go elsewhere.
+fn army_changes(played: &Played, entrant: &Entrant, side: Color) -> Option<usize> {
+    let army = entrant.army().filter(|_| played.game.start().is_drop_phase())?;
+    let own = played.game.plies().skip(played.book_plies()).filter(|it| it.0.turn() == side);
+    Some(own.filter(|&(_, mv)| mv.is_put() && !army.lists(side, mv)).count())
 }
 
 /// What two games share if one repeats the other. Where the finished `setup` is known, the order
@@ -152,11 +135,6 @@ fn fingerprint(
         word.trim_end_matches(['+', '#']).hash(&mut hasher);
     }
     hasher.finish()
-}
-
-fn white_points(result: Option<KnownOutcome>, judged: Option<f64>) -> Option<u32> {
-    let by_result = result.map(|it| it.winner().map_or(WIN / 2, |side| side.fold_wb(WIN, 0)));
-    by_result.or(judged.map(|share| (share * f64::from(WIN)).round() as u32))
 }
 
 fn comment(choice: &Choice) -> Option<String> {
@@ -195,10 +173,6 @@ fn termination(ending: &Ending) -> &'static str {
         Ending::Forfeit(_, Fault::Illegal(_)) => ILLEGAL,
         Ending::Forfeit(_, Fault::Dispute(_)) => INFRACTION,
     }
-}
-
-fn forfeit_named(termination: &str) -> Option<&'static str> {
-    FORFEITS.into_iter().find(|known| known.eq_ignore_ascii_case(termination))
 }
 
 /// The result of a game that a run wrote.
@@ -241,7 +215,13 @@ fn tagged_result((tags, words): &(Vec<(String, String)>, Vec<String>)) -> Option
     };
     let number = |name: &str| tag(name)?.parse::<u64>().ok();
     let result: Option<KnownOutcome> = tag("Result").and_then(|result| result.parse().ok());
-    let judged = tag(WHITE_POINTS).and_then(|share| share.parse().ok());
+    let judged =
+        tag(WHITE_POINTS).and_then(|it| it.parse().ok()).filter(|it| (0.0..=1.0).contains(it));
+    let share =
+        result.map(|it| it.winner().map_or(0.5, |side| side.fold_wb(1.0, 0.0))).or(judged)?;
+    let forfeit = FORFEITS
+        .into_iter()
+        .find(|it| tag(TERMINATION).is_some_and(|how| it.eq_ignore_ascii_case(how)));
     let (start, plies) = (tag("FEN").unwrap_or_default(), number(PLY_COUNT).unwrap_or(0));
     // A forfeit is a draw only if the mover's flag fell.
     let black_moved_twice = tag(PLAY_FEN).is_some_and(|fen| fen.contains(" b "));
@@ -258,9 +238,9 @@ fn tagged_result((tags, words): &(Vec<(String, String)>, Vec<String>)) -> Option
     let first = tag("FEN").map_or_else(|| fen(&Position::start(Variant::Chess)), str::to_owned);
     Some(GameResult {
         names: ByColor::new_with(|color| tag(names::side(color)).unwrap_or("?").to_owned()),
-        white_points: white_points(result, judged.filter(|share| (0.0..=1.0).contains(share)))?,
+        white_points: (share * f64::from(WIN)).round() as u32,
         is_judged: result.is_none(),
-        forfeit: tag(TERMINATION).and_then(forfeit_named).map(|how| (culprit, how)),
+        forfeit: forfeit.map(|how| (culprit, how)),
         plies,
         army_changes: ByColor::new_with(|it| number(&format!("{}{ARMY_CHANGES}", names::side(it)))),
         pair,
