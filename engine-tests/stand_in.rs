@@ -37,6 +37,7 @@ struct StandIn {
     variant: Variant,
     is_chess960: bool,
     has_loaded_variants: bool,
+    signals_on_quit: bool,
     position: Option<Position>,
     seed: usize,
     searches: u32,
@@ -59,6 +60,12 @@ impl StandIn {
             ["go", ..] => return Some(self.search()),
             ["stop"] if self.behaviour == "deaf" => {}
             ["ponderhit" | "stop"] => return self.held.take(),
+            ["signal-on-quit"] => self.signals_on_quit = true,
+            #[cfg(unix)]
+            ["quit"] if self.signals_on_quit => {
+                signal_referee("").wait().unwrap();
+                process::exit(0)
+            }
             ["quit"] => process::exit(0),
             _ => {}
         }
@@ -138,9 +145,9 @@ fn misbehave(behaviour: &str) -> Option<&'static str> {
         "stumped" => Some("bestmove (none)"),
         #[cfg(unix)]
         "shutdown" => {
-            let referee = std::os::unix::process::parent_id();
-            let signal = format!("(sleep 0.1; kill -s TERM {referee}) >/dev/null &");
-            Command::new("sh").args(["-c", &signal]).status().unwrap();
+            // The read ends when this process does.
+            #[expect(clippy::zombie_processes, reason = "it is to outlive this process")]
+            let _shell = signal_referee("read -r _;");
             process::exit(3)
         }
         "terminal" => {
@@ -160,6 +167,15 @@ fn misbehave(behaviour: &str) -> Option<&'static str> {
         }
         _ => None,
     }
+}
+
+/// A shell that runs these commands, and then sends the referee SIGTERM.
+#[cfg(unix)]
+fn signal_referee(first: &str) -> process::Child {
+    let script = format!("{first} kill -s TERM {}", std::os::unix::process::parent_id());
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &script]).stdin(process::Stdio::piped()).stdout(process::Stdio::null());
+    shell.spawn().unwrap()
 }
 
 fn linger() -> ! {
@@ -182,7 +198,7 @@ fn hold_lock() -> File {
 fn serve(behaviour: String) -> ! {
     if behaviour == "child" {
         let _lock = hold_lock();
-        fs::write("child-started", "").unwrap();
+        println!("\nthe child is running");
         linger();
     }
     let is_first = |event: &str| fs::create_dir(event).is_ok();

@@ -1,8 +1,12 @@
-//! Command lines that were written for cutechess-cli.
+//! Command lines that were written for cutechess-cli, and what it says to an engine.
 
 use serde_json::json;
+use tabiya::notation::{parse_uci, play_score, uci};
+use tabiya::rules::{Game, Variant};
+use tabiya::shakmaty::CastlingMode;
 
 use super::{lines_with, moves, tags};
+use crate::client::{Client, TABIYA};
 use crate::folder::Folder;
 
 const TWO: &str = "match -engine @sound name=A -engine @sound name=B -each depth=1 -srand 1";
@@ -36,7 +40,7 @@ fn each_overrides_an_engines_own_keys_with_one_dash_and_gives_way_with_two() {
     for (flag, go) in [("-each", "go depth 2"), ("--each", "go depth 1")] {
         let folder = Folder::new();
         folder.run(&format!(
-            "match {flag} depth=2 -maxmoves 1 -engine @sound depth=1 stderr=log -engine @sound"
+            "match -srand 1 {flag} depth=2 -maxmoves 1 -engine @sound depth=1 stderr=log -engine @sound"
         ));
         assert_eq!(lines_with(&folder.read("log"), "go"), [go; 2]);
     }
@@ -64,7 +68,7 @@ fn an_engine_is_found_in_its_folder_and_in_the_stored_list() {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("engines")).unwrap();
     for name in ["here", "engines/there"] {
-        std::os::unix::fs::symlink(crate::client::TABIYA, folder.path(name)).unwrap();
+        std::os::unix::fs::symlink(TABIYA, folder.path(name)).unwrap();
     }
     let options = json!([
         { "name": "Hash", "type": "spin", "default": 16, "value": 1 },
@@ -75,7 +79,7 @@ fn an_engine_is_found_in_its_folder_and_in_the_stored_list() {
         "stderrFile": "", "options": options,
     }]);
     folder.write("engines.json", &stored.to_string());
-    let line = "match -each nodes=1 -maxmoves 1 -debug -engine cmd=here -engine";
+    let line = "match --seed 1 -each nodes=1 -maxmoves 1 -debug -engine cmd=here -engine";
     let output = folder.command(&format!("{line} conf=Stored")).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("< setoption name Hash value 1\n"));
     assert!(crate::folder::succeeded(output).contains(" vs Stored\n"));
@@ -87,7 +91,7 @@ fn an_engine_is_found_in_its_folder_and_in_the_stored_list() {
 fn a_stored_command_may_have_arguments_and_its_options_the_names_of_xboard() {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("my engines")).unwrap();
-    std::os::unix::fs::symlink(crate::client::TABIYA, folder.path("my engines/one")).unwrap();
+    std::os::unix::fs::symlink(TABIYA, folder.path("my engines/one")).unwrap();
     let options = json!([
         { "name": "memory", "type": "spin", "default": 32, "value": 2 },
         { "name": "egtpath syzygy", "type": "text", "default": "", "value": "my tables" },
@@ -121,4 +125,44 @@ fn endgame_tables_adjudicate() {
     let pgn = folder.read("games.pgn");
     assert_eq!(tags(&pgn, "Result"), ["0-1", "1/2-1/2", "1/2-1/2"]);
     assert_eq!(tags(&pgn, "PlyCount"), ["0", "0", "2"]);
+}
+
+/// What cutechess-cli 1.5 sent to Tabiya in two games of `placement`.
+const DIALOGUE: &str = include_str!("../cases/cutechess-placement.txt");
+
+#[test]
+fn cutechess_gets_the_answers_that_it_needs() {
+    let mut engine = Client::start();
+    let read_through = |engine: &mut Client, last: &str| {
+        let lines = engine.read_until(last);
+        assert!(!lines.concat().contains("error"), "{lines:?}");
+        lines
+    };
+
+    let (mut game, mut phases) = (Game::new(Variant::Placement), Vec::new());
+    for line in DIALOGUE.lines() {
+        engine.send(line);
+        if let Some(moves) = line.strip_prefix("position startpos") {
+            game = Game::new(Variant::Placement);
+            game.set_castling_after_drops(false).unwrap();
+            play_score(&mut game, moves.trim_start_matches(" moves")).unwrap();
+        } else if line == "uci" {
+            assert!(read_through(&mut engine, "uciok").concat().contains(" var placement"));
+        } else if line == "isready" {
+            assert_eq!(read_through(&mut engine, "readyok"), ["readyok"]);
+        } else if line.starts_with("go ") {
+            check_search(&game, &read_through(&mut engine, "bestmove"));
+            phases.push(game.position().is_drop_phase());
+        }
+    }
+    assert!(phases.contains(&true) && phases.contains(&false));
+    engine.finish();
+}
+
+/// cutechess-cli forfeits a drop in lower case, and ignores a score that has no depth.
+fn check_search(game: &Game, lines: &[String]) {
+    let best = lines.last().unwrap().split(' ').nth(1).unwrap();
+    assert_eq!(uci(parse_uci(game.position(), best).unwrap(), CastlingMode::Standard), best);
+    let scored: Vec<_> = lines.iter().filter(|line| line.contains(" score ")).collect();
+    assert!(!scored.is_empty() && scored.iter().all(|line| line.contains(" depth ")), "{lines:?}");
 }

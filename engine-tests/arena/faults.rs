@@ -1,7 +1,9 @@
 //! Engines that misbehave, and a referee that is killed.
 
 use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
@@ -14,7 +16,7 @@ use crate::folder::{Folder, assert_fails, unwrapped};
 fn forfeits(keys: &str, termination: &str, reason: &str) {
     let folder = Folder::new();
     let result = folder.json(&format!(
-        "match --variant equinox --engine {keys} --engine @sound depth=1 --pgnout games.pgn"
+        "match --seed 1 --variant equinox --engine {keys} --engine @sound depth=1 --pgnout games.pgn"
     ));
     assert_eq!(result["forfeits"], json!([{ termination: 2 }, {}]));
     let pgn = folder.read("games.pgn");
@@ -50,7 +52,7 @@ fn overstepping_against_a_bare_king_is_a_draw() {
     let folder = Folder::new();
     folder.write("book.epd", "4k3/8/8/8/8/8/P7/4K3 w - -\n");
     let result = folder.json(
-        "match --engine @hang --engine @sound --each tc=1.5 --openings file=book.epd --pgnout games.pgn",
+        "match --seed 1 --engine @hang --engine @sound --each tc=1.5 --openings file=book.epd --pgnout games.pgn",
     );
     assert_eq!(tags(&folder.read("games.pgn"), "Result"), ["1/2-1/2", "1-0"]);
     assert_eq!(result["forfeits"], json!([{ "time forfeit": 2 }, {}]));
@@ -67,7 +69,7 @@ fn the_clock_runs_while_a_wrong_guess_is_stopped() {
 
 #[test]
 fn one_failure_of_a_restart_or_of_the_judge_does_not_end_the_match() {
-    let start = "match --variant placement --depth 1 --games 4 --engine @sound --engine";
+    let start = "match --seed 1 --variant placement --depth 1 --games 4 --engine @sound --engine";
     for rest in ["@fails-once restart=on --maxmoves 1", "@sound --judge @crash depth=1"] {
         let result = Folder::new().json(&format!("{start} {rest}"));
         assert_eq!((&result["games"], &result["forfeits"]), (&json!(4), &json!([{}, {}])));
@@ -77,8 +79,9 @@ fn one_failure_of_a_restart_or_of_the_judge_does_not_end_the_match() {
 #[test]
 fn a_match_that_fails_says_so_even_if_nobody_reads_its_result() {
     let folder = Folder::new();
-    let mut referee = folder
-        .command("match --depth 1 --maxmoves 1 --engine @sound --engine @starts-once restart=on");
+    let mut referee = folder.command(
+        "match --seed 1 --depth 1 --maxmoves 1 --engine @sound --engine @starts-once restart=on",
+    );
     referee.stdout(std::io::pipe().unwrap().1);
     assert_fails(&mut referee, 1, "error: ");
 }
@@ -87,7 +90,7 @@ fn a_match_that_fails_says_so_even_if_nobody_reads_its_result() {
 #[test]
 fn a_shutdown_that_reaches_an_engine_first_is_no_forfeit() {
     let folder = Folder::new();
-    let line = "match --engine @shutdown --engine @sound --depth 1 --pgnout games.pgn";
+    let line = "match --seed 1 --engine @shutdown --engine @sound --depth 1 --pgnout games.pgn";
     folder.refuses(line, 1, "interrupted");
     assert_eq!(folder.read("games.pgn"), "");
 }
@@ -95,7 +98,7 @@ fn a_shutdown_that_reaches_an_engine_first_is_no_forfeit() {
 #[test]
 fn a_match_resumes_with_its_keys_in_another_order_or_a_longer_timeout() {
     let folder = Folder::new();
-    let start = "match --maxmoves 1 --pgnout games.pgn --resume --engine @sound";
+    let start = "match --seed 1 --maxmoves 1 --pgnout games.pgn --resume --engine @sound";
     folder.run(&format!("{start} --engine @sound --each depth=1 nodes=5 tc=60 st=9"));
     let again = format!("{start} depth=1 --engine depth=1 timeout=60 @sound --games 4");
     folder.refuses(&format!("{again} --each st=9 tc=60 nodes=5"), 1, "cannot be resumed");
@@ -109,7 +112,8 @@ fn a_match_resumes_with_its_keys_in_another_order_or_a_longer_timeout() {
 #[ignore = "needs script on PATH"]
 fn an_engine_that_reads_the_terminal_is_refused_it_and_plays_on() {
     let folder = Folder::new();
-    let referee = folder.command("match --engine @terminal --engine @sound --depth 1 --maxmoves 4");
+    let referee =
+        folder.command("match --seed 1 --engine @terminal --engine @sound --depth 1 --maxmoves 4");
     let words = [referee.get_program()].into_iter().chain(referee.get_args());
     let line: String =
         words.fold(String::new(), |line, word| format!("{line} '{}'", word.display()));
@@ -132,7 +136,7 @@ fn the_limit_on_open_files_is_raised_or_named_before_the_first_game() {
     let limited = |limit: &str| {
         let mut shell = folder.command_of("sh", "-c");
         let referee = folder.command(
-            "match --engine @sound --engine @sound --depth 1 --maxmoves 1 --games 8 \
+            "match --seed 1 --engine @sound --engine @sound --depth 1 --maxmoves 1 --games 8 \
             --concurrency 8 --wait 300 --pgnout games.pgn",
         );
         shell.arg(format!(r#"ulimit {limit} 30; exec "$0" "$@""#));
@@ -168,45 +172,43 @@ fn an_unfit_program_fails_before_the_first_game() {
         ("@sound option.Hsah=1", "has no option 'Hsah'"),
         ("@fairy", "cannot make drops in equinox: set its option VariantPath"),
     ] {
-        let start = "match --variant equinox --depth 1 --pgnout games.pgn --engine @sound";
+        let start = "match --seed 1 --variant equinox --depth 1 --pgnout games.pgn --engine @sound";
         folder.refuses(&format!("{start} --engine {keys}"), 1, cause);
         assert!(!folder.path("games.pgn").exists());
     }
 }
 
-fn await_that(what: &str, holds: impl Fn() -> bool) {
-    let comes_true = (0..3000).any(|_| {
-        thread::sleep(Duration::from_millis(10));
-        holds()
-    });
-    assert!(comes_true, "it never happened that {what}");
-}
-
-fn spawn(folder: &Folder, line: &str) -> Child {
-    folder.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+/// A referee that has just written this text to stderr.
+fn spawn_until(folder: &Folder, line: &str, text: &str) -> Child {
+    let mut referee =
+        folder.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut said = BufReader::new(referee.stderr.as_mut().unwrap()).lines();
+    assert!(said.any(|line| line.unwrap().contains(text)), "it never said {text}");
+    referee
 }
 
 #[test]
 fn no_process_outlives_a_killed_referee() {
     let folder = Folder::new();
-    let mut referee = spawn(&folder, "match --engine @parent --engine @sound --depth 1");
-    await_that("the engine started a child", || folder.path("child-started").exists());
+    let line = "match --engine @parent --engine @sound --depth 1 --seed 1 --debug";
+    let mut referee = spawn_until(&folder, line, "> the child is running");
     let alive = File::open(folder.path("alive")).unwrap();
     assert!(alive.try_lock().is_err());
 
     referee.kill().unwrap();
     referee.wait().unwrap();
-    await_that("the engine and its child died", || alive.try_lock().is_ok());
+    let (sender, died) = mpsc::channel();
+    thread::spawn(move || sender.send(alive.lock()));
+    died.recv_timeout(Duration::from_secs(30)).unwrap().unwrap();
 }
 
 const LONG_MATCH: &str = "match --variant placement --engine @sound --engine @sound --depth 1 \
     --maxmoves 2 --concurrency 2";
 
-fn spawn_long_match(folder: &Folder) -> Child {
-    folder.write("games.pgn", "");
-    let referee = spawn(folder, &format!("{LONG_MATCH} --games 1000000 --pgnout games.pgn"));
-    await_that("games were written", || tags(&folder.read("games.pgn"), "Round").len() > 2);
-    referee
+/// A match that has written three games. `keys` are for both engines.
+fn spawn_long_match(folder: &Folder, keys: &str) -> Child {
+    let flags = "--games 1000000 --seed 1 --ratinginterval 3 --pgnout games.pgn";
+    spawn_until(folder, &format!("{LONG_MATCH} {flags} {keys}"), "#  Name")
 }
 
 /// The system ends a killed program's write at the next page, which may be within a game.
@@ -218,7 +220,7 @@ fn whole_games(pgn: &str) -> &str {
 #[test]
 fn a_killed_match_resumes_to_the_same_result() {
     let folder = Folder::new();
-    let mut referee = spawn_long_match(&folder);
+    let mut referee = spawn_long_match(&folder, "");
     referee.kill().unwrap();
     referee.wait().unwrap();
 
@@ -257,11 +259,11 @@ fn a_game_that_was_cut_short_is_played_again() {
 #[cfg(unix)]
 #[test]
 fn a_signal_to_stop_reports_the_games_that_were_written() {
-    // `timeout` signals the program, and then its whole group.
-    for signals in ["kill -s INT $0", "kill -s TERM $0; sleep 0.005; kill -s TERM $0 || true"] {
+    // `timeout` signals the program, and then its whole group. Here the engines send the second.
+    for (signal, keys) in [("INT", ""), ("TERM", "--each initstr=signal-on-quit")] {
         let folder = Folder::new();
-        let referee = spawn_long_match(&folder);
-        let arguments = ["-c", signals, &referee.id().to_string()];
+        let referee = spawn_long_match(&folder, keys);
+        let arguments = ["-c", "kill -s $0 $1", signal, &referee.id().to_string()];
         assert!(std::process::Command::new("sh").args(arguments).status().unwrap().success());
 
         let output = referee.wait_with_output().unwrap();

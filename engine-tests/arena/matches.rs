@@ -48,7 +48,7 @@ fn a_chess_engine_sees_only_chess_and_a_looser_placer_only_legal_drops() {
     let folder = Folder::new();
     folder.write("book.epd", G1_ROOKS);
     folder.run(
-        "match --variant equinox-g1 --games 1 --depth 1 --maxmoves 1 --openings file=book.epd \
+        "match --seed 1 --variant equinox-g1 --games 1 --depth 1 --maxmoves 1 --openings file=book.epd \
         --engine @chess placer=random stderr=chess --engine @fairy option.VariantPath=x stderr=fairy",
     );
     let (chess, fairy) = (folder.read("chess"), folder.read("fairy"));
@@ -79,7 +79,7 @@ fn tabiya_castles_in_placement_under_its_own_referee() {
 fn a_looser_placer_that_finds_no_drop_gets_a_random_one() {
     let folder = Folder::new();
     let result = folder.json(
-        "match --variant equinox --games 1 --depth 1 --maxmoves 1 --pgnout games.pgn \
+        "match --seed 1 --variant equinox --games 1 --depth 1 --maxmoves 1 --pgnout games.pgn \
         --random-plies 0 --engine @stumped option.Seed=1 option.VariantPath=x --engine @sound",
     );
     assert_eq!(result["forfeits"], json!([{}, {}]));
@@ -102,7 +102,9 @@ fn pondering_is_told_of_hits_and_misses() {
 #[test]
 fn an_engine_without_the_option_is_not_asked_to_ponder() {
     let folder = Folder::new();
-    folder.run("match --depth 1 --maxmoves 5 --engine @chess ponder stderr=log --engine @sound");
+    folder.run(
+        "match --seed 1 --depth 1 --maxmoves 5 --engine @chess ponder stderr=log --engine @sound",
+    );
     assert!(!folder.read("log").to_lowercase().contains("ponder"), "{}", folder.read("log"));
 }
 
@@ -112,15 +114,15 @@ fn every_change_of_rules_comes_before_a_new_game() {
         let folder = Folder::new();
         folder.write("book.epd", G1_ROOKS);
         folder.run(&format!(
-            "match --variant equinox-g1 --depth 1 --maxmoves 1 --openings file=book.epd \
+            "match --seed 1 --variant equinox-g1 --depth 1 --maxmoves 1 --openings file=book.epd \
             --engine {keys} stderr=log --engine @sound"
         ));
         let log = folder.read("log");
-        let after_changes: Vec<&str> = log.split("setoption name UCI_").skip(1).collect();
-        assert!(!after_changes.is_empty(), "{log}");
-        for text in after_changes {
-            let (before, _) = text.split_once("position").unwrap_or(("ucinewgame", ""));
-            assert!(before.contains("ucinewgame"), "{log}");
+        let (_, changed) = log.split_once("setoption name UCI_").expect(&log);
+        assert!(changed.contains("position"), "{log}");
+        for before in log.split("\nposition") {
+            let since_change = before.rsplit_once("setoption name UCI_").map(|(_, since)| since);
+            assert!(since_change.is_none_or(|it| it.contains("ucinewgame")), "{log}");
         }
     }
 }
@@ -135,7 +137,7 @@ fn the_key_searchmoves_decides_who_is_told_the_legal_drops() {
         let folder = Folder::new();
         folder.write("book.epd", G1_ROOKS);
         folder.run(&format!(
-            "match --variant equinox --depth 1 --maxmoves 1 --openings file=book.epd \
+            "match --seed 1 --variant equinox --depth 1 --maxmoves 1 --openings file=book.epd \
             --engine {keys} stderr=log --engine @sound"
         ));
         assert_eq!(folder.read("log").contains("searchmoves Q@b8"), is_told, "{keys}");
@@ -182,7 +184,7 @@ fn a_pgn_book_gives_its_lines_in_turn() {
     let folder = Folder::new();
     folder.write("book.pgn", "1. P@e4 P@e5 2. N@f3 *\n\n1. P@d4 P@d5 2. P@c4 *\n");
     folder.run(
-        "match --variant equinox --engine @sound --engine @sound --depth 1 --maxmoves 1 --games 4 \
+        "match --seed 1 --variant equinox --engine @sound --engine @sound --depth 1 --maxmoves 1 --games 4 \
         --openings file=book.pgn plies=2 start=2 --pgnout games.pgn",
     );
     let pgn = folder.read("games.pgn");
@@ -195,8 +197,7 @@ fn a_pgn_book_gives_its_lines_in_turn() {
 fn a_book_of_finished_games_is_refused_unless_they_are_cut_short() {
     let folder = Folder::new();
     folder.write("book.pgn", "1. f3 e5 2. g4 Qh4# 0-1");
-    let line =
-        "match --engine @sound --engine @sound --depth 1 --maxmoves 1 --openings file=book.pgn";
+    let line = "match --seed 1 --engine @sound --engine @sound --depth 1 --maxmoves 1 --openings file=book.pgn";
     folder.refuses(line, 1, "game 1: the game is already over (Black mates): cut it short");
     assert_eq!(folder.json(&format!("{line} plies=2"))["plies"], 8);
 }

@@ -1,13 +1,11 @@
 //! `match`, `ratings`, `setups` and `merge`, and the match runners that others wrote.
 
-mod armies;
 mod cutechess;
 mod faults;
 mod files;
 mod matches;
 mod options;
 mod peers;
-mod recorded;
 mod setups;
 mod statistics;
 mod tournaments;

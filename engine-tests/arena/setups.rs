@@ -1,4 +1,4 @@
-//! Books of finished setups.
+//! Books of finished setups, and fixed armies.
 
 use std::collections::HashSet;
 
@@ -30,7 +30,7 @@ fn both_formats_hold_the_same_distinct_playable_setups() {
         }
 
         let result = folder.json(&format!(
-            "match --variant {variant} --engine @chess --engine @chess --depth 1 --maxmoves 2 \
+            "match --seed 1 --variant {variant} --engine @chess --engine @chess --depth 1 --maxmoves 2 \
             --openings file=book.pgn order=random"
         ));
         assert_eq!((&result["games"], &result["forfeits"]), (&json!(2), &json!([{}, {}])));
@@ -107,4 +107,55 @@ fn wrong_usage_is_refused() {
     let folder = Folder::new();
     folder.refuses("setups --variant chess --count 1", 2, "chess has no drops");
     folder.refuses("setups --variant equinox --count 1 --out book.txt", 2, ".epd or .pgn");
+}
+
+const CLASSICAL: &str = include_str!("../../scripts/setups/classical.txt");
+const ARMY_MATCH: &str =
+    "match --seed 1 --engine placer=fixed:army --judge @sound depth=1 --pgnout games.pgn";
+
+#[test]
+fn an_army_that_breaks_the_rules_is_refused_before_the_first_game() {
+    let folder = Folder::new();
+    folder.write(
+        "army",
+        "K@g4 P@g2 P@g3 P@h2 R@f1 Q@d1 N@f3 P@e3\nP@d4 P@b2 N@c3 B@e2 P@c4 B@d2 P@a2 R@c1\n",
+    );
+    let cause = "K@g4 breaks the rule zone of equinox";
+    folder.refuses(&format!("{ARMY_MATCH} --engine placer=random --variant equinox"), 1, cause);
+    folder.refuses("setups --variant equinox --count 1 --placer fixed:army", 1, cause);
+    assert!(!folder.path("games.pgn").exists());
+    folder.run(&format!("{ARMY_MATCH} --engine placer=random --variant randomopening"));
+}
+
+#[test]
+fn the_usual_random_plies_vary_only_the_opponent() {
+    let folder = Folder::new();
+    folder.write("army", CLASSICAL);
+    let line =
+        format!("{ARMY_MATCH} --variant equinox --engine placer=fixed:army --games 4 --seed 1");
+    let result = folder.json(&line.replacen("fixed:army", "king-first", 1));
+    assert_eq!(result["army_changes"], json!([null, { "games": 0, "men": 0 }]));
+    let pgn = folder.read("games.pgn");
+    let setups = tags(&pgn, "PlayFEN");
+    for pair in setups.chunks(2) {
+        assert!(pair[0].starts_with("2rq1rk1/pp1bbppp/2n1pn2/2pp4/"), "{pgn}");
+        assert!(pair[1].contains("/2PP4/2N1PN2/PP1BBPPP/2RQ1RK1 w"), "{pgn}");
+    }
+    assert_ne!(setups[0], setups[2]);
+}
+
+#[test]
+fn the_result_says_how_often_the_opponent_forced_a_change() {
+    let folder = Folder::new();
+    folder.write("army", CLASSICAL);
+    // This knight takes the square of the first army's last rook.
+    folder.write("other", &CLASSICAL.replace("N@c3", "N@c8"));
+    let line = format!("{ARMY_MATCH} --variant randomopening --engine placer=fixed:other");
+    let said = folder.run(&line);
+    assert!(
+        said.contains("Army      of army: forced to change in 2 of 2 games (men moved: 2)"),
+        "{said}"
+    );
+    assert!(said.contains("Army      of other: forced to change in 0 of 2 games"), "{said}");
+    assert_eq!(folder.run("merge games.pgn"), said);
 }

@@ -75,8 +75,7 @@ fn an_engine_that_crashes_hangs_or_stops_starting_loses_and_the_rest_go_on() {
 
 #[test]
 fn namesakes_get_their_numbers() {
-    let line =
-        "match --depth 1 --maxmoves 1 --games 1 --engine @sound --engine @chess --engine @sound";
+    let line = "match --seed 1 --depth 1 --maxmoves 1 --games 1 --engine @sound --engine @chess --engine @sound";
     assert_eq!(
         column(&Folder::new().json(line), "name"),
         json!(["chess", "sound (1)", "sound (3)"])

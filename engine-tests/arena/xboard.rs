@@ -60,7 +60,7 @@ fn scripted_from(start: &str, features: &str, reply: &str, flags: &str) -> (Stri
         &format!("tee log | while read -r line; do case $line in {answers} esac; done"),
     );
     folder.run(&format!(
-        "match --games 1 --maxmoves 1 --openings file=book.epd --pgnout games.pgn \
+        "match --seed 1 --games 1 --maxmoves 1 --openings file=book.epd --pgnout games.pgn \
         --engine cmd=sh arg=engine proto=xboard {flags} --engine @sound depth=1"
     ));
     (folder.read("log"), unwrapped(&folder.read("games.pgn")))

@@ -75,7 +75,7 @@ fn a_game_opens_without_its_file_and_its_name_stays_text() {
     let folder = Folder::new();
     let rules = DUEL.replace("'duel'", r#"'<b>"]{x} \'"#);
     folder.write("odd.toml", &rules);
-    let line = "match --variant odd.toml --engine cmd=self --engine cmd=self proto=xboard \
+    let line = "match --seed 1 --variant odd.toml --engine cmd=self --engine cmd=self proto=xboard \
                 --each depth=1 --maxmoves 3 --games 2 --pgnout odd.pgn";
     folder.run(line);
     fs::remove_file(folder.path("odd.toml")).unwrap();
