@@ -7,12 +7,12 @@ use std::iter::zip;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::kernels::{Block, HIDDEN_ONE, Kernel, WIDTH_STEP};
+use super::kernels::{Block, Kernel, QA, WIDTH_STEP};
 
 pub const VIEWS: usize = 2;
 /// What 1.0 is in a head, before its shift.
-pub const HEAD_ONE: i32 = 64;
-/// The largest weight in a head: times [`HIDDEN_ONE`] it must fit in 16 bits.
+pub const QB: i32 = 64;
+/// The largest weight in a head: times [`QA`] it must fit in 16 bits.
 pub const MAX_HEAD_WEIGHT: i16 = 127;
 /// With a greater shift, a head's sum could outgrow 32 bits.
 pub const MAX_HEAD_SHIFT: u8 = 4;
@@ -41,7 +41,7 @@ pub struct Network {
     pub rows: Vec<Block>,
     /// For each head, a row for each view.
     pub heads: Vec<Block>,
-    /// In units of [`HIDDEN_ONE`] times [`HEAD_ONE`].
+    /// In units of [`QA`] times [`QB`].
     pub head_biases: Vec<i32>,
     /// How often each head's weights have been doubled, so that small ones keep their precision.
     pub head_shifts: Vec<u8>,
@@ -87,12 +87,12 @@ impl Network {
         let mut activations = [Block::ZERO; MAX_WIDTH / Block::LEN];
         let activations = &mut activations[..self.blocks];
         for (activation, &value) in zip(cast_slice_mut(activations), cast_slice::<_, i16>(views)) {
-            let clipped = value.clamp(0, HIDDEN_ONE as i16) as u16;
+            let clipped = value.clamp(0, QA as i16) as u16;
             *activation = ((clipped * clipped + (1 << (SHIFT - 1))) >> SHIFT) as u8;
         }
-        kernel.weigh_bytes(activations, &self.byte_heads, heads, outputs);
+        kernel.dot_bytes(activations, &self.byte_heads, heads, outputs);
         for (output, &head) in zip(outputs, heads) {
-            // Shifted back and divided by `HIDDEN_ONE`, the sum has just about doubled.
+            // Shifted back and divided by `QA`, the sum has just about doubled.
             *output = self.scaled(2 * *output, head.into());
         }
     }
@@ -100,13 +100,13 @@ impl Network {
     #[inline]
     fn scaled(&self, sum: i32, head: usize) -> i32 {
         let biased = i64::from(sum >> self.head_shifts[head]) + i64::from(self.head_biases[head]);
-        (biased * i64::from(OUTPUT_SCALE) / i64::from(HIDDEN_ONE * HEAD_ONE)) as i32
+        (biased * i64::from(OUTPUT_SCALE) / i64::from(QA * QB)) as i32
     }
 
     /// One head's output, in units of value.
     #[inline]
     pub fn output(&self, kernel: Kernel, head: usize, views: [&[Block]; VIEWS]) -> i32 {
         let weights = &self.heads[head * VIEWS * self.blocks..][..VIEWS * self.blocks];
-        self.scaled(kernel.weigh(views, weights) / HIDDEN_ONE, head)
+        self.scaled(kernel.screlu_dot(views, weights) / QA, head)
     }
 }

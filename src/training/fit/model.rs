@@ -8,10 +8,8 @@ use std::path::Path;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use fastrand::Rng;
-use tabiya_engine::eval::kernels::{Block, HIDDEN_ONE};
-use tabiya_engine::eval::network::{
-    HEAD_ONE, MAX_HEAD_SHIFT, MAX_HEAD_WEIGHT, Network, Shape, VIEWS,
-};
+use tabiya_engine::eval::kernels::{Block, QA};
+use tabiya_engine::eval::network::{MAX_HEAD_SHIFT, MAX_HEAD_WEIGHT, Network, QB, Shape, VIEWS};
 use tabiya_engine::eval::setup::{VALUE_HEADS, mirrored_head};
 use tabiya_engine::eval::{Purpose, file};
 use tabiya_files::Fallible;
@@ -20,10 +18,10 @@ use super::tile::Tile;
 use crate::{at, write_whole};
 
 /// No weight outgrows what a quantised head can hold.
-pub(super) const MAX_WEIGHT: f32 = MAX_HEAD_WEIGHT as f32 / HEAD_ONE as f32;
+pub(super) const MAX_WEIGHT: f32 = MAX_HEAD_WEIGHT as f32 / QB as f32;
 /// What 1.0 becomes in a network's rows, heads and head biases.
-const ROW_SCALE: f32 = HIDDEN_ONE as f32;
-const HEAD_SCALE: f32 = HEAD_ONE as f32;
+const ROW_SCALE: f32 = QA as f32;
+const HEAD_SCALE: f32 = QB as f32;
 const BIAS_SCALE: f32 = ROW_SCALE * HEAD_SCALE;
 
 #[derive(Clone)]

@@ -11,7 +11,7 @@ mod x86;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 /// What 1.0 is in an accumulator.
-pub const HIDDEN_ONE: i32 = 255;
+pub const QA: i32 = 255;
 /// The width of an accumulator is a multiple of this.
 pub const WIDTH_STEP: usize = 128;
 
@@ -148,25 +148,25 @@ impl Kernel {
 
     /// The sum over the layers, end to end, of each clipped value squared times its weight.
     #[inline]
-    pub(crate) fn weigh<const VIEWS: usize>(
+    pub(crate) fn screlu_dot<const VIEWS: usize>(
         self,
         layers: [&[Block]; VIEWS],
         weights: &[Block],
     ) -> i32 {
-        dispatch!(self.weigh(layers, weights))
+        dispatch!(self.screlu_dot(layers, weights))
     }
 
     /// For each chosen row of the table, its dot product with `activations`. Here the blocks hold
     /// bytes: activations from 0 to 127, and signed weights.
     #[inline]
-    pub(crate) fn weigh_bytes(
+    pub(crate) fn dot_bytes(
         self,
         activations: &[Block],
         table: &[Block],
         chosen: &[u16],
         sums: &mut [i32],
     ) {
-        dispatch!(self.weigh_bytes(activations, table, chosen, sums));
+        dispatch!(self.dot_bytes(activations, table, chosen, sums));
     }
 }
 
@@ -175,7 +175,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_kernel_weighs_bytes_alike() {
+    fn every_kernel_multiplies_bytes_alike() {
         const BLOCKS: usize = 6;
         let mut rng = fastrand::Rng::with_seed(1);
         let (mut activations, mut table) = ([Block::ZERO; BLOCKS], [Block::ZERO; 3 * BLOCKS]);
@@ -187,7 +187,7 @@ mod tests {
         });
         for kernel in Kernel::supported() {
             let mut sums = [0; 2];
-            kernel.weigh_bytes(&activations, &table, &[2, 0], &mut sums);
+            kernel.dot_bytes(&activations, &table, &[2, 0], &mut sums);
             assert_eq!(sums, plain, "{kernel:?}");
         }
     }
@@ -213,7 +213,7 @@ mod tests {
                 first.iter().chain(&second).zip(flat(&weights)).map(|(&value, weight)| {
                     i32::from(value.clamp(0, 255)).pow(2) * i32::from(weight)
                 });
-            let weighed = products.fold(0, i32::wrapping_add);
+            let dot = products.fold(0, i32::wrapping_add);
 
             for kernel in Kernel::supported() {
                 let mut parent = row(5).to_vec();
@@ -223,7 +223,7 @@ mod tests {
                 kernel.update(&mut pair, &[row(3), &parent].concat(), &table, [change]);
                 let child = &pair[BLOCKS..];
                 assert_eq!((&flat(&parent), &flat(child)), (&first, &second), "{kernel:?}");
-                assert_eq!(kernel.weigh([&parent, child], &weights), weighed, "{kernel:?}");
+                assert_eq!(kernel.screlu_dot([&parent, child], &weights), dot, "{kernel:?}");
             }
         }
     }

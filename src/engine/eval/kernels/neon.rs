@@ -9,7 +9,7 @@ use std::iter::zip;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::{Block, Change, HIDDEN_ONE, WIDTH_STEP};
+use super::{Block, Change, QA, WIDTH_STEP};
 
 /// A stretch of a layer that stays in registers.
 type Tile = [int16x8_t; WIDTH_STEP / 8];
@@ -61,8 +61,8 @@ pub(super) fn update<const LAYERS: usize, const REMOVED: usize>(
 }
 
 #[target_feature(enable = "neon")]
-pub(super) fn weigh<const VIEWS: usize>(layers: [&[Block]; VIEWS], weights: &[Block]) -> i32 {
-    let (zero, one) = (vdupq_n_s16(0), vdupq_n_s16(HIDDEN_ONE as i16));
+pub(super) fn screlu_dot<const VIEWS: usize>(layers: [&[Block]; VIEWS], weights: &[Block]) -> i32 {
+    let (zero, one) = (vdupq_n_s16(0), vdupq_n_s16(QA as i16));
     let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
     for (view, layer) in layers.into_iter().enumerate() {
         for (values, weights) in zip(tiles(layer), tiles(&weights[view * layer.len()..])) {
@@ -79,12 +79,7 @@ pub(super) fn weigh<const VIEWS: usize>(layers: [&[Block]; VIEWS], weights: &[Bl
 }
 
 #[target_feature(enable = "neon")]
-pub(super) fn weigh_bytes(
-    activations: &[Block],
-    table: &[Block],
-    chosen: &[u16],
-    sums: &mut [i32],
-) {
+pub(super) fn dot_bytes(activations: &[Block], table: &[Block], chosen: &[u16], sums: &mut [i32]) {
     let (activations, table): (&[int8x16_t], &[int8x16_t]) =
         (cast_slice(activations), cast_slice(table));
     for (&row, sum) in zip(chosen, sums) {

@@ -4,7 +4,7 @@ use std::iter::zip;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::{Block, Change, HIDDEN_ONE};
+use super::{Block, Change, QA};
 
 fn apply(layer: &mut [Block], row: &[Block], operation: impl Fn(i16, i16) -> i16) {
     for (value, &weight) in zip(cast_slice_mut::<_, i16>(layer), cast_slice::<_, i16>(row)) {
@@ -38,24 +38,19 @@ pub(super) fn update<const LAYERS: usize, const REMOVED: usize>(
     }
 }
 
-pub(super) fn weigh<const VIEWS: usize>(layers: [&[Block]; VIEWS], weights: &[Block]) -> i32 {
+pub(super) fn screlu_dot<const VIEWS: usize>(layers: [&[Block]; VIEWS], weights: &[Block]) -> i32 {
     let mut sum = 0i32;
     for (view, layer) in layers.into_iter().enumerate() {
         let weights: &[i16] = cast_slice(&weights[view * layer.len()..]);
         for (&value, &weight) in zip(cast_slice::<_, i16>(layer), weights) {
-            let clipped = value.clamp(0, HIDDEN_ONE as i16);
+            let clipped = value.clamp(0, QA as i16);
             sum = sum.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped));
         }
     }
     sum
 }
 
-pub(super) fn weigh_bytes(
-    activations: &[Block],
-    table: &[Block],
-    chosen: &[u16],
-    sums: &mut [i32],
-) {
+pub(super) fn dot_bytes(activations: &[Block], table: &[Block], chosen: &[u16], sums: &mut [i32]) {
     for (&row, sum) in zip(chosen, sums) {
         let weights: &[i8] = cast_slice(&table[usize::from(row) * activations.len()..]);
         let pairs = zip(cast_slice::<_, i8>(activations), weights);

@@ -11,7 +11,7 @@ macro_rules! kernels {
 
             use bytemuck::{cast, cast_slice, cast_slice_mut};
 
-            use crate::eval::kernels::{Block, Change, HIDDEN_ONE, WIDTH_STEP};
+            use crate::eval::kernels::{Block, Change, QA, WIDTH_STEP};
 
             const LANES: usize = size_of::<Vector>() / size_of::<i16>();
             /// A stretch of a layer that stays in registers.
@@ -22,7 +22,7 @@ macro_rules! kernels {
             }
 
             #[target_feature(enable = $feature)]
-            pub(in super::super) fn add_rows(
+            pub(crate) fn add_rows(
                 layer: &mut [Block],
                 table: &[Block],
                 added: &[u16],
@@ -44,7 +44,7 @@ macro_rules! kernels {
             }
 
             #[target_feature(enable = $feature)]
-            pub(in super::super) fn update<const LAYERS: usize, const REMOVED: usize>(
+            pub(crate) fn update<const LAYERS: usize, const REMOVED: usize>(
                 layers: &mut [Block],
                 parents: &[Block],
                 table: &[Block],
@@ -66,11 +66,11 @@ macro_rules! kernels {
             }
 
             #[target_feature(enable = $feature)]
-            pub(in super::super) fn weigh<const VIEWS: usize>(
+            pub(crate) fn screlu_dot<const VIEWS: usize>(
                 layers: [&[Block]; VIEWS],
                 weights: &[Block],
             ) -> i32 {
-                let (zero, one) = ($splat(0), $splat(HIDDEN_ONE as i16));
+                let (zero, one) = ($splat(0), $splat(QA as i16));
                 // Several sums, so that no product waits for the one before.
                 let mut sums: Tile = [zero; _];
                 for (view, layer) in layers.into_iter().enumerate() {
@@ -89,7 +89,7 @@ macro_rules! kernels {
             }
 
             #[target_feature(enable = $feature)]
-            pub(in super::super) fn weigh_bytes(
+            pub(crate) fn dot_bytes(
                 activations: &[Block],
                 table: &[Block],
                 chosen: &[u16],

@@ -3,12 +3,11 @@
 //! They are updated as the move is made, even if the hash table then has the value: the work fills
 //! the wait for that table's memory.
 
+use arrayvec::ArrayVec;
 use shakmaty::{Board, Color, Role};
 use tabiya_rules::FlatMove;
 
-use super::head;
-use super::refresh::RefreshCache;
-use super::view::View;
+use super::{View, head};
 use crate::eval::kernels::{Block, Change, Kernel};
 use crate::eval::network::Network;
 use crate::eval::value::{MAX_EVAL, MAX_PLY};
@@ -114,6 +113,37 @@ impl AccumulatorStack {
 
 fn layer_start(network: &Network, step: usize, side: Color) -> usize {
     (2 * step + side as usize) * network.blocks
+}
+
+/// The last accumulator of each view, and its board. When a king changes its view, that board is
+/// usually only a few men away from the new one.
+struct RefreshCache {
+    boards: Vec<Board>,
+    layers: Vec<Block>,
+}
+
+impl RefreshCache {
+    fn new(network: &Network) -> Self {
+        Self {
+            boards: vec![Board::empty(); View::COUNT],
+            layers: network.bias().repeat(View::COUNT),
+        }
+    }
+
+    fn layer(&mut self, network: &Network, kernel: Kernel, view: View, board: &Board) -> &[Block] {
+        let last = std::mem::replace(&mut self.boards[view.index()], board.clone());
+        let (mut added, mut removed) = (ArrayVec::<u16, 32>::new(), ArrayVec::<u16, 32>::new());
+        for color in Color::ALL {
+            for piece in Role::ALL.map(|role| role.of(color)) {
+                let (now, then) = (board.by_piece(piece), last.by_piece(piece));
+                (now & !then).for_each(|square| added.push(view.input(piece, square)));
+                (then & !now).for_each(|square| removed.push(view.input(piece, square)));
+            }
+        }
+        let layer = &mut self.layers[view.index() * network.blocks..][..network.blocks];
+        kernel.add_rows(layer, &network.rows, &added, &removed);
+        layer
+    }
 }
 
 #[cfg(test)]

@@ -2,17 +2,180 @@
 //!
 //! One view is of the setup and the other of its mirror image. The trainer gives a head the same
 //! weights for both, so that left and right are exactly alike unless castling is possible.
+//!
+//! Nearly every drop changes who attacks whom, so the inputs are listed afresh. Setups that follow
+//! each other in a search share most of them, and only the rest are added or taken away.
 
-mod accumulator;
 mod attack_map;
 mod drops;
 mod inputs;
 mod layout;
 
-pub(crate) use accumulator::SetupAccumulator;
-pub use accumulator::{mirrored, value_head};
+use arrayvec::ArrayVec;
+use shakmaty::{Color, Move};
+use tabiya_rules::{MAX_MOVES, Setup, SetupIdentity};
+
 pub use attack_map::AttackMap;
 pub use drops::{PriorHeads, for_each_drop};
 pub use inputs::inputs;
 pub(crate) use layout::{HEADS, INPUTS, VERSION_1_HEADS, VERSION_1_INPUTS};
 pub use layout::{VALUE_HEADS, mirrored_head};
+
+use self::inputs::{Inputs, MOST_INPUTS};
+use self::layout::{MIRRORED_INPUT, VALUE};
+use crate::eval::kernels::{Block, Kernel};
+use crate::eval::network::{Network, VIEWS};
+use crate::eval::value::MAX_EVAL;
+
+/// What it costs to be in a dead end. It shows only at the last drop, and no network foresees it.
+const DOOM: i32 = MAX_EVAL / 2;
+
+/// The head that gives White's value.
+pub fn value_head(setup: &Setup) -> usize {
+    VALUE.at([setup.drops_left() - 1]).into()
+}
+
+/// The same inputs in the second view.
+pub fn mirrored(inputs: &[u16]) -> Inputs {
+    inputs.iter().map(|&input| MIRRORED_INPUT[usize::from(input)]).collect()
+}
+
+/// It must always be used with the same network.
+#[derive(Default)]
+pub(crate) struct SetupAccumulator {
+    /// What the rest stands for.
+    setup: Option<SetupIdentity>,
+    inputs: Inputs,
+    /// How often each input is among those.
+    counts: Vec<u8>,
+    /// Zeros, for the next setup's counts.
+    spare_counts: Vec<u8>,
+    /// Both, end to end.
+    views: Vec<Block>,
+}
+
+impl SetupAccumulator {
+    /// The value for the side to drop.
+    pub fn evaluate(&mut self, network: &Network, kernel: Kernel, setup: &Setup) -> i32 {
+        self.update(network, kernel, &AttackMap::of(setup));
+        let views = self.views.split_at(network.blocks).into();
+        let doom = |color| if setup.is_doomed(color) { DOOM } else { 0 };
+        let for_white = network.output(kernel, value_head(setup), views) + doom(Color::Black)
+            - doom(Color::White);
+        setup.turn().fold_wb(for_white, -for_white).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    pub fn rate_drops(
+        &mut self,
+        network: &Network,
+        kernel: Kernel,
+        setup: &Setup,
+        mut visit: impl FnMut(Move, i32),
+    ) {
+        const MOST_HEADS: usize = size_of::<PriorHeads>() / size_of::<u16>() * MAX_MOVES;
+        let map = AttackMap::of(setup);
+        self.update(network, kernel, &map);
+        // Many drops share a head, which is computed once.
+        let (mut heads, mut count) = ([0; MOST_HEADS], 0);
+        let mut places = [u16::MAX; HEADS];
+        let mut drops = ArrayVec::<(Move, PriorHeads), MAX_MOVES>::new();
+        for_each_drop(&map, |drop, its_heads| {
+            let place_of = |head: u16| {
+                let place = &mut places[usize::from(head)];
+                // Whether a head is new is hard to predict, so this does not branch.
+                heads[usize::from(count)] = head;
+                *place = count.min(*place);
+                count += u16::from(*place == count);
+                *place
+            };
+            drops.push((drop, its_heads.map(place_of)));
+        });
+        let mut outputs = [0; MOST_HEADS];
+        network.rough_outputs(kernel, &self.views, &heads[..count.into()], &mut outputs);
+        for &(drop, places) in &drops {
+            visit(drop, places.iter().map(|&place| outputs[usize::from(place)]).sum());
+        }
+    }
+
+    fn update(&mut self, network: &Network, kernel: Kernel, map: &AttackMap) {
+        match self.setup.replace(map.setup.identity()) {
+            Some(last) if Some(&last) == self.setup.as_ref() => return,
+            Some(_) => {}
+            None => {
+                (self.counts, self.spare_counts) = (vec![0; INPUTS], vec![0; INPUTS]);
+                self.views = network.bias().repeat(VIEWS);
+            }
+        }
+        let new = inputs(map);
+        let (old_counts, new_counts) =
+            (&mut self.counts[..INPUTS], &mut self.spare_counts[..INPUTS]);
+        let (mut added, mut removed) = ([0; MOST_INPUTS], [0; MOST_INPUTS]);
+        let added = sift(&new, &mut added, |input| {
+            new_counts[input] += 1;
+            new_counts[input] > old_counts[input]
+        });
+        let removed = sift(&self.inputs, &mut removed, |input| {
+            old_counts[input] -= 1;
+            old_counts[input] >= new_counts[input]
+        });
+        std::mem::swap(&mut self.counts, &mut self.spare_counts);
+        self.inputs = new;
+
+        let (plain, image) = self.views.split_at_mut(network.blocks);
+        kernel.add_rows(plain, &network.rows, added, removed);
+        for input in added.iter_mut().chain(&mut *removed) {
+            *input = MIRRORED_INPUT[usize::from(*input)];
+        }
+        kernel.add_rows(image, &network.rows, added, removed);
+    }
+}
+
+/// The inputs that pass the test. Which do is hard to predict, so it does not branch.
+#[inline]
+fn sift<'a>(
+    inputs: &[u16],
+    kept: &'a mut [u16],
+    mut passes: impl FnMut(usize) -> bool,
+) -> &'a mut [u16] {
+    let mut length = 0;
+    for &input in inputs {
+        kept[length] = input;
+        length += usize::from(passes(input.into()));
+    }
+    &mut kept[..length]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::{Networks, Purpose};
+    use tabiya_rules::random_positions;
+
+    #[test]
+    fn updates_equal_a_fresh_evaluation() {
+        let (networks, kernel) = (Networks::embedded(), Kernel::fastest());
+        let network = networks.get(Purpose::RandomOpening);
+        let mut updated = SetupAccumulator::default();
+        let setups = random_positions(5).filter_map(|position| position.setup().cloned());
+        for setup in setups.take(2000) {
+            let mut fresh = SetupAccumulator::default();
+            let value = fresh.evaluate(network, kernel, &setup);
+            assert_eq!(updated.evaluate(network, kernel, &setup), value);
+            assert!(updated.views == fresh.views);
+        }
+    }
+
+    #[test]
+    fn the_second_view_sees_the_mirror_image() {
+        let sorted = |mut inputs: Inputs| {
+            inputs.sort_unstable();
+            inputs
+        };
+        let setups = random_positions(6).filter_map(|position| position.setup().cloned());
+        for mut setup in setups.take(2000) {
+            setup.set_earns_castling(false);
+            let seen = mirrored(&inputs(&AttackMap::of(&setup)));
+            assert_eq!(sorted(seen), sorted(inputs(&AttackMap::of(&setup.mirrored()))));
+        }
+    }
+}
