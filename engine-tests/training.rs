@@ -21,6 +21,45 @@ fn curve(folder: &Folder, run: &str) -> Vec<Value> {
     serde_json::from_str(&folder.read(&format!("{run}/curve.json"))).unwrap()
 }
 
+/// A Stockfish network file, 128 wide, that only counts: each man is worth 40 times its number.
+pub fn material_teacher() -> Vec<u8> {
+    const INPUTS: usize = 32 * 11 * 64;
+    let compressed = |bytes: Vec<u8>| {
+        [&b"COMPRESSED_LEB128"[..], &(bytes.len() as u32).to_le_bytes(), &bytes].concat()
+    };
+    let worth = |input: usize| {
+        let kind = (input / 64 % 11) as i32;
+        let steps = 16 * 40 * (kind / 2 + 1) * if kind % 2 == 0 { 1 } else { -1 };
+        [steps as u8 | 128, (steps >> 7) as u8 & 127].repeat(8)
+    };
+    let header = [0x7af3_2f20_u32, 0, 0, 0].map(u32::to_le_bytes).concat();
+    let inputs = [vec![0; 128], vec![0; INPUTS * 128], (0..INPUTS).flat_map(worth).collect()];
+    let stacks = vec![0; 8 * (4 + 16 * (4 + 128) + 32 * (4 + 32) + 4 + 32)];
+    [header, inputs.map(compressed).concat(), stacks].concat()
+}
+
+#[test]
+fn a_deep_network_learns_what_its_teacher_knows() {
+    let folder = Folder::new();
+    fs::write(folder.path("teacher"), material_teacher()).unwrap();
+    let train = "train play --teacher teacher --width 128 --stack-width 128 --buckets 1 \
+        --samples 0.3 --batch 128 --rate 0.004 --out new.tnn";
+    folder.write("new.tnn.checkpoint", "another run's");
+    assert_fails(&mut folder.command_of(TRAINER, train), 1, "other settings");
+    fs::remove_file(folder.path("new.tnn.checkpoint")).unwrap();
+    run(&folder, train);
+    assert!(!folder.path("new.tnn.checkpoint").exists());
+
+    let mut client = Client::playing("chess");
+    client.set("EvalFile", folder.path("new.tnn").to_str().unwrap());
+    let mut eval = |board: &str| -> i32 {
+        let answer = client.ask(&format!("position fen {board} w - -\neval"));
+        answer[0].split(' ').nth(5).unwrap().parse().unwrap()
+    };
+    assert!(eval("1nb1kbn1/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR") > 20);
+    assert!(eval("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/1NB1KBN1") < -20);
+}
+
 #[test]
 fn a_shard_of_the_data_equals_its_part_of_the_whole() {
     let folder = Folder::new();

@@ -63,7 +63,7 @@ const OTHERS: &[Writer] = &[
 /// They fill a folder, and read the folder `IN`.
 #[cfg(feature = "training")]
 const FOLDERS: [&str; 4] = [
-    "tabiya-train play-data --teacher ./silent --chunks 1 --setups IN --out OUT",
+    "tabiya-train play-data --teacher teacher --chunks N --setups IN --out OUT",
     "tabiya-train game-data --chunks 1 --games N --setups IN --out OUT",
     "tabiya-train setup-data placement --chunks 1 --games N --out OUT",
     "tabiya-train improve placement --games N --fold-in IN --out OUT",
@@ -72,8 +72,8 @@ const FOLDERS: [&str; 4] = [
 const FOLDERS: [&str; 0] = [];
 
 /// The flags that name a file or a folder only to read it.
-const READERS: [&str; 7] =
-    ["--variant", "--from", "--networks", "--setups", "--exploit", "--fold-in", "--tb"];
+const READERS: [&str; 8] =
+    ["--variant", "--from", "--networks", "--setups", "--exploit", "--fold-in", "--tb", "--teacher"];
 
 fn writers() -> impl Iterator<Item = &'static Writer> {
     REPORTS.iter().chain(OTHERS)
@@ -258,8 +258,7 @@ fn a_second_run_at_once_is_refused() {
 fn a_folder_is_no_file_no_input_and_one_run_s() {
     let folder = Folder::new();
     folder.write("file", "kept");
-    folder.write("silent", "#!/bin/sh\ncat >/dev/null\n");
-    fs::set_permissions(folder.path("silent"), fs::Permissions::from_mode(0o755)).unwrap();
+    fs::write(folder.path("teacher"), crate::training::material_teacher()).unwrap();
     succeeded(command(&folder, FOLDERS[2], ["", "data"], "1").output().unwrap());
     symlink("data", folder.path("link")).unwrap();
     for (number, line) in FOLDERS.into_iter().enumerate() {

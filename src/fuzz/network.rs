@@ -2,6 +2,7 @@
 
 use tabiya_engine::eval::file::{CHECKSUM, decode, encode};
 use tabiya_engine::eval::kernels::{Block, Kernel, WIDTH_STEP};
+use tabiya_engine::eval::layer_stack::LayerStack;
 use tabiya_engine::eval::network::{MAX_HEAD_SHIFT, Network, VIEWS};
 use tabiya_engine::eval::{Evaluator, Networks, Purpose};
 use tabiya_engine::{Engine, Options};
@@ -49,7 +50,15 @@ fn patterned(purpose: Purpose, pattern: &[u8]) -> Network {
     let head = [(); 5].map(|()| Block([(); _].map(|()| (byte() as i8).into())));
     let rows = row.into_iter().cycle().take((shape.inputs + 1) * BLOCKS).collect();
     let heads = head.into_iter().cycle().take(shape.heads * VIEWS * BLOCKS).collect();
-    Network::new(WIDTH_STEP, rows, heads, biases, shifts)
+    let mut stack = LayerStack {
+        l1_weights: row.into_iter().cycle().take(WIDTH_STEP / 2).collect(),
+        l1_scales: [(); _].map(|()| f32::from(byte()) / 1e6),
+        dense: bytemuck::Zeroable::zeroed(),
+    };
+    let floats = bytemuck::cast_slice_mut(std::slice::from_mut(&mut stack.dense));
+    floats.fill_with(|| f32::from(byte() as i8));
+    let stacks = vec![stack; if purpose == Purpose::Play { shape.heads } else { 0 }];
+    Network::new(WIDTH_STEP, rows, heads, biases, shifts, stacks)
 }
 
 /// However wild the weights, the kernels agree and the search finds a legal line.

@@ -34,7 +34,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    PlayData(data::play::Args),
+    PlayData(train::PlayDataArgs),
     GameData(data::games::Args),
     SetupData(data::setups::Args),
     Train(train::Args),
@@ -55,7 +55,7 @@ pub fn main() -> ExitCode {
 fn run(cli: &Cli) -> Fallible {
     let policy = &mut Policy::new(cli.force);
     with_threads(Some(cli.threads), || match &cli.command {
-        Command::PlayData(args) => data::play::run(args, policy),
+        Command::PlayData(args) => train::play_data(args, policy),
         Command::GameData(args) => data::games::run(args, policy),
         Command::SetupData(args) => data::setups::run(args, policy),
         Command::Train(args) => train::run(args, policy),

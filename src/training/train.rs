@@ -4,15 +4,22 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use fastrand::Rng;
+use tabiya_engine::Options;
 use tabiya_engine::eval::Purpose;
-use tabiya_engine::eval::kernels::WIDTH_STEP;
-use tabiya_engine::eval::network::{MAX_WIDTH, is_allowed_width};
-use tabiya_files::{Content, Fallible, LoadedRules, Policy};
+use tabiya_engine::eval::kernels::{MAX_WIDTH, WIDTH_STEP};
+use tabiya_engine::eval::network::{Shape, is_allowed_width};
+use tabiya_engine::eval::play::{BUCKET_INPUTS, KingBuckets};
+use tabiya_files::{Content, Fallible, LoadedRules, Policy, rule_file};
 use tabiya_rules::{RuleSet, Variant};
 
 use super::data::chunks;
-use super::drop_game;
+use super::data::{
+    openings::Openings,
+    play::{Games, RUN},
+    teacher::Teacher,
+};
 use super::fit::{Dataset, Model, STAGES, Schedule, Stage, fit};
+use super::{at, drop_game};
 
 /// Trains a network
 #[derive(clap::Args)]
@@ -22,6 +29,7 @@ pub(super) struct Args {
     #[arg(value_name = "PURPOSE", value_parser = trained_game)]
     game: LoadedRules,
     /// Folders of chunks
+    #[arg(conflicts_with = "teacher")]
     data: Vec<PathBuf>,
     /// Where the network goes. Until then FILE.part has it, after each tenth of the training
     #[arg(long, value_name = "FILE")]
@@ -32,6 +40,17 @@ pub(super) struct Args {
     /// Hidden units for each view [default: 256, or as many as the network has]
     #[arg(long, value_parser = parse_width)]
     width: Option<usize>,
+    /// King buckets of a play network: 1, 8 or 16 [default: 16, or as many as the network has]
+    #[arg(long = "buckets", value_name = "N", value_parser = bucket_inputs)]
+    inputs: Option<usize>,
+    /// Give a play network hidden layers, which read so many units of each view
+    #[arg(long, value_name = "N", value_parser = parse_width)]
+    stack_width: Option<usize>,
+    /// Learn play from this Stockfish network, with no data on disk. Run it again to resume
+    #[arg(long, value_name = "FILE", conflicts_with = "run")]
+    teacher: Option<PathBuf>,
+    #[command(flatten)]
+    starts: Starts,
     /// Millions of samples to learn from, repeats included. With 0 the network stays untrained
     #[arg(long)]
     samples: f64,
@@ -55,24 +74,45 @@ pub(super) fn run(args: &Args, policy: &mut Policy) -> Fallible {
     let &Args { game: LoadedRules { rules, .. }, rate, decay, batch, run, .. } = args;
     policy.reads_rules([&args.game]);
     policy.reads("the network of --from", &args.from);
+    policy.reads("the teacher", &args.teacher);
     let out = policy.claim("--out", &args.out, Content::Network)?;
     let purpose = Purpose::of(&rules);
     let mut rng = Rng::with_seed(args.seed);
+    if rules.has_drops() && (args.inputs.or(args.stack_width).is_some() || args.teacher.is_some()) {
+        return Err("--buckets, --stack-width and --teacher are for the play network".into());
+    }
+    let shaped = |old: Shape| Shape {
+        inputs: args.inputs.unwrap_or(old.inputs),
+        width: args.width.unwrap_or(old.width),
+        stack_width: args.stack_width.unwrap_or(old.stack_width),
+        ..old
+    };
     let mut model = match &args.from {
         Some(path) => Model::load(path, purpose)?,
-        None => Model::random(purpose.shape(args.width.unwrap_or(256)), &mut rng),
+        None => Model::random(Shape { stack_width: 0, ..shaped(purpose.shape(256)) }, &mut rng),
     };
-    if let Some(width) = args.width {
-        model.widen(width, &mut rng)?;
-    }
+    model.grow(shaped(model.shape()), &mut rng)?;
     if args.samples <= 0.0 {
         model.save(&out.part(), purpose)?;
         return Ok(out.finish_part()?);
     }
-    let dataset = Dataset::new(rules, chunks::load(&args.data)?, None)?;
     let schedule =
         Schedule { samples: args.samples * 1e6, rate, decay, batch, run, is_final: true };
     let started = Instant::now();
+    if let Some(teacher) = &args.teacher {
+        let (games, schedule) =
+            (args.starts.games(teacher)?, Schedule { run: RUN as u8, ..schedule });
+        let checkpoint = args.out.with_added_extension("checkpoint");
+        let report = |progress: f64, loss| {
+            eprintln!("{:.1}% after {:.0?}: loss {loss}", 100.0 * progress, started.elapsed());
+        };
+        games
+            .teach(model, &schedule, args.seed, &checkpoint, report)?
+            .save(&out.part(), purpose)?;
+        out.finish_part()?;
+        return Ok(std::fs::remove_file(checkpoint)?);
+    }
+    let dataset = Dataset::new(rules, chunks::load(&args.data)?, None)?;
     let report = |model: &Model, Stage { number, trained, held_out }| {
         let elapsed = started.elapsed();
         eprintln!("{number}/{STAGES} after {elapsed:.0?}: loss {trained}, held out {held_out}");
@@ -80,6 +120,57 @@ pub(super) fn run(args: &Args, policy: &mut Policy) -> Fallible {
     };
     fit(&mut model, &dataset, &schedule, &mut rng, report)?;
     Ok(out.finish_part()?)
+}
+
+/// The games whose positions the teacher labels.
+#[derive(clap::Args)]
+struct Starts {
+    /// Start from the finished setups in these folders of `setup-data`, not from quick ones
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    setups: Vec<PathBuf>,
+    /// The most plies to play from each start
+    #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(u16).range(1..))]
+    plies: u16,
+    /// Networks to play with in place of the built-in ones, as in the option `EvalFile`
+    #[arg(long, value_name = "FILES", default_value = "")]
+    networks: String,
+}
+
+impl Starts {
+    fn games(&self, teacher: &std::path::Path) -> Fallible<Games> {
+        let teacher = std::fs::read(teacher)
+            .and_then(|it| Teacher::new(&it))
+            .map_err(|it| at(teacher, &it))?;
+        let networks = rule_file::load_networks(&Options::paths(&self.networks))?;
+        Ok(Games { teacher, networks, openings: Openings::new(&self.setups)?, plies: self.plies })
+    }
+}
+
+/// Plays quick games, and labels their positions by a Stockfish network
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example: tabiya-train play-data --teacher nn.nnue --out data/play --chunks 1000"
+)]
+pub(super) struct PlayDataArgs {
+    #[command(flatten)]
+    plan: chunks::Plan,
+    /// The network of Stockfish 16 to 17.1 that labels them
+    #[arg(long, value_name = "FILE")]
+    teacher: PathBuf,
+    #[command(flatten)]
+    starts: Starts,
+}
+
+pub(super) fn play_data(args: &PlayDataArgs, policy: &mut Policy) -> Fallible {
+    policy.reads("a folder of --setups", &args.starts.setups);
+    policy.folder("--out", &args.plan.out, false)?;
+    let games = args.starts.games(&args.teacher)?;
+    args.plan.fill(|rng| Ok(games.chunk(rng)))
+}
+
+fn bucket_inputs(text: &str) -> Result<usize, &'static str> {
+    let inputs = text.parse::<u8>().ok().map(|count| usize::from(count) * BUCKET_INPUTS);
+    inputs.filter(|&it| KingBuckets::with_inputs(it).is_some()).ok_or("give 1, 8 or 16")
 }
 
 fn parse_width(text: &str) -> Result<usize, String> {

@@ -3,12 +3,16 @@
 use std::io;
 use std::ops::Range;
 
-use super::kernels::Block;
+use bytemuck::{cast_slice, pod_collect_to_vec, pod_read_unaligned};
+
+use super::kernels::{Block, L2};
+use super::layer_stack::{Dense, LayerStack, MAX_FLOAT};
 use super::network::{MAX_HEAD_SHIFT, MAX_HEAD_WEIGHT, Network, Shape, VIEWS, is_allowed_width};
 use super::{Purpose, play, setup};
 
 const MAGIC: &[u8; 8] = b"TabiyaNN";
-const VERSION: u32 = 2;
+/// A network without layer stacks is written as the version before, which has no field for them.
+const VERSION: u32 = 3;
 /// Where the checksum stands. It covers all that follows.
 pub const CHECKSUM: Range<usize> = 12..16;
 /// More than the widest network needs.
@@ -31,28 +35,30 @@ pub enum NetworkError {
     OtherRules,
 }
 
-/// An older network lacks the newer inputs, heads and views. With zeros for them, and its one
-/// king bucket for all, it says just what it always did.
+/// An older network lacks the newer inputs, heads and views. With zeros for them, it says just
+/// what it always did.
 pub fn decode(bytes: &[u8]) -> Result<(Purpose, Network), NetworkError> {
     let mut rest = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
     let Header { purpose, stored, views, shifts } = Header::take(&mut rest)?;
     let (shape, length) = (purpose.shape(stored.width), stored.width / Block::LEN);
+    let stack_bytes = 2 * L2 * stored.stack_width + size_of::<[f32; L2]>() + size_of::<Dense>();
+    let stacks = if stored.stack_width == 0 { 0 } else { stored.heads };
     let row_bytes = 2 * (stored.inputs + 1) * stored.width;
     let head_bytes = 2 * stored.heads * views * stored.width;
-    if rest.len() != row_bytes + head_bytes + 4 * stored.heads + shifts {
+    if rest.len() != row_bytes + head_bytes + 4 * stored.heads + shifts + stacks * stack_bytes {
         return Err(NetworkError::OutOfRange("length"));
     }
     let (row_bytes, rest) = rest.split_at(row_bytes);
     let (head_bytes, rest) = rest.split_at(head_bytes);
-    let (bias_bytes, shifts) = rest.split_at(4 * stored.heads);
+    let (bias_bytes, rest) = rest.split_at(4 * stored.heads);
+    let (shifts, rest) = rest.split_at(shifts);
+    let stacks = rest.chunks(stack_bytes).map(decode_stack).collect::<Result<_, _>>()?;
 
     let mut rows: Vec<Block> = blocks(row_bytes).collect();
-    let (end_of_inputs, missing) = (stored.inputs * length, shape.inputs - stored.inputs);
-    let filling = match purpose {
-        Purpose::Play => rows[..end_of_inputs].repeat(missing / stored.inputs),
-        _ => vec![Block::ZERO; missing * length],
-    };
-    rows.splice(end_of_inputs..end_of_inputs, filling);
+    if purpose != Purpose::Play {
+        let (end, missing) = (stored.inputs * length, shape.inputs - stored.inputs);
+        rows.splice(end..end, vec![Block::ZERO; missing * length]);
+    }
 
     let mut heads = vec![Block::ZERO; shape.heads * VIEWS * length];
     let stored_heads = head_bytes.chunks(2 * views * stored.width);
@@ -73,7 +79,21 @@ pub fn decode(bytes: &[u8]) -> Result<(Purpose, Network), NetworkError> {
     let mut biases: Vec<_> =
         bias_bytes.as_chunks().0.iter().map(|&b| i32::from_le_bytes(b)).collect();
     biases.resize(shape.heads, 0);
-    Ok((purpose, Network::new(shape.width, rows, heads, biases, shifts)))
+    Ok((purpose, Network::new(shape.width, rows, heads, biases, shifts, stacks)))
+}
+
+fn decode_stack(bytes: &[u8]) -> Result<LayerStack, NetworkError> {
+    let (weights, floats) =
+        bytes.split_at(bytes.len() - size_of::<Dense>() - size_of::<[f32; L2]>());
+    let floats: Vec<f32> = floats.as_chunks().0.iter().map(|&it| f32::from_le_bytes(it)).collect();
+    if !floats.iter().all(|weight| weight.abs() <= MAX_FLOAT) {
+        return Err(NetworkError::OutOfRange("largest weight"));
+    }
+    Ok(LayerStack {
+        l1_weights: pod_collect_to_vec(weights),
+        l1_scales: std::array::from_fn(|unit| floats[unit]),
+        dense: pod_read_unaligned(cast_slice(&floats[L2..])),
+    })
 }
 
 struct Header {
@@ -110,15 +130,24 @@ impl Header {
             (1, _) => (setup::VERSION_1_INPUTS, setup::VERSION_1_HEADS, 1),
             _ => (take_word(bytes)?, take_word(bytes)?, VIEWS),
         };
+        let stack_width = if version < 3 { 0 } else { take_word(bytes)? };
+        if version >= 3
+            && !(is_allowed_width(stack_width) && stack_width <= width && purpose == Purpose::Play)
+        {
+            return Err(NetworkError::OutOfRange("width of the layer stacks"));
+        }
         let fits = match purpose {
-            Purpose::Play => [play::BUCKET_INPUTS, play::INPUTS].contains(&inputs),
+            Purpose::Play => {
+                play::KingBuckets::with_inputs(inputs).is_some()
+                    && (stack_width == 0 || heads == newest.heads)
+            }
             _ => inputs <= newest.inputs,
         };
         if !fits || heads > newest.heads {
             return Err(NetworkError::OutOfRange("number of inputs or heads"));
         }
         let shifts = if version == 1 { 0 } else { heads };
-        Ok(Self { purpose, stored: Shape { inputs, width, heads }, views, shifts })
+        Ok(Self { purpose, stored: Shape { inputs, width, heads, stack_width }, views, shifts })
     }
 }
 
@@ -142,18 +171,25 @@ pub fn stated_checksum(file: &[u8]) -> u32 {
 }
 
 pub fn encode(purpose: Purpose, network: &Network) -> Vec<u8> {
-    let Shape { inputs, width, heads } = network.shape();
+    let Shape { inputs, width, heads, stack_width } = network.shape();
     let word = |word: usize| (word as u32).to_le_bytes();
     let mut body = word(purpose.number()).to_vec();
     if let Purpose::OwnRules(fingerprint) = purpose {
         body.extend(fingerprint.to_le_bytes());
     }
     body.extend([width, inputs, heads].map(word).concat());
+    body.extend((stack_width > 0).then(|| word(stack_width)).into_iter().flatten());
     let weights = network.rows.iter().chain(&network.heads).flat_map(|block| block.0);
     body.extend(weights.flat_map(i16::to_le_bytes));
     body.extend(network.head_biases.iter().flat_map(|bias| bias.to_le_bytes()));
     body.extend(&network.head_shifts);
-    [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+    for stack in &network.stacks {
+        body.extend(cast_slice::<_, u8>(&stack.l1_weights));
+        let dense = cast_slice::<_, f32>(std::slice::from_ref(&stack.dense));
+        body.extend(stack.l1_scales.iter().chain(dense).flat_map(|weight| weight.to_le_bytes()));
+    }
+    let version = VERSION - u32::from(network.stacks.is_empty());
+    [&MAGIC[..], &version.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
 }
 
 #[cfg(test)]
@@ -170,7 +206,7 @@ mod tests {
             decode(&bytes).err().unwrap()
         };
         assert!(matches!(changed(0), NetworkError::Foreign));
-        assert!(matches!(changed(8), NetworkError::Version(3)));
+        assert!(matches!(changed(9), NetworkError::Version(256..)));
         assert!(matches!(changed(5000), NetworkError::Checksum));
         for length in (8..40).chain([good.len() - 1]) {
             assert!(decode(&good[..length]).is_err());

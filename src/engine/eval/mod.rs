@@ -6,6 +6,7 @@
 mod evaluator;
 pub mod file;
 pub mod kernels;
+pub mod layer_stack;
 pub mod network;
 mod networks;
 pub mod play;

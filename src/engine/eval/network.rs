@@ -1,13 +1,15 @@
 //! The one shape that all our networks have: an NNUE with two views.
 //!
 //! Each active input adds a row of weights to a view's accumulator. A head then takes a weighted
-//! sum over both accumulators, each value clipped to 0..1 and squared (SCReLU).
+//! sum over both accumulators, each value clipped to 0..1 and squared (SCReLU). A value head may
+//! also have a stack of hidden layers, whose output is added to that sum.
 
 use std::iter::zip;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::kernels::{Block, Kernel, QA, WIDTH_STEP};
+use super::kernels::{Block, Kernel, MAX_WIDTH, QA, WIDTH_STEP, activation};
+use super::layer_stack::LayerStack;
 
 pub const VIEWS: usize = 2;
 /// What 1.0 is in a head, before its shift.
@@ -18,7 +20,6 @@ pub const MAX_HEAD_WEIGHT: i16 = 127;
 pub const MAX_HEAD_SHIFT: u8 = 4;
 /// Units of value for an output of 1.0.
 pub const OUTPUT_SCALE: i32 = 400;
-pub const MAX_WIDTH: usize = 2048;
 
 pub fn is_allowed_width(width: usize) -> bool {
     (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(WIDTH_STEP)
@@ -30,6 +31,8 @@ pub struct Shape {
     /// Of one view's accumulator.
     pub width: usize,
     pub heads: usize,
+    /// How many units of each accumulator the layer stacks read, or 0 if there are none.
+    pub stack_width: usize,
 }
 
 /// A quantised network.
@@ -45,6 +48,8 @@ pub struct Network {
     pub head_biases: Vec<i32>,
     /// How often each head's weights have been doubled, so that small ones keep their precision.
     pub head_shifts: Vec<u8>,
+    /// None, or one for each head.
+    pub stacks: Vec<LayerStack>,
     /// The heads again, a byte for each weight.
     byte_heads: Vec<Block>,
 }
@@ -56,17 +61,32 @@ impl Network {
         heads: Vec<Block>,
         head_biases: Vec<i32>,
         head_shifts: Vec<u8>,
+        stacks: Vec<LayerStack>,
     ) -> Self {
         let mut byte_heads = vec![Block::ZERO; heads.len() / 2];
         for (byte, &weight) in zip(cast_slice_mut(&mut byte_heads), cast_slice::<_, i16>(&heads)) {
             *byte = weight as i8;
         }
-        Self { blocks: width / Block::LEN, rows, heads, head_biases, head_shifts, byte_heads }
+        Self {
+            blocks: width / Block::LEN,
+            rows,
+            heads,
+            head_biases,
+            head_shifts,
+            stacks,
+            byte_heads,
+        }
     }
 
     pub fn shape(&self) -> Shape {
         let inputs = self.rows.len() / self.blocks - 1;
-        Shape { inputs, width: self.blocks * Block::LEN, heads: self.head_biases.len() }
+        let stack_width = self.stacks.first().map_or(0, LayerStack::width);
+        Shape {
+            inputs,
+            width: self.blocks * Block::LEN,
+            heads: self.head_biases.len(),
+            stack_width,
+        }
     }
 
     /// The accumulator of no inputs.
@@ -83,12 +103,10 @@ impl Network {
         heads: &[u16],
         outputs: &mut [i32],
     ) {
-        const SHIFT: u32 = 9;
         let mut activations = [Block::ZERO; MAX_WIDTH / Block::LEN];
         let activations = &mut activations[..self.blocks];
-        for (activation, &value) in zip(cast_slice_mut(activations), cast_slice::<_, i16>(views)) {
-            let clipped = value.clamp(0, QA as i16) as u16;
-            *activation = ((clipped * clipped + (1 << (SHIFT - 1))) >> SHIFT) as u8;
+        for (byte, &value) in zip(cast_slice_mut(activations), cast_slice::<_, i16>(views)) {
+            *byte = activation(value);
         }
         kernel.dot_bytes(activations, &self.byte_heads, heads, outputs);
         for (output, &head) in zip(outputs, heads) {
@@ -107,6 +125,8 @@ impl Network {
     #[inline]
     pub fn output(&self, kernel: Kernel, head: usize, views: [&[Block]; VIEWS]) -> i32 {
         let weights = &self.heads[head * VIEWS * self.blocks..][..VIEWS * self.blocks];
+        let deep = self.stacks.get(head).map_or(0.0, |stack| kernel.stack_output(views, stack));
         self.scaled(kernel.screlu_dot(views, weights) / QA, head)
+            + (deep * OUTPUT_SCALE as f32) as i32
     }
 }

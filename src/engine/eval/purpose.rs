@@ -54,8 +54,8 @@ impl Purpose {
 
     pub fn shape(self, width: usize) -> Shape {
         match self {
-            Self::Play => Shape { inputs: play::INPUTS, width, heads: play::HEADS },
-            _ => Shape { inputs: setup::INPUTS, width, heads: setup::HEADS },
+            Self::Play => Shape { inputs: play::INPUTS, width, heads: play::HEADS, stack_width: 0 },
+            _ => Shape { inputs: setup::INPUTS, width, heads: setup::HEADS, stack_width: 0 },
         }
     }
 }

@@ -58,10 +58,8 @@ impl Plan {
         let progress = ProgressBar::new(numbers.len() as u64).with_finish(ProgressFinish::AndClear);
         numbers.into_iter().take_while(|_| goes_on()).par_bridge().try_for_each(|number| {
             let samples = make(&mut Rng::with_seed(u64::from(self.seed) << 32 | number))?;
-            let bytes: &[u8] = bytemuck::cast_slice(&samples);
-            let checksum = crc32fast::hash(bytes).to_le_bytes();
             progress.inc(1);
-            write_whole(&self.path(number), &[HEADER, &checksum[..], bytes].concat())
+            write_whole(&self.path(number), &sealed(HEADER, bytemuck::cast_slice(&samples)))
         })
     }
 
@@ -93,11 +91,16 @@ pub fn load(folders: &[PathBuf]) -> Fallible<Vec<Chunk>> {
 
 fn read(path: &Path) -> Fallible<Chunk> {
     let file = fs::read(path).map_err(|error| at(path, &error))?;
-    Ok(parse(&file).ok_or_else(|| at(path, &"damaged, or not a chunk"))?.to_vec())
+    let samples = unsealed(HEADER, &file).and_then(|bytes| bytemuck::try_cast_slice(bytes).ok());
+    Ok(samples.ok_or_else(|| at(path, &"damaged, or not a chunk"))?.to_vec())
 }
 
-fn parse(file: &[u8]) -> Option<&[Sample]> {
-    let (checksum, bytes) = file.strip_prefix(HEADER)?.split_first_chunk()?;
-    (crc32fast::hash(bytes).to_le_bytes() == *checksum).then_some(())?;
-    bytemuck::try_cast_slice(bytes).ok()
+/// A header, a CRC-32 of the bytes, and the bytes.
+pub(super) fn sealed(header: &[u8], bytes: &[u8]) -> Vec<u8> {
+    [header, &crc32fast::hash(bytes).to_le_bytes(), bytes].concat()
+}
+
+pub(super) fn unsealed<'a>(header: &[u8], file: &'a [u8]) -> Option<&'a [u8]> {
+    let (checksum, bytes) = file.strip_prefix(header)?.split_first_chunk()?;
+    (crc32fast::hash(bytes).to_le_bytes() == *checksum).then_some(bytes)
 }

@@ -56,7 +56,7 @@ pub fn run(args: &Args, policy: &mut Policy) -> Fallible {
     args.plan.fill(|rng| {
         let (mut engine, mut samples) = (small_engine(&networks)?, Vec::new());
         for _ in 0..args.games {
-            let game = Game::from_position(Variant::Chess, openings.draw(rng));
+            let game = Game::from_position(Variant::Chess, openings.draw(engine.evaluator(), rng));
             let (turns, result) = play_out(game, &mut engine, args)?;
             samples.extend(label(&turns, result, args.lookahead));
         }

@@ -3,20 +3,21 @@
 use std::path::PathBuf;
 
 use fastrand::Rng;
-use shakmaty::{Board, CastlingMode, Role};
+use shakmaty::{Board, CastlingMode};
+use tabiya_engine::eval::Evaluator;
 use tabiya_files::Fallible;
 use tabiya_rules::{Position, Setup, Variant};
 
-use super::{Sample, chunks};
+use super::{Sample, chunks, draw_drops};
 
-/// Random setups of every variant, Chess960 and ordinary chess, or else setups from self-play.
-pub(super) struct Openings {
+/// Quick setups of every variant, Chess960 and ordinary chess, or else setups from self-play.
+pub struct Openings {
     /// Each is one drop short of finished.
     setups: Vec<Sample>,
 }
 
 impl Openings {
-    pub(super) fn new(setup_data: &[PathBuf]) -> Fallible<Self> {
+    pub fn new(setup_data: &[PathBuf]) -> Fallible<Self> {
         let mut setups = chunks::load(setup_data)?.concat();
         setups.retain(|sample| {
             sample.board().occupied().count() == 31 && sample.best_drop().is_some()
@@ -28,15 +29,15 @@ impl Openings {
         Ok(Self { setups })
     }
 
-    pub(super) fn draw(&self, rng: &mut Rng) -> Position {
-        let (start, random_plies) = match (rng.choice(&self.setups).and_then(finish), rng.u8(..20))
-        {
+    pub(super) fn draw(&self, evaluator: &mut Evaluator, rng: &mut Rng) -> Position {
+        let given = rng.choice(&self.setups).and_then(finish);
+        let (start, random_plies) = match (given, rng.u8(..20)) {
             (Some(position), _) => (position, 0),
-            (None, 0..6) => (random_setup(Variant::RandomOpening, rng), 0),
-            (None, 6..13) => (random_setup(Variant::Equinox, rng), 0),
-            (None, 13..15) => (random_setup(Variant::Placement, rng), 2),
-            (None, 15) => (chess960(rng), 4),
-            (None, _) => (Position::start(Variant::Chess), rng.u8(6..10)),
+            (None, 0..9) => (quick_setup(Variant::RandomOpening, evaluator, rng), 0),
+            (None, 9..16) => (quick_setup(Variant::Equinox, evaluator, rng), 0),
+            (None, 16) => (quick_setup(Variant::Placement, evaluator, rng), 2),
+            (None, 17) => (chess960(rng), 4),
+            (None, _) => (Position::start(Variant::Chess), rng.u8(2..8)),
         };
         (0..random_plies).fold(start, |position, _| {
             rng.choice(position.legal_moves()).map_or(position.clone(), |mv| position.after(mv))
@@ -56,17 +57,16 @@ fn chess960(rng: &mut Rng) -> Position {
     Position::Play(setup.position(CastlingMode::Chess960).expect("a Chess960 start is legal"))
 }
 
-/// Half of the kings go on their own first rank, as they mostly do in real games.
-fn random_setup(variant: Variant, rng: &mut Rng) -> Position {
-    let kings_stay_home = rng.bool();
+/// Most setups follow the prior, more or less closely. Some are wholly random.
+fn quick_setup(variant: Variant, evaluator: &mut Evaluator, rng: &mut Rng) -> Position {
+    const TEMPERATURES: [f32; 8] = [0.5, 0.5, 0.7, 0.7, 1.0, 1.0, 1.5, 20.0];
+    let temperature = TEMPERATURES[rng.usize(..TEMPERATURES.len())];
     let mut position = Position::start(variant);
-    while position.is_drop_phase() {
-        let mut drops = position.legal_moves();
-        let home = position.turn().backrank();
-        drops.retain(|drop| {
-            !kings_stay_home || drop.role() != Role::King || drop.to().rank() == home
-        });
-        position = rng.choice(drops).map_or(Position::start(variant), |drop| position.after(drop));
+    while let Some(setup) = position.setup() {
+        let drawn = draw_drops(evaluator, setup, temperature, 2, rng);
+        let children = drawn.into_iter().map(|drop| position.after(drop));
+        let best = children.min_by_key(|child| evaluator.evaluate_afresh(child));
+        position = best.unwrap_or_else(|| Position::start(variant));
     }
     position
 }

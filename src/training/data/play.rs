@@ -1,160 +1,263 @@
-//! Labelled positions of the play phase.
+//! Positions of the play phase, labelled by the teacher.
 //!
-//! A shallow search with many lines is by far the cheapest source of labels: each line ends in a
-//! quiet position, and its score is the teacher's static evaluation of that position. Tabiya picks
-//! the first moves, which spares the teacher a search of all the others for each line.
+//! Tabiya plays quick games, looking one move and the captures ahead. The teacher labels each
+//! position and a few of its children, which is what a search evaluates. Such neighbours are also
+//! far cheaper to label and to learn from than strangers.
 
-use std::path::PathBuf;
+use std::cmp::Reverse;
+use std::fs;
+use std::path::Path;
 
+use arrayvec::ArrayVec;
+use bytemuck::cast_slice;
 use fastrand::Rng;
-use shakmaty::Move;
+use shakmaty::{Bitboard, Board, Move, Position as _, Role};
 use tabiya_engine::eval::kernels::Kernel;
+use tabiya_engine::eval::value::MATE;
 use tabiya_engine::eval::{Evaluator, Networks};
 use tabiya_engine::search::see_reaches;
-use tabiya_files::{Fallible, Policy};
-use tabiya_rules::{Game, Position, Variant};
+use tabiya_files::Fallible;
+use tabiya_rules::{MAX_MOVES, Position, Variant};
 
+use super::chunks::{Chunk, sealed, unsealed};
 use super::openings::Openings;
-use super::teacher::{Lesson, Teacher};
-use super::{Sample, chunks, gumbel};
+use super::teacher::Teacher;
+use super::{Sample, gumbel};
+use crate::fit::{Loss, Model, Schedule, Stream};
+use crate::{at, write_whole};
 
-const SAMPLES_PER_CHUNK: usize = 100_000;
-/// The evaluation's units in one of the teacher's centipawns.
-const UNITS_PER_CENTIPAWN: i32 = 2;
-/// A lead, in the teacher's centipawns, past which a game has little more to teach.
-const DECISIVE: i32 = 700;
+/// A position and its labelled children.
+pub const RUN: usize = 8;
+const SAMPLES_PER_CHUNK: usize = 1 << 15;
+/// Finding a start costs as much as many moves.
+const GAMES_FROM_A_START: usize = 6;
+/// A side looks at every capture, and at so many other moves.
+const QUIET_MOVES: usize = 20;
+/// A lead past which a game has little more to teach.
+const DECISIVE: i32 = 900;
 const DECISIVE_PLIES: u32 = 3;
-const AIMLESS_PLIES: u32 = 16;
-/// So many games without a label mean that the teacher is not understood.
-const BARREN_GAMES: u32 = 100;
+const AIMLESS_PLIES: u32 = 20;
 
-/// Plays quick games with Stockfish and keeps its scores as labels
-#[derive(clap::Args)]
-#[command(after_help = "Example: tabiya-train play-data --out data/play --chunks 1000")]
-pub struct Args {
-    #[command(flatten)]
-    plan: chunks::Plan,
-    /// The UCI engine that plays and labels
-    #[arg(long, value_name = "PROGRAM", default_value = "stockfish")]
-    teacher: String,
-    /// The teacher's search depth
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
-    depth: u8,
-    /// Lines to label in each position
-    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u8).range(1..))]
-    lines: u8,
-    /// Start from the finished setups in these folders of `setup-data`, not from random positions
-    #[arg(long, value_name = "DIR", num_args = 1..)]
-    setups: Vec<PathBuf>,
-    /// The most plies to play from each start
-    #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(u16).range(1..))]
-    plies: u16,
+/// How the games are played and labelled.
+pub struct Games {
+    pub teacher: Teacher,
+    /// Those that choose the drops and moves.
+    pub networks: Networks,
+    pub openings: Openings,
+    /// The most plies to play from each start.
+    pub plies: u16,
 }
 
-pub fn run(args: &Args, policy: &mut Policy) -> Fallible {
-    policy.reads("a folder of --setups", &args.setups);
-    policy.folder("--out", &args.plan.out, false)?;
-    let openings = Openings::new(&args.setups)?;
-    args.plan.fill(|rng| {
-        let mut teacher = Teacher::start(&args.teacher, args.lines)?;
-        let mut evaluator = Evaluator::new(&Networks::embedded(), Kernel::fastest());
-        let (mut samples, mut games) = (Vec::new(), 0);
-        while samples.len() < SAMPLES_PER_CHUNK {
-            if samples.is_empty() && games == BARREN_GAMES {
-                return Err(format!("{} gives no scored lines", args.teacher).into());
-            }
-            let game = Game::from_position(Variant::Chess, openings.draw(rng));
-            play_out(game, &mut teacher, &mut evaluator, args, rng, &mut samples)?;
-            games += 1;
-        }
-        Ok(samples)
-    })
+struct Child {
+    mv: Move,
+    /// For the side that makes the move, before any reply.
+    value: i32,
+    is_check: bool,
 }
 
-fn play_out(
-    mut game: Game,
-    teacher: &mut Teacher,
-    evaluator: &mut Evaluator,
-    args: &Args,
-    rng: &mut Rng,
-    samples: &mut Vec<Sample>,
-) -> Fallible {
-    let mut decisive_plies = 0;
-    // Some games go on when decided, so that the network learns to finish them.
-    let patience = if rng.u8(..8) == 0 { 10 * DECISIVE_PLIES } else { DECISIVE_PLIES };
-    while game.outcome().is_none()
-        && game.moves().len() < args.plies.into()
-        && decisive_plies < patience
-        && game.position().halfmove_clock() < AIMLESS_PLIES
-    {
-        let moves = candidates(evaluator, game.position(), args.lines.into(), rng);
-        let lessons = teacher.ask(game.position(), &moves, args.depth)?;
-        let Some(best) = lessons.first().and_then(|best| best.centipawns) else { break };
-        for Lesson { leaf, centipawns, .. } in &lessons {
-            // An exact zero is mostly a draw by rule, not an opinion on the position.
-            if let Some(score) = centipawns.filter(|&score| score != 0 && is_quiet(leaf)) {
-                let sign = if leaf.turn() == game.position().turn() { 1 } else { -1 };
-                samples.push(Sample::new(leaf, sign * score * UNITS_PER_CENTIPAWN, None));
-            }
+struct Player<'a> {
+    games: &'a Games,
+    evaluator: Evaluator,
+    rng: &'a mut Rng,
+    /// With its own values, so far.
+    samples: Chunk,
+}
+
+impl Games {
+    /// Trains a model on a stream of chunks. After each round it reports its progress and loss, and
+    /// leaves a checkpoint, from which the same call goes on.
+    pub fn teach(
+        &self,
+        model: Model,
+        schedule: &Schedule,
+        seed: u64,
+        checkpoint: &Path,
+        mut on_round: impl FnMut(f64, Loss),
+    ) -> Fallible<Model> {
+        let make = |number| self.chunk(&mut Rng::with_seed(seed << 44 | number));
+        // The first chunk stands for the seed, the teacher, the players and the starts.
+        let settings =
+            [cast_slice(&make(0)), &model.floats()[..], format!("{schedule:?}").as_bytes()]
+                .concat();
+        let header = [&b"TabiyaCheckpoint"[..], &crc32fast::hash(&settings).to_le_bytes()].concat();
+        let mut stream = Stream::new(model, Variant::Chess.into(), schedule);
+        if checkpoint.exists() {
+            let bytes = fs::read(checkpoint).map_err(|error| at(checkpoint, &error))?;
+            let restored = unsealed(&header, &bytes).and_then(|state| stream.restore(state));
+            restored
+                .ok_or_else(|| at(checkpoint, &"damaged, or left by a run with other settings"))?;
         }
-        decisive_plies = if best.abs() > DECISIVE { decisive_plies + 1 } else { 0 };
-        game.play(choose(&lessons, best, rng).first_move)?;
+        while let Some(loss) = stream.round(SAMPLES_PER_CHUNK, make) {
+            write_whole(checkpoint, &sealed(&header, &stream.checkpoint()))?;
+            on_round(stream.progress(), loss);
+        }
+        Ok(stream.model)
     }
-    Ok(())
+
+    /// At least `SAMPLES_PER_CHUNK` samples, in runs of [`RUN`].
+    pub fn chunk(&self, rng: &mut Rng) -> Chunk {
+        let evaluator = Evaluator::new(&self.networks, Kernel::fastest());
+        let mut player = Player { games: self, evaluator, rng, samples: Vec::new() };
+        while player.samples.len() < SAMPLES_PER_CHUNK {
+            let start = self.openings.draw(&mut player.evaluator, player.rng);
+            (0..GAMES_FROM_A_START).for_each(|_| player.play_out(start.clone()));
+        }
+        // Taking turns, the two networks would drive each other from the cache.
+        let mut labeller = self.teacher.labeller();
+        let label = |(index, sample): (usize, &Sample)| {
+            let board = sample.board();
+            if has_a_king_abroad(&board) {
+                return *sample;
+            }
+            sample.with_score(in_our_units(
+                labeller.value(&board, sample.turn(), index % RUN == 0),
+                &board,
+            ))
+        };
+        player.samples.iter().enumerate().map(label).collect()
+    }
 }
 
-/// The teacher cuts a line short where its hash table knows the rest, and the score is then that of
-/// an exchange which the position does not show.
-fn is_quiet(position: &Position) -> bool {
-    let wins_material =
-        |mv: Move| position.chess().is_some_and(|chess| see_reaches(chess, mv.into(), 1));
-    !position.is_check() && !position.legal_moves().into_iter().any(wins_material)
-}
+impl Player<'_> {
+    fn play_out(&mut self, mut position: Position) {
+        // Some games go on when decided, so that the network learns to finish them.
+        let patience = if self.rng.u8(..8) == 0 { 10 * DECISIVE_PLIES } else { DECISIVE_PLIES };
+        let mut decisive_plies = 0;
+        for _ in 0..self.games.plies {
+            let value = self.evaluator.evaluate_afresh(&position);
+            let mut children = self.children(&position);
+            let Some((chosen, best)) = self.choose(&position, value, &children) else { break };
+            // The chosen child starts the next run.
+            children.retain(|child| child.mv != chosen && !child.is_check);
+            let is_wanted = self.rng.f32() < interest(position.board(), best);
+            if is_wanted && !position.is_check() && children.len() >= RUN - 1 {
+                self.samples.push(Sample::new(&position, value, None));
+                self.keep_children(&position, value, &children);
+            }
+            position.play_unchecked(chosen);
+            decisive_plies = if best.abs() > DECISIVE { decisive_plies + 1 } else { 0 };
+            if decisive_plies == patience || position.halfmove_clock() == AIMLESS_PLIES {
+                break;
+            }
+        }
+    }
 
-/// Mostly the moves that look best, and some of the poorer ones that a search also meets.
-fn candidates(
-    evaluator: &mut Evaluator,
-    position: &Position,
-    count: usize,
-    rng: &mut Rng,
-) -> Vec<Move> {
-    const NOISE: f32 = 25.0;
-    const FOR_LOSING_MATERIAL: i32 = 90;
-    evaluator.start(position);
-    let mut moves = position.legal_moves().to_vec();
-    moves.sort_by_cached_key(|&mv| {
+    fn children(&mut self, position: &Position) -> ArrayVec<Child, MAX_MOVES> {
+        let mut moves = position.legal_moves();
+        let mut left = moves.iter().filter(|mv| !mv.is_capture()).count();
+        let mut wanted = QUIET_MOVES;
+        moves.retain(|mv| {
+            let is_drawn = !mv.is_capture() && self.rng.usize(..left) < wanted;
+            left -= usize::from(!mv.is_capture());
+            wanted -= usize::from(is_drawn);
+            is_drawn || mv.is_capture() || mv.is_promotion() || mv.is_castle()
+        });
+        let child = |&mv: &Move| {
+            self.after(position, mv, |this, child| Child {
+                mv,
+                value: -this.evaluator.evaluate(child),
+                is_check: child.is_check(),
+            })
+        };
+        moves.iter().map(child).collect()
+    }
+
+    fn after<T>(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        look: impl FnOnce(&mut Self, &Position) -> T,
+    ) -> T {
         let child = position.after(mv);
-        evaluator.push(position.turn(), mv.into(), &child);
-        let for_them = evaluator.evaluate(&child);
-        evaluator.pop(&child);
-        let hangs = position.chess().is_some_and(|chess| !see_reaches(chess, mv.into(), 0));
-        for_them + FOR_LOSING_MATERIAL * i32::from(hangs) - (NOISE * gumbel(rng)) as i32
-    });
-    moves.truncate(count);
-    moves
-}
+        self.evaluator.push(position.turn(), mv.into(), &child);
+        let found = look(self, &child);
+        self.evaluator.pop(&child);
+        found
+    }
 
-/// The leader plays loosely, which keeps games close and lets them reach endings.
-fn choose<'a>(lessons: &'a [Lesson], best: i32, rng: &mut Rng) -> &'a Lesson {
-    let slack = 8 + (best - 100).max(0) / 2;
-    let is_playable =
-        |lesson: &&Lesson| lesson.centipawns.is_some_and(|score| score >= best - slack);
-    &lessons[rng.usize(..lessons.iter().take_while(is_playable).count())]
-}
+    /// A good move and its value. The leader plays loosely, which keeps games close and lets them
+    /// reach endings.
+    fn choose(
+        &mut self,
+        position: &Position,
+        value: i32,
+        children: &[Child],
+    ) -> Option<(Move, i32)> {
+        let slack = 24 + (value - 200).clamp(0, 400) / 2;
+        let mut order: ArrayVec<_, MAX_MOVES> =
+            children.iter().map(|it| (it.mv, it.value, self.rng.i32(0..slack))).collect();
+        order.sort_unstable_by_key(|&(_, value, bonus)| Reverse(value + bonus));
+        let (mut best, mut to_beat) = (None, -MATE);
+        for (mv, value, bonus) in order {
+            // The captures that follow can only lower a value.
+            if value + bonus <= to_beat {
+                break;
+            }
+            let value =
+                -self.after(position, mv, |this, it| this.quiesce(it, -value, bonus - to_beat));
+            if value + bonus > to_beat {
+                (best, to_beat) = (Some((mv, value)), value + bonus);
+            }
+        }
+        best
+    }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use tabiya_rules::notation::play_score;
+    /// Plays out the one most promising capture, over and over.
+    fn quiesce(&mut self, position: &Position, standing: i32, beta: i32) -> i32 {
+        let Some(chess) = position.chess().filter(|_| standing < beta) else { return standing };
+        let sound =
+            chess.capture_moves().into_iter().filter(|&mv| see_reaches(chess, mv.into(), 1));
+        let Some(capture) = sound.max_by_key(|mv| (mv.capture(), Reverse(mv.role()))) else {
+            return standing;
+        };
+        standing.max(-self.after(position, capture, |this, child| {
+            let value = this.evaluator.evaluate(child);
+            this.quiesce(child, value, -standing)
+        }))
+    }
 
-    #[test]
-    fn a_position_is_quiet_unless_it_is_check_or_a_capture_wins_material() {
-        for (score, quiet) in
-            [("1. d4 d5 2. c4 e6", true), ("1. e4 Nf6 2. d4", false), ("1. e4 f6 2. Qh5+", false)]
-        {
-            let mut game = Game::new(Variant::Chess);
-            play_score(&mut game, score).unwrap();
-            assert_eq!(is_quiet(game.position()), quiet, "{score}");
+    /// Mostly the moves that look best, and some of the poorer ones that a search also meets.
+    fn keep_children(&mut self, position: &Position, value: i32, children: &[Child]) {
+        const NOISE: f32 = 50.0;
+        const FOR_LOSING_MATERIAL: i32 = 120;
+        // A king's move changes all of its side's inputs, and so costs several other labels.
+        const FOR_THE_KING: i32 = 50;
+        let Some(chess) = position.chess() else { return };
+        let mut appeal = |child: &Child| {
+            // A capture's value leaves out the recapture.
+            let hope = if child.mv.is_capture() { child.value.min(value) } else { child.value };
+            hope + (NOISE * gumbel(self.rng)) as i32
+                - FOR_LOSING_MATERIAL * i32::from(!see_reaches(chess, child.mv.into(), 0))
+                - FOR_THE_KING * i32::from(child.mv.role() == Role::King)
+        };
+        let mut drawn: ArrayVec<_, MAX_MOVES> =
+            children.iter().map(|it| (-appeal(it), it)).collect();
+        drawn.select_nth_unstable_by_key(RUN - 2, |&(lack, _)| lack);
+        drawn.truncate(RUN - 1);
+        // Moves of one man share rows, and captures may have another head.
+        drawn.sort_unstable_by_key(|(_, it)| (it.mv.is_capture(), it.mv.from()));
+        for (_, child) in drawn {
+            self.samples.push(Sample::new(&position.after(child.mv), -child.value, None));
         }
     }
+}
+
+/// The share of such positions to label. Quick games are mostly lopsided and long, while real ones
+/// are decided early, in level positions.
+fn interest(board: &Board, value: i32) -> f32 {
+    let by_lead = (1.3 - value.abs() as f32 / 650.0).clamp(0.2, 1.0);
+    by_lead * (0.35 + board.occupied().count() as f32 / 36.0).min(1.0)
+}
+
+/// The line that best turns the teacher's values into those on which the search was tuned.
+fn in_our_units(value: i32, board: &Board) -> i32 {
+    value * (450 + 3 * board.occupied().count() as i32) / 1000
+}
+
+/// Chess has next to no such positions, so the teacher has never seen them. Random Opening has many.
+/// They keep the playing network's own value, which it learned from searches and results.
+fn has_a_king_abroad(board: &Board) -> bool {
+    const CROWD: usize = 20;
+    let abroad = (board.white() & Bitboard::NORTH) | (board.black() & Bitboard::SOUTH);
+    board.occupied().count() >= CROWD && board.kings().intersects(abroad)
 }

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use shakmaty::{Bitboard, Board, ByColor, ByRole, Color, Move, Role, Square};
+use tabiya_engine::eval::play::planes;
 use tabiya_rules::Position;
 
 /// A board, the side to move, and what a search made of them.
@@ -21,19 +22,25 @@ pub(crate) struct Sample {
 impl Sample {
     /// `score` is for the side to move, in the evaluation's own units.
     pub fn new(position: &Position, score: i32, best_drop: Option<Move>) -> Self {
-        let mut men = [0; 16];
-        for (index, (_, piece)) in position.board().iter().enumerate() {
-            let code = piece.role as u8 | u8::from(piece.color.is_white()) << 3;
-            men[index / 2] |= code << (index % 2 * 4);
+        let (board, mut men) = (position.board(), [0; 16]);
+        let planes = planes(board);
+        for (index, square) in board.occupied().into_iter().enumerate() {
+            let [a, b, c, white] = planes.map(|plane| u8::from(plane.contains(square)));
+            men[index / 2] |= (a | b << 1 | c << 2 | white << 3) << (index % 2 * 4);
         }
         Self {
             occupied: position.board().occupied().0.to_le_bytes(),
             men,
-            score: (score.clamp(i16::MIN.into(), i16::MAX.into()) as i16).to_le_bytes(),
+            score: [0; 2],
             white_to_move: position.turn().is_white().into(),
             best_drop: best_drop.map_or([0; 2], |drop| [drop.role() as u8, drop.to() as u8]),
             reserved: [0; 3],
         }
+        .with_score(score)
+    }
+
+    pub fn with_score(self, score: i32) -> Self {
+        Self { score: (score.clamp(i16::MIN.into(), i16::MAX.into()) as i16).to_le_bytes(), ..self }
     }
 
     pub fn board(&self) -> Board {

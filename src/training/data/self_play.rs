@@ -10,14 +10,13 @@ use std::path::PathBuf;
 use clap::value_parser;
 use fastrand::Rng;
 use shakmaty::{ByColor, Color, Move};
-use tabiya_engine::eval::network::OUTPUT_SCALE;
 use tabiya_engine::eval::value::{DRAW, MATE};
 use tabiya_engine::{Control, Engine, Limits};
 use tabiya_files::Fallible;
-use tabiya_rules::{Game, MAX_MOVES, Outcome, Position, RuleSet, Setup};
+use tabiya_rules::{Game, Outcome, Position, RuleSet, Setup};
 
 use super::chunks::Chunk;
-use super::{Sample, gumbel};
+use super::{Sample, draw_drops, gumbel};
 use crate::fit::{expected_score, value_of};
 use crate::small_engine;
 
@@ -195,15 +194,7 @@ impl Recipe {
     }
 
     fn draw_candidates(&self, engine: &mut Engine, setup: &Setup, rng: &mut Rng) -> Vec<Move> {
-        let scale = OUTPUT_SCALE as f32 * self.temperature;
-        let mut drops = Vec::with_capacity(MAX_MOVES);
-        engine.evaluator().rate_drops(setup, |drop, prior| {
-            drops.push((drop, -gumbel(rng) - prior as f32 / scale));
-        });
-        if drops.len() > self.candidates.into() {
-            drops.select_nth_unstable_by(self.candidates.into(), |a, b| a.1.total_cmp(&b.1));
-        }
-        drops.iter().take(self.candidates.into()).map(|&(drop, _)| drop).collect()
+        draw_drops(engine.evaluator(), setup, self.temperature, self.candidates.into(), rng)
     }
 }
 

@@ -1,12 +1,19 @@
-//! How wrong a network is.
+//! How wrong a network is, and the way back through its small layers.
 
 use std::fmt;
+use std::hint::black_box;
 use std::iter::{Sum, zip};
 use std::ops::AddAssign;
 
+use bytemuck::Zeroable;
+use multiversion::multiversion;
+use tabiya_engine::eval::kernels::L2;
+use tabiya_engine::eval::layer_stack::{Activations, Dense, L3, keep_loop};
 use tabiya_engine::eval::network::OUTPUT_SCALE;
 use tabiya_engine::eval::setup::PriorHeads;
 
+use super::backprop::{Hidden, Sums, add_scaled};
+use super::model::Model;
 use super::packet::Packet;
 
 /// Of the sigmoid that turns an output into an expected score, as games between equals bear out.
@@ -17,20 +24,93 @@ pub(super) const PRIOR_WEIGHT: f32 = 0.005;
 /// A head whose share of the prior's error is smaller than this is not worth teaching.
 const LEAST_PRIOR_ERROR: f32 = 2e-3;
 
-/// The loss, and its slope at each output.
-pub(super) fn judge(packet: &Packet, outputs: &[f32]) -> (Loss, Vec<f32>) {
-    let (mut loss, mut slopes) = (Loss::default(), vec![0.0; outputs.len()]);
-    for lesson in &packet.lessons {
-        let (outputs, slopes) = (&outputs[lesson.heads.clone()], &mut slopes[lesson.heads.clone()]);
-        if !lesson.drops.is_empty() {
-            loss += prior_loss(&packet.drops[lesson.drops.clone()], outputs, slopes);
+/// From each slice's part of the sums: the loss, its gradient at those sums, and that of the model's
+/// dense layers.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2+fma"))]
+pub(super) fn packet_loss(
+    model: &Model,
+    packet: &Packet,
+    parts: &[&Sums],
+) -> (Loss, Sums, Vec<Dense>) {
+    let mut outputs: Vec<f32> =
+        packet.heads.iter().map(|&it| model.head_biases[usize::from(it)]).collect();
+    let mut hidden = vec![Hidden::zeroed(); parts[0].hidden.len()];
+    for part in parts {
+        for (output, part) in zip(&mut outputs, &part.heads) {
+            *output += part;
         }
-        let said = sigmoid(STEEPNESS * outputs[0]);
-        let error = said - sigmoid(STEEPNESS * lesson.value);
-        slopes[0] = 2.0 * error * STEEPNESS * said * (1.0 - said);
-        loss += Loss { value: (error * error).into(), values: 1, ..Loss::default() };
+        for (sums, part) in zip(&mut hidden, &part.hidden) {
+            add_scaled(&mut sums.0, &part.0, 1.0);
+        }
     }
-    (loss, slopes)
+    let (mut loss, mut at_heads) = (Loss::default(), vec![0.0; outputs.len()]);
+    let mut dense_gradient = vec![Dense::zeroed(); model.dense.len()];
+    let transposed = |it: &Dense| {
+        std::array::from_fn(|unit| std::array::from_fn(|row| it.l2_weights[row][unit]))
+    };
+    let columns: Vec<_> = model.dense.iter().map(transposed).collect();
+    for (index, example) in packet.examples.iter().enumerate() {
+        let (outputs, at_heads) = (example.heads.of(&outputs), example.heads.of_mut(&mut at_heads));
+        let drops = example.drops.of(&packet.drops);
+        if !drops.is_empty() {
+            loss += prior_loss(drops, outputs, at_heads);
+        }
+        let (head, mut output) = (usize::from(example.value_head), outputs[0]);
+        let mut deep = None;
+        if let Some(dense) = model.dense.get(head) {
+            output += deep.insert((dense, dense.forward(&hidden[index].0))).1.output;
+        }
+        let said = sigmoid(STEEPNESS * output);
+        let error = said - sigmoid(STEEPNESS * example.target);
+        at_heads[0] = 2.0 * error * STEEPNESS * said * (1.0 - said);
+        loss += Loss { value: (error * error).into(), values: 1, ..Loss::default() };
+        if let Some((dense, activations)) = &deep {
+            hidden[index] = dense_backward(
+                dense,
+                &columns[head],
+                activations,
+                at_heads[0],
+                &mut dense_gradient[head],
+            );
+        }
+    }
+    (loss, Sums { heads: at_heads, hidden }, dense_gradient)
+}
+
+/// Adds to `gradient`, and returns that at the first hidden layer's sums.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "it must take on the instruction set of its caller")]
+fn dense_backward(
+    dense: &Dense,
+    columns: &[[f32; 2 * L2]; L3],
+    Activations { l2, l3, .. }: &Activations,
+    at_output: f32,
+    gradient: &mut Dense,
+) -> Hidden {
+    let if_unclipped =
+        |value: f32, slope: f32| if value > 0.0 && value < 1.0 { slope } else { 0.0 };
+    add_scaled(&mut gradient.l3_weights, l3, at_output);
+    let mut at_l3 = [0.0; L3];
+    for unit in 0..L3 {
+        at_l3[unit] = if_unclipped(l3[unit], at_output * dense.l3_weights[unit]);
+    }
+    add_scaled(&mut gradient.l2_biases, &at_l3, 1.0);
+    let (mut at_l2, factors) = ([0.0; 2 * L2], *black_box(&at_l3));
+    for (row, &input) in zip(&mut gradient.l2_weights, l2) {
+        keep_loop();
+        add_scaled(row, &factors, input);
+    }
+    for (column, &factor) in zip(columns, &at_l3) {
+        keep_loop();
+        add_scaled(&mut at_l2, column, factor);
+    }
+    let (mut at_sums, at_l2) = (Hidden::zeroed(), black_box(at_l2));
+    for unit in 0..L2 {
+        at_sums.0[unit] = if_unclipped(l2[unit], at_l2[unit] + 2.0 * l2[unit] * at_l2[L2 + unit]);
+    }
+    let at_sums = black_box(at_sums);
+    add_scaled(&mut gradient.l1_biases, &at_sums.0, 1.0);
+    at_sums
 }
 
 fn prior_loss(drops: &[PriorHeads], outputs: &[f32], slopes: &mut [f32]) -> Loss {

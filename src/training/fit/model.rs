@@ -1,20 +1,22 @@
 //! A network in floating point, as the trainer holds it.
 //!
-//! With one hidden layer, a network's output is the sum of those of narrower ones. Each such slice
-//! fits in a core's cache and learns on its own, which is several times faster than whole rows.
+//! Up to the first hidden layer's sums, a network is the sum of narrower ones. Each such slice fits
+//! in a core's cache and learns on its own, which is several times faster than whole rows.
 
 use std::iter::zip;
 use std::path::Path;
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use fastrand::Rng;
-use tabiya_engine::eval::kernels::{Block, QA};
+use tabiya_engine::eval::kernels::{Block, L2, QA};
+use tabiya_engine::eval::layer_stack::{Dense, LayerStack};
 use tabiya_engine::eval::network::{MAX_HEAD_SHIFT, MAX_HEAD_WEIGHT, Network, QB, Shape, VIEWS};
+use tabiya_engine::eval::play::{BUCKET_INPUTS, KingBuckets};
 use tabiya_engine::eval::setup::{VALUE_HEADS, mirrored_head};
 use tabiya_engine::eval::{Purpose, file};
 use tabiya_files::Fallible;
 
-use super::tile::Tile;
+use super::backprop::{Slice, Tile};
 use crate::{at, write_whole};
 
 /// No weight outgrows what a quantised head can hold.
@@ -22,6 +24,8 @@ pub(super) const MAX_WEIGHT: f32 = MAX_HEAD_WEIGHT as f32 / QB as f32;
 /// What 1.0 becomes in a network's rows, heads and head biases.
 const ROW_SCALE: f32 = QA as f32;
 const HEAD_SCALE: f32 = QB as f32;
+/// What 1.0 becomes in a byte, be it an activation or the largest weight of a hidden unit.
+const BYTE_SCALE: f32 = 127.0;
 const BIAS_SCALE: f32 = ROW_SCALE * HEAD_SCALE;
 
 #[derive(Clone)]
@@ -29,29 +33,16 @@ pub(crate) struct Model {
     pub(super) shape: Shape,
     pub(super) slices: Vec<Slice>,
     pub(super) head_biases: Vec<f32>,
-}
-
-/// The weights of a tile's worth of hidden units, or their gradient.
-#[derive(Clone)]
-pub(super) struct Slice {
-    /// One for each input, then the bias.
-    pub rows: Vec<Tile>,
-    pub heads: Vec<[Tile; VIEWS]>,
+    /// One for each head, if there are stacks.
+    pub(super) dense: Vec<Dense>,
 }
 
 impl Slice {
-    pub(super) fn zeros(shape: Shape) -> Self {
-        Self {
-            rows: vec![Tile::ZERO; shape.inputs + 1],
-            heads: vec![[Tile::ZERO; VIEWS]; shape.heads],
-        }
-    }
-
     /// The value heads start alike, so that at first they teach the hidden layer the same thing.
     fn random(shape: Shape, head_size: f32, rng: &mut Rng) -> Self {
         const ROW_SIZE: f32 = 0.12;
-        let mut small = |size: f32| Tile(std::array::from_fn(|_| (rng.f32() - 0.5) * size));
-        let mut slice = Self::zeros(shape);
+        let mut small = |size: f32| Tile(std::array::from_fn(|_| noise(size, rng)));
+        let mut slice = Self::zeros(shape, false);
         slice.rows.fill_with(|| small(ROW_SIZE));
         slice.heads[..VALUE_HEADS.min(shape.heads)].fill([small(head_size), small(head_size)]);
         slice
@@ -61,7 +52,7 @@ impl Slice {
     pub(super) fn symmetrise(&mut self) {
         for head in 0..self.heads.len() {
             let image = mirrored_head(head);
-            self.heads[head][0] = self.heads[head][0].combined(&self.heads[image][1], mean);
+            self.heads[head][0] = self.heads[head][0].zip_with(&self.heads[image][1], mean);
             self.heads[image][1] = self.heads[head][0];
         }
     }
@@ -75,6 +66,10 @@ pub(super) fn symmetrise_biases(biases: &mut [f32]) {
     }
 }
 
+fn noise(size: f32, rng: &mut Rng) -> f32 {
+    (rng.f32() - 0.5) * size
+}
+
 fn mean(one: f32, other: f32) -> f32 {
     0.5 * (one + other)
 }
@@ -83,20 +78,80 @@ fn gain(shift: u8) -> f32 {
     f32::from(1_u8 << shift)
 }
 
+/// The accumulator's unit, the view and the hidden unit that a byte of a stack's weights joins.
+fn l1_place(at: usize) -> (usize, usize, usize) {
+    (at / (4 * L2) * 2 + at / VIEWS % 2, at % VIEWS, at / 4 % L2)
+}
+
 impl Model {
     pub fn random(shape: Shape, rng: &mut Rng) -> Self {
         let slices = (0..shape.width / Tile::LEN).map(|_| Slice::random(shape, 0.12, rng));
-        Self { shape, slices: slices.collect(), head_biases: vec![0.0; shape.heads] }
+        let (slices, head_biases) = (slices.collect(), vec![0.0; shape.heads]);
+        let shallow = Shape { stack_width: 0, ..shape };
+        let mut model = Self { shape: shallow, slices, head_biases, dense: Vec::new() };
+        model.deepen(shape.stack_width, rng);
+        model
     }
 
-    /// Adds hidden units, which no head reads yet.
-    pub(crate) fn widen(&mut self, width: usize, rng: &mut Rng) -> Fallible {
-        if width < self.shape.width {
-            return Err(format!("the network is {} wide already", self.shape.width).into());
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// Gives it a larger shape, in which it says just what it did.
+    pub fn grow(&mut self, shape: Shape, rng: &mut Rng) -> Fallible {
+        let old = self.shape;
+        if shape.width < old.width
+            || shape.inputs < old.inputs
+            || shape.stack_width < old.stack_width
+        {
+            return Err("the network is larger already, and can only grow".into());
         }
-        self.shape.width = width;
-        self.slices.resize_with(width / Tile::LEN, || Slice::random(self.shape, 0.0, rng));
+        if shape.stack_width > shape.width {
+            return Err("the layer stacks cannot read more units than the network is wide".into());
+        }
+        if let [Some(coarse), Some(fine)] =
+            [old, shape].map(|it| KingBuckets::with_inputs(it.inputs))
+        {
+            self.divide_buckets(coarse, fine);
+        }
+        self.shape.width = shape.width;
+        self.slices.resize_with(shape.width / Tile::LEN, || Slice::random(self.shape, 0.0, rng));
+        self.deepen(shape.stack_width, rng);
         Ok(())
+    }
+
+    fn divide_buckets(&mut self, coarse: KingBuckets, fine: KingBuckets) {
+        let start = |bucket: u8| usize::from(bucket) * BUCKET_INPUTS;
+        for Slice { rows, .. } in &mut self.slices {
+            let mut divided = vec![rows[coarse.inputs()]; fine.inputs() + 1];
+            for (&old, &new) in zip(coarse.0.as_flattened(), fine.0.as_flattened()) {
+                divided[start(new)..][..BUCKET_INPUTS]
+                    .copy_from_slice(&rows[start(old)..][..BUCKET_INPUTS]);
+            }
+            *rows = divided;
+        }
+        self.shape.inputs = fine.inputs();
+    }
+
+    /// New stacks start alike, with every unit unclipped and no say in the output.
+    fn deepen(&mut self, stack_width: usize, rng: &mut Rng) {
+        let is_new = self.dense.is_empty() && stack_width > 0;
+        if is_new {
+            let l2_weights = std::array::from_fn(|_| std::array::from_fn(|_| noise(0.5, rng)));
+            let dense = Dense {
+                l1_biases: [0.4; _],
+                l2_weights,
+                l2_biases: [0.4; _],
+                l3_weights: [0.0; _],
+            };
+            self.dense = vec![dense; self.shape.heads];
+        }
+        for slice in &mut self.slices[self.shape.stack_width / Tile::LEN..stack_width / Tile::LEN] {
+            let mut weights = [Zeroable::zeroed()];
+            cast_slice_mut(&mut weights).fill_with(|| noise(if is_new { 0.2 } else { 0.0 }, rng));
+            slice.l1 = weights.repeat(self.shape.heads);
+        }
+        self.shape.stack_width = stack_width;
     }
 
     pub(crate) fn from_network(network: &Network) -> Self {
@@ -109,10 +164,22 @@ impl Model {
         let slice = |index| Slice {
             rows: column(&network.rows, index, ROW_SCALE),
             heads: column(&network.heads, index, HEAD_SCALE).as_chunks().0.to_vec(),
+            l1: vec![
+                Zeroable::zeroed();
+                if index * Tile::LEN < shape.stack_width { shape.heads } else { 0 }
+            ],
         };
         let head_biases =
             network.head_biases.iter().map(|&bias| bias as f32 / BIAS_SCALE).collect();
-        let mut model = Self { shape, slices: (0..count).map(slice).collect(), head_biases };
+        let dense = network.stacks.iter().map(|stack| stack.dense).collect();
+        let mut model = Self { shape, slices: (0..count).map(slice).collect(), head_biases, dense };
+        for (head, stack) in network.stacks.iter().enumerate() {
+            for (at, &byte) in cast_slice::<_, i8>(&stack.l1_weights).iter().enumerate() {
+                let (unit, view, hidden) = l1_place(at);
+                model.slices[unit / Tile::LEN].l1[head][view][unit % Tile::LEN].0[hidden] =
+                    f32::from(byte) * stack.l1_scales[hidden] * BYTE_SCALE;
+            }
+        }
         model.change_heads(&network.head_shifts, |weight, gain| weight / gain);
         model
     }
@@ -133,7 +200,28 @@ impl Model {
             blocks(|slice| slice.heads.as_flattened(), HEAD_SCALE),
             self.head_biases.iter().map(|bias| (bias * BIAS_SCALE).round() as i32).collect(),
             shifts,
+            (0..self.dense.len()).map(|head| self.quantised_stack(head)).collect(),
         )
+    }
+
+    /// Each hidden unit's weights are scaled to fill a byte.
+    fn quantised_stack(&self, head: usize) -> LayerStack {
+        let weight = |at: usize| {
+            let (unit, view, hidden) = l1_place(at);
+            (self.slices[unit / Tile::LEN].l1[head][view][unit % Tile::LEN].0[hidden], hidden)
+        };
+        let weights = (0..self.shape.stack_width * VIEWS * L2).map(weight);
+        let mut steps = [f32::EPSILON; L2];
+        for (weight, hidden) in weights.clone() {
+            steps[hidden] = steps[hidden].max(weight.abs() / BYTE_SCALE);
+        }
+        let bytes: Vec<i8> =
+            weights.map(|(it, hidden)| (it / steps[hidden]).round() as i8).collect();
+        LayerStack {
+            l1_weights: bytemuck::pod_collect_to_vec(&bytes),
+            l1_scales: steps.map(|step| step / BYTE_SCALE),
+            dense: self.dense[head],
+        }
     }
 
     /// Gives the heads the values that they will have in a file.
@@ -194,18 +282,24 @@ impl Model {
     }
 
     pub(super) fn weights(&mut self) -> impl Iterator<Item = &mut f32> {
-        let parts = self.slices.iter_mut().flat_map(|Slice { rows, heads }| {
-            [cast_slice_mut::<_, f32>(rows), cast_slice_mut(heads)]
+        self.lists().flatten()
+    }
+
+    /// The order is that of the files in `learn`'s folders.
+    pub(super) fn lists(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        let parts = self.slices.iter_mut().flat_map(|Slice { rows, heads, l1 }| {
+            [cast_slice_mut::<_, f32>(rows), cast_slice_mut(heads), cast_slice_mut(l1)]
         });
-        parts.flatten().chain(&mut self.head_biases)
+        parts.chain([&mut self.head_biases[..], cast_slice_mut(&mut self.dense)])
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use tabiya_engine::eval::Networks;
     use tabiya_engine::eval::kernels::Kernel;
+    use tabiya_engine::eval::{Evaluator, Networks};
+    use tabiya_rules::random_positions;
 
     #[test]
     fn a_model_survives_being_written_as_a_network() {
@@ -214,8 +308,25 @@ mod tests {
     }
 
     #[test]
+    fn a_grown_network_says_what_it_did() {
+        let mut rng = Rng::with_seed(1);
+        let small = Shape { inputs: 8 * BUCKET_INPUTS, ..Purpose::Play.shape(128) };
+        let mut model = Model::from_network(&Model::random(small, &mut rng).quantised());
+        let values = |model: &Model| -> Vec<i32> {
+            let mut networks = Networks::embedded();
+            networks.add(&file::encode(Purpose::Play, &model.quantised())).unwrap();
+            let mut evaluator = Evaluator::new(&networks, Kernel::fastest());
+            random_positions(1).take(1500).map(|it| evaluator.evaluate_afresh(&it)).collect()
+        };
+        let before = values(&model);
+        model.grow(Shape { stack_width: 128, ..Purpose::Play.shape(256) }, &mut rng).unwrap();
+        assert_eq!(values(&model), before);
+        assert!(model.grow(small, &mut rng).is_err());
+    }
+
+    #[test]
     fn small_heads_are_rounded_finely_and_say_the_same() {
-        let shape = Shape { inputs: 1, width: 128, heads: 2 };
+        let shape = Shape { inputs: 1, width: 128, heads: 2, stack_width: 0 };
         let mut model = Model::random(shape, &mut Rng::with_seed(1));
         for slice in &mut model.slices {
             slice.rows[1] = Tile([1.0; Tile::LEN]);

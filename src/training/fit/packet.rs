@@ -1,93 +1,204 @@
-//! Examples, laid out so that each slice of a model can stream through them.
+//! Samples as a network sees them, laid out so that each slice of a model can stream through them.
 //!
 //! Neighbouring samples have most of their inputs in common. Those rows are summed once for a run
 //! of neighbours, and their gradient is spread once, which makes training several times faster.
 
-use std::ops::Range;
+use std::array::from_fn;
 
-use tabiya_engine::eval::network::{Shape, VIEWS};
-use tabiya_engine::eval::setup::PriorHeads;
+use shakmaty::{Board, Color, Move};
+use tabiya_engine::eval::network::{OUTPUT_SCALE, Shape, VIEWS};
+use tabiya_engine::eval::play::{self, KingBuckets, arrivals};
+use tabiya_engine::eval::setup::{self, AttackMap, PriorHeads};
+use tabiya_rules::{RuleSet, Setup};
 
-use super::example::Example;
+use crate::data::Sample;
+
+/// An input, and how often its row must be added.
+pub(super) type Term = (u16, f32);
+
+/// A part of one of a packet's lists.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Span(u32, u32);
+
+impl Span {
+    fn since<T>(start: usize, list: &[T]) -> Self {
+        Self(start as u32, list.len() as u32)
+    }
+
+    #[inline]
+    pub(super) fn start(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline]
+    pub(super) fn of<T>(self, list: &[T]) -> &[T] {
+        &list[self.0 as usize..self.1 as usize]
+    }
+
+    #[inline]
+    pub(super) fn of_mut<T>(self, list: &mut [T]) -> &mut [T] {
+        &mut list[self.0 as usize..self.1 as usize]
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Packet {
     pub runs: Vec<Run>,
-    pub lessons: Vec<Lesson>,
-    /// Inputs, and how often each must be added.
-    pub terms: Vec<(u16, f32)>,
-    /// The heads to read. Outputs and their slopes are listed in the same order.
+    pub examples: Vec<Example>,
+    pub terms: Vec<Term>,
+    /// The heads to read.
     pub heads: Vec<u16>,
-    /// For each drop, the places of its heads among those of its lesson.
+    /// For each drop, the places of its heads among those of its example.
     pub drops: Vec<PriorHeads>,
 }
 
 pub(super) struct Run {
     /// For each view, the terms that most of the run has. The bias is one of them.
-    pub common: [Range<usize>; VIEWS],
-    pub lessons: Range<usize>,
+    pub common: [Span; VIEWS],
+    pub examples: Span,
 }
 
-/// One example's part of each list.
-pub(super) struct Lesson {
+pub(super) struct Example {
     /// For each view, how it differs from its run.
-    pub own: [Range<usize>; VIEWS],
-    pub first_view: usize,
+    pub own: [Span; VIEWS],
     /// The value head comes first.
-    pub heads: Range<usize>,
-    /// The best drop comes first.
-    pub drops: Range<usize>,
-    pub value: f32,
+    pub heads: Span,
+    /// The best drop comes first. There are none if the prior is not being taught.
+    pub drops: Span,
+    /// What the value head should say.
+    pub target: f32,
+    pub value_head: u16,
+    /// The view that the heads read first.
+    pub first_view: u8,
 }
 
-/// Fills a packet, run by run.
-pub(super) struct Packer {
-    pub packet: Packet,
+impl Packet {
+    pub(super) fn new(shape: Shape, rules: RuleSet, runs: &[&[Sample]]) -> Self {
+        let mut packet = Self::default();
+        if rules.has_drops() {
+            let mut packer = SetupPacker::new(shape);
+            runs.iter().for_each(|run| packer.push(&mut packet, rules, run));
+        } else {
+            runs.iter().for_each(|run| packet.push_play(king_buckets(shape), run));
+        }
+        packet
+    }
+
+    /// What a run has in common is its first position, of which the others are mostly children.
+    fn push_play(&mut self, buckets: KingBuckets, run: &[Sample]) {
+        let (base, first) = (run[0].board(), self.examples.len());
+        let views = Color::ALL.map(|side| buckets.view(side, &base));
+        let common = views.map(|view| {
+            let start = self.terms.len();
+            self.terms.push((buckets.inputs() as u16, 1.0));
+            Span(start as u32, self.push_terms(&view.inputs(&base), &[]).1)
+        });
+        for sample in run {
+            let board = sample.board();
+            let (came, went) = (arrivals(&base, &board), arrivals(&board, &base));
+            let own = from_fn(|at| {
+                let (old, new) = (views[at], buckets.view(Color::ALL[at], &board));
+                if old == new {
+                    self.push_terms(&old.of_men(&came), &old.of_men(&went))
+                } else {
+                    self.push_terms(&new.inputs(&board), &old.inputs(&base))
+                }
+            });
+            let value_head = play::head(&board) as u16;
+            self.heads.push(value_head);
+            self.examples.push(Example {
+                own,
+                heads: Span::since(self.heads.len() - 1, &self.heads),
+                drops: Span::default(),
+                target: sample.score() as f32 / OUTPUT_SCALE as f32,
+                value_head,
+                first_view: u8::from(sample.turn() != Color::ALL[0]),
+            });
+        }
+        self.runs.push(Run { common, examples: Span::since(first, &self.examples) });
+    }
+
+    fn push_terms(&mut self, added: &[u16], removed: &[u16]) -> Span {
+        let start = self.terms.len();
+        self.terms.extend(added.iter().map(|&input| (input, 1.0)));
+        self.terms.extend(removed.iter().map(|&input| (input, -1.0)));
+        Span::since(start, &self.terms)
+    }
+}
+
+fn king_buckets(shape: Shape) -> KingBuckets {
+    KingBuckets::with_inputs(shape.inputs).expect("a play model has the shape of some file")
+}
+
+/// Runs with the same key use the same rows, which then stay in the cache.
+pub(super) fn locality(shape: Shape, board: &Board) -> impl Ord + use<> {
+    let [white, black] = Color::ALL.map(|side| king_buckets(shape).view(side, board).bucket);
+    (white.max(black), white.min(black), play::head(board))
+}
+
+/// A drop changes many inputs, so what a run of setups has in common is found by counting.
+struct SetupPacker {
     /// For each input. They are zero between calls.
     counts: Vec<i16>,
     /// For each head. They are `None` between calls.
     places: Vec<Option<u16>>,
 }
 
-impl Packer {
-    pub(super) fn new(shape: Shape) -> Self {
-        let (counts, places) = (vec![0; shape.inputs], vec![None; shape.heads]);
-        Self { packet: Packet::default(), counts, places }
+impl SetupPacker {
+    fn new(shape: Shape) -> Self {
+        Self { counts: vec![0; shape.inputs], places: vec![None; shape.heads] }
     }
 
-    pub(super) fn push(&mut self, run: &[Example]) {
-        let common: [_; VIEWS] = std::array::from_fn(|view| self.push_common(run, view));
-        let first_lesson = self.packet.lessons.len();
-        for example in run {
-            let own =
-                std::array::from_fn(|view| self.push_own(&example.inputs[view], &common[view]));
-            let (heads, drops) = self.push_heads(example);
-            let Example { first_view, value, .. } = *example;
-            self.packet.lessons.push(Lesson { own, first_view, heads, drops, value });
+    fn push(&mut self, packet: &mut Packet, rules: RuleSet, run: &[Sample]) {
+        let first = packet.examples.len();
+        let mut inputs = [Vec::new(), Vec::new()];
+        for sample in run {
+            let setup = Setup::with_board(rules, &sample.board());
+            let map = AttackMap::of(&setup);
+            let plain = setup::inputs(&map);
+            inputs[1].push(setup::mirrored(&plain));
+            inputs[0].push(plain);
+            let value_head = setup::value_head(&setup) as u16;
+            let (heads, drops) = self.push_heads(packet, value_head, &map, sample);
+            let target =
+                setup.turn().fold_wb(1.0, -1.0) * sample.score() as f32 / OUTPUT_SCALE as f32;
+            let own = Default::default();
+            packet.examples.push(Example { own, heads, drops, target, value_head, first_view: 0 });
         }
-        self.packet.runs.push(Run { common, lessons: first_lesson..self.packet.lessons.len() });
+        let common = from_fn(|view| {
+            let all = inputs[view].iter().flatten();
+            let common = self.push_common(&mut packet.terms, all, run.len());
+            for (example, active) in packet.examples[first..].iter_mut().zip(&inputs[view]) {
+                example.own[view] = self.push_own(&mut packet.terms, active, common);
+            }
+            common
+        });
+        packet.runs.push(Run { common, examples: Span::since(first, &packet.examples) });
     }
 
-    fn push_common(&mut self, run: &[Example], view: usize) -> Range<usize> {
-        let (terms, counts) = (&mut self.packet.terms, &mut self.counts[..]);
-        let start = terms.len();
+    fn push_common<'a>(
+        &mut self,
+        terms: &mut Vec<Term>,
+        all: impl Iterator<Item = &'a u16> + Clone,
+        examples: usize,
+    ) -> Span {
+        let (start, counts) = (terms.len(), &mut self.counts[..]);
         terms.push((counts.len() as u16, 1.0));
-        let all = || run.iter().flat_map(|example| &example.inputs[view]);
-        all().for_each(|&input| counts[usize::from(input)] += 1);
-        all().for_each(|&input| {
-            if 2 * std::mem::take(&mut counts[usize::from(input)]) as usize > run.len() {
+        all.clone().for_each(|&input| counts[usize::from(input)] += 1);
+        all.for_each(|&input| {
+            if 2 * std::mem::take(&mut counts[usize::from(input)]) as usize > examples {
                 terms.push((input, 1.0));
             }
         });
-        start..terms.len()
+        Span::since(start, terms)
     }
 
-    fn push_own(&mut self, active: &[u16], common: &Range<usize>) -> Range<usize> {
-        let (terms, counts) = (&mut self.packet.terms, &mut self.counts[..]);
-        let (start, without_bias) = (terms.len(), common.start + 1..common.end);
+    fn push_own(&mut self, terms: &mut Vec<Term>, active: &[u16], common: Span) -> Span {
+        let (start, counts) = (terms.len(), &mut self.counts[..]);
         for &input in active {
             counts[usize::from(input)] += 1;
         }
+        let without_bias = common.start() + 1..common.1 as usize;
         for index in without_bias {
             let input = terms[index].0;
             let surplus = std::mem::take(&mut counts[usize::from(input)]) - 1;
@@ -101,22 +212,33 @@ impl Packer {
                 terms.push((input, count.into()));
             }
         }
-        start..terms.len()
+        Span::since(start, terms)
     }
 
     /// Many drops share a head, which is then read and taught only once.
-    fn push_heads(&mut self, example: &Example) -> (Range<usize>, Range<usize>) {
-        let Packet { heads, drops, .. } = &mut self.packet;
+    fn push_heads(
+        &mut self,
+        Packet { heads, drops, .. }: &mut Packet,
+        value_head: u16,
+        map: &AttackMap,
+        sample: &Sample,
+    ) -> (Span, Span) {
         let (first_head, first_drop) = (heads.len(), drops.len());
-        heads.push(example.value_head as u16);
-        let mut place_of = |head: u16| {
-            *self.places[usize::from(head)].get_or_insert_with(|| {
-                heads.push(head);
-                (heads.len() - 1 - first_head) as u16
-            })
-        };
-        drops.extend(example.drops.iter().map(|its_heads| its_heads.map(&mut place_of)));
+        heads.push(value_head);
+        if let Some((role, to)) = sample.best_drop() {
+            setup::for_each_drop(map, |drop, its_heads| {
+                drops.push(its_heads.map(|head| {
+                    *self.places[usize::from(head)].get_or_insert_with(|| {
+                        heads.push(head);
+                        (heads.len() - 1 - first_head) as u16
+                    })
+                }));
+                if drop == (Move::Put { role, to }) {
+                    drops[first_drop..].rotate_right(1);
+                }
+            });
+        }
         heads[first_head..].iter().for_each(|&head| self.places[usize::from(head)] = None);
-        (first_head..heads.len(), first_drop..drops.len())
+        (Span::since(first_head, heads), Span::since(first_drop, drops))
     }
 }

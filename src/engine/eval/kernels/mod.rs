@@ -10,10 +10,20 @@ mod x86;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
+pub(super) use portable::activation;
+
+use super::layer_stack::LayerStack;
+
 /// What 1.0 is in an accumulator.
 pub const QA: i32 = 255;
 /// The width of an accumulator is a multiple of this.
 pub const WIDTH_STEP: usize = 128;
+/// The widest accumulator of a network file.
+pub const MAX_WIDTH: usize = 2048;
+/// The outputs of [`Kernel::affine`]: as many 32-bit sums as fill a block.
+pub const L2: usize = 16;
+/// An activation is a byte once its square is shifted by this.
+const ACTIVATION_SHIFT: u32 = 9;
 
 /// A cache line of weights or hidden values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -70,6 +80,8 @@ enum InstructionSet {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx512Vnni,
     #[cfg(target_arch = "aarch64")]
     Neon,
 }
@@ -84,6 +96,9 @@ macro_rules! dispatch {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: only `Kernel::supported` makes this kernel, after detecting AVX-512BW.
             InstructionSet::Avx512 => unsafe { x86::avx512::$routine($($argument),*) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: only `Kernel::supported` makes this kernel, after detecting VNNI as well.
+            InstructionSet::Avx512Vnni => unsafe { x86::avx512_vnni::$routine($($argument),*) },
             #[cfg(target_arch = "aarch64")]
             // SAFETY: only `Kernel::supported` makes this kernel, after detecting NEON.
             InstructionSet::Neon => unsafe { neon::$routine($($argument),*) },
@@ -100,6 +115,11 @@ impl Kernel {
             (InstructionSet::Avx2, is_x86_feature_detected!("avx2")),
             #[cfg(target_arch = "x86_64")]
             (InstructionSet::Avx512, is_x86_feature_detected!("avx512bw")),
+            #[cfg(target_arch = "x86_64")]
+            (
+                InstructionSet::Avx512Vnni,
+                is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni"),
+            ),
             #[cfg(target_arch = "aarch64")]
             (InstructionSet::Neon, std::arch::is_aarch64_feature_detected!("neon")),
         ];
@@ -117,6 +137,8 @@ impl Kernel {
             InstructionSet::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512 => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512Vnni => "avx512vnni",
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon => "neon",
         }
@@ -124,13 +146,7 @@ impl Kernel {
 
     /// Adds some of the table's rows to `layer`, and takes others away. Rows are as long as `layer`.
     #[inline]
-    pub(crate) fn add_rows(
-        self,
-        layer: &mut [Block],
-        table: &[Block],
-        added: &[u16],
-        removed: &[u16],
-    ) {
+    pub fn add_rows(self, layer: &mut [Block], table: &[Block], added: &[u16], removed: &[u16]) {
         dispatch!(self.add_rows(layer, table, added, removed));
     }
 
@@ -168,6 +184,19 @@ impl Kernel {
     ) {
         dispatch!(self.dot_bytes(activations, table, chosen, sums));
     }
+
+    /// A layer of bytes, most of them zero. Each four activations, from 0 to 127, have a block of
+    /// signed weights, which holds four for each output.
+    #[inline]
+    pub fn affine(self, activations: &[Block], weights: &[Block]) -> [i32; L2] {
+        dispatch!(self.affine(activations, weights))
+    }
+
+    /// What a stack makes of the two views' accumulators.
+    #[inline]
+    pub(crate) fn stack_output(self, views: [&[Block]; 2], stack: &LayerStack) -> f32 {
+        dispatch!(self.stack_output(views, stack))
+    }
 }
 
 #[cfg(test)]
@@ -189,6 +218,51 @@ mod tests {
             let mut sums = [0; 2];
             kernel.dot_bytes(&activations, &table, &[2, 0], &mut sums);
             assert_eq!(sums, plain, "{kernel:?}");
+        }
+    }
+
+    #[test]
+    fn every_kernel_skips_only_the_zeros_of_a_sparse_layer() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let (mut activations, mut weights) = ([Block::ZERO; 6], [Block::ZERO; 6 * 16]);
+        cast_slice_mut(&mut activations)
+            .fill_with(|| if rng.u8(..8) == 0 { rng.i8(0..) } else { 0 });
+        cast_slice_mut(&mut weights).fill_with(|| rng.i8(..));
+        let (inputs, table): (&[i8], &[[[i8; 4]; L2]]) =
+            (cast_slice(&activations), cast_slice(&weights));
+        let product =
+            |at: usize, unit: usize| i32::from(inputs[at]) * i32::from(table[at / 4][unit][at % 4]);
+        let plain = std::array::from_fn(|unit| (0..inputs.len()).map(|at| product(at, unit)).sum());
+        for kernel in Kernel::supported() {
+            assert_eq!(kernel.affine(&activations, &weights), plain, "{kernel:?}");
+        }
+    }
+
+    #[test]
+    fn every_kernel_gives_a_stack_the_output_of_plain_arithmetic() {
+        const WIDTH: usize = 256;
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut stack = LayerStack {
+            l1_weights: vec![Block::ZERO; WIDTH / 2],
+            l1_scales: [4e-6; L2],
+            dense: Zeroable::zeroed(),
+        };
+        cast_slice_mut(&mut stack.l1_weights).fill_with(|| rng.i8(..));
+        cast_slice_mut(std::slice::from_mut(&mut stack.dense)).fill_with(|| rng.f32() - 0.4);
+        let mut views = [[Block::ZERO; 2 * WIDTH / Block::LEN]; 2];
+        cast_slice_mut(&mut views).fill_with(|| rng.i16(-200..400));
+
+        let weights: &[[[[i8; 2]; 2]; L2]] = cast_slice(&stack.l1_weights);
+        let product = |output: usize, unit: usize, view: usize| {
+            let clipped = i32::from(cast_slice::<_, i16>(&views[view])[unit]).clamp(0, QA);
+            (clipped * clipped + 256) / 512 * i32::from(weights[unit / 2][output][unit % 2][view])
+        };
+        let sums = std::array::from_fn(|output| {
+            (0..WIDTH).map(|unit| product(output, unit, 0) + product(output, unit, 1)).sum()
+        });
+        for kernel in Kernel::supported() {
+            let output = kernel.stack_output([&views[0], &views[1]], &stack);
+            assert_eq!(output.to_bits(), stack.output(sums).to_bits(), "{kernel:?}");
         }
     }
 

@@ -1,15 +1,17 @@
 //! The kernels for Arm's NEON.
 
 use std::arch::aarch64::{
-    int8x16_t, int16x8_t, vaddq_s16, vaddq_s32, vaddvq_s32, vdupq_n_s16, vdupq_n_s32, vget_low_s8,
-    vget_low_s16, vmaxq_s16, vminq_s16, vmlal_high_s8, vmlal_high_s16, vmlal_s16, vmull_s8,
-    vmulq_s16, vpadalq_s16, vsubq_s16,
+    int8x16_t, int16x8_t, int32x4_t, vaddq_s16, vaddq_s32, vaddvq_s32, vdupq_n_s16, vdupq_n_s32,
+    vdupq_n_u32, vget_low_s8, vget_low_s16, vmaxq_s16, vminq_s16, vmlal_high_s8, vmlal_high_s16,
+    vmlal_s16, vmull_high_s8, vmull_s8, vmulq_s16, vpadalq_s16, vpaddq_s16, vqrdmulhq_s16,
+    vshlq_n_s16, vsliq_n_s16, vsubq_s16,
 };
 use std::iter::zip;
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::{cast, cast_slice, cast_slice_mut};
 
-use super::{Block, Change, QA, WIDTH_STEP};
+use super::{ACTIVATION_SHIFT, Block, Change, L2, QA, WIDTH_STEP};
+use crate::eval::layer_stack::LayerStack;
 
 /// A stretch of a layer that stays in registers.
 type Tile = [int16x8_t; WIDTH_STEP / 8];
@@ -92,4 +94,41 @@ pub(super) fn dot_bytes(activations: &[Block], table: &[Block], chosen: &[u16], 
         }
         *sum = vaddvq_s32(wide);
     }
+}
+
+#[inline]
+#[target_feature(enable = "neon")]
+fn add_groups(sums: &mut [int32x4_t; L2 / 4], activations: &[[u8; 4]], weights: &[Block]) {
+    for (&group, block) in zip(activations, cast_slice::<_, [int8x16_t; L2 / 4]>(weights)) {
+        let group: int8x16_t = cast(vdupq_n_u32(u32::from_le_bytes(group)));
+        for (sum, &weights) in zip(&mut *sums, block) {
+            let low = vmull_s8(vget_low_s8(group), vget_low_s8(weights));
+            *sum = vpadalq_s16(*sum, vpaddq_s16(low, vmull_high_s8(group, weights)));
+        }
+    }
+}
+
+#[target_feature(enable = "neon")]
+pub(super) fn affine(activations: &[Block], weights: &[Block]) -> [i32; L2] {
+    let mut sums = [vdupq_n_s32(0); _];
+    add_groups(&mut sums, cast_slice(activations), weights);
+    cast(sums)
+}
+
+#[target_feature(enable = "neon")]
+pub(super) fn stack_output(views: [&[Block]; 2], stack: &LayerStack) -> f32 {
+    let activation = |value| {
+        let clipped = vminq_s16(vmaxq_s16(value, vdupq_n_s16(0)), vdupq_n_s16(QA as i16));
+        vqrdmulhq_s16(vshlq_n_s16::<{ 15 - ACTIVATION_SHIFT as i32 }>(clipped), clipped)
+    };
+    let (mut sums, [first, second]) = ([vdupq_n_s32(0); _], views.map(tiles));
+    for ((first, second), weights) in
+        zip(first, second).zip(stack.l1_weights.chunks(WIDTH_STEP / 2))
+    {
+        let pairs: Tile = std::array::from_fn(|at| {
+            vsliq_n_s16::<8>(activation(first[at]), activation(second[at]))
+        });
+        add_groups(&mut sums, cast_slice(&pairs), weights);
+    }
+    stack.output(cast(sums))
 }

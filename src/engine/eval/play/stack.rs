@@ -3,11 +3,10 @@
 //! They are updated as the move is made, even if the hash table then has the value: the work fills
 //! the wait for that table's memory.
 
-use arrayvec::ArrayVec;
 use shakmaty::{Board, Color, Role};
 use tabiya_rules::FlatMove;
 
-use super::{View, head};
+use super::{KingBuckets, View, arrivals, head};
 use crate::eval::kernels::{Block, Change, Kernel};
 use crate::eval::network::Network;
 use crate::eval::value::{MAX_EVAL, MAX_PLY};
@@ -16,13 +15,16 @@ pub(crate) struct AccumulatorStack {
     /// For each position of the line, a layer for each side.
     layers: Vec<Block>,
     last: usize,
+    buckets: KingBuckets,
     cache: RefreshCache,
 }
 
 impl AccumulatorStack {
     pub fn new(network: &Network) -> Self {
         let layers = vec![Block::ZERO; (MAX_PLY + 2) * 2 * network.blocks];
-        Self { layers, last: 0, cache: RefreshCache::new(network) }
+        let buckets =
+            KingBuckets::with_inputs(network.shape().inputs).expect("its file was checked");
+        Self { layers, last: 0, buckets, cache: RefreshCache::new(network) }
     }
 
     /// Starts a new line. A line that starts among the drops needs no board.
@@ -44,8 +46,9 @@ impl AccumulatorStack {
         board: &Board,
     ) {
         self.last += 1;
-        let (ours, theirs) = (View::of(mover, board), View::of(!mover, board));
-        let keeps_view = mv.role() != Role::King || View::with_king(mover, mv.origin()) == ours;
+        let (ours, theirs) = (self.buckets.view(mover, board), self.buckets.view(!mover, board));
+        let keeps_view =
+            mv.role() != Role::King || self.buckets.view_from(mover, mv.origin()) == ours;
         if mv.is_drop() || mv.castling_side().is_some() {
             self.refresh_both(network, kernel, board);
         } else if keeps_view {
@@ -76,7 +79,12 @@ impl AccumulatorStack {
     #[inline(never)]
     fn refresh(&mut self, network: &Network, kernel: Kernel, board: &Board, side: Color) {
         let layer = &mut self.layers[layer_start(network, self.last, side)..][..network.blocks];
-        layer.copy_from_slice(self.cache.layer(network, kernel, View::of(side, board), board));
+        layer.copy_from_slice(self.cache.layer(
+            network,
+            kernel,
+            self.buckets.view(side, board),
+            board,
+        ));
     }
 
     #[inline]
@@ -132,14 +140,8 @@ impl RefreshCache {
 
     fn layer(&mut self, network: &Network, kernel: Kernel, view: View, board: &Board) -> &[Block] {
         let last = std::mem::replace(&mut self.boards[view.index()], board.clone());
-        let (mut added, mut removed) = (ArrayVec::<u16, 32>::new(), ArrayVec::<u16, 32>::new());
-        for color in Color::ALL {
-            for piece in Role::ALL.map(|role| role.of(color)) {
-                let (now, then) = (board.by_piece(piece), last.by_piece(piece));
-                (now & !then).for_each(|square| added.push(view.input(piece, square)));
-                (then & !now).for_each(|square| removed.push(view.input(piece, square)));
-            }
-        }
+        let (added, removed) =
+            (view.of_men(&arrivals(&last, board)), view.of_men(&arrivals(board, &last)));
         let layer = &mut self.layers[view.index() * network.blocks..][..network.blocks];
         kernel.add_rows(layer, &network.rows, &added, &removed);
         layer
@@ -149,7 +151,6 @@ impl RefreshCache {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::play::inputs;
     use crate::eval::{Evaluator, Networks, Purpose};
     use tabiya_rules::{Position, Variant};
 
@@ -158,10 +159,16 @@ mod tests {
         let networks = Networks::embedded();
         let (network, kernel) = (networks.get(Purpose::Play), Kernel::fastest());
         let mut updated = Evaluator::new(&networks, kernel);
+        let buckets = KingBuckets::with_inputs(network.shape().inputs).unwrap();
         let fresh = |board: &Board, turn: Color| {
             let [ours, theirs] = [turn, !turn].map(|side| {
                 let mut layer = network.bias().to_vec();
-                kernel.add_rows(&mut layer, &network.rows, &inputs(side, board), &[]);
+                kernel.add_rows(
+                    &mut layer,
+                    &network.rows,
+                    &buckets.view(side, board).inputs(board),
+                    &[],
+                );
                 layer
             });
             network.output(kernel, head(board), [&ours, &theirs]).clamp(-MAX_EVAL, MAX_EVAL)
