@@ -72,8 +72,16 @@ const FOLDERS: [&str; 4] = [
 const FOLDERS: [&str; 0] = [];
 
 /// The flags that name a file or a folder only to read it.
-const READERS: [&str; 8] =
-    ["--variant", "--from", "--networks", "--setups", "--exploit", "--fold-in", "--tb", "--teacher"];
+const READERS: [&str; 8] = [
+    "--variant",
+    "--from",
+    "--networks",
+    "--setups",
+    "--exploit",
+    "--fold-in",
+    "--tb",
+    "--teacher",
+];
 
 fn writers() -> impl Iterator<Item = &'static Writer> {
     REPORTS.iter().chain(OTHERS)

@@ -1,5 +1,5 @@
 //! The `tabiya-train` binary.
 
 fn main() -> std::process::ExitCode {
-    tabiya_training::main()
+    tabiya_cli::train::main()
 }

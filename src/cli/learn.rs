@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 use tabiya_files::Fallible;
-use tabiya_training::{Lesson, with_threads};
+use tabiya_training::{Learning, with_threads};
 
 const MINUTES_IN_A_YEAR: f64 = 365.0 * 24.0 * 60.0;
 
@@ -30,8 +30,8 @@ pub(super) struct LearnArgs {
 impl LearnArgs {
     pub(super) fn run(self) -> Fallible {
         let generations = self.generations.unwrap_or(u16::MAX).into();
-        let lesson = Lesson { rule_file: self.file, time: self.time, generations };
-        let progress = with_threads(self.threads, || lesson.give())?;
+        let learning = Learning { rule_file: self.file, time: self.time, generations };
+        let progress = with_threads(self.threads, || learning.run())??;
         Ok(writeln!(io::stdout(), "{progress}")?)
     }
 }

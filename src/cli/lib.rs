@@ -11,6 +11,8 @@ mod rules;
 mod selfplay;
 #[cfg(feature = "server")]
 mod serve;
+#[cfg(feature = "training")]
+pub mod train;
 
 use std::io::{self, BufReader, Write};
 use std::process::ExitCode;
@@ -58,16 +60,19 @@ pub fn main() -> ExitCode {
     spawned.map_or_else(|_| run_and_report(), |work| work.join().unwrap_or(ExitCode::FAILURE))
 }
 
-/// A failure exits with 1, or with 2 if it is one of clap's.
 fn run_and_report() -> ExitCode {
     let first_argument = std::env::args_os().nth(1).unwrap_or_default();
-    let outcome = match first_argument.to_str() {
+    exit_code(match first_argument.to_str() {
         // OpenBench passes a whole protocol line as one argument.
         Some(request) if request.starts_with("genfens ") => {
             protocol::genfens(request, &protocol::Output::stdout()).map_err(Into::into)
         }
         _ => run(Cli::parse_from(arena::with_double_dashes(std::env::args_os()))),
-    };
+    })
+}
+
+/// A failure exits with 1, or with 2 if it is one of clap's.
+fn exit_code(outcome: Fallible) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         usage.exit();

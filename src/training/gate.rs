@@ -3,34 +3,26 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use clap::value_parser;
 use fastrand::Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 use tabiya_analysis::estimate::margin;
 use tabiya_engine::{Control, Engine, Limits};
-use tabiya_files::Fallible;
 use tabiya_rules::{Game, RuleSet};
 
-use super::data::self_play::judge;
-use super::small_engine;
+use super::data::self_play::searched_score;
+use super::{Result, small_engine};
 
 /// So that the games differ.
 const RANDOM_PLIES: usize = 2;
 /// Pairs that share their engines. A fixed number keeps the result from depending on the threads.
 const BATCH: u32 = 25;
 
-#[derive(clap::Args)]
-pub(super) struct Gate {
-    /// Colour-swapped pairs of games in each test of a new network
-    #[arg(long = "gate-pairs", value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(2..))]
+/// Colour-swapped pairs of games, with so many nodes for each drop and for each finished setup.
+pub struct Gate {
     pub pairs: u32,
-    /// Nodes for each drop of those games
-    #[arg(long = "gate-nodes", value_name = "N", default_value_t = 400)]
     pub drop_nodes: u64,
-    /// Nodes to judge their finished setups
-    #[arg(long, value_name = "N", default_value_t = 4000)]
     pub judge_nodes: u64,
 }
 
@@ -48,16 +40,16 @@ impl Gate {
         rules: RuleSet,
         [challenger, holder]: [&[PathBuf]; 2],
         seed: u64,
-    ) -> Fallible<Share> {
+    ) -> Result<Share> {
         let batches = (0..self.pairs).into_par_iter().chunks(BATCH as usize).map(|pairs| {
             let mut engines = [small_engine(challenger)?, small_engine(holder)?];
             let pair_seeds = pairs.into_iter().map(|pair| seed << 32 | u64::from(pair));
             pair_seeds.map(|seed| self.pair(rules, &mut engines, seed)).collect()
         });
-        Ok(Share::of(&batches.collect::<Fallible<Vec<Vec<f32>>>>()?.concat()))
+        Ok(Share::of(&batches.collect::<Result<Vec<Vec<f32>>>>()?.concat()))
     }
 
-    fn pair(&self, rules: RuleSet, engines: &mut [Engine; 2], seed: u64) -> Fallible<f32> {
+    fn pair(&self, rules: RuleSet, engines: &mut [Engine; 2], seed: u64) -> Result<f32> {
         let (mut opening, mut rng) = (Game::new(rules), Rng::with_seed(seed));
         for _ in 0..RANDOM_PLIES {
             rng.choice(opening.position().legal_moves())
@@ -74,7 +66,7 @@ impl Gate {
             })?;
             // The judge must not recall what one side searched.
             engines.iter_mut().for_each(Engine::new_game);
-            let score = judge(&mut engines[1], &game, self.judge_nodes);
+            let score = searched_score(&mut engines[1], &game, self.judge_nodes);
             points += if game.position().turn() == challenger { score } else { 1.0 - score };
         }
         Ok(points / 2.0)

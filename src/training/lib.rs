@@ -1,93 +1,94 @@
-//! Makes training data and networks.
+//! Makes training data and networks, for `tabiya learn` and for `tabiya-train`.
 
 mod data;
-mod fit;
+pub mod fit;
+mod folder;
 mod gate;
 mod improve;
-mod lesson;
-mod train;
+mod learn;
 
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
-use clap::{Parser, Subcommand, value_parser};
-use tabiya_engine::{Engine, Options, STACK_BYTES};
-use tabiya_files::{Fallible, Policy};
-use tabiya_files::{LoadedRules, rule_file};
+use tabiya_engine::{Engine, EngineError, Options, STACK_BYTES};
+use tabiya_files::rule_file::{self, LoadError};
+use tabiya_rules::IllegalMove;
 
-pub use lesson::Lesson;
+pub use data::games::OwnGames;
+pub use data::openings::Openings;
+pub use data::self_play::Recipe;
+pub use data::{Sample, chunks};
+#[cfg(feature = "teacher")]
+pub use data::{play::RUN, play::TaughtGames, teacher::Teacher};
+pub use folder::Folder;
+pub use gate::Gate;
+pub use improve::Cycle;
+pub use learn::{Learning, Progress};
 
-/// Makes Tabiya's training data and networks. docs/training.md has the recipe.
-#[derive(Parser)]
-#[command(name = "tabiya-train", version)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-    /// Cores to use. No result depends on it
-    #[arg(long, global = true, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
-    threads: u16,
-    /// Write to a file or folder even if it holds something else. Inputs are never written to
-    #[arg(long, global = true)]
-    force: bool,
+/// Why training could not start or go on.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{}: {}", .0.display(), .1)]
+    At(PathBuf, Box<dyn std::error::Error + Send + Sync>),
+    #[error("damaged, or not a chunk")]
+    NotAChunk,
+    #[error("no chunks: a run's are in its numbered folders")]
+    NoChunks,
+    #[error("--setups names no data of `setup-data`")]
+    NoSetups,
+    #[error("the data folders hold samples of the other phase")]
+    OtherPhase,
+    #[error("the data folders hold too few samples")]
+    TooFewSamples,
+    #[error("this network has another purpose")]
+    OtherPurpose,
+    #[error("the network is larger already, and can only grow")]
+    Shrinks,
+    #[error("the layer stacks cannot read more units than the network is wide")]
+    StacksTooWide,
+    #[error("it does not fit its network")]
+    Misfit,
+    #[error("damaged, or left by a run with other settings")]
+    OtherCheckpoint,
+    #[error("give --exploit in all of a run, or in none of it")]
+    ChangedOpponent,
+    #[error("that is where the network would go: name it .toml")]
+    NamedLikeItsNetwork,
+    /// It names its file.
+    #[error(transparent)]
+    Write(std::io::Error),
+    #[error(transparent)]
+    Claim(#[from] tabiya_files::Error),
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    Move(#[from] IllegalMove),
 }
 
-#[derive(Subcommand)]
-enum Command {
-    PlayData(train::PlayDataArgs),
-    GameData(data::games::Args),
-    SetupData(data::setups::Args),
-    Train(train::Args),
-    Improve(Box<improve::Args>),
-}
+/// What a step of training comes to.
+pub type Result<T = ()> = std::result::Result<T, Error>;
 
-/// Runs the program with the process's arguments.
-pub fn main() -> ExitCode {
-    run(&Cli::parse()).map_or_else(
-        |error| {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
-}
-
-fn run(cli: &Cli) -> Fallible {
-    let policy = &mut Policy::new(cli.force);
-    with_threads(Some(cli.threads), || match &cli.command {
-        Command::PlayData(args) => train::play_data(args, policy),
-        Command::GameData(args) => data::games::run(args, policy),
-        Command::SetupData(args) => data::setups::run(args, policy),
-        Command::Train(args) => train::run(args, policy),
-        Command::Improve(args) => improve::run(args, policy),
-    })
-}
-
-/// With `None`, one for each core.
+/// Runs the work on so many threads, or with `None` on one for each core.
 pub fn with_threads<T: Send>(
     threads: Option<u16>,
-    work: impl FnOnce() -> Fallible<T> + Send,
-) -> Fallible<T> {
+    work: impl FnOnce() -> T + Send,
+) -> std::io::Result<T> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into());
-    pool.stack_size(STACK_BYTES).build()?.install(work)
-}
-
-fn drop_game(text: &str) -> Fallible<LoadedRules> {
-    let game @ LoadedRules { rules, .. } = rule_file::name_or_file(text)?;
-    if rules.has_drops() { Ok(game) } else { Err(format!("{rules} has no drop phase").into()) }
+    Ok(pool.stack_size(STACK_BYTES).build().map_err(std::io::Error::other)?.install(work))
 }
 
 /// An engine for very short searches, with these networks in place of the built-in ones.
-fn small_engine(network_files: &[PathBuf]) -> Fallible<Engine> {
+fn small_engine(network_files: &[PathBuf]) -> Result<Engine> {
     let networks = rule_file::load_networks(network_files)?;
     Ok(Engine::with_options(Options { hash_mb: 1, networks, ..Options::default() })?)
 }
 
 /// Replaces a file in one step, so that a kill or a full disk leaves the old one.
-fn write_whole(path: &Path, bytes: &[u8]) -> Fallible {
-    Ok(tabiya_files::write_whole(path, bytes)?)
+fn write_whole(path: &Path, bytes: &[u8]) -> Result {
+    tabiya_files::write_whole(path, bytes).map_err(Error::Write)
 }
 
-fn at(path: &Path, cause: &dyn Display) -> String {
-    format!("{}: {cause}", path.display())
+fn at(path: &Path, cause: impl std::error::Error + Send + Sync + 'static) -> Error {
+    Error::At(path.to_owned(), cause.into())
 }

@@ -9,48 +9,39 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
+use tabiya_files::Lock;
 use tabiya_files::shard::Shard;
-use tabiya_files::{Fallible, Lock};
 
 use super::Sample;
-use crate::{at, write_whole};
+use crate::{Error, Result, at, write_whole};
 
 /// Names the format and its version. A CRC-32 of the samples follows it, then the samples.
 const HEADER: &[u8; 12] = b"TabiyaData\x01\x00";
 const EXTENSION: &str = "chunk";
 
 /// The samples of some whole games, in the order of each game.
-pub(crate) type Chunk = Vec<Sample>;
+pub type Chunk = Vec<Sample>;
 
 /// Which chunks to make, and where.
-#[derive(clap::Args)]
-pub(crate) struct Plan {
-    /// The folder to fill
-    #[arg(long, value_name = "DIR")]
+pub struct Plan {
     pub out: PathBuf,
-    /// How many chunks the whole run has
-    #[arg(long, value_name = "N")]
     pub chunks: u32,
-    /// Runs with different seeds can share a folder
-    #[arg(long, default_value_t = 1)]
     pub seed: u32,
-    /// Make only the Kth of N interleaved parts
-    #[arg(long, value_name = "K/N", default_value = "1/1")]
     pub shard: Shard,
 }
 
 impl Plan {
     /// Makes each chunk of this shard that is still missing.
-    pub fn fill(&self, make: impl Fn(&mut Rng) -> Fallible<Chunk> + Sync) -> Fallible {
+    pub fn fill(&self, make: impl Fn(&mut Rng) -> Result<Chunk> + Sync) -> Result {
         self.fill_while(|| true, make)
     }
 
     pub(crate) fn fill_while(
         &self,
         goes_on: impl Fn() -> bool + Sync,
-        make: impl Fn(&mut Rng) -> Fallible<Chunk> + Sync,
-    ) -> Fallible {
-        fs::create_dir_all(&self.out).map_err(|error| at(&self.out, &error))?;
+        make: impl Fn(&mut Rng) -> Result<Chunk> + Sync,
+    ) -> Result {
+        fs::create_dir_all(&self.out).map_err(|error| at(&self.out, error))?;
         // Other seeds and other shards may share the folder.
         let first = (0..self.chunks.into()).find(|&number| self.shard.holds(number));
         let _lock = first.map(|number| Lock::new(&self.path(number))).transpose()?;
@@ -74,12 +65,13 @@ impl Plan {
 }
 
 /// Every chunk in these folders, in a fixed order.
-pub fn load(folders: &[PathBuf]) -> Fallible<Vec<Chunk>> {
+pub fn load(folders: &[PathBuf]) -> Result<Vec<Chunk>> {
     let mut chunks = Vec::new();
     for folder in folders {
-        let entries = fs::read_dir(folder).map_err(|error| at(folder, &error))?;
-        let mut paths: Vec<PathBuf> =
-            entries.map(|entry| Ok(entry?.path())).collect::<Fallible<_>>()?;
+        let entries = fs::read_dir(folder).map_err(|error| at(folder, error))?;
+        let mut paths: Vec<PathBuf> = entries
+            .map(|entry| Ok(entry.map_err(|it| at(folder, it))?.path()))
+            .collect::<Result<_>>()?;
         paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
         paths.sort();
         for path in paths {
@@ -89,10 +81,10 @@ pub fn load(folders: &[PathBuf]) -> Fallible<Vec<Chunk>> {
     Ok(chunks)
 }
 
-fn read(path: &Path) -> Fallible<Chunk> {
-    let file = fs::read(path).map_err(|error| at(path, &error))?;
+fn read(path: &Path) -> Result<Chunk> {
+    let file = fs::read(path).map_err(|error| at(path, error))?;
     let samples = unsealed(HEADER, &file).and_then(|bytes| bytemuck::try_cast_slice(bytes).ok());
-    Ok(samples.ok_or_else(|| at(path, &"damaged, or not a chunk"))?.to_vec())
+    Ok(samples.ok_or_else(|| at(path, Error::NotAChunk))?.to_vec())
 }
 
 /// A header, a CRC-32 of the bytes, and the bytes.

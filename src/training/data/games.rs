@@ -1,46 +1,29 @@
-//! `game-data`: positions of the play phase, labelled by Tabiya's own searches and results.
+//! Positions of the play phase, labelled by Tabiya's own searches and results.
 //!
 //! These labels cost far more than a teacher's static ones, but they see the attacks that no
 //! evaluation does, and owe nothing to its opinions.
 
 use std::path::PathBuf;
 
-use clap::value_parser;
+use fastrand::Rng;
 use shakmaty::Move;
 use tabiya_engine::eval::value::{DRAW, is_proven};
-use tabiya_engine::{Control, Engine, Limits, Options};
-use tabiya_files::{Fallible, Policy};
+use tabiya_engine::{Control, Engine, Limits};
 use tabiya_rules::{Game, Position, Variant};
 
 use super::openings::Openings;
-use super::{Sample, chunks};
+use super::{Sample, chunks::Chunk};
 use crate::fit::{expected_score, value_of};
-use crate::small_engine;
+use crate::{Result, small_engine};
 
-/// Plays against itself, and labels the quiet positions by its searches and the result
-#[derive(clap::Args)]
-#[command(after_help = "Example: tabiya-train game-data --out data/games --chunks 100")]
-pub struct Args {
-    #[command(flatten)]
-    plan: chunks::Plan,
-    /// Games in a chunk
-    #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
-    games: u32,
-    /// Nodes for each move
-    #[arg(long, default_value_t = 2000)]
-    nodes: u64,
-    /// The share of a label that comes from the next one, and so in the end from the result
-    #[arg(long, default_value_t = 0.8)]
-    lookahead: f32,
-    /// Start from the finished setups in these folders of `setup-data`, not from random positions
-    #[arg(long, value_name = "DIR", num_args = 1..)]
-    setups: Vec<PathBuf>,
-    /// The most plies to play from each start. The last search then stands for the result
-    #[arg(long, default_value_t = 400, value_parser = value_parser!(u16).range(1..))]
-    plies: u16,
-    /// A play network to use in place of the built-in one
-    #[arg(long, value_name = "FILE", default_value = "")]
-    networks: String,
+/// How the games are played and labelled. `tabiya-train game-data --help` explains each setting.
+pub struct OwnGames {
+    pub networks: Vec<PathBuf>,
+    pub openings: Openings,
+    pub games: u32,
+    pub nodes: u64,
+    pub lookahead: f32,
+    pub plies: u16,
 }
 
 struct Turn {
@@ -49,36 +32,34 @@ struct Turn {
     value: i32,
 }
 
-pub fn run(args: &Args, policy: &mut Policy) -> Fallible {
-    policy.reads("a folder of --setups", &args.setups);
-    policy.folder("--out", &args.plan.out, false)?;
-    let (openings, networks) = (Openings::new(&args.setups)?, Options::paths(&args.networks));
-    args.plan.fill(|rng| {
-        let (mut engine, mut samples) = (small_engine(&networks)?, Vec::new());
-        for _ in 0..args.games {
-            let game = Game::from_position(Variant::Chess, openings.draw(engine.evaluator(), rng));
-            let (turns, result) = play_out(game, &mut engine, args)?;
-            samples.extend(label(&turns, result, args.lookahead));
+impl OwnGames {
+    pub fn chunk(&self, rng: &mut Rng) -> Result<Chunk> {
+        let (mut engine, mut samples) = (small_engine(&self.networks)?, Vec::new());
+        for _ in 0..self.games {
+            let start = self.openings.draw(engine.evaluator(), rng);
+            let (turns, result) =
+                self.play_out(Game::from_position(Variant::Chess, start), &mut engine)?;
+            samples.extend(label(&turns, result, self.lookahead));
         }
         Ok(samples)
-    })
-}
-
-/// The turns, and the result for the side that made the last one.
-fn play_out(mut game: Game, engine: &mut Engine, args: &Args) -> Fallible<(Vec<Turn>, f32)> {
-    let mut turns = Vec::new();
-    while game.outcome().is_none() {
-        let report = engine.search(&game, &Limits::nodes(args.nodes), &Control::new(), |_| {});
-        let Some(best) = report.best_move() else { break };
-        let value = report.lines[0].score.0;
-        turns.push(Turn { position: game.position().clone(), best, value });
-        if is_proven(value) || turns.len() == usize::from(args.plies) {
-            return Ok((turns, expected_score(value)));
-        }
-        game.play(best)?;
     }
-    // A mate would have been proven first.
-    Ok((turns, expected_score(DRAW)))
+
+    /// The turns, and the result for the side that made the last one.
+    fn play_out(&self, mut game: Game, engine: &mut Engine) -> Result<(Vec<Turn>, f32)> {
+        // A mate would be proven before it ends the game.
+        let (mut turns, mut last_value) = (Vec::new(), DRAW);
+        game.play_on(|game| {
+            let report = engine.search(game, &Limits::nodes(self.nodes), &Control::new(), |_| {});
+            let (best, value) = (report.best_move()?, report.lines[0].score.0);
+            turns.push(Turn { position: game.position().clone(), best, value });
+            if is_proven(value) || turns.len() == usize::from(self.plies) {
+                last_value = value;
+                return None;
+            }
+            Some(best)
+        })?;
+        Ok((turns, expected_score(last_value)))
+    }
 }
 
 /// The evaluation is not asked to see captures or ways out of check, which every search plays out.

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use fastrand::Rng;
 use shakmaty::{Board, CastlingMode};
 use tabiya_engine::eval::Evaluator;
-use tabiya_files::Fallible;
 use tabiya_rules::{Position, Setup, Variant};
 
 use super::{Sample, chunks, draw_drops};
+use crate::Result;
 
 /// Quick setups of every variant, Chess960 and ordinary chess, or else setups from self-play.
 pub struct Openings {
@@ -17,13 +17,13 @@ pub struct Openings {
 }
 
 impl Openings {
-    pub fn new(setup_data: &[PathBuf]) -> Fallible<Self> {
+    pub fn new(setup_data: &[PathBuf]) -> Result<Self> {
         let mut setups = chunks::load(setup_data)?.concat();
         setups.retain(|sample| {
             sample.board().occupied().count() == 31 && sample.best_drop().is_some()
         });
         if setups.is_empty() && !setup_data.is_empty() {
-            return Err("--setups names no data of `setup-data`".into());
+            return Err(crate::Error::NoSetups);
         }
         setups.shrink_to_fit();
         Ok(Self { setups })

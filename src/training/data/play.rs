@@ -16,7 +16,6 @@ use tabiya_engine::eval::kernels::Kernel;
 use tabiya_engine::eval::value::MATE;
 use tabiya_engine::eval::{Evaluator, Networks};
 use tabiya_engine::search::see_reaches;
-use tabiya_files::Fallible;
 use tabiya_rules::{MAX_MOVES, Position, Variant};
 
 use super::chunks::{Chunk, sealed, unsealed};
@@ -24,7 +23,7 @@ use super::openings::Openings;
 use super::teacher::Teacher;
 use super::{Sample, gumbel};
 use crate::fit::{Loss, Model, Schedule, Stream};
-use crate::{at, write_whole};
+use crate::{Error, Result, at, write_whole};
 
 /// A position and its labelled children.
 pub const RUN: usize = 8;
@@ -39,7 +38,7 @@ const DECISIVE_PLIES: u32 = 3;
 const AIMLESS_PLIES: u32 = 20;
 
 /// How the games are played and labelled.
-pub struct Games {
+pub struct TaughtGames {
     pub teacher: Teacher,
     /// Those that choose the drops and moves.
     pub networks: Networks,
@@ -56,14 +55,14 @@ struct Child {
 }
 
 struct Player<'a> {
-    games: &'a Games,
+    games: &'a TaughtGames,
     evaluator: Evaluator,
     rng: &'a mut Rng,
     /// With its own values, so far.
     samples: Chunk,
 }
 
-impl Games {
+impl TaughtGames {
     /// Trains a model on a stream of chunks. After each round it reports its progress and loss, and
     /// leaves a checkpoint, from which the same call goes on.
     pub fn teach(
@@ -73,7 +72,7 @@ impl Games {
         seed: u64,
         checkpoint: &Path,
         mut on_round: impl FnMut(f64, Loss),
-    ) -> Fallible<Model> {
+    ) -> Result<Model> {
         let make = |number| self.chunk(&mut Rng::with_seed(seed << 44 | number));
         // The first chunk stands for the seed, the teacher, the players and the starts.
         let settings =
@@ -82,10 +81,9 @@ impl Games {
         let header = [&b"TabiyaCheckpoint"[..], &crc32fast::hash(&settings).to_le_bytes()].concat();
         let mut stream = Stream::new(model, Variant::Chess.into(), schedule);
         if checkpoint.exists() {
-            let bytes = fs::read(checkpoint).map_err(|error| at(checkpoint, &error))?;
+            let bytes = fs::read(checkpoint).map_err(|error| at(checkpoint, error))?;
             let restored = unsealed(&header, &bytes).and_then(|state| stream.restore(state));
-            restored
-                .ok_or_else(|| at(checkpoint, &"damaged, or left by a run with other settings"))?;
+            restored.ok_or_else(|| at(checkpoint, Error::OtherCheckpoint))?;
         }
         while let Some(loss) = stream.round(SAMPLES_PER_CHUNK, make) {
             write_whole(checkpoint, &sealed(&header, &stream.checkpoint()))?;

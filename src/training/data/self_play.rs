@@ -7,18 +7,16 @@
 
 use std::path::PathBuf;
 
-use clap::value_parser;
 use fastrand::Rng;
 use shakmaty::{ByColor, Color, Move};
 use tabiya_engine::eval::value::{DRAW, MATE};
 use tabiya_engine::{Control, Engine, Limits};
-use tabiya_files::Fallible;
 use tabiya_rules::{Game, Outcome, Position, RuleSet, Setup};
 
 use super::chunks::Chunk;
 use super::{Sample, draw_drops, gumbel};
 use crate::fit::{expected_score, value_of};
-use crate::small_engine;
+use crate::{Result, small_engine};
 
 /// How often, in hundredths, a side strays from its best drop. Each game draws one for each side,
 /// so that the network meets sound opponents and wild ones.
@@ -26,42 +24,19 @@ const STRAYING: [u8; 12] = [0, 0, 0, 0, 0, 2, 2, 4, 4, 8, 20, 70];
 /// The same for a side's first drop, which sets a game apart at no cost to its later labels.
 const STRAYING_AT_FIRST: u8 = 60;
 
-/// How the games are played.
-#[derive(clap::Args)]
-pub(crate) struct Recipe {
-    /// Games in a chunk
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
+/// How the games are played. `tabiya-train setup-data --help` explains each setting.
+pub struct Recipe {
     pub games: u32,
-    /// Drops to compare in a quick turn, drawn by the prior
-    #[arg(long, default_value_t = 14, value_parser = value_parser!(u16).range(1..))]
-    candidates: u16,
-    /// Above 1, unlikely drops are candidates more often than the prior says
-    #[arg(long, default_value_t = 1.3)]
-    temperature: f32,
-    /// Plies to search them
-    #[arg(long, default_value_t = 1)]
-    depth: u32,
-    /// Noise on their values at one ply, in the evaluation's units, so that near ties are all played
-    #[arg(long, default_value_t = 8.0)]
-    noise: f32,
-    /// Turns in a hundred that search every drop instead
-    #[arg(long, value_name = "N", default_value_t = 15, value_parser = value_parser!(u8).range(..=100))]
-    searched: u8,
-    /// Nodes for such a turn
-    #[arg(long, value_name = "N", default_value_t = 400)]
-    turn_nodes: u64,
-    /// So many drops at the end are all searched
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..))]
-    last_drops: u8,
-    /// Nodes for each of those
-    #[arg(long, value_name = "N", default_value_t = 800)]
-    last_nodes: u64,
-    /// Nodes to search the finished setup
-    #[arg(long, default_value_t = 1000)]
-    nodes: u64,
-    /// The share of a label that comes from the next one
-    #[arg(long, default_value_t = 0.75)]
-    lookahead: f32,
+    pub candidates: u16,
+    pub temperature: f32,
+    pub depth: u32,
+    pub noise: f32,
+    pub searched: u8,
+    pub turn_nodes: u64,
+    pub last_drops: u8,
+    pub last_nodes: u64,
+    pub nodes: u64,
+    pub lookahead: f32,
 }
 
 /// What a side made of a position.
@@ -99,20 +74,20 @@ impl Recipe {
 
     /// Self-play, or games against a frozen opponent. The labels are then what a position is worth
     /// against that opponent, blind spots and all.
-    pub(crate) fn chunk(
+    pub fn chunk(
         &self,
         rules: RuleSet,
         networks: &[PathBuf],
         opponent: Option<&[PathBuf]>,
         rng: &mut Rng,
-    ) -> Fallible<Chunk> {
+    ) -> Result<Chunk> {
         let mut learner = small_engine(networks)?;
         let mut frozen = opponent.map(small_engine).transpose()?;
         let mut samples = Vec::new();
         for number in 0..self.games {
             let frozen = frozen.as_mut().map(|engine| (Color::from_white(number % 2 == 0), engine));
             let (game, turns) = self.play(rules, &mut learner, frozen, rng)?;
-            let for_mover = judge(&mut learner, &game, self.nodes);
+            let for_mover = searched_score(&mut learner, &game, self.nodes);
             samples.extend(label(&turns, seen_by(game.position().turn(), for_mover)));
         }
         Ok(samples)
@@ -124,23 +99,23 @@ impl Recipe {
         learner: &mut Engine,
         mut frozen: Option<(Color, &mut Engine)>,
         rng: &mut Rng,
-    ) -> Fallible<(Game, Vec<Turn>)> {
+    ) -> Result<(Game, Vec<Turn>)> {
         let straying = ByColor::new_with(|_| STRAYING[rng.usize(..STRAYING.len())]);
         let (mut game, mut turns) = (Game::new(rules), Vec::new());
-        while let Position::Drops(setup) = game.position().clone() {
+        game.play_on(|game| {
+            let setup = game.position().setup()?.clone();
             let is_last = setup.drops_left() <= self.last_drops.into();
             let limits = Limits::nodes(if is_last { self.last_nodes } else { self.turn_nodes });
             let opponent = frozen.as_mut().filter(|(side, _)| *side == setup.turn());
             let is_frozen = opponent.is_some();
             let choice = match opponent {
-                Some((_, engine)) => search(engine, &game, &limits),
-                None if is_last || rng.u8(..100) < self.searched => search(learner, &game, &limits),
-                None => self.glance(learner, &game, &setup, rng),
-            };
-            let Some(choice) = choice else { break };
+                Some((_, engine)) => search(engine, game, &limits),
+                None if is_last || rng.u8(..100) < self.searched => search(learner, game, &limits),
+                None => self.glance(learner, game, &setup, rng),
+            }?;
             let least = if setup.move_number() == 1 { STRAYING_AT_FIRST } else { 0 };
             let strays = !is_frozen && rng.u8(..100) < straying[setup.turn()].max(least);
-            let stray = strays.then(|| self.stray(learner, &game, &setup, rng)).flatten();
+            let stray = strays.then(|| self.stray(learner, game, &setup, rng)).flatten();
             let played = stray.unwrap_or(choice.drop);
             let lookahead = match played == choice.drop {
                 // What follows a stray drop says nothing about the position before it.
@@ -149,8 +124,8 @@ impl Recipe {
                 true => self.lookahead,
             };
             turns.push(Turn { position: Position::Drops(setup), choice, lookahead });
-            game.play(played)?;
-        }
+            Some(played)
+        })?;
         Ok((game, turns))
     }
 
@@ -205,7 +180,7 @@ fn search(engine: &mut Engine, game: &Game, limits: &Limits) -> Option<Choice> {
 }
 
 /// What the side to move can expect of a finished setup, or of one that it cannot finish.
-pub fn judge(engine: &mut Engine, game: &Game, nodes: u64) -> f32 {
+pub fn searched_score(engine: &mut Engine, game: &Game, nodes: u64) -> f32 {
     let ended = || if game.outcome().and_then(Outcome::winner).is_some() { -MATE } else { DRAW };
     expected_score(search(engine, game, &Limits::nodes(nodes)).map_or_else(ended, |it| it.value))
 }

@@ -5,8 +5,9 @@
 
 use std::array::from_fn;
 use std::hint::black_box;
-use std::io;
 use std::iter::zip;
+use std::path::Path;
+use std::{fs, io};
 
 use bytemuck::{cast, cast_slice, cast_slice_mut, pod_collect_to_vec};
 use memmap2::MmapMut;
@@ -108,8 +109,12 @@ impl<'a> Reader<'a> {
 }
 
 impl Teacher {
-    /// Reads the bytes of a `.nnue` file.
-    pub fn new(file: &[u8]) -> io::Result<Self> {
+    /// Reads a `.nnue` file.
+    pub fn load(path: &Path) -> crate::Result<Self> {
+        fs::read(path).and_then(|file| Self::new(&file)).map_err(|error| crate::at(path, error))
+    }
+
+    fn new(file: &[u8]) -> io::Result<Self> {
         let parse = |mut reader: Reader| {
             let [version, _, description] = [reader.word()?, reader.word()?, reader.word()?];
             (version == VERSION).then_some(())?;
@@ -319,8 +324,7 @@ mod tests {
     #[test]
     #[ignore = "needs TABIYA_TEACHER and stockfish-17 on PATH"]
     fn it_agrees_with_stockfishs_eval() {
-        let file = std::fs::read(std::env::var_os("TABIYA_TEACHER").unwrap()).unwrap();
-        let teacher = Teacher::new(&file).unwrap();
+        let teacher = Teacher::load(std::env::var_os("TABIYA_TEACHER").unwrap().as_ref()).unwrap();
         let quiet = random_positions(1).filter(|it| !it.is_drop_phase() && !it.is_check());
         let positions: Vec<_> = quiet.step_by(7).take(300).collect();
         let mut stockfish = Command::new("stockfish-17")

@@ -134,7 +134,7 @@ fn prior_loss(drops: &[PriorHeads], outputs: &[f32], slopes: &mut [f32]) -> Loss
 
 /// Sums of losses, and how many examples each is over.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Loss {
+pub struct Loss {
     /// The squared error of the expected score, which cares little how won a won position is.
     pub(super) value: f64,
     pub(super) values: u32,

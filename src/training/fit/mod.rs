@@ -10,23 +10,24 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use tabiya_rules::RuleSet;
 
-pub(super) use loss::{Loss, expected_score, value_of};
-pub(super) use model::Model;
+pub use loss::Loss;
+pub(super) use loss::{expected_score, value_of};
+pub use model::Model;
 
-use tabiya_files::Fallible;
-
+use crate::Error;
+use crate::Result;
 use crate::data::Sample;
 use crate::data::chunks::Chunk;
 use trainer::{Batch, Step, Trainer};
 
 /// The training is reported this many times.
-pub(super) const STAGES: usize = 10;
+pub const STAGES: usize = 10;
 
 /// The chunks of a stream that are shuffled together, and after which it leaves a checkpoint.
 const CHUNKS_IN_A_ROUND: usize = 256;
 
 #[derive(Debug)]
-pub(super) struct Schedule {
+pub struct Schedule {
     /// How many to learn from, repeats included.
     pub samples: f64,
     /// The learning rate at the start.
@@ -71,7 +72,7 @@ impl Schedule {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Stage {
+pub struct Stage {
     /// From 1.
     pub number: usize,
     pub trained: Loss,
@@ -79,13 +80,13 @@ pub(super) struct Stage {
 }
 
 /// Returns the loss on the held-out games at the end.
-pub(super) fn fit(
+pub fn fit(
     model: &mut Model,
     dataset: &Dataset,
     schedule: &Schedule,
     rng: &mut Rng,
-    mut on_stage: impl FnMut(&Model, Stage) -> Fallible,
-) -> Fallible<Loss> {
+    mut on_stage: impl FnMut(&Model, Stage) -> Result,
+) -> Result<Loss> {
     let (rules, run) = (dataset.rules, usize::from(schedule.run));
     let (runs_in_a_batch, steps) = (schedule.runs_in_a_batch(), schedule.steps() / STAGES);
     let mut trainer = Trainer::new(model, rules);
@@ -107,7 +108,7 @@ pub(super) fn fit(
 
 /// Learns from chunks that are made as they are needed, so that memory stays flat. Each sample is
 /// seen once, and so every loss is a held-out one.
-pub(super) struct Stream<'a> {
+pub struct Stream<'a> {
     pub model: Model,
     schedule: &'a Schedule,
     trainer: Trainer,
@@ -116,23 +117,19 @@ pub(super) struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub(super) fn new(mut model: Model, rules: RuleSet, schedule: &'a Schedule) -> Self {
+    pub fn new(mut model: Model, rules: RuleSet, schedule: &'a Schedule) -> Self {
         let trainer = Trainer::new(&mut model, rules);
         Self { model, schedule, trainer, rounds: 0, steps: 0 }
     }
 
     /// The share of the steps that has been made.
-    pub(super) fn progress(&self) -> f64 {
+    pub fn progress(&self) -> f64 {
         self.steps as f64 / self.schedule.steps() as f64
     }
 
     /// Learns from the next chunks, if there are steps left. `make` gives the chunk of a number,
     /// which has at least `chunk_size` samples.
-    pub(super) fn round(
-        &mut self,
-        chunk_size: usize,
-        make: impl Fn(u64) -> Chunk + Sync,
-    ) -> Option<Loss> {
+    pub fn round(&mut self, chunk_size: usize, make: impl Fn(u64) -> Chunk + Sync) -> Option<Loss> {
         let schedule = self.schedule;
         let steps_left = Some(schedule.steps() - self.steps).filter(|&left| left > 0)?;
         let chunks_for = |steps: usize| (steps * schedule.batch as usize).div_ceil(chunk_size);
@@ -151,7 +148,7 @@ impl<'a> Stream<'a> {
     }
 
     /// All that the next round depends on.
-    pub(super) fn checkpoint(&mut self) -> Vec<u8> {
+    pub fn checkpoint(&mut self) -> Vec<u8> {
         let mut bytes = [self.rounds, self.steps].map(|it| (it as u32).to_le_bytes()).concat();
         let floats = self.model.weights().chain(self.trainer.moments());
         floats.for_each(|float| bytes.extend(float.to_le_bytes()));
@@ -159,7 +156,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Goes on from a checkpoint of the same run.
-    pub(super) fn restore(&mut self, checkpoint: &[u8]) -> Option<()> {
+    pub fn restore(&mut self, checkpoint: &[u8]) -> Option<()> {
         let mut words = checkpoint.as_chunks().0.iter().copied();
         self.rounds = u32::from_le_bytes(words.next()?) as usize;
         self.steps = u32::from_le_bytes(words.next()?) as usize;
@@ -174,7 +171,7 @@ impl<'a> Stream<'a> {
 const HELD_OUT_SHARE: usize = 100;
 const MOST_HELD_OUT: usize = 2;
 
-pub(crate) struct Dataset {
+pub struct Dataset {
     rules: RuleSet,
     trained: Vec<Chunk>,
     /// Whole chunks, so that no game is on both sides.
@@ -183,14 +180,14 @@ pub(crate) struct Dataset {
 
 impl Dataset {
     /// The last chunks are held out, unless there is only one.
-    pub fn new(rules: RuleSet, mut chunks: Vec<Chunk>, held_out: Option<usize>) -> Fallible<Self> {
+    pub fn new(rules: RuleSet, mut chunks: Vec<Chunk>, held_out: Option<usize>) -> Result<Self> {
         chunks.retain(|chunk| !chunk.is_empty());
         // Only the drop phase has best drops, and each of its games has some.
         let is_of_drops = |chunk: &Chunk| chunk.iter().any(|sample| sample.best_drop().is_some());
         if chunks.iter().any(|chunk| is_of_drops(chunk) != rules.has_drops()) {
-            return Err("the data folders hold samples of the other phase".into());
+            return Err(Error::OtherPhase);
         }
-        let spare = chunks.len().checked_sub(1).ok_or("the data folders hold too few samples")?;
+        let spare = chunks.len().checked_sub(1).ok_or(Error::TooFewSamples)?;
         let held_out = held_out.unwrap_or(spare.div_ceil(HELD_OUT_SHARE).min(MOST_HELD_OUT));
         let held_out = chunks.split_off(chunks.len() - held_out.min(spare));
         Ok(Self { rules, trained: chunks, held_out })

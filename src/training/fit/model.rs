@@ -14,10 +14,9 @@ use tabiya_engine::eval::network::{MAX_HEAD_SHIFT, MAX_HEAD_WEIGHT, Network, QB,
 use tabiya_engine::eval::play::{BUCKET_INPUTS, KingBuckets};
 use tabiya_engine::eval::setup::{VALUE_HEADS, mirrored_head};
 use tabiya_engine::eval::{Purpose, file};
-use tabiya_files::Fallible;
 
 use super::backprop::{Slice, Tile};
-use crate::{at, write_whole};
+use crate::{Error, Result, at, write_whole};
 
 /// No weight outgrows what a quantised head can hold.
 pub(super) const MAX_WEIGHT: f32 = MAX_HEAD_WEIGHT as f32 / QB as f32;
@@ -29,7 +28,7 @@ const BYTE_SCALE: f32 = 127.0;
 const BIAS_SCALE: f32 = ROW_SCALE * HEAD_SCALE;
 
 #[derive(Clone)]
-pub(crate) struct Model {
+pub struct Model {
     pub(super) shape: Shape,
     pub(super) slices: Vec<Slice>,
     pub(super) head_biases: Vec<f32>,
@@ -98,16 +97,16 @@ impl Model {
     }
 
     /// Gives it a larger shape, in which it says just what it did.
-    pub fn grow(&mut self, shape: Shape, rng: &mut Rng) -> Fallible {
+    pub fn grow(&mut self, shape: Shape, rng: &mut Rng) -> Result {
         let old = self.shape;
         if shape.width < old.width
             || shape.inputs < old.inputs
             || shape.stack_width < old.stack_width
         {
-            return Err("the network is larger already, and can only grow".into());
+            return Err(Error::Shrinks);
         }
         if shape.stack_width > shape.width {
-            return Err("the layer stacks cannot read more units than the network is wide".into());
+            return Err(Error::StacksTooWide);
         }
         if let [Some(coarse), Some(fine)] =
             [old, shape].map(|it| KingBuckets::with_inputs(it.inputs))
@@ -256,15 +255,15 @@ impl Model {
         symmetrise_biases(&mut self.head_biases);
     }
 
-    pub fn load(path: &Path, purpose: Purpose) -> Fallible<Self> {
+    pub fn load(path: &Path, purpose: Purpose) -> Result<Self> {
         let decoded = tabiya_files::rule_file::read_network(path).and_then(|it| file::decode(&it));
-        match decoded.map_err(|error| at(path, &error))? {
+        match decoded.map_err(|error| at(path, error))? {
             (stated, network) if stated == purpose => Ok(Self::from_network(&network)),
-            _ => Err(at(path, &"this network has another purpose").into()),
+            _ => Err(at(path, Error::OtherPurpose)),
         }
     }
 
-    pub(crate) fn save(&self, path: &Path, purpose: Purpose) -> Fallible {
+    pub fn save(&self, path: &Path, purpose: Purpose) -> Result {
         write_whole(path, &file::encode(purpose, &self.quantised()))
     }
 

@@ -1,66 +1,97 @@
-//! One generation: its games, the training, and the gate.
+//! Generate, train, gate against the champion, and repeat.
+//!
+//! The learner always goes on from its own latest weights. Only the champion plays, so one bad
+//! generation spoils no data.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use clap::value_parser;
 use fastrand::Rng;
-use tabiya_engine::Options;
-use tabiya_files::Fallible;
+use tabiya_engine::eval::Purpose;
 use tabiya_files::LoadedRules;
 use tabiya_files::shard::Shard;
 
 use super::folder::{Folder, Generation};
 use crate::data::chunks::{self, Plan};
 use crate::data::self_play::Recipe;
-use crate::drop_game;
-use crate::fit::{Dataset, Schedule, fit};
+use crate::fit::{Dataset, Model, Schedule, fit};
 use crate::gate::Gate;
+use crate::{Error, Result, at};
 
-#[derive(clap::Args)]
-pub(crate) struct Cycle {
-    /// randomopening, equinox, placement, or a rule file
-    #[arg(value_name = "VARIANT", value_parser = drop_game)]
+/// How often a shard looks for the work of the others.
+const POLL: Duration = Duration::from_secs(1);
+
+/// What each generation does. `tabiya-train improve --help` explains each setting.
+pub struct Cycle {
     pub game: LoadedRules,
-    /// Learn only to beat this frozen network, not by self-play
-    #[arg(long, value_name = "FILE")]
     pub exploit: Option<PathBuf>,
-    /// Further folders of chunks to learn from, such as an exploiter's generations
-    #[arg(long, value_name = "DIR", num_args = 1..)]
     pub fold_in: Vec<PathBuf>,
-    /// A play network to use in place of the built-in one
-    #[arg(long, value_name = "FILE", default_value = "")]
-    pub networks: String,
-    /// Chunks of new games in each generation
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(2..))]
+    pub networks: Vec<PathBuf>,
     pub chunks: u32,
-    /// Learn from the games of so many generations
-    #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u16).range(1..))]
     pub window: u16,
-    /// How often each position is learned from, on average
-    #[arg(long, value_name = "N", default_value_t = 2.5)]
     pub reuse: f64,
-    /// The learning rate at the start of each generation
-    #[arg(long, default_value_t = 0.0007)]
     pub rate: f32,
-    /// Samples in one step
-    #[arg(long, default_value_t = 2048, value_parser = value_parser!(u32).range(64..))]
     pub batch: u32,
-    /// Runs with different seeds play different games
-    #[arg(long, default_value_t = 1)]
     pub seed: u16,
-    /// Play only the Kth of N parts of each generation, in a folder that the shards share or sync.
-    /// The first shard also trains
-    #[arg(long, value_name = "K/N", default_value = "1/1")]
     pub shard: Shard,
-    #[command(flatten)]
     pub recipe: Recipe,
-    #[command(flatten)]
     pub gate: Gate,
 }
 
 impl Cycle {
+    /// Goes on in a folder until the last generation, or until so many have not raised the curve.
+    /// Returns the champion's path.
+    pub fn improve(
+        &self,
+        out: &Path,
+        from: Option<&Path>,
+        generations: usize,
+        patience: usize,
+    ) -> Result<PathBuf> {
+        let (purpose, is_trainer) = (Purpose::of(&self.game.rules), self.shard.holds(0));
+        let mut folder = Folder::open(out, purpose)?;
+        self.check(out, &folder)?;
+        if is_trainer && !folder.has_begun() {
+            let built_in =
+                || Ok(Model::from_network(&self.game.networks.for_drops(&self.game.rules)));
+            folder.begin(from.map_or_else(built_in, |path| Model::load(path, purpose))?)?;
+        }
+        wait_until(|| Ok(folder.has_begun()))?;
+        while folder.curve.len() < generations && !folder.is_flat(patience) {
+            let plan = self.generate(&folder, || true)?;
+            if is_trainer {
+                wait_until(|| Ok(plan.missing().next().is_none()))?;
+                self.learn(&mut folder)?;
+            } else {
+                wait_until(|| folder.catch_up())?;
+            }
+        }
+        Ok(folder.champion())
+    }
+
+    /// Refuses, before any games are played, what would otherwise go wrong in silence.
+    fn check(&self, out: &Path, folder: &Folder) -> Result {
+        if let Some(frozen) = &self.exploit {
+            Model::load(frozen, Purpose::of(&self.game.rules))?;
+        }
+        let was_exploiter = folder.curve.last().map(|last| last.against_champion.is_none());
+        if was_exploiter == Some(self.exploit.is_none()) {
+            return Err(at(out, Error::ChangedOpponent));
+        }
+        for games in &self.fold_in {
+            if chunks::load(std::slice::from_ref(games))?.is_empty() {
+                return Err(at(games, Error::NoChunks));
+            }
+        }
+        Ok(())
+    }
+
     /// Plays the next generation's games, for as long as `goes_on` says.
-    pub fn generate(&self, folder: &Folder, goes_on: impl Fn() -> bool + Sync) -> Fallible<Plan> {
+    pub(crate) fn generate(
+        &self,
+        folder: &Folder,
+        goes_on: impl Fn() -> bool + Sync,
+    ) -> Result<Plan> {
         let number = folder.next_number();
         let (out, seed) = (folder.games(number), self.seed_of(number));
         let plan = Plan { out, chunks: self.chunks, seed, shard: self.shard };
@@ -73,7 +104,7 @@ impl Cycle {
     }
 
     /// Trains on them, and tests the result.
-    pub fn learn(&self, folder: &mut Folder) -> Fallible {
+    pub(crate) fn learn(&self, folder: &mut Folder) -> Result {
         let number = folder.next_number();
         let seed = self.seed_of(number).into();
         let oldest = number.saturating_sub(self.window.into()) + 1;
@@ -116,10 +147,20 @@ impl Cycle {
     }
 
     fn networks_with(&self, setup_network: &Path) -> Vec<PathBuf> {
-        [Options::paths(&self.networks), vec![setup_network.to_owned()]].concat()
+        [self.networks.clone(), vec![setup_network.to_owned()]].concat()
     }
 
     fn seed_of(&self, generation: usize) -> u32 {
         u32::from(self.seed) << 16 | generation as u32
     }
+}
+
+fn wait_until(mut is_ready: impl FnMut() -> Result<bool>) -> Result {
+    if !is_ready()? {
+        eprintln!("waiting for the other shards");
+        while !is_ready()? {
+            std::thread::sleep(POLL);
+        }
+    }
+    Ok(())
 }

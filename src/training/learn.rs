@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use tabiya_engine::eval::Purpose;
+use tabiya_files::Lock;
 use tabiya_files::shard::Shard;
-use tabiya_files::{Fallible, Lock};
 use tabiya_files::{LoadedRules, rule_file};
 use tabiya_rules::RuleSet;
 
 use super::data::self_play::Recipe;
 use super::fit::Model;
+use super::folder::Folder;
 use super::gate::{Gate, Share};
-use super::improve::{Cycle, Folder};
-use super::{at, write_whole};
+use super::improve::Cycle;
+use super::{Error, Result, at, write_whole};
 
 /// The first generations are small, since their players are soon outgrown.
 const CHUNKS_MORE_EACH_TIME: u32 = 10;
@@ -27,15 +28,16 @@ const EXAM: Gate = Gate { pairs: 100, drop_nodes: 400, judge_nodes: 4000 };
 const EXAM_SEED: u64 = 0;
 const CHALLENGE_SEED: u64 = 1;
 
-pub struct Lesson {
+/// One run of `tabiya learn`.
+pub struct Learning {
     pub rule_file: PathBuf,
     /// No games start after this.
     pub time: Duration,
-    /// Nor once there are so many, those of earlier lessons included.
+    /// Nor once there are so many, those of earlier runs included.
     pub generations: usize,
 }
 
-/// What all lessons so far have come to.
+/// What all runs so far have come to.
 pub struct Progress {
     games: u64,
     network: PathBuf,
@@ -52,8 +54,8 @@ enum Standing {
     Outdone(Share),
 }
 
-impl Lesson {
-    pub fn give(&self) -> Fallible<Progress> {
+impl Learning {
+    pub fn run(&self) -> Result<Progress> {
         let started = Instant::now();
         let (game, network) = (rule_file::load(&self.rule_file)?, self.network()?);
         let (mut folder, _lock) = self.open_folder(&game)?;
@@ -77,10 +79,10 @@ impl Lesson {
         Ok(Progress { games, network, standing, gain })
     }
 
-    fn network(&self) -> Fallible<PathBuf> {
+    fn network(&self) -> Result<PathBuf> {
         let path = rule_file::network_path(&self.rule_file);
         if self.rule_file.extension().is_some_and(|it| it.eq_ignore_ascii_case("tnn")) {
-            return Err(at(&path, &"that is where the network would go: name it .toml").into());
+            return Err(at(&path, Error::NamedLikeItsNetwork));
         }
         Ok(path)
     }
@@ -89,10 +91,10 @@ impl Lesson {
     fn open_folder(
         &self,
         LoadedRules { rules, networks, .. }: &LoadedRules,
-    ) -> Fallible<(Folder, Lock)> {
+    ) -> Result<(Folder, Lock)> {
         let name = format!("{:016x}", rules.fingerprint());
         let all_rules = self.rule_file.with_extension("learning");
-        fs::create_dir_all(&all_rules).map_err(|error| at(&all_rules, &error))?;
+        fs::create_dir_all(&all_rules).map_err(|error| at(&all_rules, error))?;
         // Each version of the rules would write the same network file.
         let lock = Lock::new(&all_rules)?;
         let folder = Folder::open(&all_rules.join(name), Purpose::of(rules))?;
@@ -108,7 +110,7 @@ fn cycle(game: LoadedRules, generation: usize) -> Cycle {
         game,
         exploit: None,
         fold_in: Vec::new(),
-        networks: String::new(),
+        networks: Vec::new(),
         chunks: (CHUNKS_MORE_EACH_TIME * generation as u32).min(MOST_CHUNKS),
         window: WINDOW,
         reuse: 2.5,
@@ -123,11 +125,12 @@ fn cycle(game: LoadedRules, generation: usize) -> Cycle {
 
 /// Puts the champion beside the rule file. A network there that this folder did not make is kept
 /// under another name and, if it is for these rules, must first be beaten beyond doubt.
-fn publish(folder: &Folder, network: &Path, rules: RuleSet) -> Fallible<Standing> {
-    let read = |path: &Path| fs::read(path).map_err(|error| at(path, &error));
+fn publish(folder: &Folder, network: &Path, rules: RuleSet) -> Result<Standing> {
+    let read = |path: &Path| fs::read(path).map_err(|error| at(path, error));
     let Some(champion) = folder.champions().next_back() else { return Ok(Standing::NoChampion) };
     let old = network.exists().then(|| read(network)).transpose()?;
-    let is_ours = |old: &Vec<u8>| folder.champions().rev().any(|it| read(&it).as_ref() == Ok(old));
+    let is_ours =
+        |old: &Vec<u8>| folder.champions().rev().any(|it| read(&it).is_ok_and(|it| it == *old));
     if let Some(old) = old.filter(|old| !is_ours(old)) {
         if Model::load(network, Purpose::of(&rules)).is_ok() {
             let sides = [&[champion.clone()][..], &[network.to_owned()]];
@@ -139,7 +142,7 @@ fn publish(folder: &Folder, network: &Path, rules: RuleSet) -> Fallible<Standing
         let mut name = network.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{:08x}.tnn", crc32fast::hash(&old)));
         let kept = network.with_file_name(name);
-        fs::rename(network, &kept).map_err(|error| at(&kept, &error))?;
+        fs::rename(network, &kept).map_err(|error| at(&kept, error))?;
         eprintln!("the earlier {} is kept as {}", network.display(), kept.display());
     }
     write_whole(network, &read(&champion)?)?;

@@ -1,30 +1,24 @@
-//! `train`: fits a network to folders of chunks.
+//! `tabiya-train train`: fits a network to folders of chunks, or to a teacher.
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 use fastrand::Rng;
-use tabiya_engine::Options;
 use tabiya_engine::eval::Purpose;
 use tabiya_engine::eval::kernels::{MAX_WIDTH, WIDTH_STEP};
 use tabiya_engine::eval::network::{Shape, is_allowed_width};
 use tabiya_engine::eval::play::{BUCKET_INPUTS, KingBuckets};
-use tabiya_files::{Content, Fallible, LoadedRules, Policy, rule_file};
+use tabiya_files::{Content, Fallible, LoadedRules, Policy};
 use tabiya_rules::{RuleSet, Variant};
+use tabiya_training::fit::{Dataset, Model, STAGES, Schedule, Stage, fit};
+use tabiya_training::{RUN, chunks};
 
-use super::data::chunks;
-use super::data::{
-    openings::Openings,
-    play::{Games, RUN},
-    teacher::Teacher,
-};
-use super::fit::{Dataset, Model, STAGES, Schedule, Stage, fit};
-use super::{at, drop_game};
+use super::flags::{Starts, drop_game};
 
 /// Trains a network
 #[derive(clap::Args)]
 #[command(after_help = "Example: tabiya-train train play data/play --samples 400 --out play.tnn")]
-pub(super) struct Args {
+pub(super) struct TrainArgs {
     /// What the network evaluates: play, or the drops of a variant or a rule file
     #[arg(value_name = "PURPOSE", value_parser = trained_game)]
     game: LoadedRules,
@@ -70,8 +64,8 @@ pub(super) struct Args {
     seed: u64,
 }
 
-pub(super) fn run(args: &Args, policy: &mut Policy) -> Fallible {
-    let &Args { game: LoadedRules { rules, .. }, rate, decay, batch, run, .. } = args;
+pub(super) fn run(args: &TrainArgs, policy: &mut Policy) -> Fallible {
+    let &TrainArgs { game: LoadedRules { rules, .. }, rate, decay, batch, run, .. } = args;
     policy.reads_rules([&args.game]);
     policy.reads("the network of --from", &args.from);
     policy.reads("the teacher", &args.teacher);
@@ -120,52 +114,6 @@ pub(super) fn run(args: &Args, policy: &mut Policy) -> Fallible {
     };
     fit(&mut model, &dataset, &schedule, &mut rng, report)?;
     Ok(out.finish_part()?)
-}
-
-/// The games whose positions the teacher labels.
-#[derive(clap::Args)]
-struct Starts {
-    /// Start from the finished setups in these folders of `setup-data`, not from quick ones
-    #[arg(long, value_name = "DIR", num_args = 1..)]
-    setups: Vec<PathBuf>,
-    /// The most plies to play from each start
-    #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(u16).range(1..))]
-    plies: u16,
-    /// Networks to play with in place of the built-in ones, as in the option `EvalFile`
-    #[arg(long, value_name = "FILES", default_value = "")]
-    networks: String,
-}
-
-impl Starts {
-    fn games(&self, teacher: &std::path::Path) -> Fallible<Games> {
-        let teacher = std::fs::read(teacher)
-            .and_then(|it| Teacher::new(&it))
-            .map_err(|it| at(teacher, &it))?;
-        let networks = rule_file::load_networks(&Options::paths(&self.networks))?;
-        Ok(Games { teacher, networks, openings: Openings::new(&self.setups)?, plies: self.plies })
-    }
-}
-
-/// Plays quick games, and labels their positions by a Stockfish network
-#[derive(clap::Args)]
-#[command(
-    after_help = "Example: tabiya-train play-data --teacher nn.nnue --out data/play --chunks 1000"
-)]
-pub(super) struct PlayDataArgs {
-    #[command(flatten)]
-    plan: chunks::Plan,
-    /// The network of Stockfish 16 to 17.1 that labels them
-    #[arg(long, value_name = "FILE")]
-    teacher: PathBuf,
-    #[command(flatten)]
-    starts: Starts,
-}
-
-pub(super) fn play_data(args: &PlayDataArgs, policy: &mut Policy) -> Fallible {
-    policy.reads("a folder of --setups", &args.starts.setups);
-    policy.folder("--out", &args.plan.out, false)?;
-    let games = args.starts.games(&args.teacher)?;
-    args.plan.fill(|rng| Ok(games.chunk(rng)))
 }
 
 fn bucket_inputs(text: &str) -> Result<usize, &'static str> {

@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tabiya_engine::eval::Purpose;
-use tabiya_files::Fallible;
 
 use crate::fit::Model;
 use crate::gate::Share;
-use crate::{at, write_whole};
+use crate::{Error, Result, at, write_whole};
 
 /// One point of the learning curve.
 #[derive(Serialize, Deserialize)]
@@ -33,16 +32,16 @@ impl Generation {
     }
 }
 
-pub(crate) struct Folder {
+pub struct Folder {
     path: PathBuf,
     purpose: Purpose,
     /// From generation 1 on.
-    pub curve: Vec<Generation>,
+    pub(crate) curve: Vec<Generation>,
 }
 
 impl Folder {
-    pub fn open(path: &Path, purpose: Purpose) -> Fallible<Self> {
-        fs::create_dir_all(path).map_err(|error| at(path, &error))?;
+    pub fn open(path: &Path, purpose: Purpose) -> Result<Self> {
+        fs::create_dir_all(path).map_err(|error| at(path, error))?;
         let mut folder = Self { path: path.to_owned(), purpose, curve: Vec::new() };
         // A run of another game, or one that has lost its anchor, must not be added to.
         if folder.catch_up()? || folder.has_begun() {
@@ -59,12 +58,12 @@ impl Folder {
     }
 
     /// Reads the curve again, and says whether it has grown.
-    pub(crate) fn catch_up(&mut self) -> Fallible<bool> {
+    pub(crate) fn catch_up(&mut self) -> Result<bool> {
         let (path, known) = (self.curve_file(), self.curve.len());
         self.curve = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-            Err(error) => return Err(at(&path, &error).into()),
-            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| at(&path, &error))?,
+            Err(error) => return Err(at(&path, error)),
+            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| at(&path, error))?,
         };
         Ok(self.curve.len() > known)
     }
@@ -73,7 +72,7 @@ impl Folder {
         self.network(0).exists()
     }
 
-    pub fn begin(&self, mut first: Model) -> Fallible {
+    pub fn begin(&self, mut first: Model) -> Result {
         first.symmetrise();
         self.save(0, &first).map(drop)
     }
@@ -94,13 +93,16 @@ impl Folder {
 
     /// Deletes what no later generation needs, if each learns from the games of so many. Every
     /// champion stays.
-    pub(crate) fn tidy(&self, window: usize) -> Fallible {
+    pub(crate) fn tidy(&self, window: usize) -> Result {
         let last = self.curve.len();
         let games = (1..(last + 2).saturating_sub(window)).map(|number| self.games(number));
-        games.filter(|games| games.exists()).try_for_each(fs::remove_dir_all)?;
         let networks =
             (1..last).filter(|&it| !self.curve[it - 1].is_promoted()).map(|it| self.network(it));
-        Ok(networks.filter(|network| network.exists()).try_for_each(fs::remove_file)?)
+        let tidied =
+            games.filter(|games| games.exists()).try_for_each(fs::remove_dir_all).and_then(|()| {
+                networks.filter(|network| network.exists()).try_for_each(fs::remove_file)
+            });
+        tidied.map_err(|error| at(&self.path, error))
     }
 
     /// Whether none of the last so many generations has done better than all before them.
@@ -114,26 +116,26 @@ impl Folder {
 
     /// The last generation's weights, unrounded: most of a generation's changes are smaller than a
     /// step of a network file.
-    pub(crate) fn learner(&self) -> Fallible<Model> {
+    pub(crate) fn learner(&self) -> Result<Model> {
         let mut model = Model::load(&self.network(self.curve.len()), self.purpose)?;
         let path = self.floats(self.curve.len());
-        let bytes = fs::read(&path).map_err(|error| at(&path, &error))?;
-        model.set_floats(&bytes).ok_or_else(|| at(&path, &"it does not fit its network"))?;
+        let bytes = fs::read(&path).map_err(|error| at(&path, error))?;
+        model.set_floats(&bytes).ok_or_else(|| at(&path, Error::Misfit))?;
         Ok(model)
     }
 
     /// Returns the path of the next generation's network.
-    pub(crate) fn save_learner(&self, model: &Model) -> Fallible<PathBuf> {
+    pub(crate) fn save_learner(&self, model: &Model) -> Result<PathBuf> {
         self.save(self.next_number(), model)
     }
 
-    fn save(&self, number: usize, model: &Model) -> Fallible<PathBuf> {
+    fn save(&self, number: usize, model: &Model) -> Result<PathBuf> {
         write_whole(&self.floats(number), &model.floats())?;
         model.save(&self.network(number), self.purpose)?;
         Ok(self.network(number))
     }
 
-    pub fn record(&mut self, generation: Generation) -> Fallible {
+    pub(crate) fn record(&mut self, generation: Generation) -> Result {
         let verdict = if generation.is_promoted() { "promoted" } else { "not promoted" };
         let gate = generation
             .against_champion
@@ -147,7 +149,10 @@ impl Folder {
             gate.unwrap_or_default()
         );
         self.curve.push(generation);
-        write_whole(&self.curve_file(), &serde_json::to_vec_pretty(&self.curve)?)
+        write_whole(
+            &self.curve_file(),
+            &serde_json::to_vec_pretty(&self.curve).expect("it is only numbers"),
+        )
     }
 
     pub fn games(&self, number: usize) -> PathBuf {
