@@ -11,10 +11,10 @@ use tabiya_rules::notation::fen;
 
 use super::adjudication::Adjudication;
 use super::book::{Format, Openings};
-use super::ledger::{Kind, Ledger, Origin, RunId, Stamp};
 use super::player::{Entrant, Judge};
 use super::referee::{Referee, Terms};
 use super::run::{Run, Stream, rng};
+use super::run_file::{EntryWriter, Kind, RunFile, RunTag};
 use super::schedule::Schedule;
 use super::scoreboard::{Progress, Scoreboard};
 use super::scoresheet::{Scoresheet, read_result};
@@ -72,10 +72,16 @@ impl Contest {
         let run = &self.run;
         let kind = if self.is_match { Kind::Match } else { Kind::Tournament };
         let inputs = openings.checksum(&self.entrants);
-        let origin = Origin { kind, run, format: Format::Pgn, event: &self.files.event, inputs };
+        let run_file = RunFile { kind, run, format: Format::Pgn, event: &self.files.event, inputs };
         let (mut tally, mut finished) = (Tally::new(self.is_match), HashSet::new());
-        let resumed = self.resume(&origin, &mut tally, &mut finished)?;
-        let id = resumed.unwrap_or_else(|| origin.new_run());
+        let pgn = self.files.pgn.as_ref();
+        let id = run_file.resume(pgn.map(Output::path), |RunTag { index, .. }, entry| {
+            if finished.insert(index) {
+                let refuse = |cause| format!("round {}: {cause}", index + 1);
+                tally.add(index, &read_result(entry).map_err(refuse)?);
+            }
+            Ok(())
+        })?;
         (tally.seed, tally.sprt) = (Some(id.seed), self.sprt);
         openings.deal(id.seed);
 
@@ -90,20 +96,20 @@ impl Contest {
             Terms { openings: &openings, judge: self.judge.as_ref(), play_phase, stop: &run.stop };
         let entrants: Vec<&Entrant> = self.entrants.iter().collect();
         let (referees, names) = terms.referees(&entrants, run.concurrency.min(games_left))?;
-        let mut ledger = Ledger::append(self.files.pgn.as_ref(), &origin)?;
+        let mut writer = EntryWriter::append(pgn, &run_file)?;
         let mut epd = self.files.epd.as_ref().map(|it| Appender::open(it.path())).transpose()?;
         tally.enter(&names);
         *scoreboard.progress() = Progress { planned: tally.games() + games_left as u64, tally };
         report(&scoreboard.progress(), None);
 
         let play = |worker: &mut Worker, index| {
-            let stamp = Stamp { run: id, index, total: run.total };
-            self.game(worker, &openings, &names, stamp, scoreboard)
+            let run_tag = RunTag { run: id, index, total: run.total };
+            self.game(worker, &openings, &names, run_tag, scoreboard)
         };
         let worker = |(place, referee)| Worker { referee, place, pause: Duration::ZERO };
         let workers = referees.into_iter().enumerate().map(worker).collect();
         pool::run(workers, left(), &run.stop, play, |index, sheet| {
-            ledger.write(&sheet.record.to_string())?;
+            writer.write(&sheet.record.to_string())?;
             if let Some(epd) = &mut epd {
                 epd.append((fen(sheet.record.game.position()) + "\n").as_bytes())?;
             }
@@ -128,37 +134,17 @@ impl Contest {
         Ok(())
     }
 
-    /// Counts the games that the PGN file already has, and gives their run.
-    fn resume(
-        &self,
-        origin: &Origin,
-        tally: &mut Tally,
-        finished: &mut HashSet<u64>,
-    ) -> Result<Option<RunId>, Error> {
-        let Some(path) = self.files.pgn.as_ref().map(Output::path).filter(|_| self.run.resumes)
-        else {
-            return Ok(None);
-        };
-        origin.recall(path, |Stamp { index, .. }, entry| {
-            if finished.insert(index) {
-                let refuse = |cause| Error::content(path, format!("round {}: {cause}", index + 1));
-                tally.add(index, &read_result(entry).map_err(refuse)?);
-            }
-            Ok(())
-        })
-    }
-
     fn game(
         &self,
         worker: &mut Worker,
         openings: &Openings,
         names: &[String],
-        stamp: Stamp,
+        run_tag: RunTag,
         scoreboard: &Scoreboard,
     ) -> Result<Scoresheet, Error> {
         pool::pause(&self.run.stop, std::mem::replace(&mut worker.pause, self.pause))?;
-        let (seed, number, place) = (stamp.run.seed, stamp.index + 1, worker.place);
-        let fixture = self.schedule.fixture(stamp.index);
+        let (seed, number, place) = (run_tag.run.seed, run_tag.index + 1, worker.place);
+        let fixture = self.schedule.fixture(run_tag.index);
         let entrants = fixture.seats.map(|seat| &self.entrants[seat]);
         let names = fixture.seats.map(|seat| names[seat].as_str());
         let armies =
@@ -166,11 +152,11 @@ impl Contest {
         let start =
             openings.start(fixture.start, armies, &mut rng(seed, Stream::Start, fixture.start));
 
-        let mut rng = rng(seed, Stream::Players, stamp.index);
+        let mut rng = rng(seed, Stream::Players, run_tag.index);
         let played = worker.referee.play(start, fixture.seats, &mut rng, |turn| {
             scoreboard.show_turn(place, number, names, turn);
         })?;
-        let sheet = Scoresheet::new(played, entrants, names, stamp, fixture.pair, &self.files);
+        let sheet = Scoresheet::new(played, entrants, names, run_tag, fixture.pair, &self.files);
         scoreboard.show_ending(place, number, sheet.record.result, sheet.reason());
         Ok(sheet)
     }

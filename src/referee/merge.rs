@@ -7,7 +7,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::book::Format;
-use super::ledger::{Entry, Kind, RunId, Stamp, entries};
+use super::run_file::{Entry, Kind, RunId, RunTag, entries};
 use super::selfplay::{Sample, Samples};
 use super::stats::Tally;
 use super::{Error, scoresheet};
@@ -69,10 +69,10 @@ impl Shards {
         for entry in entries(path)? {
             let entry = entry?;
             let refuse = |cause| Error::content(path, format!("line {line}: {cause}"));
-            if let Some(stamp) = entry.stamp() {
+            if let Some(run_tag) = entry.run_tag() {
                 has_entries = true;
-                if self.admit(stamp, &entry).map_err(refuse)? {
-                    self.keep(stamp.index, &entry).map_err(Error::file(place))?;
+                if self.admit(run_tag, &entry).map_err(refuse)? {
+                    self.keep(run_tag.index, &entry).map_err(Error::file(place))?;
                 }
             } else if !entry.text.trim().is_empty() {
                 others.push(line);
@@ -89,22 +89,22 @@ impl Shards {
     }
 
     /// Counts the entry, and says whether it is new.
-    fn admit(&mut self, stamp: Stamp, entry: &Entry) -> Result<bool, String> {
+    fn admit(&mut self, run_tag: RunTag, entry: &Entry) -> Result<bool, String> {
         if !entry.is_whole() {
             return Err("this game or setup is cut short: --resume makes it again".into());
         }
-        if *self.origin.get_or_insert((stamp.run, entry.format)) != (stamp.run, entry.format) {
+        if *self.origin.get_or_insert((run_tag.run, entry.format)) != (run_tag.run, entry.format) {
             return Err("this is part of another run: the settings, seed or format differ".into());
         }
-        self.total = self.total.max(stamp.total);
-        let is_new = !self.places.contains_key(&stamp.index);
-        match stamp.run.kind {
+        self.total = self.total.max(run_tag.total);
+        let is_new = !self.places.contains_key(&run_tag.index);
+        match run_tag.run.kind {
             Kind::EvenOpenings => return Err("a search for even openings has no shards".into()),
-            Kind::Fairness if is_new => self.samples.add(stamp, Sample::read(entry, stamp)?),
+            Kind::Fairness if is_new => self.samples.add(run_tag, Sample::read(entry, run_tag)?),
             kind @ (Kind::Match | Kind::Tournament) if is_new => {
                 let tally = self.tally.get_or_insert_with(|| Tally::new(kind == Kind::Match));
-                tally.seed = Some(stamp.run.seed);
-                tally.add(stamp.index, &scoresheet::read_result(entry)?);
+                tally.seed = Some(run_tag.run.seed);
+                tally.add(run_tag.index, &scoresheet::read_result(entry)?);
             }
             _ => {}
         }

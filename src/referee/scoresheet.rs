@@ -12,10 +12,10 @@ use tabiya_rules::{Position, Variant};
 use super::Error;
 use super::contest::Files;
 use super::host::{Fault, play_phase};
-use super::ledger::{Entry, Kind, Stamp};
 use super::limits::time_control;
 use super::player::{Choice, Entrant};
 use super::referee::{Ending, Played};
+use super::run_file::{Entry, Kind, RunTag};
 use super::stats::{GameResult, MOST_PLAYERS, Tally, WIN, expected_score};
 
 const TERMINATION: &str = "Termination";
@@ -49,7 +49,7 @@ impl Scoresheet {
         played: Played,
         entrants: ByColor<&Entrant>,
         names: ByColor<&str>,
-        stamp: Stamp,
+        run_tag: RunTag,
         pair: u64,
         files: &Files,
     ) -> Self {
@@ -67,7 +67,7 @@ impl Scoresheet {
         record.set_tag("Event", &files.event);
         record.set_tag("Site", &files.site);
         record.set_date_to_today();
-        record.set_tag("Round", (stamp.index + 1).to_string());
+        record.set_tag("Round", (run_tag.index + 1).to_string());
         let times = entrants.map(|entrant| time_control(&entrant.limits));
         for (color, name) in names.zip_color() {
             let side = names::side(color);
@@ -82,10 +82,10 @@ impl Scoresheet {
         if record.game.start().is_drop_phase() && !record.game.position().is_drop_phase() {
             record.set_tag(PLAY_FEN, fen(&play_phase(&record.game).0));
         }
-        if stamp.run.kind == Kind::Tournament {
+        if run_tag.run.kind == Kind::Tournament {
             record.set_tag(PAIR, (pair + 1).to_string());
         }
-        record.set_tag(Stamp::TAG, stamp.to_string());
+        record.set_tag(RunTag::NAME, run_tag.to_string());
         if let Ending::Placed(Some(score)) = played.ending {
             let share = expected_score(score.centipawns().into());
             record.set_tag(WHITE_POINTS, format!("{share:.3}"));
@@ -99,7 +99,7 @@ impl Scoresheet {
         let words = record.game.plies().map(|(at, mv)| san(&at, mv)).collect();
         let result = tagged_result(&(tags, words)).expect("it has a result or a judge's score");
         let result = GameResult { names: names.map(str::to_owned), pair, ..result };
-        Self { record, result, number: stamp.index + 1 }
+        Self { record, result, number: run_tag.index + 1 }
     }
 
     pub(super) fn reason(&self) -> &str {
@@ -228,13 +228,13 @@ fn tagged_result((tags, words): &(Vec<(String, String)>, Vec<String>)) -> Option
     let mover =
         Color::from_white(start.contains(" b ") != plies.is_multiple_of(2)) ^ black_moved_twice;
     let culprit = result.and_then(KnownOutcome::winner).map_or(mover, Color::other);
-    let pair = match tag(Stamp::TAG).and_then(Stamp::parse) {
-        Some(stamp) => number(PAIR).map_or(stamp.index / 2, |pair| pair.saturating_sub(1)),
+    let pair = match tag(RunTag::NAME).and_then(RunTag::parse) {
+        Some(run_tag) => number(PAIR).map_or(run_tag.index / 2, |pair| pair.saturating_sub(1)),
         // Other programs do not number their pairs, but both games have the same start.
         None => crc32fast::hash(start.as_bytes()).into(),
     };
     // Other programs' lists of results have no moves, and repeat nothing for that.
-    let is_known = !words.is_empty() || tag(Stamp::TAG).is_some();
+    let is_known = !words.is_empty() || tag(RunTag::NAME).is_some();
     let first = tag("FEN").map_or_else(|| fen(&Position::start(Variant::Chess)), str::to_owned);
     Some(GameResult {
         names: ByColor::new_with(|color| tag(names::side(color)).unwrap_or("?").to_owned()),

@@ -5,7 +5,6 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use shakmaty::ByColor;
 use tabiya_files::Output;
@@ -15,10 +14,10 @@ use tabiya_rules::notation::{fen, names, san};
 use tabiya_rules::{Game, Variant};
 
 use super::book::{Format, Openings};
-use super::ledger::{Entry, Kind, Ledger, Origin, RunId, Stamp};
 use super::player::{Entrant, Judge};
 use super::referee::{Ending, Played, Referee, Terms};
 use super::run::{Run, Stream, rng};
+use super::run_file::{Entry, EntryWriter, Kind, RunFile, RunTag};
 use super::{Error, pool};
 
 /// So many unusable setups in a row, or so many repeats, mean that there are no more to find.
@@ -45,9 +44,6 @@ pub struct Setups {
 #[derive(Default)]
 struct Book {
     boards: HashSet<String>,
-    /// The entries of the file that is resumed, and the index that follows theirs.
-    resumed: u64,
-    next_index: u64,
     repeats: u32,
 }
 
@@ -62,14 +58,18 @@ impl Setups {
         let (mut book, earlier) = (Book::default(), self.out.as_ref().and_then(Output::resumed));
         let event = format!("{} setup", openings.rules());
         let inputs = openings.checksum(std::slice::from_ref(&self.placer));
-        let origin = Origin { kind: Kind::Setups, run, format: self.format, event: &event, inputs };
-        let resumed = earlier.as_deref().map(|path| book.resume(path, &origin)).transpose()?;
-        let id = resumed.flatten().unwrap_or_else(|| origin.new_run());
+        let run_file =
+            RunFile { kind: Kind::Setups, run, format: self.format, event: &event, inputs };
+        let (mut count, mut first) = (0, 0);
+        let id = run_file.resume(earlier.as_deref(), |run_tag, entry| {
+            book.boards.insert(entry.board().to_owned());
+            (count, first) = (count + 1, run_tag.index + 1);
+            Ok(())
+        })?;
 
         // A shard keeps to its indices and keeps its repeats, so that merging can see that it is whole.
         let is_whole = run.shard == Shard::WHOLE;
         let planned = (0..run.total).filter(|&index| run.shard.holds(index)).count() as u64;
-        let (mut count, first) = (book.resumed, book.next_index);
         let end = if is_whole { u64::MAX } else { run.total };
         let left = || (first..end).filter(|&index| run.shard.holds(index));
 
@@ -77,19 +77,19 @@ impl Setups {
         let terms = Terms { openings, judge, play_phase: None, stop: &run.stop };
         let workers = (count..planned).take(run.concurrency).count();
         let (referees, _) = terms.referees(&[&self.placer; 2], workers)?;
-        let mut ledger = Ledger::book(self.out.as_ref(), &origin)?;
+        let mut writer = EntryWriter::book(self.out.as_ref(), &run_file)?;
         report(count, planned);
 
         let (mut order, mut waiting) = (left().peekable(), BTreeMap::new());
         let make = |referee: &mut Referee, index| {
-            self.entry(referee, openings, &event, Stamp { run: id, index, total: run.total })
+            self.entry(referee, openings, &event, RunTag { run: id, index, total: run.total })
         };
         pool::run(referees, left(), &run.stop, make, |index, entry| {
             waiting.insert(index, entry);
             while let Some(entry) = order.peek().and_then(|next| waiting.remove(next)) {
                 order.next();
                 if !is_whole || book.admit(&entry)? {
-                    ledger.write(&entry.text)?;
+                    writer.write(&entry.text)?;
                     count += 1;
                     report(count, planned);
                 }
@@ -108,15 +108,15 @@ impl Setups {
         referee: &mut Referee,
         openings: &Openings,
         event: &str,
-        stamp: Stamp,
+        run_tag: RunTag,
     ) -> Result<Entry, Error> {
-        let mut rng = rng(stamp.run.seed, Stream::Setup, stamp.index);
+        let mut rng = rng(run_tag.run.seed, Stream::Setup, run_tag.index);
         let window = self.balance.as_ref().map_or(0, |balance| balance.window);
         for _ in 0..PATIENCE {
             if self.run.stop.is_stopped() {
                 return Err(Error::Interrupted);
             }
-            let start = openings.start(stamp.index, ByColor::default(), &mut rng);
+            let start = openings.start(run_tag.index, ByColor::default(), &mut rng);
             let seats = ByColor { white: 0, black: 1 };
             let Played { game, ending, .. } = referee.play(start, seats, &mut rng, |_| {})?;
             match ending {
@@ -127,7 +127,10 @@ impl Setups {
                     if score.is_none_or(|it| it.centipawns().abs() <= window)
                         && suits_others(&game) =>
                 {
-                    return Ok(Entry { text: self.text(&game, event, stamp), format: self.format });
+                    return Ok(Entry {
+                        text: self.text(&game, event, run_tag),
+                        format: self.format,
+                    });
                 }
                 _ => {}
             }
@@ -135,12 +138,12 @@ impl Setups {
         Err(Error::Run(format!("{PATIENCE} setups in a row were unplayable or out of balance")))
     }
 
-    fn text(&self, game: &Game, event: &str, stamp: Stamp) -> String {
+    fn text(&self, game: &Game, event: &str, run_tag: RunTag) -> String {
         let position = game.position();
         if self.format == Format::Epd {
             let fields: Vec<String> = fen(position).split(' ').take(4).map(str::to_owned).collect();
             return format!(
-                "{} hmvc 0; fmvn {}; id \"{stamp}\";\n",
+                "{} hmvc 0; fmvn {}; id \"{run_tag}\";\n",
                 fields.join(" "),
                 position.move_number()
             );
@@ -150,8 +153,8 @@ impl Setups {
         let drops: Vec<String> = game.plies().map(|(at, drop)| san(&at, drop)).collect();
         record.set_tag("Drops", drops.join(" "));
         record.set_tag("Event", event);
-        record.set_tag("Round", (stamp.index + 1).to_string());
-        record.set_tag(Stamp::TAG, stamp.to_string());
+        record.set_tag("Round", (run_tag.index + 1).to_string());
+        record.set_tag(RunTag::NAME, run_tag.to_string());
         record.to_string()
     }
 }
@@ -162,16 +165,6 @@ fn suits_others(game: &Game) -> bool {
 }
 
 impl Book {
-    /// Takes in the setups of an earlier run, and says which it is.
-    fn resume(&mut self, path: &Path, origin: &Origin) -> Result<Option<RunId>, Error> {
-        origin.recall(path, |stamp, entry| {
-            self.boards.insert(entry.board().to_owned());
-            self.resumed += 1;
-            self.next_index = stamp.index + 1;
-            Ok(())
-        })
-    }
-
     /// Whether the setup is new.
     fn admit(&mut self, entry: &Entry) -> Result<bool, Error> {
         let is_new = self.boards.insert(entry.board().to_owned());

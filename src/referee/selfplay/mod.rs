@@ -18,10 +18,10 @@ use tabiya_rules::notation::pgn::Record;
 use super::adjudication::Adjudication;
 use super::book::{Format, Openings};
 use super::contest::Files;
-use super::ledger::{Kind, Ledger, Origin, RunId, Stamp};
 use super::player::Entrant;
 use super::referee::{Referee, Terms};
 use super::run::{Run, Stream, reserve_open_files, rng};
+use super::run_file::{EntryWriter, Kind, RunFile, RunId, RunTag};
 use super::scoresheet::Scoresheet;
 use super::{Error, pool};
 
@@ -42,7 +42,7 @@ pub enum Starts {
 pub struct SelfPlay<'a> {
     pub run: &'a Run,
     id: RunId,
-    ledger: Ledger,
+    writer: EntryWriter,
     games: BTreeMap<u64, Sample>,
 }
 
@@ -64,17 +64,13 @@ impl<'a> SelfPlay<'a> {
             Starts::Usual => Kind::Fairness,
             Starts::Chosen => Kind::EvenOpenings,
         };
-        let origin = Origin { kind, run, format: Format::Pgn, event: EVENT, inputs: 0 };
-        let (mut games, mut resumed) = (BTreeMap::new(), None);
-        if let Some(path) = pgn.map(Output::path).filter(|_| run.resumes) {
-            resumed = origin.recall(path, |stamp, entry| {
-                let sample = Sample::read(entry, stamp).map_err(|it| Error::content(path, it))?;
-                games.insert(stamp.index, sample);
-                Ok(())
-            })?;
-        }
-        let id = resumed.unwrap_or_else(|| origin.new_run());
-        Ok(Self { run, id, ledger: Ledger::append(pgn, &origin)?, games })
+        let run_file = RunFile { kind, run, format: Format::Pgn, event: EVENT, inputs: 0 };
+        let mut games = BTreeMap::new();
+        let id = run_file.resume(pgn.map(Output::path), |run_tag, entry| {
+            games.insert(run_tag.index, Sample::read(entry, run_tag)?);
+            Ok(())
+        })?;
+        Ok(Self { run, id, writer: EntryWriter::append(pgn, &run_file)?, games })
     }
 
     pub fn seed(&self) -> u64 {
@@ -90,7 +86,7 @@ impl<'a> SelfPlay<'a> {
         start: impl Fn(&Series, u64) -> Game + Sync,
         listener: Listener,
     ) -> Result<(), Error> {
-        let Self { run, id, ledger, games } = self;
+        let Self { run, id, writer, games } = self;
         let place = |index: u64| (index % series.len() as u64) as usize;
         let (played, left): (Vec<u64>, Vec<u64>) = indices.partition(|it| games.contains_key(it));
         let mut scores = vec![RunningScore::default(); series.len()];
@@ -104,15 +100,15 @@ impl<'a> SelfPlay<'a> {
         let workers: Vec<Worker> = left.iter().take(run.concurrency).map(|_| None).collect();
         reserve_open_files(2 * workers.len())?;
         let play = |worker: &mut _, index| {
-            let (venue, stamp) =
-                (&venues[place(index)], Stamp { run: *id, index, total: run.total });
+            let (venue, run_tag) =
+                (&venues[place(index)], RunTag { run: *id, index, total: run.total });
             let worker: &mut Worker = worker;
             worker.take_if(|(held, _)| *held != place(index));
             let (_, referee) = worker.get_or_insert_with(|| (place(index), venue.referee(run)));
-            venue.game(referee, start(&venue.series, index), stamp)
+            venue.game(referee, start(&venue.series, index), run_tag)
         };
         pool::run(workers, left.into_iter(), &run.stop, play, |index, record| {
-            ledger.write(&record.to_string())?;
+            writer.write(&record.to_string())?;
             let sample = Sample::of(&record).map_err(Error::Run)?;
             let score = &mut scores[place(index)];
             score.add(&sample);
@@ -129,7 +125,7 @@ impl<'a> SelfPlay<'a> {
 
     pub fn add_to(self, samples: &mut Samples) {
         for (index, sample) in self.games {
-            samples.add(Stamp { run: self.id, index, total: self.run.total }, sample);
+            samples.add(RunTag { run: self.id, index, total: self.run.total }, sample);
         }
     }
 }
@@ -150,13 +146,13 @@ impl Venue {
     }
 
     /// A forfeit would say nothing about the rules, so it ends the run.
-    fn game(&self, referee: &mut Referee, start: Game, stamp: Stamp) -> Result<Record, Error> {
-        let mut rng = rng(stamp.run.seed, Stream::Players, stamp.index);
+    fn game(&self, referee: &mut Referee, start: Game, run_tag: RunTag) -> Result<Record, Error> {
+        let mut rng = rng(run_tag.run.seed, Stream::Players, run_tag.index);
         let played = referee.play(start, ByColor { white: 0, black: 1 }, &mut rng, |_| {})?;
         let (event, site) = (EVENT.to_owned(), "?".to_owned());
         let files = Files { pgn: None, has_comments: false, event, site, epd: None };
         let (entrants, names) = (ByColor::new_with(|_| &self.entrant), ByColor::new_with(|_| NAME));
-        let mut sheet = Scoresheet::new(played, entrants, names, stamp, stamp.index, &files);
+        let mut sheet = Scoresheet::new(played, entrants, names, run_tag, run_tag.index, &files);
         Sample::label(&mut sheet.record, &self.series);
         sheet.forfeit().map_or(Ok(sheet.record), |forfeit| Err(Error::Run(forfeit)))
     }

@@ -9,7 +9,7 @@ use tabiya_rules::{Outcome, RuleSet};
 
 use super::series::{LEARNED, Series, Thinking};
 use crate::Error;
-use crate::ledger::{Entry, Kind, Stamp, entries};
+use crate::run_file::{Entry, Kind, RunTag, entries};
 
 const THINKING: &str = "Thinking";
 const METHOD: &str = "Method";
@@ -51,10 +51,10 @@ impl Sample {
         })
     }
 
-    pub fn read(entry: &Entry, stamp: Stamp) -> Result<Self, String> {
+    pub fn read(entry: &Entry, run_tag: RunTag) -> Result<Self, String> {
         let record = read_one(None, &entry.text, None).map_err(|fault| fault.to_string());
         let sample = record.and_then(|record| Self::of(&record.ok_or("it is empty")?));
-        sample.map_err(|cause| format!("round {}: {cause}", stamp.index + 1))
+        sample.map_err(|cause| format!("round {}: {cause}", run_tag.index + 1))
     }
 
     /// Whether its drops were chosen by a network that was trained for other rules.
@@ -83,10 +83,11 @@ impl Samples {
             let (mut found, mut others) = (0, 0);
             for entry in entries(path)? {
                 let entry = entry?;
-                match entry.stamp().filter(|it| it.run.kind == Kind::Fairness && entry.is_whole()) {
-                    Some(stamp) => {
-                        let sample = Sample::read(&entry, stamp);
-                        samples.add(stamp, sample.map_err(|cause| Error::content(path, cause))?);
+                match entry.run_tag().filter(|it| it.run.kind == Kind::Fairness && entry.is_whole())
+                {
+                    Some(run_tag) => {
+                        let sample = Sample::read(&entry, run_tag);
+                        samples.add(run_tag, sample.map_err(|cause| Error::content(path, cause))?);
                         found += 1;
                     }
                     None => others += u64::from(entry.text.starts_with('[')),
@@ -104,20 +105,20 @@ impl Samples {
         Ok(samples)
     }
 
-    pub fn add(&mut self, stamp: Stamp, sample: Sample) {
+    pub fn add(&mut self, run_tag: RunTag, sample: Sample) {
         // A run with another level or variant repeats games, if it has the same seed.
         let has_it = |(place, &(_, seed))| {
-            seed == stamp.run.seed && self.games.get(&(place, stamp.index)) == Some(&sample)
+            seed == run_tag.run.seed && self.games.get(&(place, run_tag.index)) == Some(&sample)
         };
         if self.runs.iter().enumerate().any(has_it) {
             return;
         }
-        let run = (stamp.run.settings, stamp.run.seed);
+        let run = (run_tag.run.settings, run_tag.run.seed);
         if !self.runs.contains(&run) {
             self.runs.push(run);
         }
         let place = self.runs.iter().take_while(|&&known| known != run).count();
-        self.games.insert((place, stamp.index), sample);
+        self.games.insert((place, run_tag.index), sample);
     }
 
     /// Run after run, each in the order of its indices.
