@@ -1,24 +1,46 @@
 //! What was played in each position of many games, and how it scored.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Add;
 
-use serde::Serialize;
-use shakmaty::{KnownOutcome, Move};
+use arrayvec::ArrayString;
+use serde::{Serialize, Serializer};
+use shakmaty::{Color, KnownOutcome, Move};
 use tabiya_rules::notation::san;
-use tabiya_rules::{Game, Position, RuleSet, key};
+use tabiya_rules::{Game, Position, RuleSet, Setup, key};
 
 use super::evaluation::tenths;
 use super::json;
 
-/// The games of one variant, by position, so that transpositions merge. It keeps no game.
+/// What follows one position in the games of its variant. It keeps no game, and goes by position,
+/// so that transpositions merge.
 pub struct Explorer {
     variant: RuleSet,
-    /// By a position's key and what was played there: `None` if the game ended.
-    results: HashMap<(u64, Option<Move>), Results>,
+    position: Position,
+    plies: usize,
+    /// How many games took each step.
+    counts: BTreeMap<Step, u32>,
     games: usize,
     other_variants: usize,
 }
+
+/// What a game played in a position, and how it ended. There may be millions, so it is small.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Step {
+    /// In halves, which need no padding.
+    key: [u32; 2],
+    /// As [`code`] gives it, or 0 if the game ended here.
+    played: u16,
+    /// An index into [`RESULTS`].
+    result: u8,
+}
+
+const RESULTS: [Option<KnownOutcome>; 4] = [
+    None,
+    Some(KnownOutcome::Decisive { winner: Color::White }),
+    Some(KnownOutcome::Draw),
+    Some(KnownOutcome::Decisive { winner: Color::Black }),
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -41,24 +63,26 @@ pub struct Explored {
     /// Of the games that reach the position.
     #[serde(flatten)]
     pub results: Results,
-    pub next: Vec<Branch>,
+    pub next: Box<[Branch]>,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Branch {
     #[serde(flatten, serialize_with = "json::drop_or_move")]
     pub mv: Move,
-    pub san: String,
-    #[serde(flatten)]
+    #[serde(serialize_with = "json::text")]
+    pub san: ArrayString<8>,
+    #[serde(flatten, serialize_with = "with_white_score")]
     pub results: Results,
-    pub white_score: Option<f64>,
     /// Empty at the last ply asked for, and where the position has been shown already.
-    pub next: Vec<Branch>,
+    pub next: Box<[Branch]>,
 }
 
 impl Explorer {
-    pub fn new(variant: RuleSet) -> Self {
-        Self { variant, results: HashMap::new(), games: 0, other_variants: 0 }
+    /// For so many plies from the end of a game.
+    pub fn new(asked: &Game, plies: usize) -> Self {
+        let (variant, position) = (asked.rules(), asked.position().clone());
+        Self { variant, position, plies, counts: BTreeMap::new(), games: 0, other_variants: 0 }
     }
 
     /// A game that passes through a position twice counts there once.
@@ -68,26 +92,30 @@ impl Explorer {
             return;
         }
         self.games += 1;
-        let steps = game.plies().map(|(position, mv)| (key::of(&position), Some(mv)));
-        let mut seen = HashSet::with_capacity(game.moves().len() + 1);
-        for step in steps.chain([(key::of(game.position()), None)]) {
-            if seen.insert(step.0) {
-                let results = self.results.entry(step).or_default();
-                *results = *results + Results::of(result);
+        let result = RESULTS.iter().position(|&known| known == result).unwrap_or(0) as u8;
+        let drops_left = |position: &Position| position.setup().map_or(0, Setup::drops_left);
+        let steps = game.plies().map(|(position, mv)| (position, code(mv)));
+        let mut seen = HashSet::new();
+        for (position, played) in steps.chain([(game.position().clone(), 0)]) {
+            if drops_left(&position) + self.plies <= drops_left(&self.position) {
+                break;
+            }
+            let step = Step { played, result, ..Step::first_from(&position) };
+            if seen.insert(step.key) {
+                *self.counts.entry(step).or_default() += 1;
             }
         }
     }
 
-    /// The `top` most played drops or moves, and theirs in turn to so many plies.
-    pub fn explore(&self, position: &Position, plies: usize, top: usize) -> Explored {
-        let ended = self.results.get(&(key::of(position), None)).copied().unwrap_or_default();
+    /// The `top` most played drops or moves, and theirs in turn.
+    pub fn explore(self, top: usize) -> Explored {
         Explored {
             variant: self.variant,
-            position: position.clone(),
             games_read: self.games,
             other_variants: self.other_variants,
-            results: self.played(position).iter().fold(ended, |sum, &(_, results)| sum + results),
-            next: self.branches(position, plies, top, &mut HashSet::new()),
+            results: self.results(&self.position).into_values().fold(Results::default(), Add::add),
+            next: self.branches(&self.position, self.plies, top, &mut HashSet::new()),
+            position: self.position,
         }
     }
 
@@ -97,39 +125,60 @@ impl Explorer {
         plies: usize,
         top: usize,
         shown: &mut HashSet<u64>,
-    ) -> Vec<Branch> {
+    ) -> Box<[Branch]> {
         if plies == 0 || !shown.insert(key::of(position)) {
-            return Vec::new();
+            return Box::default();
         }
-        let branch = |(mv, results): (Move, Results)| Branch {
-            mv,
-            san: san(position, mv),
-            results,
-            white_score: results.white_score(),
-            next: self.branches(&position.after(mv), plies - 1, top, shown),
-        };
-        self.played(position).into_iter().take(top).map(branch).collect()
-    }
-
-    /// The most played first.
-    fn played(&self, position: &Position) -> Vec<(Move, Results)> {
-        let key = key::of(position);
-        let known = |mv| Some((mv, *self.results.get(&(key, Some(mv)))?));
+        let results = self.results(position);
+        let known = |mv| Some((mv, *results.get(&code(mv))?));
         let mut played: Vec<_> = position.legal_moves().into_iter().filter_map(known).collect();
         played.sort_by_key(|(_, results)| std::cmp::Reverse(results.games));
-        played
+        let branch = |&(mv, results): &(Move, Results)| Branch {
+            mv,
+            san: ArrayString::from(&san(position, mv)).expect("none is longer than Qa1xb2#"),
+            results,
+            next: self.branches(&position.after(mv), plies - 1, top, shown),
+        };
+        played.iter().take(top).map(branch).collect()
+    }
+
+    /// By what was played there.
+    fn results(&self, position: &Position) -> BTreeMap<u16, Results> {
+        let first = Step::first_from(position);
+        let mut results = BTreeMap::<_, Results>::new();
+        for (step, &games) in self.counts.range(first..).take_while(|(it, _)| it.key == first.key) {
+            let [white, draws, black] = [1, 2, 3].map(|it| games * u32::from(step.result == it));
+            let sum = results.entry(step.played).or_default();
+            *sum = *sum + Results { games, white, draws, black };
+        }
+        results
     }
 }
 
-impl Results {
-    pub fn of(result: Option<KnownOutcome>) -> Self {
-        let won = |is_white| {
-            result.and_then(KnownOutcome::winner).is_some_and(|side| side.is_white() == is_white)
-        };
-        let draws = u32::from(result == Some(KnownOutcome::Draw));
-        Self { games: 1, white: won(true).into(), draws, black: won(false).into() }
+impl Step {
+    fn first_from(position: &Position) -> Self {
+        let key = key::of(position);
+        Self { key: [(key >> 32) as u32, key as u32], played: 0, result: 0 }
     }
+}
 
+/// A number above 0 that tells a position's drops or moves apart.
+fn code(mv: Move) -> u16 {
+    let role = mv.promotion().unwrap_or(mv.role());
+    (role as u16) << 12 | mv.from().map_or(0, u16::from) << 6 | u16::from(mv.to())
+}
+
+fn with_white_score<S: Serializer>(results: &Results, to: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Scored {
+        #[serde(flatten)]
+        results: Results,
+        white_score: Option<f64>,
+    }
+    Scored { results: *results, white_score: results.white_score() }.serialize(to)
+}
+
+impl Results {
     /// In percent of the finished games, if there are any.
     pub fn white_score(self) -> Option<f64> {
         let finished = f64::from(self.white + self.draws + self.black);
@@ -161,11 +210,11 @@ mod tests {
     fn it_grows_with_the_positions_and_not_with_the_games() {
         let mut game = Game::new(Variant::Chess);
         play_score(&mut game, "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6").unwrap();
-        let mut explorer = Explorer::new(game.rules());
+        let mut explorer = Explorer::new(&Game::new(Variant::Chess), 1);
         for _ in 0..100 {
             explorer.add(&game, None);
         }
-        assert_eq!(explorer.results.len(), 4);
-        assert_eq!(explorer.explore(game.start(), 1, 1).results.games, 100);
+        assert_eq!(explorer.counts.len(), 4);
+        assert_eq!(explorer.explore(1).results.games, 100);
     }
 }

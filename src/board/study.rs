@@ -85,13 +85,13 @@ struct Played {
 
 pub fn explore(request: &Exploring) -> Result<Explored, Error> {
     let game = request.game.replay()?;
-    let mut explorer = Explorer::new(game.rules());
+    let mut explorer = Explorer::new(&game, 1);
     let errors = request.collection.each(|_, record| explorer.add(&record.game, record.result));
-    let found = explorer.explore(game.position(), 1, usize::MAX);
+    let found = explorer.explore(usize::MAX);
     let next = found.next.iter().map(|branch| Played {
         r#move: Ply::new(game.position(), branch.mv),
         results: branch.results,
-        share: branch.white_score.map(|percent| percent / 100.0),
+        share: branch.results.white_score().map(|percent| percent / 100.0),
     });
     Ok(Explored { games: found.results.games, next: next.collect(), errors })
 }

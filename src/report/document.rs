@@ -109,20 +109,33 @@ impl Table {
         let (head, is_number) = headings.iter().map(AsRef::as_ref).map(column).unzip();
         Self { head, rows, is_number }
     }
-}
 
-impl fmt::Display for Table {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines = || std::iter::once(&self.head).chain(&self.rows);
-        let width = |column: usize| lines().map(|line| display_width(&line[column])).max();
-        let widths: Vec<usize> = (0..self.head.len()).filter_map(width).collect();
-        lines().try_for_each(|line| {
+    /// Its lines of text with these rows, which are made twice so that they need not be held.
+    pub(crate) fn lines<R: Iterator<Item = Vec<String>>>(
+        &self,
+        rows: impl Fn() -> R,
+    ) -> impl Iterator<Item = String> {
+        let lines = || std::iter::once(self.head.clone()).chain(rows());
+        let widths = lines().fold(vec![0; self.head.len()], |widths, line| {
+            widths.iter().zip(line).map(|(&width, cell)| display_width(&cell).max(width)).collect()
+        });
+        lines().map(move |line| {
             let cells = line.iter().enumerate().map(|(column, cell)| {
                 let gap = " ".repeat(widths[column] - display_width(cell));
                 if self.is_number[column] { gap + cell } else { format!("{cell}{gap}") }
             });
-            writeln!(f, "{}", printable(cells.collect::<Vec<_>>().join("  ").trim_end()))
+            printable(cells.collect::<Vec<_>>().join("  ").trim_end())
         })
+    }
+
+    pub(crate) fn html_row(&self, row: &[String]) -> Markup {
+        html! { tr { @for (cell, &is) in row.iter().zip(&self.is_number) { td.number[is] { (cell) } } } }
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lines(|| self.rows.iter().cloned()).try_for_each(|line| writeln!(f, "{line}"))
     }
 }
 
@@ -130,9 +143,7 @@ impl From<Table> for Document {
     fn from(table: Table) -> Self {
         let html = html! { div.scroll { table {
             tr { @for (cell, &is) in table.head.iter().zip(&table.is_number) { th.number[is] { (cell) } } }
-            @for row in &table.rows {
-                tr { @for (cell, &is) in row.iter().zip(&table.is_number) { td.number[is] { (cell) } } }
-            }
+            @for row in &table.rows { (table.html_row(row)) }
         } } };
         Self { text: format!("\n{table}"), html }
     }

@@ -23,11 +23,21 @@ const JSON_VERSION: u32 = 1;
 
 /// One line of JSON, with the format's version.
 pub fn json(report: &impl Serialize) -> serde_json::Result<String> {
+    Ok(serde_json::to_string(&versioned(report))? + "\n")
+}
+
+/// As [`json`], for a report that is too large to hold as text.
+pub fn write_json(report: &impl Serialize, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+    serde_json::to_writer(&mut *out, &versioned(report))?;
+    writeln!(out)
+}
+
+fn versioned(report: &impl Serialize) -> impl Serialize {
     #[derive(Serialize)]
     struct Versioned<T> {
         version: u32,
         #[serde(flatten)]
         report: T,
     }
-    Ok(serde_json::to_string(&Versioned { version: JSON_VERSION, report })? + "\n")
+    Versioned { version: JSON_VERSION, report }
 }

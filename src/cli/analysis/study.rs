@@ -35,7 +35,7 @@ pub(crate) struct ExploreArgs {
 
 impl ExploreArgs {
     pub(super) fn run(&self, policy: &mut Policy) -> Fallible {
-        let (mut games, draft) = self.games.open(&self.output, policy)?;
+        let (mut games, mut draft) = self.games.open(&self.output, policy)?;
         let Some((_, first, _)) = games.by_ref().flatten().next() else {
             return games.must_have_any();
         };
@@ -45,18 +45,19 @@ impl ExploreArgs {
         } else {
             Game::new(variant)
         };
-        let mut explorer = Explorer::new(asked.rules());
+        let mut explorer = Explorer::new(&asked, self.plies.into());
         for record in std::iter::once(first).chain(games.by_ref().flatten().map(|game| game.1)) {
             explorer.add(&record.game, record.result);
         }
         let top = self.top.unwrap_or(u16::MAX).into();
-        let explored = explorer.explore(asked.position(), self.plies.into(), top);
-        let report = self.output.format().spell(
-            "Explorer",
-            &explored,
-            report::explorer::document(&explored),
-        )?;
-        self.output.finish(draft, &report)?;
+        let explored = explorer.explore(top);
+        match self.output.format() {
+            Plain::Json => report::write_json(&explored, &mut draft)?,
+            format => {
+                report::explorer::write(&explored, matches!(format, Plain::Html), &mut draft)?
+            }
+        }
+        self.output.finish(draft, "")?;
         games.must_have_all()
     }
 }
