@@ -25,10 +25,7 @@ impl Continuation {
 
     /// Each drop or move, with the position in which it is made.
     pub fn plies(&self) -> impl Iterator<Item = (Position, Move)> {
-        self.moves.iter().scan(self.start.clone(), |position, &mv| {
-            let next = position.after(mv);
-            Some((std::mem::replace(position, next), mv))
-        })
+        self.start.plies(&self.moves)
     }
 
     /// The position after so many plies, or after all that there are.

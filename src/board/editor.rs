@@ -91,7 +91,7 @@ fn misplaced(
 ) -> Option<(Square, Option<String>)> {
     let start = Setup::start(rules)?;
     let stray = board.iter().find(|&(square, piece)| !start.zone(piece).contains(square));
-    match Setup::validated(rules, board, hands) {
+    match Setup::validated(rules, &board, hands) {
         Err(SetupFault::Misplaced(_, square, _)) => Some((square, None)),
         Err(SetupFault::UnevenHands) => {
             let (square, piece) = stray?;

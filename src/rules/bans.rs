@@ -5,40 +5,24 @@
 
 use shakmaty::{Bitboard, Board, Color, Piece, Role, Square, attacks};
 
-use super::{Allow, Setup, attacked_by};
+use super::threats::{whole_colours, whole_files};
+use super::{Allow, Rule, Setup, attacked_by};
 
-/// A rule that refuses a drop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Rule {
-    /// Drops happen in the drop phase alone, and nothing else does.
-    Phase,
-    /// The piece must be in the dropping side's hand.
-    NotInHand,
-    /// The square must be empty.
-    Occupied,
-    /// Each kind of piece keeps to its ranks.
-    Zone,
-    /// A side's bishops stand on different colours.
-    BishopColour,
-    /// One pawn a file.
-    DoubledPawn,
-    /// Some ranks take only so many pawns.
-    PawnQuota,
-    /// Some ranks take only so many men of some kinds, not all of them pawns.
-    PieceQuota,
-    /// Only so many pieces stand off the first rank.
-    FirstRank,
-    /// A side's rooks never see each other.
-    RooksConnected,
-    /// The side must still be able to finish its army.
-    DeadEnd,
-    /// A king may not be dropped into an attack, nor be left in one as play starts against it.
-    KingAttacked,
-    /// A drop may not attack the opponent's king.
-    GivesCheck,
-    /// A drop may not attack any of the opponent's men.
-    Attacks,
+impl Setup {
+    /// The squares on which the side to drop may put this kind of piece.
+    pub fn targets(&self, role: Role) -> Bitboard {
+        Bans::among(Bitboard::FULL, self, role.of(self.turn())).allowed
+    }
+
+    /// Whether the side to drop has nowhere to put anything, and so has lost.
+    pub fn is_stuck(&self) -> bool {
+        Role::ALL.into_iter().all(|role| self.targets(role).is_empty())
+    }
+
+    /// Names the first rule, if any, that refuses this drop by the side to drop.
+    pub fn check_drop(&self, role: Role, square: Square) -> Result<(), Rule> {
+        Bans::among(square.into(), self, role.of(self.turn())).first.map_or(Ok(()), Err)
+    }
 }
 
 /// What the rules leave of some squares for one piece.
@@ -87,8 +71,9 @@ impl Bans {
         {
             bans.ban(Rule::RooksConnected, attacks::rook_attacks(first_rook, board.occupied()));
         }
-        bans.ban(Rule::DeadEnd, setup.rules().look_ahead().dead_ends(setup, piece, bans.allowed));
-        if setup.drops_left() <= 2 && setup.hand(color).len() == 1 {
+        let (look_ahead, hand) = (setup.rules().look_ahead(), setup.hand(color));
+        bans.ban(Rule::DeadEnd, look_ahead.dead_ends(rules, board, hand, piece, bans.allowed));
+        if setup.drops_left() <= 2 && hand.len() == 1 {
             bans.ban(Rule::KingAttacked, spoiling_the_start(board, piece, rules.first));
         }
         if !rules.allow.attacking_drops {
@@ -126,35 +111,4 @@ fn leaving_king_attacked(board: &Board, color: Color) -> Bitboard {
     let Some(king) = board.king_of(color) else { return attacked_by(board, !color) };
     let checkers = board.attacks_to(king, !color, board.occupied());
     checkers.into_iter().fold(Bitboard::EMPTY, |bans, from| bans | !attacks::between(king, from))
-}
-
-pub(super) const SQUARE_COLOURS: [Bitboard; 2] = [Bitboard::LIGHT_SQUARES, Bitboard::DARK_SQUARES];
-
-/// The squares whose colour one of these men has.
-pub(super) fn whole_colours(men: Bitboard) -> Bitboard {
-    let taken = SQUARE_COLOURS.into_iter().filter(|squares| squares.intersects(men));
-    taken.fold(Bitboard::EMPTY, Bitboard::with)
-}
-
-/// The squares whose file one of these men has.
-pub(super) fn whole_files(men: Bitboard) -> Bitboard {
-    let files = [32, 16, 8].into_iter().fold(men.0, |folded, shift| folded | folded >> shift);
-    Bitboard((files & 0xff) * 0x0101_0101_0101_0101)
-}
-
-/// If in every order of these drops one attacks an enemy, a man that may be to blame. Sliders are
-/// taken to have been blocked by all that blocks them now.
-pub(super) fn unavoidable_attacker(board: &Board, dropped: Bitboard) -> Option<Square> {
-    let (mut unexplained, mut earlier) = (dropped, board.occupied());
-    loop {
-        let could_be_last = |&square: &Square| {
-            let enemies = board.by_color(!Color::from_white(board.white().contains(square)));
-            board.attacks_from(square).is_disjoint(enemies & earlier)
-        };
-        let Some(last) = unexplained.into_iter().find(could_be_last) else {
-            return unexplained.first();
-        };
-        unexplained.discard(last);
-        earlier.discard(last);
-    }
 }

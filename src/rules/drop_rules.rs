@@ -1,11 +1,44 @@
 //! The rules of a drop phase as plain data: what a rule file says.
 
-use shakmaty::{Board, ByRole, Color, File, Role};
+use shakmaty::{Board, ByRole, CastlingMode, Color, File, Role};
 
-use super::key::scramble;
-use super::{Hand, Ranks, Roles, Rule};
+use super::{Hand, Ranks, Roles};
 
 pub(crate) const MOST_QUOTAS: usize = 16;
+
+/// A rule that refuses a drop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rule {
+    /// Drops happen in the drop phase alone, and nothing else does.
+    Phase,
+    /// The piece must be in the dropping side's hand.
+    NotInHand,
+    /// The square must be empty.
+    Occupied,
+    /// Each kind of piece keeps to its ranks.
+    Zone,
+    /// A side's bishops stand on different colours.
+    BishopColour,
+    /// One pawn a file.
+    DoubledPawn,
+    /// Some ranks take only so many pawns.
+    PawnQuota,
+    /// Some ranks take only so many men of some kinds, not all of them pawns.
+    PieceQuota,
+    /// Only so many pieces stand off the first rank.
+    FirstRank,
+    /// A side's rooks never see each other.
+    RooksConnected,
+    /// The side must still be able to finish its army.
+    DeadEnd,
+    /// A king may not be dropped into an attack, nor be left in one as play starts against it.
+    KingAttacked,
+    /// A drop may not attack the opponent's king.
+    GivesCheck,
+    /// A drop may not attack any of the opponent's men.
+    Attacks,
+}
 
 /// They are alike for both sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,6 +129,10 @@ impl DropRules {
         zones.fold(Ranks::default(), Ranks::with)
     }
 
+    pub(crate) fn castling_mode(&self) -> CastlingMode {
+        CastlingMode::from_chess960(self.castling == Castling::G1)
+    }
+
     /// The ranks that both sides may use.
     pub(crate) fn shared_ranks(&self) -> Ranks {
         let ours = self.territory(Roles::ALL);
@@ -147,4 +184,11 @@ impl Castling {
             Self::None => None,
         }
     }
+}
+
+/// A bijection that spreads every input bit over the whole word.
+pub(super) const fn scramble(bits: u64) -> u64 {
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mixed = (bits ^ bits >> 31).wrapping_mul(GOLDEN_RATIO);
+    (mixed ^ mixed >> 29).wrapping_mul(GOLDEN_RATIO)
 }

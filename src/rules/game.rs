@@ -65,10 +65,7 @@ impl Game {
 
     /// Each drop or move so far, with the position in which it was made.
     pub fn plies(&self) -> impl Iterator<Item = (Position, Move)> {
-        self.moves.iter().scan(self.start.clone(), |position, &mv| {
-            let next = position.after(mv);
-            Some((std::mem::replace(position, next), mv))
-        })
+        self.start.plies(&self.moves)
     }
 
     /// Makes a drop or move. Play may go on past a draw that a player would have to claim.
@@ -132,4 +129,15 @@ impl Game {
         let earlier = self.position.halfmove_clock() as usize;
         &self.keys[self.moves.len().saturating_sub(earlier)..]
     }
+}
+
+/// Every position of endless random games, of each variant in turn, for property tests.
+pub fn random_positions(seed: u64) -> impl Iterator<Item = Position> {
+    const PLIES_PER_GAME: usize = 150;
+    let mut seeds = fastrand::Rng::with_seed(seed);
+    Variant::ALL.iter().cycle().flat_map(move |&variant| {
+        let mut rng = seeds.fork();
+        let next = move |at: &Position| rng.choice(at.legal_moves()).map(|mv| at.after(mv));
+        std::iter::successors(Some(Position::start(variant)), next).take(PLIES_PER_GAME)
+    })
 }

@@ -4,6 +4,7 @@ use shakmaty::zobrist::{Zobrist64, ZobristValue};
 use shakmaty::{Piece, Position as _, Square};
 
 use super::Position;
+use super::drop_rules::scramble;
 
 pub const WHITE_TO_MOVE: u64 = scramble(0x200);
 
@@ -35,11 +36,4 @@ pub fn state(position: &Position) -> u64 {
 
 pub fn of(position: &Position) -> u64 {
     position.board().iter().fold(state(position), |key, (square, man)| key ^ piece(man, square))
-}
-
-/// A bijection that spreads every input bit over the whole word.
-pub(super) const fn scramble(bits: u64) -> u64 {
-    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mixed = (bits ^ bits >> 31).wrapping_mul(GOLDEN_RATIO);
-    (mixed ^ mixed >> 29).wrapping_mul(GOLDEN_RATIO)
 }

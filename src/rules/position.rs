@@ -1,9 +1,13 @@
-//! A position in either phase.
+//! A position in either phase, and how the rules end a game.
+
+use std::num::NonZeroU32;
 
 use arrayvec::ArrayVec;
-use shakmaty::{Board, Chess, Color, KnownOutcome, Move, Position as _, Role, Square};
+use shakmaty::{
+    Board, Chess, Color, KnownOutcome, Move, Position as _, PositionError, Role, Square,
+};
 
-use super::{Hand, MoveList, Outcome, Rule, RuleSet, Setup};
+use super::{Hand, MoveList, Rule, RuleSet, Setup};
 
 /// A position in either phase.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,6 +117,14 @@ impl Position {
         self.is_legal(mv).then(|| self.after(mv))
     }
 
+    /// Each drop or move of a line, with the position in which it is made, for as far as it is legal.
+    pub fn plies(&self, line: &[Move]) -> impl Iterator<Item = (Self, Move)> {
+        line.iter().scan(self.clone(), |position, &mv| {
+            let next = position.play(mv)?;
+            Some((std::mem::replace(position, next), mv))
+        })
+    }
+
     /// The position after a drop or move that is known to be legal.
     #[inline]
     pub fn after(&self, mv: Move) -> Self {
@@ -124,7 +136,12 @@ impl Position {
     #[inline]
     pub fn play_unchecked(&mut self, mv: Move) {
         match self {
-            Self::Drops(setup) => *self = setup.after(mv.role(), mv.to()),
+            Self::Drops(setup) => {
+                setup.put(mv.role().of(setup.turn()), mv.to());
+                if setup.drops_left() == 0 {
+                    *self = Self::Play(begin(setup));
+                }
+            }
             Self::Play(chess) => chess.play_unchecked(mv),
         }
     }
@@ -147,6 +164,90 @@ impl Position {
                 Some(Outcome::InsufficientMaterial)
             }
             (Self::Play(chess), false) => (chess.halfmoves() >= 100).then_some(Outcome::FiftyMoves),
+        }
+    }
+}
+
+/// The first position of play.
+fn begin(finished: &Setup) -> Chess {
+    let setup = shakmaty::Setup {
+        board: finished.board().clone(),
+        turn: finished.rules().drops().first,
+        castling_rights: finished.castling_rooks(),
+        fullmoves: NonZeroU32::new(finished.move_number()).unwrap_or(NonZeroU32::MIN),
+        ..shakmaty::Setup::empty()
+    };
+    let chess = setup.position(finished.rules().castling_mode());
+    chess
+        .or_else(PositionError::ignore_too_much_material)
+        .or_else(PositionError::ignore_impossible_check)
+        .expect("legal drops leave two kings, no pawn on an edge rank and the waiting king safe")
+}
+
+/// The same position with the other side to move, unless the mover is in check.
+pub fn pass(chess: &Chess) -> Option<Chess> {
+    chess.clone().swap_turn().or_else(PositionError::ignore_too_much_material).ok()
+}
+
+/// How the rules ended a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The side to move is mated.
+    Checkmate {
+        /// The side that mated.
+        winner: Color,
+    },
+    /// The side to drop has pieces in hand and nowhere to put them.
+    NoLegalDrop {
+        /// The other side.
+        winner: Color,
+    },
+    /// The side to move has no move and is not in check.
+    Stalemate,
+    /// Neither side can mate.
+    InsufficientMaterial,
+    /// Fifty moves passed without a capture or pawn move.
+    FiftyMoves,
+    /// The same position stood three times.
+    Repetition,
+}
+
+impl Outcome {
+    /// The winner, or `None` for a draw.
+    pub fn winner(self) -> Option<Color> {
+        match self {
+            Self::Checkmate { winner } | Self::NoLegalDrop { winner } => Some(winner),
+            _ => None,
+        }
+    }
+
+    /// Whether it ends a game only if a player claims it.
+    pub fn needs_claim(self) -> bool {
+        matches!(self, Self::FiftyMoves | Self::Repetition)
+    }
+
+    /// The result, which prints as `1-0`, `0-1` or `1/2-1/2`.
+    pub fn result(self) -> KnownOutcome {
+        KnownOutcome::from_winner(self.winner())
+    }
+}
+
+/// The number of legal sequences of `depth` drops and moves.
+///
+/// ```
+/// use tabiya_rules::{Position, Variant, perft};
+///
+/// assert_eq!(perft(&Position::start(Variant::RandomOpening), 2), 109_496);
+/// ```
+pub fn perft(position: &Position, depth: u32) -> u64 {
+    match (position, depth) {
+        (_, 0) => 1,
+        (Position::Play(chess), _) => shakmaty::perft(chess, depth),
+        (Position::Drops(setup), 1) => {
+            Role::ALL.into_iter().map(|role| setup.targets(role).count() as u64).sum()
+        }
+        (Position::Drops(_), _) => {
+            position.legal_moves().iter().map(|&mv| perft(&position.after(mv), depth - 1)).sum()
         }
     }
 }

@@ -4,7 +4,7 @@ use arrayvec::ArrayString;
 use shakmaty::CastlingMode;
 
 use super::look_ahead::LookAhead;
-use super::{Castling, DropRules, Ranks, Roles, Variant, built_in};
+use super::{DropRules, Ranks, Roles, Variant, variant};
 
 /// In bytes.
 pub(crate) const LONGEST_NAME: usize = 48;
@@ -58,7 +58,7 @@ impl RuleSet {
 
     /// How other programs must read this game's castling rights.
     pub fn castling_mode(&self) -> CastlingMode {
-        CastlingMode::from_chess960(self.drops.castling == Castling::G1)
+        self.drops.castling_mode()
     }
 
     /// A hash of the rules, the same in every version and under any name.
@@ -99,7 +99,7 @@ fn nearest_built_in(drops: &DropRules) -> Variant {
 
 impl From<Variant> for RuleSet {
     fn from(variant: Variant) -> Self {
-        Self::new(variant, built_in::drop_rules(variant))
+        Self::new(variant, variant::drop_rules(variant))
     }
 }
 

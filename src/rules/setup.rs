@@ -1,9 +1,8 @@
 //! A position of the drop phase.
 
-use shakmaty::{Bitboard, Board, ByColor, Color, File, Piece, Role, Square};
+use shakmaty::{Bitboard, Board, ByColor, Color, File, Piece, Square};
 
-use super::bans::{Bans, Rule, unavoidable_attacker};
-use super::{Hand, Position, Quota, RuleSet, Variant, play};
+use super::{Hand, Quota, RuleSet, Variant};
 
 /// A position of the drop phase: a board that may lack kings, and at least one piece in hand.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,16 +20,6 @@ pub struct SetupIdentity {
     board: Board,
     earns_castling: bool,
     fingerprint: u64,
-}
-
-/// Why legal drops cannot have led to a board and its hands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SetupFault {
-    NoDropPhase,
-    WrongArmy(Piece),
-    PawnsInHand,
-    UnevenHands,
-    Misplaced(Piece, Square, Rule),
 }
 
 impl Setup {
@@ -68,58 +57,6 @@ impl Setup {
         let mut setup = Self::empty(rules);
         board.iter().for_each(|(square, piece)| setup.put(piece, square));
         setup
-    }
-
-    /// Accepts a board and hands, not both empty, that legal drops could have led to.
-    pub fn validated(
-        rules: RuleSet,
-        board: Board,
-        hands: ByColor<Hand>,
-    ) -> Result<Self, SetupFault> {
-        let start = Self::start(rules).ok_or(SetupFault::NoDropPhase)?;
-        let men = rules.drops().men();
-        for piece in Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| role.of(color))) {
-            let held = usize::from(hands[piece.color].count(piece.role));
-            if board.by_piece(piece).count() + held != usize::from(men.count(piece.role)) {
-                return Err(SetupFault::WrongArmy(piece));
-            }
-            if held > start.hand(piece.color).count(piece.role).into() {
-                return Err(SetupFault::PawnsInHand);
-            }
-        }
-        let (white, black) = (hands.white.len(), hands.black.len());
-        if black != white && black != white + 1 {
-            return Err(SetupFault::UnevenHands);
-        }
-        let dropped = board.occupied() & !start.board.occupied();
-        let setup = Self { board, hands, drops_left: (white + black) as u8, ..start };
-        let fault = setup.misplaced(dropped).and_then(|(square, rule)| {
-            Some(SetupFault::Misplaced(setup.board.piece_at(square)?, square, rule))
-        });
-        fault.map_or(Ok(setup), Err)
-    }
-
-    /// Every man must be one that could have been dropped last, but for what later drops may have
-    /// walked into.
-    fn misplaced(&self, dropped: Bitboard) -> Option<(Square, Rule)> {
-        // The other rules count on everything being in its zone.
-        if let Some((square, _)) = self.board.iter().find(|&(at, it)| !self.zone(it).contains(at)) {
-            return Some((square, Rule::Zone));
-        }
-        let men = self.board.iter().filter(|&(square, _)| dropped.contains(square));
-        let broken = men.filter_map(|(square, piece)| {
-            let mut before = self.clone();
-            before.board.discard_piece_at(square);
-            before.hands[piece.color].add(piece.role);
-            before.drops_left += 1;
-            let rule = Bans::among(square.into(), &before, piece).first?;
-            (rule != Rule::Attacks).then_some((square, rule))
-        });
-        // A dead end blames every man of the army, so any other rule is the better report.
-        broken.min_by_key(|&(_, rule)| rule == Rule::DeadEnd).or_else(|| {
-            let attacker = unavoidable_attacker(&self.board, dropped)?;
-            (!self.rules.drops().allow.attacking_drops).then_some((attacker, Rule::Attacks))
-        })
     }
 
     /// Where a piece could go if the board were empty.
@@ -168,25 +105,10 @@ impl Setup {
         self.rules.drops().quotas().map(move |quota| (quota, quota.left(&self.board, color)))
     }
 
-    /// The squares on which the side to drop may put this kind of piece.
-    pub fn targets(&self, role: Role) -> Bitboard {
-        Bans::among(Bitboard::FULL, self, role.of(self.turn())).allowed
-    }
-
-    /// Whether the side to drop has nowhere to put anything, and so has lost.
-    pub fn is_stuck(&self) -> bool {
-        Role::ALL.into_iter().all(|role| self.targets(role).is_empty())
-    }
-
     /// Whether the side is known to be unable to finish its army, which only a rule file allows.
     #[inline]
     pub fn is_doomed(&self, color: Color) -> bool {
-        self.rules.look_ahead().is_doomed(self, color)
-    }
-
-    /// Names the first rule, if any, that refuses this drop by the side to drop.
-    pub fn check_drop(&self, role: Role, square: Square) -> Result<(), Rule> {
-        Bans::among(square.into(), self, role.of(self.turn())).first.map_or(Ok(()), Err)
+        self.rules.look_ahead().is_doomed(self.rules.drops(), &self.board, color, self.hands[color])
     }
 
     /// The rooks that could castle if play started now.
@@ -232,14 +154,7 @@ impl Setup {
         self.earns_castling = earns_castling;
     }
 
-    /// The position after a legal drop. The last one starts the play phase.
-    pub fn after(&self, role: Role, square: Square) -> Position {
-        let mut next = self.clone();
-        next.put(role.of(self.turn()), square);
-        if next.drops_left > 0 { Position::Drops(next) } else { Position::Play(play::begin(&next)) }
-    }
-
-    fn put(&mut self, piece: Piece, square: Square) {
+    pub(crate) fn put(&mut self, piece: Piece, square: Square) {
         self.board.set_piece_at(square, piece);
         self.hands[piece.color].remove(piece.role);
         self.drops_left -= 1;

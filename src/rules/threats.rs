@@ -1,4 +1,4 @@
-//! The squares that a side attacks, and those that its pawns advance to.
+//! The squares that men attack, advance to, or share a file or a colour with.
 
 use shakmaty::{Bitboard, Board, Color, File, Rank, Role, attacks};
 
@@ -60,4 +60,18 @@ impl Threats {
         [Bitboard::EMPTY, by_pawns, by_pawns, by_minor_pieces, by_rooks, Bitboard::EMPTY]
             [role as usize - 1]
     }
+}
+
+pub(super) const SQUARE_COLOURS: [Bitboard; 2] = [Bitboard::LIGHT_SQUARES, Bitboard::DARK_SQUARES];
+
+/// The squares whose colour one of these men has.
+pub(super) fn whole_colours(men: Bitboard) -> Bitboard {
+    let taken = SQUARE_COLOURS.into_iter().filter(|squares| squares.intersects(men));
+    taken.fold(Bitboard::EMPTY, Bitboard::with)
+}
+
+/// The squares whose file one of these men has.
+pub(super) fn whole_files(men: Bitboard) -> Bitboard {
+    let files = [32, 16, 8].into_iter().fold(men.0, |folded, shift| folded | folded >> shift);
+    Bitboard((files & 0xff) * 0x0101_0101_0101_0101)
 }

@@ -1,7 +1,7 @@
 //! A node: its position and keys, what it is asked, and what is known of it before its moves.
 
 use shakmaty::{Color, Move, Piece, Position as _, Role, Square};
-use tabiya_rules::{FlatMove, Position, Threats, key, play};
+use tabiya_rules::{FlatMove, Position, Threats, key, pass};
 
 use super::transposition::Entry;
 use crate::eval::value::is_proven;
@@ -96,7 +96,7 @@ impl Node {
 
     /// The position after a null move.
     pub fn passed(&self) -> Option<Self> {
-        let passed = play::pass(self.position.chess()?)?;
+        let passed = pass(self.position.chess()?)?;
         Some(Self::new(Position::Play(passed), self.men, 0))
     }
 

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Board, ByRole, Color, Role, Square, attacks};
 
-use crate::bans::{whole_colours, whole_files};
+use crate::threats::{whole_colours, whole_files};
 use crate::{DropRules, Hand, Quota, Ranks};
 
 /// How many men of each kind are to go on each rank: a byte for each, the first rank's lowest.

@@ -5,14 +5,13 @@
 //! rooks. Both try everything, so the answer is exact. Two built-in games have quicker tests.
 
 mod army;
-mod equinox;
-mod placement;
 mod planner;
+mod quick;
 
-use shakmaty::{Bitboard, Color, Piece};
+use shakmaty::{Bitboard, Board, Color, Piece};
 
-use super::built_in::{EQUINOX, PLACEMENT};
-use super::{DropRules, Setup};
+use super::variant::{EQUINOX, PLACEMENT};
+use super::{DropRules, Hand};
 use army::{Army, Plan};
 use planner::Planner;
 
@@ -44,20 +43,33 @@ impl LookAhead {
 
     /// Which of these drops, all allowed by the other rules, leave an army that cannot be finished.
     #[inline]
-    pub(super) fn dead_ends(self, setup: &Setup, piece: Piece, among: Bitboard) -> Bitboard {
+    pub(super) fn dead_ends(
+        self,
+        rules: &DropRules,
+        board: &Board,
+        hand: Hand,
+        piece: Piece,
+        among: Bitboard,
+    ) -> Bitboard {
         match self {
             Self::Off | Self::Advisory => Bitboard::EMPTY,
-            Self::Equinox => equinox::dead_ends(setup, piece, among),
-            Self::Placement => placement::dead_ends(setup, piece) & among,
-            Self::Search => search(setup, piece, among),
+            Self::Equinox => quick::equinox(board, piece, among),
+            Self::Placement => quick::placement(board, piece) & among,
+            Self::Search => search(&Army::of(rules, board, piece.color, hand), piece, among),
         }
     }
 
     /// Whether a short search shows that the side has got into a dead end.
     #[inline]
-    pub(super) fn is_doomed(self, setup: &Setup, color: Color) -> bool {
+    pub(super) fn is_doomed(
+        self,
+        rules: &DropRules,
+        board: &Board,
+        color: Color,
+        hand: Hand,
+    ) -> bool {
         const MOST_STEPS: u64 = 500;
-        let army = || Army::of(setup.rules().drops(), setup.board(), color, setup.hand(color));
+        let army = || Army::of(rules, board, color, hand);
         self == Self::Advisory && finish(&army(), MOST_STEPS) == Err(Unfinishable::Proved)
     }
 }
@@ -68,9 +80,8 @@ fn is_cramped(rules: &DropRules) -> bool {
     has_narrow_zone || !rules.allow.doubled_pawns || rules.quotas().next().is_some()
 }
 
-fn search(setup: &Setup, Piece { color, role }: Piece, among: Bitboard) -> Bitboard {
+fn search(army: &Army, Piece { color, role }: Piece, among: Bitboard) -> Bitboard {
     let own_view = |squares: Bitboard| color.fold_wb(squares, squares.flip_vertical());
-    let army = Army::of(setup.rules().drops(), setup.board(), color, setup.hand(color));
     let mut dead_ends = Bitboard::EMPTY;
     let mut last_plan: Option<(_, Plan)> = None;
     for square in own_view(among) {
@@ -129,8 +140,10 @@ mod tests {
                 let is_judged =
                     |&to: &_| matches!(setup.check_drop(role, to), Ok(()) | Err(Rule::DeadEnd));
                 let among: Bitboard = Bitboard::FULL.into_iter().filter(is_judged).collect();
-                let [quick, slow] = [setup.rules().look_ahead(), LookAhead::Search]
-                    .map(|method| method.dead_ends(&setup, role.of(setup.turn()), among));
+                let (rules, turn) = (setup.rules().drops(), setup.turn());
+                let [quick, slow] = [setup.rules().look_ahead(), LookAhead::Search].map(|it| {
+                    it.dead_ends(rules, setup.board(), setup.hand(turn), role.of(turn), among)
+                });
                 assert_eq!(quick, slow, "{role:?} in {}", setup.board());
                 dead_ends += slow.count();
             }

@@ -1,12 +1,13 @@
-//! FEN, with the hands in brackets during the drop phase.
+//! FEN, with the hands in brackets during the drop phase, and EPD.
 
+use shakmaty::PositionErrorKinds;
 use shakmaty::fen::Fen;
-use shakmaty::{Board, ByColor, CastlingMode, Chess, Color, EnPassantMode, Piece};
-use shakmaty::{Position as _, PositionErrorKinds};
+use shakmaty::{Board, ByColor, CastlingMode, Chess, Color, EnPassantMode, Piece, Position as _};
 
-use super::punctuation::is_dash;
+use super::text::is_dash;
 use super::{names, refusal};
-use crate::{Hand, Position, RuleSet, Setup, SetupFault, play};
+use crate::validation::{SetupFault, validated_chess};
+use crate::{Hand, Position, RuleSet, Setup};
 
 /// Why a FEN was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -62,7 +63,7 @@ pub fn parse_fen(
     mode: CastlingMode,
 ) -> Result<Position, FenError> {
     let is_epd = text.contains(';') && !text.trim().contains(['\r', '\n']);
-    let of_epd = is_epd.then(|| super::epd_position(text));
+    let of_epd = is_epd.then(|| epd_position(text));
     parse(rules.into(), &of_epd.as_deref().unwrap_or(text).replace(is_dash, "-"), mode)
         .map_err(|cause| FenError { fen: text.to_owned(), cause })
 }
@@ -82,12 +83,12 @@ fn parse(rules: RuleSet, text: &str, mode: CastlingMode) -> Result<Position, Str
             fields.get(2).is_some_and(|rights| rights.contains(|c| !"KQkq-".contains(c)));
         let is_960 = has_file_letters || mode.is_chess960() || rules.castling_mode().is_chess960();
         let fen: Fen = fields.join(" ").parse().map_err(syntax_cause)?;
-        let chess = play::validated(fen.into_setup(), CastlingMode::from_chess960(is_960));
+        let chess = validated_chess(fen.into_setup(), CastlingMode::from_chess960(is_960));
         return chess.map(Position::Play).map_err(illegal_chess_cause);
     }
 
     let board: Board = board.parse().map_err(syntax_cause)?;
-    let setup = Setup::validated(rules, board.clone(), hands)
+    let setup = Setup::validated(rules, &board, hands)
         .map_err(|fault| setup_cause(&rules, board, fault))?;
     let turn = setup.turn();
     match fields.get(1) {
@@ -166,4 +167,40 @@ fn illegal_chess_cause(kinds: PositionErrorKinds) -> String {
     ];
     let cause = causes.into_iter().find(|&(kind, _)| kinds.contains(kind));
     cause.map_or("it is not a legal chess position", |(_, cause)| cause).to_owned()
+}
+
+/// The FEN in a line of EPD, whose move counters are fields, operations, or missing.
+pub fn epd_position(line: &str) -> String {
+    let words: Vec<&str> = line
+        .split(|c: char| c.is_whitespace() || c == ';')
+        .filter(|word| !word.is_empty())
+        .collect();
+    let (fields, rest) = words.split_at(words.len().min(4));
+    if fields.len() < 4 {
+        return fields.join(" ");
+    }
+    let is_number = |word: &&str| word.parse::<u32>().is_ok();
+    let counter = |field: usize, opcode: &str, usual| {
+        let as_field = rest.iter().copied().take_while(is_number).nth(field);
+        let as_operation = rest.iter().copied().skip_while(|&word| word != opcode).nth(1);
+        as_field.or(as_operation.filter(is_number)).unwrap_or(usual)
+    };
+    format!("{} {} {}", fields.join(" "), counter(0, "hmvc", "0"), counter(1, "fmvn", "1"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn move_counters_are_found_wherever_they_stand() {
+        for (line, counters) in [
+            ("B w - - 3 17", "3 17"),
+            ("B w - - hmvc 3; fmvn 17; id \"x\";", "3 17"),
+            ("B w - - 3 17; c0 \"x\";", "3 17"),
+            ("B w - - ce 25;", "0 1"),
+        ] {
+            assert_eq!(epd_position(line), format!("B w - - {counters}"));
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Bytes as text: UTF-8, UTF-16 with a byte order mark, or Windows-1252.
+//! Bytes as text: UTF-8, UTF-16 with a byte order mark, or Windows-1252. Also its punctuation.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
@@ -76,6 +76,21 @@ fn text(bytes: &[u8]) -> String {
         [chunk.valid().into(), WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0]
     });
     pieces.collect::<String>().replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "")
+}
+
+pub(super) const QUOTES: [char; 4] = ['"', '“', '”', '„'];
+pub(super) const DOTS: [char; 2] = ['.', '…'];
+
+/// What spreadsheets, tables and typists put between moves. Files from DOS end with Control-Z.
+pub(super) fn is_separator(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(c, ',' | ';' | '|' | '\'' | '•' | '\u{200b}' | '\u{1a}')
+        || DOTS.contains(&c)
+        || QUOTES.contains(&c)
+}
+
+pub(super) fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '‐' | '‑' | '–' | '—' | '−')
 }
 
 #[cfg(test)]

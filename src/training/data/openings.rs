@@ -48,7 +48,8 @@ impl Openings {
 fn finish(sample: &Sample) -> Option<Position> {
     let (role, square) = sample.best_drop()?;
     // The drop is known to be legal, and the variants that are trained all castle alike.
-    Some(Setup::with_board(Variant::Equinox.into(), &sample.board()).after(role, square))
+    let setup = Setup::with_board(Variant::Equinox.into(), &sample.board());
+    Some(Position::Drops(setup).after(shakmaty::Move::Put { role, to: square }))
 }
 
 fn chess960(rng: &mut Rng) -> Position {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::LONGEST_GAME;
+use super::error::LONGEST_GAME;
 use crate::notation::text::{self, Text};
 
 /// How many bytes ahead can be seen. It bounds the work of every guess about a layout.

@@ -2,21 +2,13 @@
 
 use std::io;
 
-use super::{DEEPEST_VARIATION, LONGEST_GAME, MOST_TAGS, Record};
 use crate::Variant;
 use crate::notation::{FenError, ScoreError, UnknownVariant};
 
-/// The first thing wrong with one game of a file.
-#[derive(Debug, thiserror::Error)]
-#[error("game {game}, line {line}: {fault} ({})", .fault.code())]
-pub struct ReadError {
-    /// Counted from 1, like the line.
-    pub game: usize,
-    pub line: usize,
-    pub fault: Fault,
-    /// If a move is at fault, the game before it, with the rest as text.
-    pub partial: Option<Box<Record>>,
-}
+/// The most characters in one game, tags and comments included.
+pub(super) const LONGEST_GAME: usize = 1_000_000;
+pub(super) const MOST_TAGS: usize = 1000;
+pub const DEEPEST_VARIATION: usize = 100;
 
 /// A fault and the line that it is on.
 pub(super) type Located = (usize, Fault);

@@ -2,10 +2,9 @@
 
 use shakmaty::{CastlingMode, Position as _};
 
-use super::Fault;
-use super::error::Located;
+use super::error::{Fault, Located};
 use super::transcript::Transcript;
-use crate::notation::numbering::{self, Ply};
+use crate::notation::score::{self, Ply};
 use crate::notation::{FenError, MoveError, drop_parts, fen, parse_fen, parse_move};
 use crate::{Game, Position, RuleSet, Setup, Variant};
 
@@ -52,7 +51,7 @@ fn replay(
         None => Position::start(rules),
     };
     let mut game = Game::from_position(rules, start);
-    let Err((index, error)) = numbering::play(&mut game, plies, parse_move) else {
+    let Err((index, error)) = score::play(&mut game, plies, parse_move) else {
         return Ok(game);
     };
     // A wrong number shows that the slip lies somewhere after the last right one.

@@ -1,10 +1,72 @@
-//! What only the lines around a piece of text can tell: a title from a bad move, and which game a
-//! comment is about.
+//! What only the text around a token can tell: a title from a bad move, what a semicolon means, and
+//! which game a comment is about.
 
-use super::Fault;
-use super::shape::{Shape, shapes};
+use super::error::Fault;
+use super::spelling::{resembles_move, split_token};
 use super::tag::split_opening;
-use crate::notation::punctuation::is_separator;
+use super::token::{Kind, Progress};
+use crate::notation::score::MoveNumber;
+use crate::notation::text::is_separator;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shape {
+    Number(MoveNumber),
+    Move,
+    Result,
+    /// As in "White resigns".
+    Ending,
+    Prose,
+    Semicolon,
+    LineBreak,
+}
+
+/// The shapes in a text. Marks have none, and nor has what stands in braces or brackets.
+pub(super) fn shapes(mut text: &str) -> impl Iterator<Item = Shape> {
+    std::iter::from_fn(move || {
+        loop {
+            let shape;
+            (shape, text) = match text.chars().next()? {
+                '\n' => (Some(Shape::LineBreak), &text[1..]),
+                ';' => (Some(Shape::Semicolon), &text[1..]),
+                '{' | '(' => {
+                    after_aside(text).map_or((Some(Shape::Prose), ""), |rest| (None, rest))
+                }
+                _ => {
+                    let (kind, rest) = split_token(text);
+                    (kind.and_then(shape_of), rest)
+                }
+            };
+            if shape.is_some() {
+                return shape;
+            }
+        }
+    })
+}
+
+fn shape_of(kind: Kind) -> Option<Shape> {
+    Some(match kind {
+        Kind::Glyph(_) | Kind::Close => return None,
+        Kind::Number(number) => Shape::Number(number),
+        Kind::Word(word) if resembles_move(&word) => Shape::Move,
+        Kind::End(_) => Shape::Result,
+        Kind::Comment(_) => Shape::Ending,
+        _ => Shape::Prose,
+    })
+}
+
+/// The text after the comment or variation that it starts with, if that is closed within sight.
+fn after_aside(text: &str) -> Option<&str> {
+    if text.starts_with('{') {
+        return Some(text.split_once('}')?.1);
+    }
+    let (mut rest, mut depth) = (&text[1..], 1);
+    while depth > 0 {
+        let inside;
+        (inside, rest) = rest.split_once(')')?;
+        depth = depth + inside.matches('(').count() - 1;
+    }
+    Some(rest)
+}
 
 /// How many lines may lie between a title and its score.
 const LONGEST_HEADING: usize = 20;
@@ -112,4 +174,73 @@ pub(super) fn looks_back(mut text: &str, breaks: usize) -> bool {
 pub(super) fn split_gap(text: &str) -> (usize, &str) {
     let rest = text.trim_start_matches(|c| is_separator(c) && c != ';');
     (text[..text.len() - rest.len()].matches('\n').count(), rest)
+}
+
+/// How many shapes of a line are looked at.
+const GLANCE: usize = 32;
+
+/// What stands directly before a character.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lead {
+    LineStart,
+    Space,
+    Token,
+}
+
+/// PGN has a semicolon start a comment, but spreadsheets and typists put one between moves. It
+/// stands there if only moves follow it, unless the next move number fits without them.
+pub(super) fn parts_moves(text: &str, lead: Lead, progress: &Progress) -> bool {
+    if progress.depth > 0 {
+        return false;
+    }
+    let mut ahead = shapes(text);
+    let line: Vec<Shape> =
+        ahead.by_ref().take_while(|&shape| shape != Shape::LineBreak).take(GLANCE).collect();
+    let has_words = |cell: &&[Shape]| cell.iter().any(|shape| !matches!(shape, Shape::Number(_)));
+    let cells = || line.split(|&shape| shape == Shape::Semicolon);
+    let Some(cell) = cells().find(has_words) else { return false };
+
+    let is_tight = !text.starts_with(char::is_whitespace);
+    let is_table = is_tight && lead == Lead::Token;
+    let is_habit = progress.semicolons > 0;
+    let has_more_cells = cells().filter(|cell| !cell.is_empty()).count() > 1;
+    let runs_on = match line[..] {
+        [Shape::Number(number), Shape::Move, ..] => progress.expects(number, 0),
+        [Shape::Move, ..] => progress.follows_number,
+        _ => false,
+    };
+    // A slip among the moves must be refused, and not take them into a comment with it.
+    let is_stub = text.split([';', '\n']).next().is_some_and(|cell| cell.len() <= "Nc6".len());
+    let is_slip = lead == Lead::Token && runs_on
+        || is_table && (cells().any(is_moves) || is_habit && is_stub && cell == [Shape::Prose]);
+    match lead {
+        _ if !is_moves(cell) && !is_slip => false,
+        Lead::LineStart => is_tight && (is_habit || has_more_cells),
+        _ if progress.follows_number || is_table && is_habit => true,
+        // In PGN proper it takes more: the next move number, and a game that does not end there.
+        Lead::Space if progress.has_tags && !is_habit => {
+            let mut below = ahead.peekable();
+            let goes_on = has_more_cells || below.peek() != Some(&Shape::Result);
+            runs_on && goes_on && !fits(below, progress)
+        }
+        _ => line.len() == GLANCE || !fits(ahead, progress),
+    }
+}
+
+fn is_moves(cell: &[Shape]) -> bool {
+    (cell.contains(&Shape::Move) || cell.contains(&Shape::Result)) && !cell.contains(&Shape::Prose)
+}
+
+/// Whether the next move number among these shapes is the one that is due by then.
+fn fits(shapes: impl Iterator<Item = Shape>, progress: &Progress) -> bool {
+    let mut plies = 0;
+    for shape in shapes.take(GLANCE) {
+        match shape {
+            Shape::Number(number) => return progress.expects(number, plies),
+            Shape::Move => plies += 1,
+            Shape::Result => break,
+            _ => {}
+        }
+    }
+    false
 }

@@ -2,12 +2,11 @@
 
 use shakmaty::Move;
 
-use super::record::append;
+use super::record::{Annotation, Variation, append};
 use super::token::{Kind, Token};
 use super::write::braced;
-use super::{Annotation, Variation};
-use crate::notation::numbering::Numbering;
 use crate::notation::parse_move;
+use crate::notation::score::Numbering;
 use crate::{Game, Position};
 
 /// The main line with its notes. The game is what that line has already been played to.

@@ -2,8 +2,7 @@
 
 use csv::StringRecord;
 
-use super::layout::{is_move_column, split_line};
-use super::shape::{Shape, shapes};
+use super::layout::{Shape, is_move_column, shapes, split_line};
 use super::write::braced;
 
 const DELIMITERS: [char; 4] = ['\t', ',', '|', ';'];

@@ -1,7 +1,7 @@
 //! The names of tags, and how a tag is written.
 
-use super::MOST_TAGS;
-use crate::notation::punctuation::QUOTES;
+use super::error::MOST_TAGS;
+use crate::notation::text::QUOTES;
 
 /// The tags that every game has, in their fixed order, with their values when unknown.
 pub(super) const ROSTER: [(&str, &str); 6] = [

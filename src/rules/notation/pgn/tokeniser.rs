@@ -3,16 +3,14 @@
 use std::io::Read;
 
 use super::cursor::{Cursor, LONGEST_TOKEN};
-use super::ending::split_result;
-use super::layout::{self, split_gap, split_line};
-use super::progress::Progress;
-use super::semicolon::{Lead, parts_moves};
+use super::error::Fault;
+use super::layout::{self, Lead, parts_moves, split_gap, split_line};
 use super::sheet::Columns;
-use super::spelling::split_token;
-use super::token::{Kind, Token};
+use super::spelling::{split_result, split_token};
+use super::tag;
+use super::token::{Kind, Progress, Token};
 use super::write::braced;
-use super::{Fault, tag};
-use crate::notation::punctuation::{QUOTES, is_separator};
+use crate::notation::text::{QUOTES, is_separator};
 
 pub(super) struct Tokens<R> {
     text: Cursor<R>,

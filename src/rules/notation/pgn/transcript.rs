@@ -4,21 +4,19 @@ use std::io::Read;
 
 use shakmaty::{CastlingMode, KnownOutcome};
 
-use super::ending::split_result;
-use super::error::Located;
-use super::progress::Progress;
+use super::error::{DEEPEST_VARIATION, Fault, LONGEST_GAME, Located};
+use super::spelling::split_result;
 use super::tag::{RULES, are_too_many, standard_name};
-use super::token::{Kind, Token};
+use super::token::{Kind, Progress, Token};
 use super::tokeniser::Tokens;
-use super::{DEEPEST_VARIATION, Fault, LONGEST_GAME};
-use crate::notation::numbering::{MoveNumber, Ply};
+use crate::notation::score::{MoveNumber, Ply};
 use crate::notation::{names, parse_fen, rule_file};
 use crate::{Game, RuleSet};
 
 const FIRST_MOVE: MoveNumber = MoveNumber { value: 1, marks_black: false };
 
 #[derive(Default)]
-pub(in crate::notation) struct Transcript {
+pub(super) struct Transcript {
     pub(super) first_line: usize,
     pub(super) tags: Vec<Tag>,
     /// All that stands between the tags and the result. Its brackets are balanced.
@@ -49,7 +47,7 @@ impl Transcript {
     }
 
     /// Reads a text that must hold one game at most.
-    pub(in crate::notation) fn only(text: &str) -> Result<Self, Fault> {
+    pub(super) fn only(text: &str) -> Result<Self, Fault> {
         let mut tokens = Tokens::new(text.as_bytes());
         let mut game = Self { is_alone: true, ..Self::default() }.read(&mut tokens);
         match game.fault.take() {
@@ -112,7 +110,7 @@ impl Transcript {
     }
 
     /// Checks that any tags are about this game, as it stands now.
-    pub(in crate::notation) fn check_follows(&self, game: &Game) -> Result<(), Fault> {
+    pub(super) fn check_follows(&self, game: &Game) -> Result<(), Fault> {
         let rules = self.named_rules(Some(game.rules())).map_err(|(_, fault)| fault)?;
         let (variant, mode) = rules.unwrap_or((game.rules(), CastlingMode::Standard));
         let start = self.tag("FEN").map(|tag| parse_fen(variant, &tag.value, mode));
@@ -123,7 +121,7 @@ impl Transcript {
         }
     }
 
-    pub(in crate::notation) fn main_line(&self) -> Vec<Ply<'_>> {
+    pub(super) fn main_line(&self) -> Vec<Ply<'_>> {
         let (mut plies, mut depth, mut number) = (Vec::new(), 0, None);
         for &Token { ref kind, line, .. } in &self.movetext {
             match kind {

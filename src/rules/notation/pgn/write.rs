@@ -4,8 +4,9 @@ use std::fmt;
 
 use shakmaty::{KnownOutcome, Move, Position as _};
 
-use super::{Annotation, Record, Variation, tag};
-use crate::notation::line::{legal_plies, numbered, opens_a_phase};
+use super::record::{Annotation, Record, Variation};
+use super::tag;
+use crate::notation::moves::{numbered, opens_a_phase};
 use crate::notation::{fen, rule_file};
 use crate::{Position, Variant};
 
@@ -78,7 +79,7 @@ impl Record {
 
 fn push_moves(words: &mut Vec<String>, start: &Position, moves: &[Move], notes: &[Annotation]) {
     let mut stands_apart = false;
-    for (ply, (position, mv)) in legal_plies(start, moves).enumerate() {
+    for (ply, (position, mv)) in start.plies(moves).enumerate() {
         words.push(numbered(&position, mv, stands_apart || opens_a_phase(moves, ply)));
         let plain_length = words.len();
         if let Some(Annotation { glyphs, comment, variations }) = notes.get(ply) {

@@ -1,4 +1,4 @@
-//! TOML's tables and values as the types that a rule file wants, each with its place in the text.
+//! A rule file's keys, and TOML's values as the types that they take, each with its place in the text.
 
 use std::ops::RangeInclusive;
 
@@ -6,8 +6,29 @@ use shakmaty::Role;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::Ranks;
 use crate::notation::names::{self, excerpt, quoted};
+use crate::{Allow, Castling, Ranks};
+
+pub(super) const TOP_KEYS: [&str; 8] =
+    ["version", "name", "base", "army", "zones", "quotas", "allow", "play"];
+pub(super) const VERSION: u8 = 1;
+
+pub(super) type Switch = fn(&mut Allow) -> &mut bool;
+pub(super) const ALLOWANCES: [(&str, Switch); 5] = [
+    ("doubled-pawns", |allow| &mut allow.doubled_pawns),
+    ("connected-rooks", |allow| &mut allow.connected_rooks),
+    ("same-colour-bishops", |allow| &mut allow.same_colour_bishops),
+    ("attacks-on-kings", |allow| &mut allow.attacks_on_kings),
+    ("attacking-drops", |allow| &mut allow.attacking_drops),
+];
+
+pub(super) fn castling_word(castling: Castling) -> &'static str {
+    match castling {
+        Castling::Corners => "corners",
+        Castling::G1 => "g1",
+        Castling::None => "none",
+    }
+}
 
 pub(super) struct Fault {
     /// In bytes.
@@ -154,7 +175,7 @@ impl<'t> Field<'t> {
         let table = self.value.as_table().ok_or_else(|| self.expected("a table of keys"))?;
         let table = Table { at: self.at, ..Table::of_file(table) };
         // In TOML every key below a heading belongs to it.
-        if let Some(stray) = super::read::TOP_KEYS.iter().find_map(|key| table.get(key)) {
+        if let Some(stray) = TOP_KEYS.iter().find_map(|key| table.get(key)) {
             let (key, heading) = (quoted(stray.key), quoted(self.key));
             let advice = "move it above the first heading";
             return Err(stray.fault(format!("unknown key {key} under {heading}: {advice}")));

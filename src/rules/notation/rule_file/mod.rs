@@ -24,28 +24,10 @@ pub use sentences::sentences;
 pub use write::one_line;
 pub use write::text;
 
-use crate::{Allow, Castling, RuleSet};
+use crate::RuleSet;
 
 /// In bytes.
 pub const LARGEST_FILE: usize = 64 * 1024;
-const VERSION: u8 = 1;
-
-type Switch = fn(&mut Allow) -> &mut bool;
-const ALLOWANCES: [(&str, Switch); 5] = [
-    ("doubled-pawns", |allow| &mut allow.doubled_pawns),
-    ("connected-rooks", |allow| &mut allow.connected_rooks),
-    ("same-colour-bishops", |allow| &mut allow.same_colour_bishops),
-    ("attacks-on-kings", |allow| &mut allow.attacks_on_kings),
-    ("attacking-drops", |allow| &mut allow.attacking_drops),
-];
-
-fn castling_word(castling: Castling) -> &'static str {
-    match castling {
-        Castling::Corners => "corners",
-        Castling::G1 => "g1",
-        Castling::None => "none",
-    }
-}
 
 /// Why a rule file was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

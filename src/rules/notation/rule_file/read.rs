@@ -3,15 +3,12 @@
 use arrayvec::ArrayString;
 use shakmaty::{Color, Role};
 
-use super::field::{Fault, Field, Table};
-use super::{ALLOWANCES, VERSION, castling_word};
+use super::field::{ALLOWANCES, Fault, Field, TOP_KEYS, Table, VERSION, castling_word};
 use crate::notation::names::{self, quoted};
 use crate::notation::phrases;
-use crate::{Castling, DropRules, Hand, Quota, Ranks, Roles, Rule, RuleSet, Variant};
-use crate::{LONGEST_NAME, MOST_QUOTAS, Unfinishable, check_army};
+use crate::{Castling, DropRules, Hand, Quota, Ranks, Roles, Rule, RuleSet, Unfinishable, Variant};
+use crate::{LONGEST_NAME, MOST_QUOTAS, check_army};
 
-pub(super) const TOP_KEYS: [&str; 8] =
-    ["version", "name", "base", "army", "zones", "quotas", "allow", "play"];
 const PLAY_KEYS: [&str; 3] = ["look-ahead", "first", "castling"];
 
 /// The base's rules with the file's changes so far.

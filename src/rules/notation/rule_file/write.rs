@@ -2,7 +2,7 @@
 
 use shakmaty::Role;
 
-use super::{ALLOWANCES, VERSION, castling_word};
+use super::field::{ALLOWANCES, VERSION, castling_word};
 use crate::notation::names;
 use crate::{DropRules, Quota, Ranks, Roles, RuleSet};
 

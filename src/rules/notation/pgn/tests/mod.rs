@@ -4,7 +4,8 @@ mod typed;
 
 use std::io::{self, Read};
 
-use super::{DEEPEST_VARIATION, LONGEST_GAME, ReadError, Reader, Record, read_one};
+use super::error::LONGEST_GAME;
+use super::{DEEPEST_VARIATION, ReadError, Reader, Record, read_one};
 use crate::notation::{fen, san};
 use crate::{Game, Variant};
 

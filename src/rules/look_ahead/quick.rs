@@ -1,12 +1,22 @@
-//! Equinox's dead ends, in a few bit operations.
+//! The dead ends of Placement and Equinox, in a few bit operations.
 
-use shakmaty::{Bitboard, Color, Piece, Role, Square};
+use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
 
-use crate::Setup;
-use crate::built_in::{ADVANCED_PIECES, FOURTH_RANK_PAWNS, THIRD_RANK_PAWNS};
+use crate::threats::{SQUARE_COLOURS, whole_colours};
+use crate::variant::{ADVANCED_PIECES, FOURTH_RANK_PAWNS, THIRD_RANK_PAWNS};
 
-pub(super) fn dead_ends(setup: &Setup, Piece { color, role }: Piece, among: Bitboard) -> Bitboard {
-    let army = Army::of(setup, color);
+/// A piece on the last square that a bishop could use.
+pub(super) fn placement(board: &Board, Piece { color, role }: Piece) -> Bitboard {
+    if role == Role::Bishop {
+        return Bitboard::EMPTY;
+    }
+    let open =
+        !board.occupied() & !whole_colours(board.by_piece(color.bishop())) & color.backrank();
+    SQUARE_COLOURS.into_iter().filter_map(|colour| (open & colour).single_square()).collect()
+}
+
+pub(super) fn equinox(board: &Board, Piece { color, role }: Piece, among: Bitboard) -> Bitboard {
+    let army = Army::of(board, color);
     let is_dead_end = |&square: &Square| {
         !army.with(role, color.fold_wb(square, square.flip_vertical())).can_finish()
     };
@@ -22,8 +32,7 @@ struct Army {
 }
 
 impl Army {
-    fn of(setup: &Setup, color: Color) -> Self {
-        let board = setup.board();
+    fn of(board: &Board, color: Color) -> Self {
         let ranks = |men: Bitboard| {
             let ours = men & board.by_color(color);
             (color.fold_wb(ours, ours.flip_vertical()).0 as u32).to_le_bytes()
