@@ -1,11 +1,12 @@
-//! The searches that every analysis is built from. Each gives `None` if it was stopped.
+//! The searches that every analysis is built from, and the one routine behind every verdict. Each
+//! gives `None` if it was stopped.
 
+use serde::Serialize;
 use shakmaty::Move;
 use tabiya_engine::{Control, Engine, Limits, Line, Report};
 use tabiya_rules::Game;
 
-use super::Effort;
-use super::evaluation::Candidate;
+use super::{Continuation, Cost, Effort, Evaluation, Verdict, json};
 
 /// Scores this close are a tie however steady the search is, and those further apart never are.
 const TIE_CENTIPAWNS: std::ops::RangeInclusive<i32> = 10..=50;
@@ -16,6 +17,40 @@ pub struct Analyst<'a> {
     pub engine: &'a mut Engine,
     pub effort: &'a Effort,
     pub control: &'a Control,
+}
+
+/// A searched drop or move, from the view of the side that makes it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Candidate {
+    #[serde(flatten, serialize_with = "json::drop_or_move")]
+    pub mv: Move,
+    pub score: Evaluation,
+    pub cost: Cost,
+    /// Whether the search cannot tell it from the best, or it is the best.
+    pub tied: bool,
+    /// It starts with `mv`.
+    pub line: Continuation,
+}
+
+impl Candidate {
+    /// One for each of a search's lines, which come best first.
+    pub fn all(game: &Game, lines: &[Line], tie_margin: i32) -> Vec<Self> {
+        let has_choice = game.position().legal_moves().len() > 1;
+        let candidate = |line: &Line| {
+            let score = Evaluation::of(line);
+            let cost =
+                Cost::between(Evaluation::of(&lines[0]), score, has_choice, line.moves[0].is_put());
+            let tied = cost.cp.is_some_and(|cp| cp <= tie_margin) && Verdict::of(cost).is_none();
+            let line = Continuation::new(game.position(), &line.moves);
+            Self { mv: line.moves()[0], score, cost, tied, line }
+        };
+        lines.iter().map(candidate).collect()
+    }
+
+    /// As in `N@f3` or `Nxf3+`.
+    pub fn name(&self) -> String {
+        self.line.names().next().unwrap_or_default()
+    }
 }
 
 /// Drops or moves scored at one depth.
@@ -97,4 +132,66 @@ fn tie_margin(lines: &[Line], earlier: &[Line]) -> i32 {
     let shifts = || lines.iter().take(CONTENDERS).filter_map(shift);
     let spread = shifts().max().unwrap_or(0) - shifts().min().unwrap_or(0);
     (TIE_CENTIPAWNS.start() + spread / 2).min(*TIE_CENTIPAWNS.end())
+}
+
+/// The sizes of the first look, the one that confirms it, and the one that settles a disagreement.
+const LOOKS: [f64; 3] = [1.0, 3.0, Effort::DEEPEST];
+/// A first look that finds this share of an inaccuracy is in doubt.
+const DOUBTFUL: f64 = 0.6;
+
+/// What was played beside what was best, both searched to one depth.
+#[derive(Clone, Debug, Serialize)]
+pub struct Judgement {
+    pub played: Candidate,
+    pub best: Candidate,
+    pub depth: u32,
+    pub verdict: Option<Verdict>,
+}
+
+impl Analyst<'_> {
+    /// Judges a legal drop or move against those in `among`, or against all if that is empty. A
+    /// verdict never rests on the first look.
+    pub fn compare_with_best(
+        &mut self,
+        game: &Game,
+        played: Move,
+        among: &[Move],
+    ) -> Option<Judgement> {
+        let [first, second, third] = LOOKS;
+        let suspicion = self.look(game, played, among, first)?;
+        if !Verdict::is_near(suspicion.played.cost, DOUBTFUL) {
+            return Some(suspicion);
+        }
+        let check = self.look(game, played, among, second)?;
+        if check.verdict.is_none() || check.verdict == suspicion.verdict {
+            return Some(check);
+        }
+        self.look(game, played, among, third)
+    }
+
+    fn look(&mut self, game: &Game, played: Move, among: &[Move], size: f64) -> Option<Judgement> {
+        let limits = self.effort.times(size);
+        let favourite = self.best(game, among, limits.clone())?;
+        if favourite.moves[0] == played && favourite.depth > 0 {
+            let depth = favourite.depth;
+            let best = Candidate::all(game, &[favourite], 0).pop()?;
+            return Some(Judgement { played: best.clone(), best, depth, verdict: None });
+        }
+        let pair = self.rank(game, &[favourite.moves[0], played], limits)?;
+        let played = pair.find(played)?.clone();
+        let verdict = Verdict::of(played.cost);
+        Some(Judgement { played, best: pair.best().clone(), depth: pair.depth, verdict })
+    }
+
+    /// Ranks `best` beside its closest rival in `among`. `None` also if it has none.
+    pub(super) fn challenge(&mut self, game: &Game, best: Move, among: &[Move]) -> Option<Ranking> {
+        let mut rivals = game.position().legal_moves().to_vec();
+        rivals.retain(|rival| *rival != best && (among.is_empty() || among.contains(rival)));
+        if rivals.is_empty() {
+            return None;
+        }
+        let limits = self.effort.times(LOOKS[1]);
+        let rival = self.best(game, &rivals, limits.clone())?.moves[0];
+        self.rank(game, &[best, rival], limits)
+    }
 }

@@ -4,14 +4,10 @@ use std::fmt;
 
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
-use shakmaty::{Color, Move};
+use shakmaty::Color;
 use tabiya_engine::eval::value::mated_in;
 use tabiya_engine::{Line, Score, Wdl};
-use tabiya_rules::{Game, Outcome};
-
-use super::continuation::Continuation;
-use super::json;
-use super::verdict::Verdict;
+use tabiya_rules::Outcome;
 
 /// A lead of so many centipawns decides the game: no more can be won or lost.
 const DECISIVE: i32 = 1000;
@@ -107,7 +103,12 @@ pub struct Cost {
 }
 
 impl Cost {
-    fn between(best: Evaluation, other: Evaluation, has_choice: bool, is_drop: bool) -> Self {
+    pub(crate) fn between(
+        best: Evaluation,
+        other: Evaluation,
+        has_choice: bool,
+        is_drop: bool,
+    ) -> Self {
         let outlook = |evaluation: Evaluation| evaluation.score.mate_in().map(i32::is_positive);
         let cp = match (best.score.centipawns(), other.score.centipawns()) {
             (Some(best), Some(other)) => Some((best - other).max(0)),
@@ -121,40 +122,6 @@ impl Cost {
             chances: tenths((best.chances() - other.chances()).max(0.0)),
             loss: is_at_stake.then(|| tenths((best.lead() - other.lead()).max(0.0))),
         }
-    }
-}
-
-/// A searched drop or move, from the view of the side that makes it.
-#[derive(Clone, Debug, Serialize)]
-pub struct Candidate {
-    #[serde(flatten, serialize_with = "json::drop_or_move")]
-    pub mv: Move,
-    pub score: Evaluation,
-    pub cost: Cost,
-    /// Whether the search cannot tell it from the best, or it is the best.
-    pub tied: bool,
-    /// It starts with `mv`.
-    pub line: Continuation,
-}
-
-impl Candidate {
-    /// One for each of a search's lines, which come best first.
-    pub fn all(game: &Game, lines: &[Line], tie_margin: i32) -> Vec<Self> {
-        let has_choice = game.position().legal_moves().len() > 1;
-        let candidate = |line: &Line| {
-            let score = Evaluation::of(line);
-            let cost =
-                Cost::between(Evaluation::of(&lines[0]), score, has_choice, line.moves[0].is_put());
-            let tied = cost.cp.is_some_and(|cp| cp <= tie_margin) && Verdict::of(cost).is_none();
-            let line = Continuation::new(game.position(), &line.moves);
-            Self { mv: line.moves()[0], score, cost, tied, line }
-        };
-        lines.iter().map(candidate).collect()
-    }
-
-    /// As in `N@f3` or `Nxf3+`.
-    pub fn name(&self) -> String {
-        self.line.names().next().unwrap_or_default()
     }
 }
 

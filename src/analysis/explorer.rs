@@ -9,8 +9,7 @@ use shakmaty::{Color, KnownOutcome, Move};
 use tabiya_rules::notation::san;
 use tabiya_rules::{Game, Position, RuleSet, Setup, key};
 
-use super::evaluation::tenths;
-use super::json;
+use super::{json, tenths};
 
 /// What follows one position in the games of its variant. It keeps no game, and goes by position,
 /// so that transpositions merge.

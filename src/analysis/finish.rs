@@ -5,9 +5,8 @@ use shakmaty::Move;
 use tabiya_engine::{Limits, Report};
 use tabiya_rules::{Game, Position};
 
-use super::continuation::{Continuation, continued};
-use super::evaluation::{Candidate, Evaluation};
-use super::{Analyst, json};
+use super::continuation::continued;
+use super::{Analyst, Candidate, Continuation, Evaluation, json};
 
 /// The most points of winning chances by which a finish may differ from its line's score.
 const AGREEMENT: f64 = 15.0;

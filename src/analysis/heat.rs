@@ -6,9 +6,8 @@ use tabiya_rules::Position;
 use tabiya_rules::notation::{names, parse_move};
 
 use super::continuation::drop_name;
-use super::evaluation::{Candidate, Cost};
-use super::json;
 use super::words::capitalised;
+use super::{Candidate, Cost, json};
 
 /// The most centipawns that a drop of each shade loses. One more shade takes the rest.
 const SHADE_LIMITS: [i32; 6] = [10, 25, 50, 100, 200, 400];

@@ -11,11 +11,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::army::from_whites_side;
 use super::continuation::drop_name;
-use super::evaluation::tenths;
 use super::facts::Kind;
-use super::review::Turn;
-use super::verdict::Tally;
-use super::{AnalystPool, json};
+use super::{AnalystPool, Tally, Turn, json, tenths};
 
 /// An error that is made so often recurs.
 const RECURRING: usize = 2;

@@ -6,11 +6,8 @@ use serde::Serialize;
 use shakmaty::Color;
 use tabiya_rules::{Game, Position, RuleSet, key};
 
-use super::evaluation::Candidate;
-use super::review::Ply;
-use super::verdict::Verdict;
-use super::why::Why;
-use super::{Analyst, AnalystPool, json};
+use super::turn::Ply;
+use super::{Analyst, AnalystPool, Candidate, Verdict, Why, json};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Puzzle {

@@ -6,12 +6,8 @@ use tabiya_rules::notation::names;
 use tabiya_rules::{Game, Position, RuleSet};
 
 use super::analyst::Ranking;
-use super::evaluation::Candidate;
-use super::finish::Finish;
-use super::heat::HeatMap;
-use super::why::Why;
 use super::words::{counted, turn_noun};
-use super::{Analyst, json};
+use super::{Analyst, Candidate, Finish, HeatMap, Why, json};
 
 /// For the best line's tries at a finish.
 const FINISH_NODES: u64 = 350_000;

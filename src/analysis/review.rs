@@ -1,17 +1,12 @@
-//! Judges every drop and move of a game.
+//! Judges every drop and move of a game, and finds where it was decided.
 
 use serde::Serialize;
 use shakmaty::{Color, KnownOutcome};
-use tabiya_rules::notation::move_label;
-use tabiya_rules::{Game, Position, RuleSet};
+use tabiya_rules::notation::names;
+use tabiya_rules::{Game, RuleSet};
 
-use super::continuation::continued;
-use super::decision::Decision;
-use super::evaluation::Evaluation;
-use super::judge::Judgement;
-use super::verdict::{Tally, Verdict};
-use super::why::Why;
-use super::{Analyst, AnalystPool, json};
+use super::turn::Ply;
+use super::{AnalystPool, Tally, Turn, json};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Review {
@@ -33,55 +28,6 @@ pub struct Review {
 pub struct Tallies {
     pub white: Tally,
     pub black: Tally,
-}
-
-/// A judged drop or move.
-#[derive(Clone, Debug, Serialize)]
-pub struct Turn {
-    /// From 1.
-    pub ply: usize,
-    #[serde(serialize_with = "json::side")]
-    pub side: Color,
-    /// The position in which it was made.
-    #[serde(rename = "fen", serialize_with = "json::fen")]
-    pub position: Position,
-    #[serde(flatten)]
-    pub judgement: Judgement,
-    /// After it, from White's view: a point of the graph.
-    pub white_score: Evaluation,
-    /// For a turn with a verdict.
-    pub why: Option<Why>,
-}
-
-/// By the fifty-move rule, nothing earlier bears on a position.
-const PLIES_RECALLED: usize = 100;
-
-/// A drop or move to be judged. It holds only its recent past, so that a turn late in a long game
-/// costs no more than an early one.
-pub(crate) struct Ply<'g> {
-    game: &'g Game,
-    /// How many come before it.
-    index: usize,
-    /// The position [`PLIES_RECALLED`] before it, or the start.
-    recalled: Position,
-    side: Color,
-}
-
-impl<'g> Ply<'g> {
-    pub(crate) fn all(game: &'g Game) -> Vec<Self> {
-        let positions: Vec<Position> = game.plies().map(|(position, _)| position).collect();
-        let ply = |(index, position): (usize, &Position)| {
-            let recalled = positions[index.saturating_sub(PLIES_RECALLED)].clone();
-            Self { game, index, recalled, side: position.turn() }
-        };
-        positions.iter().enumerate().map(ply).collect()
-    }
-
-    /// The game as a search needs it, just before this ply.
-    pub(crate) fn before(&self) -> Game {
-        let since = &self.game.moves()[self.index.saturating_sub(PLIES_RECALLED)..self.index];
-        continued(&Game::from_position(self.game.rules(), self.recalled.clone()), since)
-    }
 }
 
 impl AnalystPool {
@@ -122,19 +68,6 @@ impl AnalystPool {
     }
 }
 
-impl Analyst<'_> {
-    /// Judges the ply, and explains a verdict.
-    pub(crate) fn turn(&mut self, ply: &Ply) -> Option<Turn> {
-        let (before, played) = (ply.before(), ply.game.moves()[ply.index]);
-        let judgement = self.compare_with_best(&before, played, &[])?;
-        let why = match judgement.verdict {
-            Some(_) => Some(self.explain(&before, &judgement, &[])?),
-            None => None,
-        };
-        Some(Turn { ply: ply.index + 1, ..Turn::new(&before, judgement, why) })
-    }
-}
-
 impl Review {
     pub fn turns(&self) -> impl Iterator<Item = &Turn> {
         self.drops.iter().chain(&self.moves)
@@ -152,28 +85,110 @@ impl Tallies {
     }
 }
 
-impl Turn {
-    pub fn new(before: &Game, judgement: Judgement, why: Option<Why>) -> Self {
-        let (ply, position) = (before.moves().len() + 1, before.position().clone());
-        let side = position.turn();
-        let white_score = judgement.played.score.a_ply_later().for_white(side);
-        Self { ply, side, position, judgement, white_score, why }
+/// A side with these winning chances is winning.
+const WINNING: f64 = 75.0;
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Decision {
+    /// The turn that the sentence names, from 1.
+    pub ply: Option<usize>,
+    pub text: String,
+}
+
+impl Decision {
+    pub fn of(turns: &[Turn], result: Option<KnownOutcome>) -> Self {
+        let Some(last) = turns.last() else { return Self::new(None, "Nothing was judged.".into()) };
+        let leader = Color::ALL.into_iter().find(|&side| chances(last, side) >= WINNING);
+        let winner = result.map_or(leader, KnownOutcome::winner);
+        if let Some(winner) = winner.filter(|_| winner == leader) {
+            return Self::won(turns, winner, result.is_some());
+        }
+        let at_the_end = |side: Color| {
+            format!("{}'s winning chances were {:.0}%", names::side(side), chances(last, side))
+        };
+        let lead = match (winner, leader) {
+            (Some(side), Some(_)) => {
+                format!("The result goes against the board: {} at the end.", at_the_end(side))
+            }
+            (Some(side), None) => {
+                format!("The board had not decided the game: {} at the end.", at_the_end(side))
+            }
+            (None, Some(side)) => {
+                format!("The game was drawn, though {} at the end.", at_the_end(side))
+            }
+            (None, None) => "Neither side kept a winning lead.".to_owned(),
+        };
+        match costliest(turns.iter()) {
+            Some(worst) => {
+                Self::new(Some(worst), format!("{lead} The costliest error was {}", fall(worst)))
+            }
+            None => Self::new(None, format!("{lead} Nothing was marked as an error.")),
+        }
     }
 
-    pub(super) fn is_drop(&self) -> bool {
-        self.position.is_drop_phase()
+    /// The game is decided where the winner's last unbroken run of winning chances starts.
+    fn won(turns: &[Turn], winner: Color, is_over: bool) -> Self {
+        let run = turns.iter().rposition(|turn| chances(turn, winner) < WINNING);
+        let (from, side) = (run.map_or(0, |before| before + 1), names::side(winner));
+        let first = &turns[from];
+        let verb = if is_over { "was decided" } else { "turned" };
+        let phase = |turn: &Turn| if turn.is_drop() { "in the drops" } else { "in play" };
+        let losers = |turn: &&Turn| turn.side != winner;
+        if run.is_none() && first.white_score_before().for_white(winner).chances() >= WINNING {
+            let lead = format!("{side} was winning from the start, and stayed so.");
+            return match costliest(turns.iter().filter(losers)) {
+                Some(worst) => Self::new(
+                    Some(worst),
+                    format!("{lead} The costliest error against that was {}", fall(worst)),
+                ),
+                None => Self::new(None, lead),
+            };
+        }
+        // The error itself may leave the chances just short of winning.
+        let around = &turns[from.saturating_sub(2)..=from];
+        if let Some(error) =
+            around.iter().filter(losers).rfind(|turn| turn.judgement.verdict.is_some())
+        {
+            return Self::new(
+                Some(error),
+                format!("The game {verb} {}, by {}", phase(error), fall(error)),
+            );
+        }
+        let (phase, label) = (phase(first), first.label());
+        let text = format!(
+            "The game {verb} {phase}, by no one error that the search can name: from {label} on, \
+             {side}'s winning chances were at least {WINNING}%."
+        );
+        Self::new(Some(first), text)
     }
 
-    /// What the position before it was worth, from White's view.
-    pub fn white_score_before(&self) -> Evaluation {
-        self.judgement.best.score.for_white(self.side)
+    fn new(turn: Option<&Turn>, text: String) -> Self {
+        Self { ply: turn.map(|turn| turn.ply), text }
     }
+}
 
-    /// As in `6... N@c6??`.
-    pub fn label(&self) -> String {
-        let mark = self.judgement.verdict.map_or("", Verdict::mark);
-        format!("{} {}{mark}", move_label(&self.position), self.judgement.played.name())
-    }
+fn chances(after: &Turn, side: Color) -> f64 {
+    after.white_score.for_white(side).chances()
+}
+
+fn costliest<'a>(turns: impl Iterator<Item = &'a Turn>) -> Option<&'a Turn> {
+    let cost = |turn: &Turn| turn.judgement.played.cost.chances;
+    let errors = turns.filter(|turn| turn.judgement.verdict.is_some());
+    errors.max_by(|one, other| cost(one).total_cmp(&cost(other)))
+}
+
+/// The end of a sentence about an error.
+fn fall(error: &Turn) -> String {
+    let (played, best) = (&error.judgement.played, &error.judgement.best);
+    format!(
+        "{}, which took {}'s winning chances from {:.0}% to {:.0}%. {} was better.",
+        error.label(),
+        names::side(error.side),
+        best.score.chances(),
+        played.score.chances(),
+        best.name()
+    )
 }
 
 #[cfg(test)]
@@ -183,22 +198,6 @@ mod tests {
     use tabiya_engine::{Control, Limits, Options};
     use tabiya_rules::Variant;
     use tabiya_rules::notation::play_score;
-
-    #[test]
-    fn a_late_ply_recalls_no_more_than_repetitions_need() {
-        let mut game = Game::new(Variant::Chess);
-        play_score(
-            &mut game,
-            &format!("{} e4 e5 {}", "Nf3 Nf6 Ng1 Ng8 ".repeat(99), "Nf3 Nf6 Ng1 Ng8 ".repeat(9)),
-        )
-        .unwrap();
-        for ply in Ply::all(&game).iter().step_by(7) {
-            let (before, mut whole) = (ply.before(), game.clone());
-            whole.truncate(ply.index);
-            assert_eq!((before.position(), before.outcome()), (whole.position(), whole.outcome()));
-            assert!(before.moves().len() <= PLIES_RECALLED);
-        }
-    }
 
     #[test]
     fn a_stopped_review_keeps_what_it_has_judged() {

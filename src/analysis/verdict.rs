@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::evaluation::{Cost, tenths};
+use super::{Cost, tenths};
 
 /// How much a [loss](Cost::loss) means. A bad drop can often be mended by a later one, so it loses
 /// far less than a bad move.
