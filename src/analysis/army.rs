@@ -30,11 +30,6 @@ pub struct Meeting {
     pub ending: Option<String>,
 }
 
-/// Names what keeps the army from being built in the variant, if anything does.
-pub fn check(army: &FixedSetup, variant: RuleSet) -> Result<(), String> {
-    if variant.has_drops() { army.check(variant) } else { Err(format!("{variant} has no drops")) }
-}
-
 /// A square as an army's file gives it, which is as White's. It also reflects one back.
 pub(super) fn from_whites_side(side: Color, square: Square) -> Square {
     side.fold_wb(square, square.flip_vertical())

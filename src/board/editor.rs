@@ -50,7 +50,7 @@ pub fn arrange(request: &Arrangement) -> Result<Arranged, Error> {
             (fen, Some("both hands are empty, so choose the side to move".to_owned()))
         }
         Ok(position) => (notation::fen(&position), lost_right(request, &position)),
-        Err(error) => (fen, Some(error.cause().to_owned())),
+        Err(error) => (fen, Some(error.cause())),
     };
     let culprit = request.turn.is_none().then(|| misplaced(rules, board, hands)).flatten();
     let (square, rule) = culprit.unzip();

@@ -43,7 +43,7 @@ pub enum Error {
     #[error("the game has no drop or move to judge")]
     NothingToJudge,
     #[error("{0}")]
-    Army(String),
+    Army(tabiya_rules::ArmyError),
     #[error("in chess no army is placed")]
     NoDrops,
     #[error("{} places no army in this game", side(*.0))]

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use shakmaty::{CastlingMode, Color, Move, Square};
-use tabiya_analysis::army::{self, COUNTER_ROUNDS, SPARRING_PAIRS, VERSUS_PAIRS};
+use tabiya_analysis::army::{COUNTER_ROUNDS, SPARRING_PAIRS, VERSUS_PAIRS};
 use tabiya_analysis::{Explorer, Players, Puzzles, Results};
 use tabiya_rules::notation::pgn::Record;
 use tabiya_rules::notation::{self, text};
@@ -177,7 +177,7 @@ pub fn armies(job: &Job, question: ArmyQuestion, request: &AboutArmy) -> Result<
     let rules = parse_variant(&request.variant)?;
     let read = |name: &str, text: &str| {
         let army = FixedSetup::parse(name, text).map_err(Error::Army)?;
-        army::check(&army, rules).map(|()| army).map_err(Error::Army)
+        army.check(rules).map(|()| army).map_err(Error::Army)
     };
     let (army, mut pool) = (read("army", &request.army)?, job.analysts(request.effort)?);
     let (rng, tell) = (&mut Rng::with_seed(1), |done: f64| job.tell(json!({ "done": done })));

@@ -146,7 +146,7 @@ pub struct Rules {
 
 pub fn read_rules(file_or_name: &[u8]) -> Result<Rules, Error> {
     let built_in = str::from_utf8(file_or_name).ok().and_then(|name| name.parse().ok());
-    let rules = built_in.map_or_else(|| rule_file::parse_bytes(file_or_name), Ok)?;
+    let rules = built_in.map_or_else(|| rule_file::parse(file_or_name), Ok)?;
     let (file, sentences) = (rule_file::text(&rules), rule_file::sentences(&rules));
     Ok(Rules { variant: view::variant(&rules), file, sentences })
 }

@@ -9,7 +9,7 @@ use tabiya_engine::{NetworkError, Networks};
 use tabiya_rules::RuleSet;
 use tabiya_rules::notation::UnknownVariant;
 use tabiya_rules::notation::names::{excerpt, quoted};
-use tabiya_rules::notation::rule_file::{LARGEST_FILE, RuleFileError, parse_bytes};
+use tabiya_rules::notation::rule_file::{LARGEST_FILE, RuleFileError, parse};
 
 /// The option by which an engine is given a rule file, in UCI and XBoard alike.
 pub const OPTION: &str = "RuleFile";
@@ -116,7 +116,7 @@ pub fn read_network(path: &Path) -> Result<Vec<u8>, NetworkError> {
 fn read_with_network(path: &Path) -> Result<(LoadedRules, Option<NetworkError>), LoadError> {
     let bytes = read_at_most(path, LARGEST_FILE as u64 + 1)
         .map_err(|cause| LoadError::Unreadable(path.into(), cause))?;
-    let rules = parse_bytes(&bytes).map_err(|cause| LoadError::Rules(path.into(), cause))?;
+    let rules = parse(&bytes).map_err(|cause| LoadError::Rules(path.into(), cause))?;
     let mut networks = Networks::untrained(rules);
     let learned = Some(network_path(path)).filter(|path| path.exists()).map(|path| {
         let bytes = read_network(&path)?;

@@ -36,7 +36,7 @@ pub(super) fn fen(input: &[u8]) {
 }
 
 pub(super) fn rules(input: &[u8]) {
-    let rules = match rule_file::parse_bytes(input) {
+    let rules = match rule_file::parse(input) {
         Ok(rules) => rules,
         Err(error) => return assert!(!error.to_string().contains(char::is_control), "{error:?}"),
     };

@@ -87,7 +87,8 @@ pub fn load_army(path: &Path) -> Result<FixedSetup, Error> {
         return Err(Error::content(path, "a fixed setup may take 64 KiB at most"));
     }
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    FixedSetup::parse(&name, &text::decode(&bytes)).map_err(|cause| Error::content(path, cause))
+    FixedSetup::parse(&name, &text::decode(&bytes))
+        .map_err(|cause| Error::content(path, cause.to_string()))
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, CastlingMode, Color, Move, Role, Square};
 
-use crate::notation::{drop_parts, names, parse_uci, score_words, uci};
+use crate::notation::{MoveError, ScoreError, drop_parts, names, parse_uci, score_words, uci};
 use crate::{Position, Rule, RuleSet, Setup, attacked_by};
 
 /// White's drops in order. Black's are their reflection.
@@ -12,34 +12,65 @@ pub struct FixedSetup {
     pub drops: Vec<(Role, Square)>,
 }
 
+/// Why an army was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ArmyError {
+    #[error(transparent)]
+    Unreadable(#[from] ScoreError),
+    #[error("{} is not a drop like N@f3", names::quoted(.0))]
+    NotADrop(String),
+    #[error("two men are put on {0}")]
+    SharedSquare(Square),
+    #[error("{0} has no drops")]
+    NoDrops(String),
+    #[error("an army has {wanted} of the {}s, and this has {found}", names::role(*.role))]
+    WrongMen { role: Role, wanted: u8, found: usize },
+    #[error("in {game} an army needs its {}pawns too", if *.pawns == 8 { "eight " } else { "" })]
+    NoPawns { game: String, pawns: u8 },
+    #[error("{drop} breaks the rule {} of {game}: {cause}", .cause.code())]
+    Refused { drop: String, game: String, cause: MoveError },
+}
+
 impl FixedSetup {
     /// Reads a list of drops with `#` comments. It has yet to be [checked](Self::check).
-    pub fn parse(name: &str, text: &str) -> Result<Self, String> {
-        Ok(Self { name: name.to_owned(), drops: parse(text)? })
+    pub fn parse(name: &str, text: &str) -> Result<Self, ArmyError> {
+        let lines = text.split(['\r', '\n']);
+        let list: Vec<&str> = lines.filter_map(|line| line.split('#').next()).collect();
+        let mut drops: Vec<(Role, Square)> = Vec::new();
+        for token in score_words(&list.join("\n"))? {
+            let (role, square) = drop_parts(&token).ok_or(ArmyError::NotADrop(token))?;
+            if drops.iter().any(|&(_, taken)| taken == square) {
+                return Err(ArmyError::SharedSquare(square));
+            }
+            drops.push((role, square));
+        }
+        Ok(Self { name: name.to_owned(), drops })
     }
 
     /// Builds the army against an opponent that keeps out of its way, and names the first drop that
     /// the rules refuse even so.
-    pub fn check(&self, variant: RuleSet) -> Result<(), String> {
+    pub fn check(&self, variant: RuleSet) -> Result<(), ArmyError> {
+        let game = variant.to_string();
+        if !variant.has_drops() {
+            return Err(ArmyError::NoDrops(game));
+        }
         self.check_numbers(variant)?;
         let mut position = Position::start(variant);
         let mut left = self.drops.clone();
         left.retain(|&(role, to)| position.board().piece_at(to) != Some(role.of(Color::White)));
         if left.len() < position.hand(Color::White).len() {
-            let pawns = variant.drops().army.count(Role::Pawn);
-            let number = if pawns == 8 { "eight " } else { "" };
-            return Err(format!("in {variant} an army needs its {number}pawns too"));
+            return Err(ArmyError::NoPawns { game, pawns: variant.drops().army.count(Role::Pawn) });
         }
         // A man that is not in hand at all would otherwise be left over unseen.
         left.sort_by_key(|&(role, _)| position.hand(Color::White).holds(role));
         while let Some(setup) = position.setup().filter(|_| !left.is_empty()) {
             let next = left.iter().position(|&drop| !may_clear(setup, drop)).unwrap_or(0);
             let (role, to) = left.remove(next);
-            let name = uci(Move::Put { role, to }, CastlingMode::Standard);
-            let drop = parse_uci(&position, &name).map_err(|refusal| {
-                format!("{name} breaks the rule {} of {variant}: {refusal}", refusal.code())
-            })?;
-            position = position.after(drop);
+            let drop = uci(Move::Put { role, to }, CastlingMode::Standard);
+            match parse_uci(&position, &drop) {
+                Ok(legal) => position = position.after(legal),
+                Err(cause) => return Err(ArmyError::Refused { drop, game, cause }),
+            }
             let Some(reply) = self.harmless_reply(&position) else { break };
             position = position.after(reply);
         }
@@ -47,14 +78,13 @@ impl FixedSetup {
     }
 
     /// Whether it lists the right men, if perhaps without their pawns.
-    pub fn check_numbers(&self, variant: RuleSet) -> Result<(), String> {
+    pub fn check_numbers(&self, variant: RuleSet) -> Result<(), ArmyError> {
         for role in Role::ALL {
             let count = self.drops.iter().filter(|&&(kind, _)| kind == role).count();
             let wanted = variant.drops().men().count(role);
             // Placement chess has no pawns to drop.
             if count != usize::from(wanted) && (role, count) != (Role::Pawn, 0) {
-                let name = names::role(role);
-                return Err(format!("an army has {wanted} of the {name}s, and this has {count}"));
+                return Err(ArmyError::WrongMen { role, wanted, found: count });
             }
         }
         Ok(())
@@ -129,22 +159,6 @@ fn remoteness(one: Square, other: Square) -> u32 {
     3 * one.file().distance(other.file()) + 2 * one.rank().distance(other.rank())
 }
 
-fn parse(text: &str) -> Result<Vec<(Role, Square)>, String> {
-    let lines = text.split(['\r', '\n']);
-    let list: Vec<&str> = lines.filter_map(|line| line.split('#').next()).collect();
-    let words = score_words(&list.join("\n")).map_err(|error| error.to_string())?;
-    let mut drops: Vec<(Role, Square)> = Vec::new();
-    for token in &words {
-        let (role, square) = drop_parts(token)
-            .ok_or_else(|| format!("{} is not a drop like N@f3", names::quoted(token)))?;
-        if drops.iter().any(|&(_, taken)| taken == square) {
-            return Err(format!("two men are put on {square}"));
-        }
-        drops.push((role, square));
-    }
-    Ok(drops)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -193,7 +207,7 @@ mod tests {
             (Variant::Placement, &classical, "P@e3 breaks the rule not-in-hand"),
             (Variant::Equinox, "Ke1 Qd1 Ra1 Rh1 Bc1 Bf1 Nb1 Ng1", "needs its eight pawns"),
         ] {
-            let refusal = check(variant, text).unwrap_err();
+            let refusal = check(variant, text).unwrap_err().to_string();
             assert!(refusal.contains(cause), "{refusal}");
         }
     }
@@ -227,14 +241,26 @@ mod tests {
 
     #[test]
     fn a_comment_ends_at_any_kind_of_line_end() {
-        assert_eq!(parse("# a\rKe1 Qd1 # b\r\nRa1 Rh1 # c\nBc1 Bf1 Nb1 Ng1").unwrap().len(), 8);
+        assert_eq!(
+            FixedSetup::parse("", "# a\rKe1 Qd1 # b\r\nRa1 Rh1 # c\nBc1 Bf1 Nb1 Ng1")
+                .unwrap()
+                .drops
+                .len(),
+            8
+        );
     }
 
     #[test]
     fn a_bad_list_is_refused_with_the_cause() {
-        assert_eq!(parse("Kg1 Qz9").unwrap_err(), "'Qz9' is not a drop like N@f3");
-        assert_eq!(parse("Kg1 Qg1").unwrap_err(), "two men are put on g1");
+        assert_eq!(
+            FixedSetup::parse("", "Kg1 Qz9").unwrap_err().to_string(),
+            "'Qz9' is not a drop like N@f3"
+        );
+        assert_eq!(
+            FixedSetup::parse("", "Kg1 Qg1").unwrap_err().to_string(),
+            "two men are put on g1"
+        );
         let short = FixedSetup::parse("", "Kg1 # Nf3").unwrap().check(Variant::Equinox.into());
-        assert_eq!(short.unwrap_err(), "an army has 2 of the knights, and this has 0");
+        assert_eq!(short.unwrap_err().to_string(), "an army has 2 of the knights, and this has 0");
     }
 }

@@ -146,8 +146,7 @@ impl ArmyArgs {
 impl Subject {
     fn load(&self, path: &Path) -> Fallible<FixedSetup> {
         let army = load_army(path)?;
-        army::check(&army, self.variant.rules)
-            .map_err(|cause| format!("{}: {cause}", path.display()))?;
+        army.check(self.variant.rules).map_err(|cause| format!("{}: {cause}", path.display()))?;
         Ok(army)
     }
 }

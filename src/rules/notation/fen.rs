@@ -14,13 +14,29 @@ use crate::{Hand, Position, RuleSet, Setup};
 #[error("bad FEN {}: {cause}", names::quoted(.fen))]
 pub struct FenError {
     fen: String,
-    cause: String,
+    cause: Cause,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Cause {
+    #[error("{0}")]
+    Malformed(&'static str),
+    #[error("{} follows the move number", names::quoted(.0))]
+    Excess(String),
+    #[error("{0:?} in the hands is not a piece")]
+    NotAPiece(char),
+    #[error("{}", .0.replace(" in fen", ""))]
+    Syntax(String),
+    #[error("the hands make it {}'s turn, not {}", names::side(*.0), names::quoted(.1))]
+    Turn(Color, String),
+    #[error("{0}")]
+    Unreachable(String),
 }
 
 impl FenError {
     /// What is wrong, without the FEN.
-    pub fn cause(&self) -> &str {
-        &self.cause
+    pub fn cause(&self) -> String {
+        self.cause.to_string()
     }
 }
 
@@ -68,35 +84,33 @@ pub fn parse_fen(
         .map_err(|cause| FenError { fen: text.to_owned(), cause })
 }
 
-fn parse(rules: RuleSet, text: &str, mode: CastlingMode) -> Result<Position, String> {
+fn parse(rules: RuleSet, text: &str, mode: CastlingMode) -> Result<Position, Cause> {
     let mut fields: Vec<&str> = text.split_whitespace().collect();
-    let (board, hands) = split_hands(fields.first().ok_or("it is empty")?)?;
+    let (board, hands) = split_hands(fields.first().ok_or(Cause::Malformed("it is empty"))?)?;
     if fields.len() > 6 {
-        return Err(format!("{} follows the move number", names::quoted(fields[6])));
+        return Err(Cause::Excess(fields[6].to_owned()));
     }
     if board.split('/').count() != 8 {
-        return Err("the board must have eight ranks, and any hands go in brackets".to_owned());
+        return Err(Cause::Malformed(
+            "the board must have eight ranks, and any hands go in brackets",
+        ));
     }
     fields[0] = board;
     if hands.iter().all(|hand| hand.is_empty()) {
         let has_file_letters =
             fields.get(2).is_some_and(|rights| rights.contains(|c| !"KQkq-".contains(c)));
         let is_960 = has_file_letters || mode.is_chess960() || rules.castling_mode().is_chess960();
-        let fen: Fen = fields.join(" ").parse().map_err(syntax_cause)?;
+        let fen = fields.join(" ").parse::<Fen>().map_err(|it| Cause::Syntax(it.to_string()))?;
         let chess = validated_chess(fen.into_setup(), CastlingMode::from_chess960(is_960));
         return chess.map(Position::Play).map_err(illegal_chess_cause);
     }
 
-    let board: Board = board.parse().map_err(syntax_cause)?;
+    let board = board.parse::<Board>().map_err(|it| Cause::Syntax(it.to_string()))?;
     let setup = Setup::validated(rules, &board, hands)
-        .map_err(|fault| setup_cause(&rules, board, fault))?;
+        .map_err(|fault| Cause::Unreachable(setup_cause(&rules, board, fault)))?;
     let turn = setup.turn();
     match fields.get(1) {
-        Some(&field) if field != turn.fold_wb("w", "b") => Err(format!(
-            "the hands make it {}'s turn, not {}",
-            names::side(turn),
-            names::quoted(field)
-        )),
+        Some(&field) if field != turn.fold_wb("w", "b") => Err(Cause::Turn(turn, field.to_owned())),
         _ => Ok(Position::Drops(setup)),
     }
 }
@@ -108,11 +122,13 @@ pub(super) fn has_hands(text: &str) -> bool {
 }
 
 /// The hands stand in brackets, or as a ninth rank as Pychess writes them.
-fn split_hands(field: &str) -> Result<(&str, ByColor<Hand>), String> {
+fn split_hands(field: &str) -> Result<(&str, ByColor<Hand>), Cause> {
     let (board, letters) = match (field.split_once('['), field.rsplit_once('/')) {
-        (Some((board, rest)), _) => {
-            (board, rest.strip_suffix(']').ok_or("the hands lack their closing bracket")?)
-        }
+        (Some((board, rest)), _) => (
+            board,
+            rest.strip_suffix(']')
+                .ok_or(Cause::Malformed("the hands lack their closing bracket"))?,
+        ),
         (None, Some((board, ninth)))
             if board.split('/').count() == 8 && !ninth.contains(char::is_numeric) =>
         {
@@ -122,15 +138,10 @@ fn split_hands(field: &str) -> Result<(&str, ByColor<Hand>), String> {
     };
     let mut hands = ByColor::<Hand>::default();
     for letter in letters.chars().filter(|_| letters != "-") {
-        let piece = Piece::from_char(letter)
-            .ok_or_else(|| format!("{letter:?} in the hands is not a piece"))?;
+        let piece = Piece::from_char(letter).ok_or(Cause::NotAPiece(letter))?;
         hands[piece.color].add(piece.role);
     }
     Ok((board, hands))
-}
-
-fn syntax_cause(error: impl std::fmt::Display) -> String {
-    error.to_string().replace(" in fen", "")
 }
 
 fn setup_cause(rules: &RuleSet, mut board: Board, fault: SetupFault) -> String {
@@ -157,7 +168,7 @@ fn setup_cause(rules: &RuleSet, mut board: Board, fault: SetupFault) -> String {
     }
 }
 
-fn illegal_chess_cause(kinds: PositionErrorKinds) -> String {
+fn illegal_chess_cause(kinds: PositionErrorKinds) -> Cause {
     let causes = [
         (PositionErrorKinds::MISSING_KING, "a king is missing"),
         (PositionErrorKinds::TOO_MANY_KINGS, "a side has more than one king"),
@@ -166,7 +177,7 @@ fn illegal_chess_cause(kinds: PositionErrorKinds) -> String {
         (PositionErrorKinds::TOO_MUCH_MATERIAL, "a side has more than 16 men"),
     ];
     let cause = causes.into_iter().find(|&(kind, _)| kinds.contains(kind));
-    cause.map_or("it is not a legal chess position", |(_, cause)| cause).to_owned()
+    Cause::Malformed(cause.map_or("it is not a legal chess position", |(_, cause)| cause))
 }
 
 /// The FEN in a line of EPD, whose move counters are fields, operations, or missing.

@@ -80,13 +80,12 @@ pub(super) fn play(
         && *game.position() == Position::start(game.rules());
     let mut numbering = Numbering { offset: starts_late.then_some(0), ..Numbering::default() };
     for (index, ply) in plies.iter().enumerate() {
-        let numbered = numbering.check(game.position(), ply.number).map_err(|slip| {
-            if are_in_columns(plies, index) {
+        let numbered = numbering.check(game.position(), ply.number).map_err(|error| match error {
+            MoveError::Misnumbered(slip) if are_in_columns(plies, index) => {
                 let advice = "the score is in two columns: put the second below the first";
                 MoveError::Unreadable(format!("{slip}, as if {advice}"))
-            } else {
-                MoveError::Misnumbered(slip)
             }
+            error => error,
         });
         let played = numbered.and_then(|()| play_token(game, ply.word, parse));
         played.map_err(|cause| (index, ScoreError::new(game.position(), ply.word, cause)))?;
@@ -119,7 +118,7 @@ impl Numbering {
         &mut self,
         position: &Position,
         number: Option<MoveNumber>,
-    ) -> Result<(), String> {
+    ) -> Result<(), MoveError> {
         let was_dropping = self.was_dropping.replace(position.is_drop_phase());
         let (turn, opens_phase) = (position.turn(), was_dropping != self.was_dropping);
         if opens_phase {
@@ -133,19 +132,20 @@ impl Numbering {
         }
         let actual = i64::from(position.move_number());
         let expected = actual + *self.offset.get_or_insert(i64::from(found) - actual);
-        if i64::from(found) != expected {
-            Err(format!("move number {found} stands where {expected} is due"))
+        let slip = if i64::from(found) != expected {
+            format!("move number {found} stands where {expected} is due")
         } else if marks_black && turn.is_white() {
-            Err(format!("{found}... marks a move of Black's where White's is due"))
+            format!("{found}... marks a move of Black's where White's is due")
         } else if !marks_black
             && !opens_phase
             && *self.numbered_side.get_or_insert(turn) != turn
             && was_unnumbered
         {
             let [marked, due] = [!turn, turn].map(names::side);
-            Err(format!("{found}. marks a move of {marked}'s where {due}'s is due"))
+            format!("{found}. marks a move of {marked}'s where {due}'s is due")
         } else {
-            Ok(())
-        }
+            return Ok(());
+        };
+        Err(MoveError::Misnumbered(slip))
     }
 }

@@ -3,6 +3,7 @@
 use std::io;
 
 use crate::Variant;
+use crate::notation::rule_file::RuleFileError;
 use crate::notation::{FenError, ScoreError, UnknownVariant};
 
 /// The most characters in one game, tags and comments included.
@@ -40,8 +41,8 @@ pub enum Fault {
     TooDeep,
     #[error(transparent)]
     UnknownVariant(UnknownVariant),
-    #[error("the VariantRules tag is wrong: {0}")]
-    Rules(String),
+    #[error("the VariantRules tag is wrong: {}", .0.cause())]
+    Rules(RuleFileError),
     #[error("the game names no variant, and could be {}", either(.0))]
     MissingVariant(Vec<Variant>),
     #[error("the game names no variant, and fits none: {}", each(.0))]

@@ -49,40 +49,36 @@ impl RuleFileError {
     }
 }
 
-/// Reads a rule file of up to 64 KiB.
-pub fn parse(text: &str) -> Result<RuleSet, RuleFileError> {
-    parse_bytes(text.as_bytes())
-}
-
-pub fn parse_bytes(bytes: &[u8]) -> Result<RuleSet, RuleFileError> {
+/// Reads a rule file of up to 64 KiB, as text or in any usual encoding.
+pub fn parse(file: impl AsRef<[u8]>) -> Result<RuleSet, RuleFileError> {
+    let bytes = file.as_ref();
     let text = super::text::decode(&bytes[..bytes.len().min(LARGEST_FILE)]);
-    let read = || {
-        check_size(bytes, text.len())?;
+    read(&text, bytes.len(), || {
         let document = DeTable::parse(&text).map_err(|error| read::syntax_fault(&text, &error))?;
         read::rule_set(&Table::of_file(document.get_ref()), None)
-    };
-    read().map_err(|Fault { at, cause }| {
-        let earlier = text[..text.floor_char_boundary(at)].matches('\n').count();
-        RuleFileError { line: earlier + 1, cause }
     })
 }
 
 /// Reads what [`one_line`] writes.
-pub(super) fn parse_one_line(name: &str, line: &str) -> Result<RuleSet, String> {
-    let read = || {
-        check_size(line.as_bytes(), 0)?;
+pub(super) fn parse_one_line(name: &str, line: &str) -> Result<RuleSet, RuleFileError> {
+    read(line, line.len(), || {
         let line = line.trim();
         let value = DeValue::parse(line).map_err(|error| read::syntax_fault(line, &error))?;
         let table = value.get_ref().as_table();
         let table = table.ok_or_else(|| Fault::new(0, "it must be a table in braces"))?;
         read::rule_set(&Table::of_file(table), Some(name))
-    };
-    read().map_err(|fault| fault.cause)
+    })
 }
 
-fn check_size(bytes: &[u8], at: usize) -> Result<(), Fault> {
-    if bytes.len() > LARGEST_FILE {
-        return Err(Fault::new(at, "a rule file may take 64 KiB at most"));
-    }
-    Ok(())
+/// Holds a reading to the limit on bytes, and finds the line of its fault.
+fn read(
+    text: &str,
+    bytes: usize,
+    reading: impl FnOnce() -> Result<RuleSet, Fault>,
+) -> Result<RuleSet, RuleFileError> {
+    let too_large = || Err(Fault::new(text.len(), "a rule file may take 64 KiB at most"));
+    (if bytes > LARGEST_FILE { too_large() } else { reading() }).map_err(|Fault { at, cause }| {
+        let earlier = text[..text.floor_char_boundary(at)].matches('\n').count();
+        RuleFileError { line: earlier + 1, cause }
+    })
 }

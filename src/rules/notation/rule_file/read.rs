@@ -46,10 +46,10 @@ pub(super) fn rule_set(file: &Table, given_name: Option<&str>) -> Result<RuleSet
     check_headings(file)?;
     file.check_keys(&TOP_KEYS)?;
     let name = if let Some(name) = given_name {
-        checked_name(name).map_err(|cause| Fault::new(0, cause))?
+        checked_name(name, 0)?
     } else {
         let field = file.require("name", "\"my-game\"")?;
-        checked_name(field.text()?).map_err(|cause| field.fault(cause))?
+        checked_name(field.text()?, field.at)?
     };
     let base = base(file.require("base", "\"equinox\"")?)?;
 
@@ -188,17 +188,20 @@ fn check_version(field: Field) -> Result<(), Fault> {
     }
 }
 
-fn checked_name(name: &str) -> Result<ArrayString<LONGEST_NAME>, String> {
+fn checked_name(name: &str, at: usize) -> Result<ArrayString<LONGEST_NAME>, Fault> {
     let (name, shown) = (name.trim(), quoted(name));
-    if names::parse_rules(name).is_ok() {
-        Err(format!("the name {shown} is a built-in game's: choose another"))
+    let cause = if names::parse_rules(name).is_ok() {
+        format!("the name {shown} is a built-in game's: choose another")
     } else if name.contains(|c: char| c.is_control() || c == '\u{feff}') {
-        Err(format!("the name {shown} holds a line break or another control character"))
+        format!("the name {shown} holds a line break or another control character")
     } else if !name.contains(char::is_alphanumeric) {
-        Err(format!("the name {shown} needs a letter or a digit"))
+        format!("the name {shown} needs a letter or a digit")
+    } else if let Ok(name) = ArrayString::from(name) {
+        return Ok(name);
     } else {
-        ArrayString::from(name).map_err(|_| format!("a name may take {LONGEST_NAME} bytes at most"))
-    }
+        format!("a name may take {LONGEST_NAME} bytes at most")
+    };
+    Err(Fault::new(at, cause))
 }
 
 fn base(field: Field) -> Result<Variant, Fault> {

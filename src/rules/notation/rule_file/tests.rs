@@ -106,7 +106,7 @@ fn a_file_reads_alike_however_it_is_saved() {
     let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
     for bytes in [utf16, shouted.into(), windows.into(), clean.replace("KQRPPP", "ppp rqk").into()]
     {
-        assert_eq!(parse_bytes(&bytes), parse(&clean));
+        assert_eq!(parse(&bytes), parse(&clean));
     }
 }
 
