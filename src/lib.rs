@@ -1,8 +1,9 @@
 //! A chess engine for games that start on an empty board.
 //!
 //! In Random Opening Chess and Equinox chess the players take turns dropping all 32 pieces, then
-//! play chess. [`rules`] knows both phases, [`notation`] reads and writes them, and [`engine`]
-//! searches them. Boards, squares and moves are those of [`shakmaty`]; a drop is a `Move::Put`.
+//! play chess. [`rules`] knows both phases, [`notation`] and [`pgn`] read and write them, [`engine`]
+//! searches them, and [`analysis`] reviews a game. Boards, squares and moves are those of
+//! [`shakmaty`]; a drop is a `Move::Put`.
 //!
 //! ```
 //! use tabiya::engine::{Control, Engine, Limits};
@@ -37,8 +38,8 @@ pub mod rules {
     //! ```
 
     pub use tabiya_rules::{
-        Game, Hand, IllegalMove, MoveList, Moves, Outcome, Position, Rule, RuleSet, Setup, Variant,
-        perft,
+        Game, Hand, IllegalMove, MoveList, Moves, Outcome, Position, Quota, Ranks, Roles, Rule,
+        RuleSet, Setup, Variant, perft,
     };
 }
 
@@ -64,6 +65,16 @@ pub mod notation {
     };
 }
 
+pub mod pgn {
+    //! Games with their tags and notes. A [`Reader`] gives each as a [`Record`], which prints as PGN.
+    //!
+    #![doc = concat!("```\n", include_str!("../docs/read_pgn.rs"), "```")]
+
+    pub use tabiya_rules::notation::pgn::{
+        Annotation, Fault, ReadError, Reader, Record, Variation,
+    };
+}
+
 pub mod engine {
     //! The engine behind one typed API.
     //!
@@ -84,5 +95,17 @@ pub mod engine {
     pub use tabiya_engine::{
         Bound, Clock, Control, Engine, EngineError, Limits, Line, NetworkError, Networks, Options,
         Report, Score, Wdl,
+    };
+}
+
+pub mod analysis {
+    //! Judges every drop and move of a game, as `tabiya review` does. A [`Review`] serialises as
+    //! that command's JSON.
+    //!
+    #![doc = concat!("```\n", include_str!("../docs/review_game.rs"), "```")]
+
+    pub use tabiya_analysis::{
+        Candidate, Continuation, Cost, Decision, Effort, Evaluation, Fact, FactKind, Finish,
+        Judgement, Review, Tallies, Tally, Turn, Verdict, Why, review,
     };
 }

@@ -13,18 +13,25 @@ const TIE_CENTIPAWNS: std::ops::RangeInclusive<i32> = 10..=50;
 /// The drops whose scores show how steady a ranking is.
 const CONTENDERS: usize = 5;
 
+/// Asks one engine one question at a time.
 pub struct Analyst<'a> {
+    /// Its hash table carries over from search to search.
     pub engine: &'a mut Engine,
+    /// The size of an ordinary search.
     pub effort: &'a Effort,
+    /// Stops it.
     pub control: &'a Control,
 }
 
 /// A searched drop or move, from the view of the side that makes it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Candidate {
+    /// The drop or move.
     #[serde(flatten, serialize_with = "json::drop_or_move")]
     pub mv: Move,
+    /// What it is worth.
     pub score: Evaluation,
+    /// Against the best.
     pub cost: Cost,
     /// Whether the search cannot tell it from the best, or it is the best.
     pub tied: bool,
@@ -142,9 +149,13 @@ const DOUBTFUL: f64 = 0.6;
 /// What was played beside what was best, both searched to one depth.
 #[derive(Clone, Debug, Serialize)]
 pub struct Judgement {
+    /// It may be the best too.
     pub played: Candidate,
+    /// The search's choice.
     pub best: Candidate,
+    /// In plies.
     pub depth: u32,
+    /// `None` if it was good enough.
     pub verdict: Option<Verdict>,
 }
 

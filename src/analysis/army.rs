@@ -1,5 +1,7 @@
 //! Questions about an army: how it does against another, what beats it, and where it is weak.
 
+#![expect(missing_docs, reason = "the fields are the JSON of docs/preparation.md")]
+
 use std::collections::BTreeMap;
 
 use fastrand::Rng;

@@ -15,10 +15,12 @@ pub struct Continuation {
 }
 
 impl Continuation {
-    pub fn new(start: &Position, moves: &[Move]) -> Self {
+    /// The moves must be legal.
+    pub(crate) fn new(start: &Position, moves: &[Move]) -> Self {
         Self { start: start.clone(), moves: moves.to_vec() }
     }
 
+    /// Its drops and moves.
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }
@@ -33,6 +35,7 @@ impl Continuation {
         self.moves.iter().take(plies).fold(self.start.clone(), |position, &mv| position.after(mv))
     }
 
+    /// The position that it leads to.
     pub fn end(&self) -> Position {
         self.after(self.moves.len())
     }
@@ -47,6 +50,7 @@ impl Continuation {
         self.plies().map(|(position, mv)| san(&position, mv))
     }
 
+    /// So many of its first plies.
     pub fn shortened(&self, plies: usize) -> Self {
         Self::new(&self.start, &self.moves[..plies.min(self.moves.len())])
     }

@@ -8,6 +8,13 @@ use tabiya_engine::Limits;
 #[derive(Clone, Debug)]
 pub struct Effort(Limits);
 
+impl Default for Effort {
+    /// [`Effort::NODES`].
+    fn default() -> Self {
+        Self(Limits::nodes(Self::NODES))
+    }
+}
+
 impl Effort {
     /// For judging a drop or move. They are nodes and not time, so that a verdict repeats.
     pub const NODES: u64 = 60_000;
@@ -17,6 +24,7 @@ impl Effort {
     /// The largest multiple that any search is given.
     pub(super) const DEEPEST: f64 = 9.0;
 
+    /// Only the limits on nodes, depth and time count. Without any, a search does not end.
     pub fn new(ordinary: Limits) -> Self {
         Self(ordinary)
     }

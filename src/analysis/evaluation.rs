@@ -17,11 +17,14 @@ const CLEAR_LEAD: f64 = 300.0;
 /// A score with its odds, from one side's view. It prints in pawns: `+0.31`, `#-3`.
 #[derive(Clone, Copy, Debug)]
 pub struct Evaluation {
+    /// In centipawns, or a mate.
     pub score: Score,
+    /// The odds of a win, a draw and a loss.
     pub wdl: Wdl,
 }
 
 impl Evaluation {
+    /// That of a searched line.
     pub fn of(line: &Line) -> Self {
         Self { score: line.score, wdl: line.wdl }
     }
@@ -98,6 +101,7 @@ pub struct Cost {
     /// In [lead](Evaluation::lead). `None` if nothing is at stake: there is no other choice, or
     /// the game is decided either way.
     pub loss: Option<f64>,
+    /// Drops and moves are held to different scales.
     #[serde(skip)]
     pub is_drop: bool,
 }
@@ -125,6 +129,7 @@ impl Cost {
     }
 }
 
+/// Rounds to one decimal.
 pub fn tenths(number: f64) -> f64 {
     (number * 10.0).round() / 10.0
 }

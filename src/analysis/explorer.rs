@@ -1,5 +1,7 @@
 //! What was played in each position of many games, and how it scored.
 
+#![expect(missing_docs, reason = "the fields are the JSON of docs/preparation.md")]
+
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Add;
 

@@ -11,8 +11,10 @@ use tabiya_rules::{Outcome, Position, attacked_by};
 use super::words::counted;
 use super::{Continuation, Cost, json};
 
+/// Something that holds in one searched line and not in the other.
 #[derive(Clone, Debug, Serialize)]
 pub struct Fact {
+    /// What it is about.
     pub kind: Kind,
     /// Whole sentences.
     pub text: String,
@@ -22,8 +24,10 @@ pub struct Fact {
     pub contrast: Continuation,
     /// The squares and arrows belong to the position after so many plies of `line`.
     pub at: usize,
+    /// Those to point out.
     #[serde(serialize_with = "json::squares")]
     pub squares: Bitboard,
+    /// From and to.
     #[serde(serialize_with = "json::arrows")]
     pub arrows: Vec<(Square, Square)>,
 }
@@ -33,14 +37,21 @@ pub struct Fact {
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "FactKind"))]
 pub enum Kind {
+    /// The worse line is mated, or runs out of drops.
     Mate,
+    /// The better line mates.
     MissedMate,
+    /// The worse line loses material.
     Loses,
+    /// The better line wins material.
     MissedGain,
+    /// A man hangs to the end of the worse line's drops.
     Hangs,
+    /// An enemy hangs to the end of the better line's drops.
     MissedThreat,
     /// More of the squares around the king are attacked.
     Shelter,
+    /// The better line attacks more squares around the enemy king.
     MissedAttack,
     /// The king, still in hand, has fewer squares.
     Room,

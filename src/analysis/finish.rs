@@ -14,6 +14,7 @@ const MOST_TAKEBACKS: usize = 250;
 /// Play starts with men hanging, which one glance would misjudge.
 const GLANCES_AT_THE_END: u64 = 6;
 
+/// A finished setup that a line can lead to, and that agrees with its score.
 #[derive(Clone, Debug, Serialize)]
 pub struct Finish {
     /// The first position of play, or the one in which a side has no legal drop.
@@ -23,6 +24,7 @@ pub struct Finish {
     pub drops: Continuation,
     /// From White's view. `None` if the game is over.
     pub score: Option<Evaluation>,
+    /// How the game has ended, if it has.
     pub ending: Option<String>,
 }
 
@@ -85,6 +87,7 @@ impl Analyst<'_> {
 }
 
 impl Finish {
+    /// Its ending or its score, as a caption.
     pub fn title(&self) -> String {
         let score = self.score.map(|score| format!("Finished setup: {score} for White"));
         self.ending.clone().or(score).unwrap_or_default()

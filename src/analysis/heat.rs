@@ -1,5 +1,7 @@
 //! How good each square is for one piece.
 
+#![expect(missing_docs, reason = "the fields are the JSON of docs/analysis.md")]
+
 use serde::Serialize;
 use shakmaty::{Move, Role, Square};
 use tabiya_rules::Position;

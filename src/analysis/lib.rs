@@ -4,6 +4,8 @@
 //! and end early when their `Control` is stopped. What they return serialises as the JSON of
 //! `docs/analysis.md`.
 
+#![warn(missing_docs)]
+
 mod analyst;
 pub mod army;
 pub mod continuation;
@@ -36,7 +38,7 @@ pub use players::{Player, Players, player_key, player_name};
 pub use pool::AnalystPool;
 pub use puzzles::{Puzzle, Puzzles};
 pub use ranking::Analysis;
-pub use review::{Decision, Review, Tallies};
+pub use review::{Decision, Review, Tallies, review};
 pub use turn::Turn;
 pub use verdict::{Tally, Verdict};
 pub use why::Why;

@@ -1,5 +1,7 @@
 //! What each player of many games does well, does badly and likes to do.
 
+#![expect(missing_docs, reason = "the fields are the JSON of docs/preparation.md")]
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 

@@ -12,6 +12,7 @@ use super::{Analyst, Effort};
 /// An ordinary search and the deeper ones after it fit in a megabyte for so many of its nodes.
 const NODES_A_MEGABYTE: u64 = 16_000;
 
+/// Analysts who answer many questions side by side.
 pub struct AnalystPool {
     engines: Vec<Engine>,
     effort: Effort,

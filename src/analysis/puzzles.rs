@@ -1,5 +1,7 @@
 //! Mistakes as puzzles, each with one clearly best answer.
 
+#![expect(missing_docs, reason = "the fields are the JSON of docs/preparation.md")]
+
 use std::collections::HashSet;
 
 use serde::Serialize;

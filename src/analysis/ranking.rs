@@ -1,5 +1,7 @@
 //! Every drop or move of one position, best first.
 
+#![expect(missing_docs, reason = "the fields are the JSON of docs/analysis.md")]
+
 use serde::Serialize;
 use shakmaty::{Color, Move, Role};
 use tabiya_rules::notation::names;

@@ -2,35 +2,67 @@
 
 use serde::Serialize;
 use shakmaty::{Color, KnownOutcome};
+use tabiya_engine::{Control, EngineError, Options};
 use tabiya_rules::notation::names;
+use tabiya_rules::notation::pgn::Record;
 use tabiya_rules::{Game, RuleSet};
 
 use super::turn::Ply;
-use super::{AnalystPool, Tally, Turn, json};
+use super::{AnalystPool, Effort, Tally, Turn, json};
 
+/// A game with every drop and move judged.
 #[derive(Clone, Debug, Serialize)]
 pub struct Review {
+    /// Its rules.
     #[serde(serialize_with = "json::text")]
     pub variant: RuleSet,
     /// How many the game has. A stopped review has judged fewer.
     pub total_drops: usize,
+    /// Likewise, in play.
     pub total_moves: usize,
+    /// The turns of the drop phase.
     pub drops: Vec<Turn>,
+    /// The turns of play.
     pub moves: Vec<Turn>,
+    /// How the sides did in the drops.
     #[serde(flatten)]
     pub placing: Tallies,
+    /// How they did in play.
     pub play: Tallies,
+    /// Where the game was decided.
     pub decided: Decision,
 }
 
 /// How both sides did in one phase.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Tallies {
+    /// White's.
     pub white: Tally,
+    /// Black's.
     pub black: Tally,
 }
 
+/// Judges every drop and move, and calls `on_turn` with each in order. If `control` is stopped, the
+/// review covers the game that far.
+///
+/// It searches on the calling thread, unless the options ask for several. With a limit in nodes or
+/// depth, the review is the same on any number.
+pub fn review(
+    record: &Record,
+    options: &Options,
+    effort: Effort,
+    control: &Control,
+    on_turn: impl FnMut(&Turn),
+) -> Result<Review, EngineError> {
+    Ok(AnalystPool::new(options, effort, control)?.review_record(record, on_turn))
+}
+
 impl AnalystPool {
+    /// As [`review`](Self::review), with the record's result if its moves led there.
+    pub fn review_record(&mut self, record: &Record, on_turn: impl FnMut(&Turn)) -> Review {
+        self.review(&record.game, record.result.filter(|_| record.unplayed.is_none()), on_turn)
+    }
+
     /// Tells each turn as it is judged. If stopped, it reviews the game that far.
     pub fn review(
         &mut self,
@@ -69,6 +101,7 @@ impl AnalystPool {
 }
 
 impl Review {
+    /// The drops, then the moves.
     pub fn turns(&self) -> impl Iterator<Item = &Turn> {
         self.drops.iter().chain(&self.moves)
     }
@@ -88,16 +121,18 @@ impl Tallies {
 /// A side with these winning chances is winning.
 const WINNING: f64 = 75.0;
 
+/// Where a game was decided.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Decision {
     /// The turn that the sentence names, from 1.
     pub ply: Option<usize>,
+    /// One or two sentences.
     pub text: String,
 }
 
 impl Decision {
-    pub fn of(turns: &[Turn], result: Option<KnownOutcome>) -> Self {
+    fn of(turns: &[Turn], result: Option<KnownOutcome>) -> Self {
         let Some(last) = turns.last() else { return Self::new(None, "Nothing was judged.".into()) };
         let leader = Color::ALL.into_iter().find(|&side| chances(last, side) >= WINNING);
         let winner = result.map_or(leader, KnownOutcome::winner);
@@ -194,8 +229,7 @@ fn fall(error: &Turn) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Effort;
-    use tabiya_engine::{Control, Limits, Options};
+    use tabiya_engine::Limits;
     use tabiya_rules::Variant;
     use tabiya_rules::notation::play_score;
 
@@ -204,8 +238,9 @@ mod tests {
         let mut game = Game::new(Variant::Chess);
         play_score(&mut game, &"Nf3 Nf6 Ng1 Ng8 ".repeat(1000)).unwrap();
         let (effort, control) = (Effort::new(Limits::nodes(5000)), Control::new());
-        let mut pool = AnalystPool::new(&Options::default(), effort, &control).unwrap();
-        let review = pool.review(&game, None, |_| control.stop());
+        let review =
+            review(&Record::new(game), &Options::default(), effort, &control, |_| control.stop())
+                .unwrap();
         assert!((1..review.total_moves).contains(&review.moves.len()));
     }
 }

@@ -13,11 +13,13 @@ use super::{Analyst, Evaluation, Judgement, Verdict, Why, json};
 pub struct Turn {
     /// From 1.
     pub ply: usize,
+    /// Who made it.
     #[serde(serialize_with = "json::side")]
     pub side: Color,
     /// The position in which it was made.
     #[serde(rename = "fen", serialize_with = "json::fen")]
     pub position: Position,
+    /// How it compares with the best.
     #[serde(flatten)]
     pub judgement: Judgement,
     /// After it, from White's view: a point of the graph.
@@ -71,6 +73,7 @@ impl Analyst<'_> {
 }
 
 impl Turn {
+    /// The turn that follows a game.
     pub fn new(before: &Game, judgement: Judgement, why: Option<Why>) -> Self {
         let (ply, position) = (before.moves().len() + 1, before.position().clone());
         let side = position.turn();

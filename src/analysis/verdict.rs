@@ -20,18 +20,24 @@ fn scale(cost: Cost) -> Scale {
     if cost.is_drop { DROPS } else { PLAY }
 }
 
+/// How bad a drop or move is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Verdict {
+    /// It loses 5 points of winning chances, or much of the lead.
     Inaccuracy,
+    /// It loses 10 points.
     Mistake,
+    /// It loses 20 points.
     Blunder,
 }
 
 impl Verdict {
+    /// The mildest first.
     pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
+    /// `None` if the cost is too small for one.
     pub fn of(cost: Cost) -> Option<Self> {
         let by_chances =
             Self::ALL.into_iter().rfind(|verdict| cost.chances >= verdict.least_cost());
@@ -49,14 +55,17 @@ impl Verdict {
         [5.0, 10.0, 20.0][self as usize]
     }
 
+    /// As in "Blunder".
     pub fn name(self) -> &'static str {
         ["Inaccuracy", "Mistake", "Blunder"][self as usize]
     }
 
+    /// As in `??`.
     pub fn mark(self) -> &'static str {
         ["?!", "?", "??"][self as usize]
     }
 
+    /// The mark's number in PGN.
     pub fn glyph(self) -> u8 {
         [6, 2, 4][self as usize]
     }
@@ -69,14 +78,18 @@ pub struct Tally {
     pub accuracy: Option<f64>,
     /// The turns that the accuracy rests on.
     pub counted: usize,
+    /// Turns marked `?!`.
     pub inaccuracies: usize,
+    /// Turns marked `?`.
     pub mistakes: usize,
+    /// Turns marked `??`.
     pub blunders: usize,
     #[serde(skip)]
     loss: f64,
 }
 
 impl Tally {
+    /// Counts one more turn.
     pub fn add(&mut self, cost: Cost) {
         match Verdict::of(cost) {
             Some(Verdict::Inaccuracy) => self.inaccuracies += 1,

@@ -16,11 +16,16 @@ const LONGEST_MATE: usize = 60;
 /// A review finishes a line for each of its errors, so each gets few tries.
 const FINISH_NODES: u64 = 100_000;
 
+/// Why one drop or move is worse than another.
 #[derive(Clone, Debug, Serialize)]
 pub struct Why {
+    /// The one that is explained.
     pub chosen: Candidate,
+    /// It may be the chosen one too.
     pub best: Candidate,
+    /// That to which both were searched.
     pub depth: u32,
+    /// On the chosen one.
     pub verdict: Option<Verdict>,
     /// The opponent's best reply to the chosen one.
     pub answer: Option<String>,
@@ -120,6 +125,7 @@ impl Analyst<'_> {
 }
 
 impl Why {
+    /// As in `Why not N@a8?`.
     pub fn title(&self) -> String {
         format!("Why {}{}?", if self.chosen.tied { "" } else { "not " }, self.chosen.name())
     }

@@ -11,6 +11,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
+/// The word must start with an ASCII letter.
 pub fn capitalised(word: &str) -> String {
     word[..1].to_uppercase() + &word[1..]
 }

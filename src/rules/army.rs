@@ -8,12 +8,15 @@ use crate::{Position, Rule, RuleSet, Setup, attacked_by};
 /// White's drops in order. Black's are their reflection.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FixedSetup {
+    /// That of its file.
     pub name: String,
+    /// As White's, in order.
     pub drops: Vec<(Role, Square)>,
 }
 
 /// Why an army was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it all")]
 pub enum ArmyError {
     #[error(transparent)]
     Unreadable(#[from] ScoreError),

@@ -15,6 +15,7 @@ impl Setup {
     }
 
     /// Whether the side to drop has nowhere to put anything, and so has lost.
+    #[doc(hidden)]
     pub fn is_stuck(&self) -> bool {
         Role::ALL.into_iter().all(|role| self.targets(role).is_empty())
     }

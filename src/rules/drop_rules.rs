@@ -47,21 +47,27 @@ pub struct DropRules {
     pub army: Hand,
     /// Whether eight pawns start on their usual squares.
     pub has_placed_pawns: bool,
+    /// Where each kind of man may go.
     pub zones: ByRole<Ranks>,
     pub(super) quotas: [Option<Quota>; MOST_QUOTAS],
+    /// The bans that are lifted.
     pub allow: Allow,
     /// Whether a drop is refused after which the army could not be finished.
     pub look_ahead: bool,
     /// Who moves first after the drops.
     pub first: Color,
+    /// Which rooks may castle.
     pub castling: Castling,
 }
 
 /// A side may have at most so many of these men on these ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Quota {
+    /// The kinds that it counts.
     pub men: Roles,
+    /// Where it counts them.
     pub ranks: Ranks,
+    /// How many it takes.
     pub most: u8,
     /// What a drop beyond it is refused with.
     pub rule: Rule,
@@ -80,8 +86,11 @@ pub struct Allow {
 /// Where a rook must be dropped to castle with a king on the e-file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Castling {
+    /// On the a-file or h-file.
     Corners,
+    /// On the a-file or g-file.
     G1,
+    /// Nowhere.
     None,
 }
 
@@ -177,6 +186,7 @@ impl Quota {
 }
 
 impl Castling {
+    /// The queen's side first.
     pub fn rook_files(self) -> Option<[File; 2]> {
         match self {
             Self::Corners => Some([File::A, File::H]),

@@ -43,6 +43,7 @@ impl FlatMove {
         Self::step(role, from, to).with(victim << CAPTURE)
     }
 
+    /// The same move, with this promotion.
     #[inline]
     pub fn promoting(self, promotion: Option<Role>) -> Self {
         self.with(promotion.map_or(0, u32::from) << PROMOTION)
@@ -60,6 +61,7 @@ impl FlatMove {
         Square::new((self.0.get() >> FROM) % 64)
     }
 
+    /// That of the man before it moves.
     #[inline]
     pub fn role(self) -> Role {
         ROLES[self.field(ROLE)]
@@ -71,11 +73,13 @@ impl FlatMove {
         self.0.get() as u16 % (1 << FROM)
     }
 
+    /// What it takes.
     #[inline]
     pub fn capture(self) -> Option<Role> {
         self.role_at(CAPTURE)
     }
 
+    /// What the pawn becomes.
     #[inline]
     pub fn promotion(self) -> Option<Role> {
         self.role_at(PROMOTION)
@@ -93,16 +97,19 @@ impl FlatMove {
         Square::new(self.to() as u32 ^ if self.is_en_passant() { 8 } else { 0 })
     }
 
+    /// `None` unless it castles.
     #[inline]
     pub fn castling_side(self) -> Option<CastlingSide> {
         self.has(CASTLING).then(|| CastlingSide::from_king_side(self.origin() < self.to()))
     }
 
+    /// Whether the man comes from the hand.
     #[inline]
     pub fn is_drop(self) -> bool {
         self.has(DROP)
     }
 
+    /// Whether it takes a pawn in passing.
     #[inline]
     pub fn is_en_passant(self) -> bool {
         self.has(EN_PASSANT)

@@ -118,6 +118,7 @@ impl Game {
     }
 
     /// The keys of the positions whose return would be a draw by repetition.
+    #[doc(hidden)]
     pub fn keys_seen_twice(&self) -> Vec<u64> {
         let mut keys = self.reversible_keys().to_vec();
         keys.sort_unstable();
@@ -125,6 +126,7 @@ impl Game {
     }
 
     /// The keys of the positions that could still recur, the current one last.
+    #[doc(hidden)]
     pub fn reversible_keys(&self) -> &[u64] {
         let earlier = self.position.halfmove_clock() as usize;
         &self.keys[self.moves.len().saturating_sub(earlier)..]

@@ -6,8 +6,10 @@ use shakmaty::{Piece, Position as _, Square};
 use super::Position;
 use super::drop_rules::scramble;
 
+/// The part of the state that a move of play always flips.
 pub const WHITE_TO_MOVE: u64 = scramble(0x200);
 
+/// That of one man.
 #[inline]
 pub fn piece(piece: Piece, square: Square) -> u64 {
     Zobrist64::zobrist_for_piece(square, piece).0
@@ -34,6 +36,7 @@ pub fn state(position: &Position) -> u64 {
     }
 }
 
+/// The whole key, worked out afresh.
 pub fn of(position: &Position) -> u64 {
     position.board().iter().fold(state(position), |key, (square, man)| key ^ piece(man, square))
 }

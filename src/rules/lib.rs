@@ -1,5 +1,7 @@
 //! The rules of every variant, over both phases of a game.
 
+#![warn(missing_docs)]
+
 mod army;
 mod bans;
 mod drop_rules;

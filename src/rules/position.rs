@@ -127,6 +127,7 @@ impl Position {
 
     /// The position after a drop or move that is known to be legal.
     #[inline]
+    #[doc(hidden)]
     pub fn after(&self, mv: Move) -> Self {
         let mut next = self.clone();
         next.play_unchecked(mv);
@@ -134,6 +135,7 @@ impl Position {
     }
 
     #[inline]
+    #[doc(hidden)]
     pub fn play_unchecked(&mut self, mv: Move) {
         match self {
             Self::Drops(setup) => {
@@ -147,6 +149,7 @@ impl Position {
     }
 
     /// The result if the mover's time runs out: a loss, unless the opponent cannot mate.
+    #[doc(hidden)]
     pub fn flag_fall(&self) -> KnownOutcome {
         let winner = !self.turn();
         let cannot_mate = self.chess().is_some_and(|chess| chess.has_insufficient_material(winner));

@@ -24,6 +24,7 @@ pub struct RuleSet {
 
 impl RuleSet {
     /// A rule file's game. Look-ahead needs zones that the sides do not share.
+    #[doc(hidden)]
     pub fn named(name: ArrayString<LONGEST_NAME>, base: Variant, drops: DropRules) -> Self {
         Self {
             name: Some(name),
@@ -37,6 +38,7 @@ impl RuleSet {
         Self { fingerprint, base, name: None, drops, look_ahead, nearest_built_in: base }
     }
 
+    #[doc(hidden)]
     pub fn built_in() -> impl Iterator<Item = Self> {
         Variant::ALL.iter().copied().map(Self::from)
     }
@@ -70,6 +72,7 @@ impl RuleSet {
         self.name.as_deref()
     }
 
+    #[doc(hidden)]
     pub fn drops(&self) -> &DropRules {
         &self.drops
     }
@@ -79,6 +82,7 @@ impl RuleSet {
     }
 
     /// The built-in game whose setup network and winning chances suit this one best.
+    #[doc(hidden)]
     pub fn nearest_built_in(&self) -> Variant {
         self.nearest_built_in
     }

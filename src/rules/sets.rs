@@ -7,30 +7,37 @@ use shakmaty::{Bitboard, Board, ByRole, Color, Role};
 pub struct Ranks(pub(super) u8);
 
 impl Ranks {
+    /// From the first to the last, inclusive.
     pub const fn span(first: u8, last: u8) -> Self {
         Self((u8::MAX << (first - 1)) & (u8::MAX >> (8 - last)))
     }
 
+    /// One rank.
     pub const fn only(number: u8) -> Self {
         Self::span(number, number)
     }
 
+    /// Whether this rank is among them.
     pub fn contains(self, number: u8) -> bool {
         self.intersects(Self::only(number))
     }
 
+    /// Whether they share a rank.
     pub fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
+    /// Whether there is none.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// Those in either.
     pub fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
+    /// Those that the other lacks.
     pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
@@ -40,6 +47,7 @@ impl Ranks {
         Self(self.0.reverse_bits())
     }
 
+    /// In rising order.
     pub fn numbers(self) -> impl Iterator<Item = u8> {
         Bitboard(self.0.into()).into_iter().map(|bit| bit as u8 + 1)
     }
@@ -71,14 +79,17 @@ impl FromIterator<u8> for Ranks {
 pub struct Roles(pub(super) u8);
 
 impl Roles {
+    /// Every kind.
     pub const ALL: Self = Self(0b11_1111);
     pub(crate) const PAWNS: Self = Self::only(Role::Pawn);
+    /// All but pawns.
     pub const PIECES: Self = Self(Self::ALL.0 & !Self::PAWNS.0);
 
     const fn only(role: Role) -> Self {
         Self(1 << (role as u8 - 1))
     }
 
+    /// Whether this kind is among them.
     #[inline]
     pub fn contains(self, role: Role) -> bool {
         self.0 & Self::only(role).0 != 0
@@ -111,9 +122,11 @@ impl Hand {
     pub const ARMY: Self =
         Self(ByRole { pawn: 8, knight: 2, bishop: 2, rook: 2, queen: 1, king: 1 });
 
+    #[doc(hidden)]
     pub const EMPTY: Self =
         Self(ByRole { pawn: 0, knight: 0, bishop: 0, rook: 0, queen: 0, king: 0 });
 
+    #[doc(hidden)]
     pub fn of(men: impl IntoIterator<Item = Role>) -> Self {
         let mut hand = Self::EMPTY;
         men.into_iter().for_each(|role| hand.add(role));
@@ -150,10 +163,12 @@ impl Hand {
         roles.flat_map(move |role| std::iter::repeat_n(role, self.count(role).into()))
     }
 
+    #[doc(hidden)]
     pub fn add(&mut self, role: Role) {
         self.0[role] = self.0[role].saturating_add(1);
     }
 
+    #[doc(hidden)]
     pub fn remove(&mut self, role: Role) {
         self.0[role] -= 1;
     }

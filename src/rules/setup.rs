@@ -47,12 +47,14 @@ impl Setup {
     }
 
     #[inline]
+    #[doc(hidden)]
     pub fn identity(&self) -> SetupIdentity {
         let (board, earns_castling) = (self.board.clone(), self.earns_castling);
         SetupIdentity { board, earns_castling, fingerprint: self.rules.fingerprint() }
     }
 
     /// The setup with a board that legal drops are known to have led to.
+    #[doc(hidden)]
     pub fn with_board(rules: RuleSet, board: &Board) -> Self {
         let mut setup = Self::empty(rules);
         board.iter().for_each(|(square, piece)| setup.put(piece, square));
@@ -61,6 +63,7 @@ impl Setup {
 
     /// Where a piece could go if the board were empty.
     #[inline]
+    #[doc(hidden)]
     pub fn zone(&self, piece: Piece) -> Bitboard {
         self.rules.drops().zones[piece.role].of(piece.color)
     }
@@ -107,6 +110,7 @@ impl Setup {
 
     /// Whether the side is known to be unable to finish its army, which only a rule file allows.
     #[inline]
+    #[doc(hidden)]
     pub fn is_doomed(&self, color: Color) -> bool {
         self.rules.look_ahead().is_doomed(self.rules.drops(), &self.board, color, self.hands[color])
     }
@@ -117,6 +121,7 @@ impl Setup {
     }
 
     /// The corners from which a rook could castle now, or after further drops.
+    #[doc(hidden)]
     pub fn possible_castling_rooks(&self) -> Bitboard {
         self.castling_corners(|piece| {
             let is_held = self.hands[piece.color].holds(piece.role);
@@ -140,6 +145,7 @@ impl Setup {
     }
 
     /// The same setup with left and right changing places.
+    #[doc(hidden)]
     pub fn mirrored(&self) -> Self {
         let mut image = self.clone();
         image.board.flip_horizontal();
@@ -150,6 +156,7 @@ impl Setup {
         self.earns_castling
     }
 
+    #[doc(hidden)]
     pub fn set_earns_castling(&mut self, earns_castling: bool) {
         self.earns_castling = earns_castling;
     }

@@ -17,6 +17,7 @@ pub fn pawn_pushes(color: Color, pawns: Bitboard, occupied: Bitboard) -> Bitboar
     once | step(once & color.relative_rank(Rank::Third))
 }
 
+/// Every square that one of a side's men attacks.
 #[inline]
 pub fn attacked_by(board: &Board, color: Color) -> Bitboard {
     Threats::of(board, color).all
@@ -28,10 +29,12 @@ pub struct Threats {
     by_pawns: Bitboard,
     by_minor_pieces: Bitboard,
     by_rooks: Bitboard,
+    /// By any man.
     pub all: Bitboard,
 }
 
 impl Threats {
+    /// Those of one side's men.
     #[inline]
     pub fn of(board: &Board, color: Color) -> Self {
         let add = |known: Bitboard, role: Role| {

@@ -35,15 +35,21 @@ pub(crate) fn validated_chess(
 /// Why legal drops cannot have led to a board and its hands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SetupFault {
+    /// The game has no drops.
     NoDropPhase,
+    /// Board and hand hold too many or too few of this man.
     WrongArmy(Piece),
+    /// The game's pawns start on the board.
     PawnsInHand,
+    /// The sides cannot have taken turns.
     UnevenHands,
+    /// This man breaks this rule.
     Misplaced(Piece, Square, Rule),
 }
 
 impl Setup {
     /// Accepts a board and hands, not both empty, that legal drops could have led to.
+    #[doc(hidden)]
     pub fn validated(
         rules: RuleSet,
         board: &Board,

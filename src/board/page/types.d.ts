@@ -49,11 +49,18 @@ chances: number,
  */
 loss: number | null, };
 
+/**
+ * Where a game was decided.
+ */
 export type Decision = {
 /**
  * The turn that the sentence names, from 1.
  */
-ply: number | null, text: string, };
+ply: number | null,
+/**
+ * One or two sentences.
+ */
+text: string, };
 
 export type Ending = { result: string, reason: string, };
 
@@ -242,6 +249,9 @@ file: string, sentences: Array<string>, };
 
 export type Side = "white" | "black";
 
+/**
+ * How bad a drop or move is.
+ */
 export type Verdict = "inaccuracy" | "mistake" | "blunder";
 
 export type WhiteScore = { cp: number | null, mate: number | null,

@@ -35,9 +35,7 @@ impl ReviewArgs {
             match game {
                 Ok((number, record, rest)) => {
                     let bar = progress(number, &record);
-                    // Moves that were not seen may have brought the result about.
-                    let result = record.result.filter(|_| rest.is_none());
-                    let review = pool.review(&record.game, result, move |_| bar.inc(1));
+                    let review = pool.review_record(&record, move |_| bar.inc(1));
                     writer.game(&record, &review, rest.as_ref())?;
                 }
                 Err(problem) => writer.problem(&problem)?,

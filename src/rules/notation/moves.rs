@@ -95,6 +95,7 @@ pub fn parse_move(position: &Position, token: &str) -> Result<Move, MoveError> {
     }
 }
 
+/// Reads a drop or move in this way, and makes it.
 pub fn play_token(game: &mut Game, token: &str, parse: Parse) -> Result<(), MoveError> {
     let mv = parse(game.position(), token)?;
     game.play(mv).map_err(|_| MoveError::Illegal)
@@ -117,6 +118,7 @@ fn parse_san(chess: &Chess, token: &str) -> Result<Move, MoveError> {
     })
 }
 
+/// Reads a legal drop in any spelling.
 pub fn parse_drop(position: &Position, token: &str) -> Result<Move, MoveError> {
     refuse_null(token)?;
     let out_of_phase = |sentence: &str| MoveError::Refused(Rule::Phase, sentence.to_owned());

@@ -124,10 +124,12 @@ impl fmt::Display for Outcome {
     }
 }
 
+/// "White" or "Black".
 pub fn side(color: Color) -> &'static str {
     color.fold_wb("White", "Black")
 }
 
+/// As in "knight".
 pub fn role(role: Role) -> &'static str {
     match role {
         Role::Pawn => "pawn",

@@ -18,6 +18,7 @@ pub struct ScoreError {
 }
 
 impl ScoreError {
+    #[doc(hidden)]
     pub fn new(position: &Position, token: &str, cause: MoveError) -> Self {
         let cause = match foreign_letter(token) {
             Some(letter) if cause == MoveError::Syntax => MoveError::Unreadable(format!(

@@ -16,6 +16,7 @@ pub fn decode(bytes: &[u8]) -> String {
     io::read_to_string(reader(bytes)).expect("the reader gives UTF-8, and a slice cannot fail")
 }
 
+/// What [`reader`] gives.
 pub struct Text<R> {
     source: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     /// The end of a block, if the next one may complete it: part of a character, or a `\r`.

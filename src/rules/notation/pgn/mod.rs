@@ -38,9 +38,11 @@ use transcript::{Tag, Transcript};
 #[derive(Debug, thiserror::Error)]
 #[error("game {game}, line {line}: {fault} ({})", .fault.code())]
 pub struct ReadError {
-    /// Counted from 1, like the line.
+    /// Its number in the file, from 1.
     pub game: usize,
+    /// In the file, from 1.
     pub line: usize,
+    /// What is wrong there.
     pub fault: Fault,
     /// If a move is at fault, the game before it, with the rest as text.
     pub partial: Option<Box<Record>>,
@@ -157,6 +159,7 @@ pub fn play_score(game: &mut Game, score: &str) -> Result<(), ScoreError> {
     play_score_with(game, score, parse_move)
 }
 
+/// As [`play_score`], with another way to read each word.
 pub fn play_score_with(game: &mut Game, score: &str, parse: Parse) -> Result<(), ScoreError> {
     let transcript = Transcript::only(score).map_err(ScoreError::of_text)?;
     transcript.check_follows(game).map_err(ScoreError::of_text)?;

@@ -14,11 +14,13 @@ pub struct Record {
     pub tags: Vec<(String, String)>,
     /// The comment before the first move.
     pub preface: Option<String>,
+    /// The main line.
     pub game: Game,
     /// By ply. It may be shorter than the game.
     pub annotations: Vec<Annotation>,
     /// The rest of the moves as text, if the game was read only up to a bad one.
     pub unplayed: Option<String>,
+    /// `None` if the game is unfinished.
     pub result: Option<KnownOutcome>,
     /// Why the game ended: the comment before the result.
     pub ending: Option<String>,
@@ -40,6 +42,7 @@ pub struct Annotation {
 pub struct Variation {
     /// The comment before its first move.
     pub preface: Option<String>,
+    /// As far as they are legal.
     pub moves: Vec<Move>,
     /// By ply. It may be shorter than the line.
     pub annotations: Vec<Annotation>,
@@ -48,6 +51,7 @@ pub struct Variation {
 }
 
 impl Annotation {
+    /// One with only a comment.
     pub fn commented(text: impl Into<String>) -> Self {
         Self { comment: Some(text.into()), ..Self::default() }
     }
@@ -91,6 +95,7 @@ fn command_name(piece: &str) -> Option<&str> {
 }
 
 impl Variation {
+    /// A line with no notes.
     pub fn of(moves: impl Into<Vec<Move>>) -> Self {
         Self { moves: moves.into(), ..Self::default() }
     }
@@ -121,15 +126,18 @@ impl Record {
         self.result = stated.or(forced.map(Outcome::result));
     }
 
+    /// A tag's value.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
 
+    /// By UTC.
     pub fn set_date_to_today(&mut self) {
         let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
         self.set_tag("Date", now[.."YYYY-MM-DD".len()].replace('-', "."));
     }
 
+    /// Adds a tag, or replaces its value.
     pub fn set_tag(&mut self, name: &str, value: impl Into<String>) {
         let name = tag::standard_name(name).unwrap_or(name);
         match self.tags.iter_mut().find(|(known, _)| known == name) {

@@ -29,6 +29,7 @@ pub fn are_too_many<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> bool {
         && names.filter(|name| standard_name(name).is_none()).count() > MOST_TAGS
 }
 
+/// Whether it may stand in a tag's name.
 pub fn is_name_character(c: char) -> bool {
     c.is_ascii_alphanumeric() || "_+#=:-".contains(c)
 }

@@ -27,6 +27,7 @@ pub use write::text;
 use crate::RuleSet;
 
 /// In bytes.
+#[doc(hidden)]
 pub const LARGEST_FILE: usize = 64 * 1024;
 
 /// Why a rule file was refused.

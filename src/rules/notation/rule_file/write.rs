@@ -26,6 +26,7 @@ pub fn text(rules: &RuleSet) -> String {
 }
 
 /// An inline table of what differs from the base. It has no name, and nothing that PGN escapes.
+#[doc(hidden)]
 pub fn one_line(rules: &RuleSet) -> String {
     let base = RuleSet::from(rules.base());
     let (ours, usual) = (rules.drops(), base.drops());
