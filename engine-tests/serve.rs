@@ -222,7 +222,7 @@ fn a_resigned_game_survives_export_and_import() {
     let (_, exported) = server.post("export", &request);
     let (_, found) = server.post_bytes("import/auto", exported["pgn"].as_str().unwrap().as_bytes());
     let game = &found["games"][0];
-    assert_eq!((&game["variant"], &game["moves"][1]["san"]), (&json!("equinox"), &json!("N@c6")));
+    assert_eq!([&game["variant"], &game["lines"]["moves"][1]["san"]], ["equinox", "N@c6"]);
     assert_eq!(game["ending"], request["ending"]);
     assert!(game["tags"].as_array().unwrap().contains(&request["tags"][0]));
 }

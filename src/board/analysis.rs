@@ -62,12 +62,13 @@ pub fn review(job: &Job, request: &Judging) -> Result<ReviewEvent, Error> {
         let done = turn.ply as f64 / game.moves().len() as f64;
         job.tell(ReviewEvent { done, judged: Some(Judged::new(turn)), review: None });
     });
+    let accuracy = |all: Tallies| Accuracy { white: all.white.accuracy, black: all.black.accuracy };
     let review = Review {
         drops: review.drops.iter().map(Judged::new).collect(),
         moves: review.moves.iter().map(Judged::new).collect(),
         start: review.turns().next().ok_or(Error::Stopped)?.white_score_before().into(),
-        accuracy: review.placing.into(),
-        play_accuracy: review.play.into(),
+        accuracy: accuracy(review.placing),
+        play_accuracy: accuracy(review.play),
         decided: review.decided.clone(),
     };
     Ok(ReviewEvent { done: 1.0, judged: None, review: Some(review) })
@@ -220,12 +221,6 @@ pub(crate) struct Explained {
 pub(crate) struct Accuracy {
     white: Option<f64>,
     black: Option<f64>,
-}
-
-impl From<Tallies> for Accuracy {
-    fn from(Tallies { white, black }: Tallies) -> Self {
-        Self { white: white.accuracy, black: black.accuracy }
-    }
 }
 
 #[derive(Serialize)]

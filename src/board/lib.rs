@@ -5,10 +5,8 @@
 //! loses nothing. The page in turn knows no rule.
 
 mod analysis;
-mod editor;
 mod engines;
 mod error;
-mod lines;
 mod opponent;
 mod position;
 mod request;
@@ -58,7 +56,7 @@ impl Board {
         let job = &Job { engines: &self.engines, control, tell: &tell };
         tell(match request {
             Request::Position(question) => json!(position::describe(&question)?),
-            Request::Arrange(arrangement) => json!(editor::arrange(&arrangement)?),
+            Request::Arrange(arrangement) => json!(position::arrange(&arrangement)?),
             Request::Import(variant, file) => json!(transfer::import(&variant, &file)?),
             Request::Export(game) => json!({ "pgn": transfer::export(game)? }),
             Request::Rules(file) => json!(transfer::read_rules(&file)?),

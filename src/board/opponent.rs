@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use shakmaty::Color;
+use shakmaty::{Color, Move};
 use tabiya_engine::{Clock, Engine, Limits, Options, Report};
-use tabiya_rules::{FixedSetup, Game, Position, notation};
+use tabiya_rules::{FixedSetup, Game, Position};
 
 use crate::engines::Job;
 use crate::error::Error;
-use crate::view::{self, GameMoves, Gesture, Side};
+use crate::view::{AboutSide, GameMoves, Gesture, Ply};
 
 struct Level {
     skill: u8,
@@ -54,7 +54,15 @@ struct Milliseconds {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Choice {
-    uci: String,
+    #[serde(flatten)]
+    gesture: Gesture,
+    #[serde(flatten)]
+    ply: Ply,
+}
+
+fn choice(position: &Position, best: Option<Move>) -> Result<Choice, Error> {
+    let best = best.ok_or(Error::Stopped)?;
+    Ok(Choice { gesture: Gesture::new(position.turn(), best), ply: Ply::new(position, best) })
 }
 
 pub fn choose_move(job: &Job, request: &MoveRequest) -> Result<Choice, Error> {
@@ -83,7 +91,7 @@ pub fn choose_move(job: &Job, request: &MoveRequest) -> Result<Choice, Error> {
         let search = |engine: &mut Engine| engine.search(&game, &limits, job.control, |_| {});
         best = job.engines.lend(options, Some(&game), search)?.best_move();
     }
-    Ok(Choice { uci: view::uci(game.position(), best.ok_or(Error::Stopped)?) })
+    choice(game.position(), best)
 }
 
 fn advice(job: &Job, game: &Game) -> Result<Report, Error> {
@@ -92,29 +100,13 @@ fn advice(job: &Job, game: &Game) -> Result<Report, Error> {
     Ok(job.engines.lend(job.engines.options.clone(), None, search)?)
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Hint {
-    #[serde(flatten)]
-    gesture: Gesture,
-    san: String,
-}
-
-pub fn hint(job: &Job, game: &GameMoves) -> Result<Hint, Error> {
+pub fn hint(job: &Job, game: &GameMoves) -> Result<Choice, Error> {
     let game = game.replay_unfinished()?;
-    let (position, best) =
-        (game.position(), advice(job, &game)?.best_move().ok_or(Error::Stopped)?);
-    Ok(Hint { gesture: Gesture::new(position.turn(), best), san: notation::san(position, best) })
+    choice(game.position(), advice(job, &game)?.best_move())
 }
 
-#[derive(Deserialize)]
-pub struct DrawOffer {
-    game: GameMoves,
-    /// The engine's.
-    side: Side,
-}
-
-pub fn accepts_draw(job: &Job, offer: &DrawOffer) -> Result<bool, Error> {
+/// The side is the engine's.
+pub fn accepts_draw(job: &Job, offer: &AboutSide) -> Result<bool, Error> {
     let game = offer.game.replay_unfinished()?;
     let score = advice(job, &game)?.lines.first().ok_or(Error::Stopped)?.score;
     let lead = score.centipawns().or(score.mate_in().map(|moves| moves.signum() * i32::MAX));

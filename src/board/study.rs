@@ -13,7 +13,7 @@ use tabiya_rules::{FixedSetup, Position};
 
 use crate::engines::Job;
 use crate::error::Error;
-use crate::view::{GameMoves, Ply, Side, parse_result, parse_variant};
+use crate::view::{AboutSide, GameMoves, Ply, parse_result, parse_variant};
 
 #[derive(Deserialize)]
 struct Stored {
@@ -114,14 +114,8 @@ pub fn puzzles(job: &Job, request: &Collection) -> Result<Value, Error> {
     Ok(json!({ "done": 1, "puzzles": found.list, "errors": errors }))
 }
 
-#[derive(Deserialize)]
-pub struct OfSide {
-    game: GameMoves,
-    side: Side,
-}
-
 /// What a side placed in a game, in the order of its drops.
-pub fn army_of(request: &OfSide) -> Result<String, Error> {
+pub fn army_of(request: &AboutSide) -> Result<String, Error> {
     let (game, color) = (request.game.replay()?, Color::from(request.side));
     if !game.start().is_drop_phase() {
         return Err(Error::NoArmy(color));

@@ -97,10 +97,6 @@ impl Ply {
             side: position.turn().into(),
         }
     }
-
-    pub fn all(game: &Game) -> Vec<Self> {
-        game.plies().map(|(position, mv)| Self::new(&position, mv)).collect()
-    }
 }
 
 /// A move as a hand makes it: from a square or a piece in hand, to a square.
@@ -161,6 +157,12 @@ pub const MOST_PLIES: usize = 4000;
 #[derive(Deserialize)]
 pub struct AboutGame {
     pub game: GameMoves,
+}
+
+#[derive(Deserialize)]
+pub struct AboutSide {
+    pub game: GameMoves,
+    pub side: Side,
 }
 
 /// A game as the page writes it.

@@ -13,7 +13,7 @@ use axum::body::{Body, Bytes};
 use axum::extract::rejection::BytesRejection;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{DefaultBodyLimit, Path, State};
-use axum::http::header::CONTENT_TYPE;
+use axum::http::{StatusCode, header::CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -87,7 +87,11 @@ async fn answer(
     Path(route): Path<String>,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<Response, Refusal> {
-    let request = Request::parse(&route, &body?)?;
+    let body = body.map_err(|cause| match cause.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => Refusal::TooLarge,
+        _ => Refusal::Unreadable(cause),
+    })?;
+    let request = Request::parse(&route, &body)?;
     let is_search = request.is_search();
     let mut events = api.ask(request).await?;
     let first = events.next().await.unwrap_or(Err(Error::Stopped.into()))?;

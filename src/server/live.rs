@@ -26,24 +26,19 @@ const RECENT_PLIES: usize = 6;
 
 /// Dropping this tells the page that the games are over.
 pub struct LiveView {
-    flags: Arc<Flags>,
+    was_watched: Arc<AtomicBool>,
+    is_over: Arc<AtomicBool>,
     last_state_sent: mpsc::Receiver<()>,
-}
-
-#[derive(Default)]
-struct Flags {
-    was_watched: AtomicBool,
-    is_over: AtomicBool,
 }
 
 impl LiveView {
     pub(crate) fn new(title: String, scoreboard: Arc<Scoreboard>) -> (Self, Router) {
         let (sent_last_state, last_state_sent) = mpsc::channel();
-        let flags = Arc::<Flags>::default();
-        let view = Self { flags: Arc::clone(&flags), last_state_sent };
+        let view = Self { was_watched: Arc::default(), is_over: Arc::default(), last_state_sent };
+        let (was_watched, is_over) = (Arc::clone(&view.was_watched), Arc::clone(&view.is_over));
         let answer = async move || {
-            flags.was_watched.store(true, Relaxed);
-            let is_over = flags.is_over.load(Relaxed);
+            was_watched.store(true, Relaxed);
+            let is_over = is_over.load(Relaxed);
             if is_over {
                 let _ = sent_last_state.send(());
             }
@@ -61,10 +56,8 @@ impl LiveView {
 
 impl Drop for LiveView {
     fn drop(&mut self) {
-        self.flags.is_over.store(true, Relaxed);
-        if self.flags.was_watched.load(Relaxed)
-            && self.last_state_sent.recv_timeout(LAST_CALL).is_ok()
-        {
+        self.is_over.store(true, Relaxed);
+        if self.was_watched.load(Relaxed) && self.last_state_sent.recv_timeout(LAST_CALL).is_ok() {
             thread::sleep(DELIVERY);
         }
     }

@@ -39,13 +39,6 @@ pub enum Refusal {
     Busy,
 }
 
-impl From<BytesRejection> for Refusal {
-    fn from(cause: BytesRejection) -> Self {
-        let is_large = cause.status() == StatusCode::PAYLOAD_TOO_LARGE;
-        if is_large { Self::TooLarge } else { Self::Unreadable(cause) }
-    }
-}
-
 impl Refusal {
     fn status_and_code(&self) -> (StatusCode, &'static str) {
         match self {

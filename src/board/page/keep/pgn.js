@@ -21,10 +21,9 @@ export async function toPgn(game) {
 }
 
 /** @type {(imported: Imported) => Game} */
-export const fromImported = ({ variant, fen, tags, lines, ending, closing }) =>
+export const fromImported = ({ variant, fen, tags, lines, ending }) =>
   newGame({
-    ...{ variant, fen, tags, analysing: true },
+    ...{ variant, fen, tags, ending, analysing: true },
     tree: plant(lines),
     study: lines.moves.length === 0 && !ending,
-    ending: ending && { result: ending.result, reason: closing ?? "" },
   });

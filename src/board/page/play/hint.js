@@ -1,7 +1,7 @@
 // A hint: first the piece to play, and on a second request the move.
 
 /** @import { Arrow } from "../board/arrows.js" */
-/** @import { Hint } from "../model.js" */
+/** @import { Choice } from "../model.js" */
 
 import { search } from "../api.js";
 import { ROLES, isInHand } from "../board/pieces.js";
@@ -32,7 +32,7 @@ export function hintText() {
 
 /** @type {(request: object, signal: AbortSignal) => Promise<void>} */
 async function fetchHint(request, signal) {
-  /** @type {Hint} */
+  /** @type {Choice} */
   const move = await search("hint", request, signal);
   update({ hint: state.hint && { ...state.hint, move } });
 }
