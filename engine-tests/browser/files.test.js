@@ -66,6 +66,17 @@ test("a last comment is the reason for the result only if it gives one", async (
   }
 });
 
+test("a loaded game whose draw nobody claimed stays unfinished", async () => {
+  const moves = "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 *";
+  const board = await openBoard(linkTo("chess", ""));
+  await board.paste(`[Variant "chess"]\n\n${moves}`);
+  await board.sees("#result", "Unfinished");
+  await board.visit();
+  const saved = await board.save();
+  assert.equal(saved.moves, moves);
+  assert.equal((await (await openBoard(saved.link)).save()).moves, moves);
+});
+
 test("a file that names no variant is asked about, and its games stay at hand", async () => {
   const board = await openBoard(linkTo("chess", ""));
   const buffer = Buffer.from('[White "Ann"]\n\n1. Nf3 Kg8 1-0\n\n[White "Bo"]\n\n1. Nf3 Kb8 0-1\n');

@@ -79,3 +79,26 @@ impl Board {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+    use std::thread;
+
+    use super::*;
+
+    #[test]
+    fn a_review_is_told_turn_by_turn_on_the_thread_that_asks() {
+        let board = Board::new(Options::default(), Limits::depth(2), &[]);
+        let body = json!({ "game": { "variant": "chess", "moves": ["e4", "e5"] } }).to_string();
+        let (asker, events) = (thread::current().id(), Mutex::new(Vec::new()));
+        let request = Request::parse("review", body.as_bytes()).unwrap();
+        let tell = |event: Event| {
+            assert_eq!(thread::current().id(), asker);
+            events.lock().unwrap().push((event["done"].as_f64(), event["review"].is_object()));
+        };
+        board.answer(request, &Control::new(), tell).unwrap();
+        let told = [(Some(0.5), false), (Some(1.0), false), (Some(1.0), true)];
+        assert_eq!(events.into_inner().unwrap(), told);
+    }
+}

@@ -32,7 +32,7 @@ struct Imported {
     fen: Option<String>,
     lines: Lines,
     tags: Vec<(String, String)>,
-    /// Its reason is the text's own words, if any.
+    /// Its reason is the text's own words, if any. Its result is `*` if a draw went unclaimed.
     ending: Option<Ending>,
 }
 
@@ -40,13 +40,15 @@ impl From<Record> for Imported {
     fn from(mut record: Record) -> Self {
         let lines = Lines::take(&mut record);
         let Record { game, tags, result, ending, .. } = record;
+        let unclaimed = game.outcome().filter(|_| lines.played > 0).map(|_| "*".to_owned());
+        let result = result.map(|result| result.to_string()).or(unclaimed);
         let is_usual_start = *game.start() == Position::start(game.rules());
         Self {
             variant: view::variant(&game.rules()),
             fen: (!is_usual_start).then(|| notation::fen(game.start())),
             lines,
             tags,
-            ending: result.map(|result| Ending::new(result, ending.unwrap_or_default())),
+            ending: result.map(|result| Ending { result, reason: ending.unwrap_or_default() }),
         }
     }
 }
@@ -113,18 +115,17 @@ pub fn export(request: Export) -> Result<String, Error> {
         Some(lines) => lines.into_record(game)?,
         None => Record::new(game),
     };
-    let bad = |what, text: &String| Error::Syntax { text: text.clone(), what };
     if tag::are_too_many(request.tags.iter().map(|(name, _)| name.as_str())) {
         return Err(Fault::TooManyTags.into());
     }
     for (name, value) in &request.tags {
         if name.is_empty() || !name.chars().all(tag::is_name_character) {
-            return Err(bad("tag name", name));
+            return Err(Error::Syntax { text: name.clone(), what: "tag name" });
         }
         record.set_tag(name, value);
     }
     if let Some(Ending { result, reason }) = &request.ending {
-        record.result = Some(result.parse().map_err(|_| bad("result", result))?);
+        record.set_stated_result(view::parse_result(Some(result))?);
         record.ending = Some(reason.clone());
     }
     Ok(record.to_string())

@@ -22,7 +22,11 @@ export function update(changes) {
   if (state.game) for (const listener of listeners) listener();
 }
 
-export const ending = () => state.live.ending ?? state.game.ending;
+/** The rules' own words come first, unless they tell of a draw that nobody claimed. */
+export function ending() {
+  const { game, live } = state;
+  return game.ending?.result === "*" ? game.ending : (live.ending ?? game.ending);
+}
 
 export const shownNode = () => nodeOf(state.game.tree, state.game.cursor);
 

@@ -29,7 +29,7 @@ castling: string, };
  */
 export type Bar = { piece: string, square: string, reason: string, };
 
-export type Choice = { uci: string, };
+export type Choice = { from: string, to: string, uci: string, san: string, number: number, side: Side, };
 
 /**
  * What is given up by not making the best drop or move. It is never negative.
@@ -157,13 +157,11 @@ export type HeatMap = { piece: string,
  */
 squares: Array<HeatCell>, };
 
-export type Hint = { san: string, from: string, to: string, };
-
-export type Imported = { variant: string, fen: string | null, moves: Array<Ply>, lines: Lines, tags: Array<[string, string]>, ending: Ending | null,
+export type Imported = { variant: string, fen: string | null, lines: Lines, tags: Array<[string, string]>,
 /**
- * The text's own words on how the game ended.
+ * Its reason is the text's own words, if any. Its result is `*` if a draw went unclaimed.
  */
-closing: string | null, };
+ending: Ending | null, };
 
 export type Judged = {
 /**

@@ -83,7 +83,8 @@ export const spelled = (plies) =>
   plies.map((ply, index) => (ply.number !== plies[index - 1]?.number ? numbered(ply) : ply.san));
 
 /** @param {string} result */
-export const resultText = (result) => result.replaceAll("1/2", "½").replace("-", "–");
+export const resultText = (result) =>
+  result === "*" ? "Unfinished" : result.replaceAll("1/2", "½").replace("-", "–");
 
 /** Always from White's side. @param {WhiteScore} score */
 export function scoreText({ cp, mate }) {
