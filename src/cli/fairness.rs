@@ -10,7 +10,7 @@ use tabiya_files::LoadedRules;
 use tabiya_files::{Content, Draft, Output, Policy};
 use tabiya_referee::Error;
 use tabiya_referee::book::Format;
-use tabiya_referee::fairness::even::Wish;
+use tabiya_referee::fairness::even::BookSearch;
 use tabiya_referee::fairness::{self, Study, report};
 use tabiya_referee::selfplay::{Samples, SelfPlay, Series, Starts, Thinking, Unit};
 
@@ -186,17 +186,14 @@ impl FairnessArgs {
         let book_file = book_file.map(|file| Draft::new(Some(file))).transpose()?;
         let draft = self.output.open(policy)?;
 
-        let wish = Wish { series: series.clone(), openings, drops, games };
+        let search = BookSearch { series: series.clone(), openings, drops, games };
         let settings = [format!("{} {openings} {drops} {games}", series.settings())];
         let run = self.run.start(2 * games, &[&settings], ("--pgnout", self.pgnout.as_deref()))?;
         let mut games = SelfPlay::open(&run, Starts::Chosen, pgn)?;
-        let book = wish.find(&mut games, &mut progress()).map_err(|it| self.advised(it))?;
-        let text = book.text(book_format);
-        let checked = wish.check(book, &mut games, &mut progress());
-        let checked = checked.map_err(|error| self.advised(error))?;
-        book_file.map_or(Ok(()), |file| file.finish(text))?;
-        let document = report::even_openings(&checked);
-        self.output.finish(draft, &self.output.format().spell("Even openings", &checked, document)?)
+        let book = search.run(&mut games, &mut progress()).map_err(|it| self.advised(it))?;
+        book_file.map_or(Ok(()), |file| file.finish(book.text(book_format)))?;
+        let document = report::even_openings(&book);
+        self.output.finish(draft, &self.output.format().spell("Even openings", &book, document)?)
     }
 
     fn advised(&self, error: Error) -> Failure {

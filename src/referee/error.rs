@@ -21,6 +21,23 @@ pub enum Error {
     Output(io::Error),
     #[error("{0}")]
     Run(String),
+    /// Tabiya itself could not be started.
+    #[error(transparent)]
+    Engine(#[from] tabiya_engine::EngineError),
+    /// Every opening of so many drops ends the game.
+    #[error("no game goes on after {drops} drops: lower --drops")]
+    NoOpening { drops: u32 },
+    /// White's expected score is `best` after the most even of the candidates.
+    #[error(
+        "none of {candidates} openings is level, and White scores {:.0}% after the best: {}",
+        100.0 * best,
+        if *borrowed_network {
+            "run `tabiya learn` on the rule file, since its network was trained for other rules"
+        } else {
+            "raise --drops, --even or --games"
+        }
+    )]
+    NoLevelOpening { candidates: usize, best: f64, borrowed_network: bool },
 }
 
 impl Error {

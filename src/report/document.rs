@@ -80,9 +80,10 @@ pub fn note(text: &str) -> Document {
     Document { text: wrapped("", text), html: html! { p.faint { (text) } } }
 }
 
-pub fn bullets(items: &[&str]) -> Document {
-    let text = items.iter().map(|item| wrapped("  - ", item)).collect();
-    Document { text, html: html! { ul { @for item in items { li { (item) } } } } }
+pub fn bullets(items: impl IntoIterator<Item = impl AsRef<str>>) -> Document {
+    let item = |text: &str| Document { text: wrapped("  - ", text), html: html! { li { (text) } } };
+    let list: Document = items.into_iter().map(|text| item(text.as_ref())).collect();
+    Document { html: html! { ul { (list.html) } }, ..list }
 }
 
 /// A heading that starts with `>` is that of numbers, which are set to the right.

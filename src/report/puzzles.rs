@@ -54,8 +54,7 @@ fn task(puzzle: &Puzzle) -> String {
 
 fn answer(puzzle: &Puzzle) -> Document {
     let sentences = sentences(puzzle);
-    let facts: Vec<&str> = sentences[1..].iter().map(String::as_str).collect();
-    paragraph(&sentences[0]) + bullets(&facts)
+    paragraph(&sentences[0]) + bullets(&sentences[1..])
 }
 
 fn sentences(Puzzle { game, side, answer, next_best, depth, why, .. }: &Puzzle) -> Vec<String> {

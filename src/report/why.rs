@@ -12,12 +12,11 @@ pub(super) const PLIES_SHOWN: usize = 6;
 
 /// Under a title: the position in which the choice was made, the first fact, and the words.
 pub(super) fn document(title: Document, position: &Position, why: &Why) -> Document {
-    let facts: Vec<&str> = why.facts.iter().map(|fact| fact.text.as_str()).collect();
     let better = (why.chosen.mv != why.best.mv)
         .then(|| note(&format!("Best: {}", why.best.line.shortened(PLIES_SHOWN))));
     let words = title
         + paragraph(&why.summary)
-        + bullets(&facts)
+        + bullets(why.facts.iter().map(|fact| &fact.text))
         + note(&format!("Line: {}", why.chosen.line.shortened(2 * PLIES_SHOWN)));
     beside(&boards(position, why), words + better.unwrap_or_default())
 }

@@ -25,33 +25,28 @@ use crate::stats::expected_score;
 const CANDIDATES_AN_OPENING: usize = 20;
 /// How far from a half White's expected score may be.
 pub(super) const TOLERANCE: f64 = 0.05;
+/// The greatest lead that an opening is steered towards, in centipawns for either side.
+const FURTHEST_AIM: i32 = 300;
+/// Each drop is the one of so many at random that comes nearest to the aim.
+const CHOICES: usize = 16;
+/// An opening's search is so many times as large as a move's.
+const SCORING_EFFORT: f64 = 4.0;
 
-/// The book as the user describes it.
-pub struct Wish {
+/// A search for even openings, as the user describes it.
+pub struct BookSearch {
+    /// The rules, and how they are played.
     pub series: Series,
+    /// How many are wanted.
     pub openings: usize,
+    /// Of an opening, by both sides together.
     pub drops: u32,
     /// For the trial, and as many again for the check.
     pub games: u64,
 }
 
-/// Openings that the trial found level, the most even first. There is at least one.
-pub struct Book {
-    candidates: usize,
-    trial: Trial,
-    openings: Vec<Candidate>,
-}
-
-#[derive(Debug)]
-pub(super) struct Trial {
-    /// White's lead before each game, and White's points after it.
-    pub games: Vec<(f64, f64)>,
-    pub curve: Curve,
-}
-
-/// A book, and how White scores from it.
+/// Openings that the trial found level, and how White scores from them.
 #[derive(Debug, Serialize)]
-pub struct Checked {
+pub struct Book {
     #[serde(flatten)]
     pub(super) results: Results,
     pub(super) seed: u64,
@@ -61,8 +56,10 @@ pub struct Checked {
     pub(super) borrowed_network: bool,
     pub(super) wanted: usize,
     pub(super) candidates: usize,
+    /// White's lead before each game of the trial, and White's points after it.
     #[serde(skip)]
-    pub(super) trial: Trial,
+    pub(super) trial: Vec<(f64, f64)>,
+    /// The most even first. There is at least one.
     pub(super) openings: Vec<Opening>,
 }
 
@@ -72,6 +69,7 @@ pub(super) struct Opening {
     pub game: Game,
     pub drops: String,
     pub fen: String,
+    /// From White's side.
     pub score: Evaluation,
     /// White's score by the trial's curve.
     pub expected: f64,
@@ -80,72 +78,48 @@ pub(super) struct Opening {
     pub white_points: f64,
 }
 
-impl Wish {
-    pub fn find(&self, run: &mut SelfPlay, listener: Listener) -> Result<Book, Error> {
-        let tries = self.games.max((CANDIDATES_AN_OPENING * self.openings) as u64);
-        let mut openings = candidates(&self.series, self.drops, tries, run, listener)?;
+impl BookSearch {
+    /// Scores openings, plays the trial and checks the book. It fails if none is level.
+    pub fn run(&self, run: &mut SelfPlay, listener: Listener) -> Result<Book, Error> {
+        let mut openings = self.candidates(run, listener)?;
+        let (seed, candidates) = (run.seed(), openings.len());
         if openings.is_empty() {
-            let drops = self.drops;
-            return Err(Error::Run(format!("no game goes on after {drops} drops: lower --drops")));
+            return Err(Error::NoOpening { drops: self.drops });
         }
         let games = self.play(run, &openings, 0, listener)?;
-        let remedy = if games[0].has_borrowed_network() {
-            "run `tabiya learn` on the rule file, since its network was trained for other rules"
-        } else {
-            "raise --drops, --even or --games"
-        };
-        let point = |(game, from): (&&Sample, &Candidate)| (from.score.lead(), game.white_points());
-        let games: Vec<_> = games.iter().zip(openings.iter().cycle()).map(point).collect();
-        let trial = Trial { curve: Curve::fit(&games), games };
+        let borrowed_network = games[0].has_borrowed_network();
+        let point = |(game, from): (&&Sample, &Opening)| (from.score.lead(), game.white_points());
+        let trial: Vec<_> = games.iter().zip(openings.iter().cycle()).map(point).collect();
 
-        let candidates = openings.len();
-        let expected = |opening: &Candidate| trial.curve.white_score(opening.score.lead());
-        let tilt = |opening: &Candidate| (expected(opening) - 0.5).abs();
+        let curve = Curve::fit(&trial);
+        for opening in &mut openings {
+            opening.expected = curve.white_score(opening.score.lead());
+        }
+        let tilt = |opening: &Opening| (opening.expected - 0.5).abs();
         openings.sort_by(|one, other| tilt(one).total_cmp(&tilt(other)));
         if tilt(&openings[0]) > TOLERANCE {
-            return Err(Error::Run(format!(
-                "none of {candidates} openings is level, and White scores {:.0}% after the best: \
-                 {remedy}",
-                100.0 * expected(&openings[0])
-            )));
+            let best = openings[0].expected;
+            return Err(Error::NoLevelOpening { candidates, best, borrowed_network });
         }
         openings.retain(|opening| tilt(opening) <= TOLERANCE);
         openings.truncate(self.openings);
-        Ok(Book { candidates, trial, openings })
-    }
 
-    pub fn check(
-        &self,
-        book: Book,
-        run: &mut SelfPlay,
-        listener: Listener,
-    ) -> Result<Checked, Error> {
-        let Book { candidates, trial, openings } = book;
-        let (seed, count) = (run.seed(), openings.len());
         let games = self.play(run, &openings, self.games, listener)?;
-        let opening = |(place, Candidate { game, score })| {
-            let own = || games.iter().skip(place).step_by(count);
-            Opening {
-                drops: spell_line(game.start(), game.moves()),
-                fen: fen(game.position()),
-                game,
-                score,
-                expected: trial.curve.white_score(score.lead()),
-                games: own().count(),
-                white_points: own().fold(0.0, |sum, game| sum + game.white_points()),
-            }
-        };
-        Ok(Checked {
+        for (game, place) in games.iter().zip((0..openings.len()).cycle()) {
+            openings[place].games += 1;
+            openings[place].white_points += game.white_points();
+        }
+        Ok(Book {
             results: Results::of(&games),
             seed,
             name: self.series.game.rules.to_string(),
             thinking: self.series.thinking,
             method: games[0].method.clone(),
-            borrowed_network: games[0].has_borrowed_network(),
+            borrowed_network,
             wanted: self.openings,
             candidates,
-            openings: openings.into_iter().enumerate().map(opening).collect(),
             trial,
+            openings,
         })
     }
 
@@ -153,7 +127,7 @@ impl Wish {
     fn play<'r>(
         &self,
         run: &'r mut SelfPlay,
-        openings: &[Candidate],
+        openings: &[Opening],
         first: u64,
         listener: Listener,
     ) -> Result<Vec<&'r Sample>, Error> {
@@ -163,13 +137,61 @@ impl Wish {
         run.play(std::slice::from_ref(&self.series), indices.clone(), start, listener)?;
         Ok(indices.map(|index| run.game(index)).collect())
     }
+
+    /// Openings to choose from, each with its score. No two are the same or mirror images.
+    ///
+    /// In a lopsided game, drops at random hardly ever make up for the edge. So each opening is steered
+    /// towards a lead of its own, and together they range from good for Black to good for White.
+    fn candidates(&self, games: &SelfPlay, listener: Listener) -> Result<Vec<Opening>, Error> {
+        let Self { series, openings, drops, .. } = self;
+        let tries = self.games.max((CANDIDATES_AN_OPENING * openings) as u64);
+        let (limits, run, seed) = (series.thinking.limits(), games.run, games.seed());
+        let networks = series.game.networks.clone();
+        let options = Options { threads: run.concurrency, networks, ..Options::default() };
+        let mut pool = AnalystPool::new(&options, Effort::new(limits), &Control::new())?;
+
+        let attempt = |analyst: &mut Analyst, &index: &u64| {
+            let game = steered(
+                analyst.engine,
+                series.game.rules,
+                *drops,
+                &mut rng(seed, Stream::Start, index),
+            );
+            let candidate = game.and_then(|game| {
+                let line = analyst.best(&game, &[], analyst.effort.times(SCORING_EFFORT))?;
+                let score = Evaluation::of(&line).for_white(game.position().turn());
+                let (drops, fen) = (spell_line(game.start(), game.moves()), fen(game.position()));
+                Some(Opening {
+                    game,
+                    drops,
+                    fen,
+                    score,
+                    expected: 0.5,
+                    games: 0,
+                    white_points: 0.0,
+                })
+            });
+            (!run.stop.is_stopped()).then_some(candidate)
+        };
+        let mut done = 0;
+        let found = pool.answer(&(0..tries).collect::<Vec<_>>(), attempt, |_| {
+            done += 1;
+            listener(done, tries, "scoring openings".to_owned());
+        });
+        if done < tries {
+            return Err(Error::Interrupted);
+        }
+        let mut boards = HashSet::new();
+        let is_new = |it: &Opening| boards.insert(unmirrored(it.game.position().board().clone()));
+        Ok(found.into_iter().flatten().filter(is_new).collect())
+    }
 }
 
 impl Book {
     /// As `tabiya match --openings` reads it.
     pub fn text(&self, format: Format) -> String {
-        let entry = |(number, Candidate { game, .. }): (u32, &Candidate)| match format {
-            Format::Epd => fen(game.position()) + "\n",
+        let entry = |(number, Opening { game, fen, .. }): (u32, &Opening)| match format {
+            Format::Epd => format!("{fen}\n"),
             Format::Pgn => {
                 let mut record = Record::new(game.clone());
                 record.set_tag("Event", "Even opening");
@@ -179,58 +201,6 @@ impl Book {
         };
         (1..).zip(&self.openings).map(entry).collect()
     }
-}
-
-/// In centipawns, for either side.
-const FURTHEST_AIM: i32 = 300;
-/// Each drop is the one of so many at random that comes nearest to the aim.
-const CHOICES: usize = 16;
-/// An opening's search is so many times as large as a move's.
-const SCORING_EFFORT: f64 = 4.0;
-
-struct Candidate {
-    game: Game,
-    /// From White's side.
-    score: Evaluation,
-}
-
-/// The openings that so many tries give. No two are the same or mirror images.
-///
-/// In a lopsided game, drops at random hardly ever make up for the edge. So each opening is steered
-/// towards a lead of its own, and together they range from good for Black to good for White.
-fn candidates(
-    series: &Series,
-    drops: u32,
-    tries: u64,
-    games: &SelfPlay,
-    listener: Listener,
-) -> Result<Vec<Candidate>, Error> {
-    let (limits, run, seed) = (series.thinking.limits(), games.run, games.seed());
-    let networks = series.game.networks.clone();
-    let options = Options { threads: run.concurrency, networks, ..Options::default() };
-    let mut pool = AnalystPool::new(&options, Effort::new(limits), &Control::new())
-        .map_err(|error| Error::Run(error.to_string()))?;
-
-    let attempt = |analyst: &mut Analyst, &index: &u64| {
-        let game =
-            steered(analyst.engine, series.game.rules, drops, &mut rng(seed, Stream::Start, index));
-        let candidate = game.and_then(|game| {
-            let line = analyst.best(&game, &[], analyst.effort.times(SCORING_EFFORT))?;
-            Some(Candidate { score: Evaluation::of(&line).for_white(game.position().turn()), game })
-        });
-        (!run.stop.is_stopped()).then_some(candidate)
-    };
-    let mut done = 0;
-    let found = pool.answer(&(0..tries).collect::<Vec<_>>(), attempt, |_| {
-        done += 1;
-        listener(done, tries, "scoring openings".to_owned());
-    });
-    if done < tries {
-        return Err(Error::Interrupted);
-    }
-    let mut boards = HashSet::new();
-    let is_new = |it: &Candidate| boards.insert(unmirrored(it.game.position().board().clone()));
-    Ok(found.into_iter().flatten().filter(is_new).collect())
 }
 
 /// `None` if a side runs out of drops.
@@ -266,7 +236,7 @@ pub(super) struct Curve {
 
 impl Curve {
     /// The likeliest, given White's lead before each game and White's points after it.
-    fn fit(games: &[(f64, f64)]) -> Self {
+    pub(super) fn fit(games: &[(f64, f64)]) -> Self {
         let prior = [-SCALE, SCALE].map(|lead| (lead, expected_score(lead))).repeat(PRIOR_GAMES);
         let games = [games, &prior].concat();
         (0..NEWTON_STEPS).fold(Self { intercept: 0.0, slope: 0.0 }, |it, _| it.improved(&games))

@@ -9,7 +9,7 @@ use tabiya_report::picture::{board, palette, svg};
 use tabiya_rules::notation::names;
 
 use super::Study;
-use super::even::{TOLERANCE, Trial};
+use super::even::{Curve, TOLERANCE};
 use super::measure::{BAR_MOVES, BARS, Measure, Results, Squares};
 
 /// Two fit side by side, and one is still legible on a phone.
@@ -172,8 +172,8 @@ pub(super) fn lengths(level: &Measure) -> Markup {
     chart(up, &format!("The games by their moves of play, at {}", level.thinking), &body)
 }
 
-pub(super) fn trial(Trial { games, curve }: &Trial) -> Markup {
-    let mut games = games.clone();
+pub(super) fn trial(games: &[(f64, f64)]) -> Markup {
+    let (curve, mut games) = (Curve::fit(games), games.to_vec());
     games.sort_by(|one, other| one.0.total_cmp(&other.0));
     let furthest = games.iter().map(|game| game.0.abs()).fold(1.0, f64::max);
     let reach = (furthest / 100.0).ceil() * 100.0;

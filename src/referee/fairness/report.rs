@@ -11,7 +11,7 @@ use tabiya_report::document::{
 use tabiya_report::picture::board;
 use tabiya_rules::notation::{names, rule_file};
 
-use super::even::{Checked, Opening};
+use super::even::{Book, Opening};
 use super::measure::{Measure, Results, Variety};
 use super::plots::{self, percent, score};
 use super::{Growth, Study, Subject, Trend};
@@ -92,12 +92,10 @@ fn comparison(study: &Study) -> Document {
         };
         Some([set.name.clone(), level.thinking.to_string(), difference(change), answer])
     };
-    let rows: Vec<_> = study.levels().filter_map(row).collect();
-    if rows.is_empty() {
-        return Document::default();
-    }
-    heading(&format!("Against {}", study.rule_sets[0].name))
-        + table(["Rules", ">Thinking", ">White's score", "Answer"], rows)
+    changes(
+        &format!("Against {}", study.rule_sets[0].name),
+        study.levels().filter_map(row).collect(),
+    )
 }
 
 fn trends(study: &Study) -> Document {
@@ -112,11 +110,12 @@ fn trends(study: &Study) -> Document {
         let span = format!("{} to {}", set.levels[0].thinking.amount, set.deepest().thinking);
         Some([set.name.clone(), span, difference(change), answer.to_owned()])
     };
-    let rows: Vec<_> = study.rule_sets.iter().filter_map(row).collect();
-    if rows.is_empty() {
-        return Document::default();
-    }
-    heading("With more thinking") + table(["Rules", ">Thinking", ">White's score", "Answer"], rows)
+    changes("With more thinking", study.rule_sets.iter().filter_map(row).collect())
+}
+
+fn changes(title: &str, rows: Vec<[String; 4]>) -> Document {
+    let headings = ["Rules", ">Thinking", ">White's score", "Answer"];
+    if rows.is_empty() { Document::default() } else { heading(title) + table(headings, rows) }
 }
 
 fn games(study: &Study) -> Document {
@@ -189,15 +188,15 @@ fn method(study: &Study) -> Document {
              same rule. A score of 50% is fair, and ± is a 95% interval. It covers chance alone: a \
              stronger player may find otherwise.",
         )
-        + bullets(&lines.iter().map(String::as_str).collect::<Vec<_>>())
+        + bullets(lines)
 }
 
 /// So many of the most even openings are drawn.
 const BOARDS: usize = 12;
 
 /// The report on a book of even openings.
-pub fn even_openings(book: &Checked) -> Document {
-    let Checked { results, name, thinking, openings, candidates, .. } = book;
+pub fn even_openings(book: &Book) -> Document {
+    let Book { results, name, thinking, openings, candidates, .. } = book;
     let (games, estimate) = (counted(results.games, "game"), results.score());
     let mut summary = format!(
         "From {} of {name}, White scores {} in {games} at {thinking}, with {} drawn: {}.",
@@ -231,7 +230,7 @@ pub fn even_openings(book: &Checked) -> Document {
         + heading("Method")
         + paragraph(&method)
         + html_only(plots::trial(&book.trial))
-        + bullets(&[&book.method, &format!("seed {}", book.seed)])
+        + bullets([&book.method, &format!("seed {}", book.seed)])
 }
 
 fn answer(white_score: Estimate) -> String {
