@@ -7,7 +7,7 @@ use tabiya_analysis::words::counted;
 use tabiya_rules::notation::{fen, names};
 
 use super::document::{Document, beside, figure, heading, html_only, paragraph, table};
-use super::why;
+use super::position;
 use crate::picture::board;
 
 pub fn versus(versus: &Versus) -> Document {
@@ -68,7 +68,7 @@ pub fn weaknesses(found: &Weaknesses) -> Document {
         &board::draw(&found.board, found.undefended, &[]),
     );
     let details = points.iter().enumerate().map(|(index, point)| {
-        let error = why::error(&point.worst, &format!("point-{index}"));
+        let error = position::error(&point.worst, &format!("point-{index}"));
         heading(&format!("{} at its worst", drop_name(point.drop))) + error.unwrap_or_default()
     });
     beside(&drawn, paragraph(&lead) + paragraph(&loose) + weakest)

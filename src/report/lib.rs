@@ -1,22 +1,21 @@
 //! What the analyses find, written out for people and for programs.
 
-pub mod analysis;
 pub mod army;
 pub mod document;
 pub mod explorer;
-mod heat;
+mod games;
 mod pgn;
 pub mod picture;
-pub mod players;
-pub mod puzzles;
+mod position;
 mod review;
-mod why;
-mod writer;
 
 use serde::Serialize;
 
 pub use document::Document;
-pub use writer::{Format, Problem, ReviewWriter};
+pub use games::{players, puzzles, puzzles_pgn};
+pub use picture::heat::poster;
+pub use position::analysis;
+pub use review::{Format, Problem, ReviewWriter};
 
 /// It changes only when a field is removed or changes its meaning.
 const JSON_VERSION: u32 = 1;

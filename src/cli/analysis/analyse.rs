@@ -7,7 +7,6 @@ use tabiya_engine::{Control, Engine};
 use tabiya_files::LoadedRules;
 use tabiya_files::Policy;
 use tabiya_report as report;
-use tabiya_report::picture::poster;
 use tabiya_rules::notation::{ScoreError, chosen_drops, names, parse_move, score_words};
 use tabiya_rules::{Game, Position};
 
@@ -74,11 +73,11 @@ impl AnalyseArgs {
         policy.reads_rules(&self.variant);
         let draft = self.output.open(policy)?;
         let analysis = self.analyse(&game, &among, chosen)?;
-        let document = || report::analysis::document(&analysis, self.top.into(), is_coloured);
+        let document = || report::analysis(&analysis, self.top.into(), is_coloured);
         let report = match self.output.format() {
             Format::Text => document().text,
             Format::Json => report::json(&analysis)?,
-            Format::Svg => poster::draw(&analysis, self.top.into()).0,
+            Format::Svg => report::poster(&analysis, self.top.into()).0,
             Format::Html => document().page(&analysis.title()),
         };
         self.output.finish(draft, &report)

@@ -98,7 +98,7 @@ impl PlayersArgs {
         let report = self.output.format().spell(
             "Players",
             &json!({ "players": players }),
-            report::players::document(&players),
+            report::players(&players),
         )?;
         self.output.finish(draft, &report)?;
         games.must_have_all()
@@ -131,10 +131,10 @@ impl PuzzlesArgs {
         }
         games.must_have_any()?;
         let report = match self.output.format() {
-            Format::Text => report::puzzles::document(&puzzles).text,
-            Format::Pgn => report::puzzles::pgn(&puzzles),
+            Format::Text => report::puzzles(&puzzles).text,
+            Format::Pgn => report::puzzles_pgn(&puzzles),
             Format::Json => report::json(&puzzles)?,
-            Format::Html => report::puzzles::document(&puzzles).page("Puzzles"),
+            Format::Html => report::puzzles(&puzzles).page("Puzzles"),
         };
         self.output.finish(draft, &report)?;
         games.must_have_all()

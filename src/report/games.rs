@@ -1,18 +1,60 @@
-//! Puzzles to solve, with their answers apart.
+//! The reports on a file of games: its players, and its puzzles.
 
+use tabiya_analysis::players::{Favourite, Player};
 use tabiya_analysis::puzzles::{Puzzle, Puzzles};
-use tabiya_analysis::words::{counted, turn_noun};
+use tabiya_analysis::words::{capitalised, counted, turn_noun};
 use tabiya_rules::Game;
 use tabiya_rules::notation::pgn::{Annotation, Record};
 use tabiya_rules::notation::{diagram, fen, names};
 
 use super::document::{
-    Document, beside, bullets, figure, heading, hidden, note, paragraph, text_only,
+    Document, beside, bullets, figure, heading, hidden, note, paragraph, table, text_only,
 };
-use super::why::PLIES_SHOWN;
+use super::position::PLIES_SHOWN;
+use super::review::accuracies;
 use crate::picture::board;
 
-pub fn document(found: &Puzzles) -> Document {
+/// What each player does well, does badly and likes to do.
+pub fn players(players: &[Player]) -> Document {
+    let legend = "Black's squares are reflected, and given as White's. Lost is in points of winning \
+                  chances, over all the games.";
+    note(legend) + players.iter().map(player).collect()
+}
+
+fn player(player: &Player) -> Document {
+    let Player { name, variant, wins, draws, losses, .. } = player;
+    let games = counted(player.games, "game");
+    let phases = [("Drops".to_owned(), player.placing), ("Play".to_owned(), player.play)];
+    let recurring = player.recurring.iter().map(|habit| {
+        [
+            habit.text.clone(),
+            habit.times.to_string(),
+            format!("{:.0}", habit.lost),
+            habit.worst.clone(),
+        ]
+    });
+    let recurring = if player.recurring.is_empty() {
+        text_only("\n".to_owned()) + paragraph("No error recurs.")
+    } else {
+        table(["Recurring error", ">Times", ">Lost", "Worst"], recurring)
+    };
+    let favourites =
+        player.favourites.chunk_by(|one, other| one.piece == other.piece).map(|squares| {
+            let spelt =
+                |favourite: &Favourite| format!("{} ({})", favourite.square, favourite.times);
+            let list: Vec<_> = squares.iter().map(spelt).collect();
+            [capitalised(names::role(squares[0].piece)), list.join(", ")]
+        });
+    let favourites =
+        variant.has_drops().then(|| table(["Piece", "Favourite squares (times)"], favourites));
+    heading(&format!("{name}: {games} of {variant}, +{wins} ={draws} -{losses}"))
+        + accuracies(phases.into_iter().filter(|(_, tally)| tally.counted > 0))
+        + recurring
+        + favourites.unwrap_or_default()
+}
+
+/// Puzzles to solve, with their answers apart.
+pub fn puzzles(found: &Puzzles) -> Document {
     let (puzzles, mistakes) =
         (counted(found.list.len(), "puzzle"), counted(found.mistakes, "mistake"));
     let count = format!("Found {puzzles} in {mistakes}. A puzzle needs one clearly best answer.");
@@ -35,7 +77,7 @@ pub fn document(found: &Puzzles) -> Document {
 }
 
 /// One game for each puzzle: its position, and the answer as its only move.
-pub fn pgn(found: &Puzzles) -> String {
+pub fn puzzles_pgn(found: &Puzzles) -> String {
     let record = |(number, puzzle): (usize, &Puzzle)| {
         let mut game = Game::from_position(puzzle.variant, puzzle.position.clone());
         game.play(puzzle.answer.mv).expect("a searched move is legal");
