@@ -82,7 +82,7 @@ impl Contest {
             }
             Ok(())
         })?;
-        (tally.seed, tally.sprt) = (Some(id.seed), self.sprt);
+        (tally.overall.seed, tally.sprt) = (Some(id.seed), self.sprt);
         openings.deal(id.seed);
 
         let cycle = self.schedule.cycle(openings.book_size().max(FEWEST_REPEATED_STARTS));
@@ -128,7 +128,7 @@ impl Contest {
                 "stopped after {} games: the run only repeats its {} distinct games. A larger book \
                  or more --random-plies gives new ones",
                 tally.games(),
-                tally.distinct_games()
+                tally.overall.distinct_games
             );
         }
         Ok(())
@@ -157,7 +157,7 @@ impl Contest {
             scoreboard.show_turn(place, number, names, turn);
         })?;
         let sheet = Scoresheet::new(played, entrants, names, run_tag, fixture.pair, &self.files);
-        scoreboard.show_ending(place, number, sheet.record.result, sheet.reason());
+        scoreboard.show_ending(place, number, &sheet);
         Ok(sheet)
     }
 }

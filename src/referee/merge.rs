@@ -103,7 +103,7 @@ impl Shards {
             Kind::Fairness if is_new => self.samples.add(run_tag, Sample::read(entry, run_tag)?),
             kind @ (Kind::Match | Kind::Tournament) if is_new => {
                 let tally = self.tally.get_or_insert_with(|| Tally::new(kind == Kind::Match));
-                tally.seed = Some(run_tag.run.seed);
+                tally.overall.seed = Some(run_tag.run.seed);
                 tally.add(run_tag.index, &scoresheet::read_result(entry)?);
             }
             _ => {}

@@ -12,6 +12,7 @@ use tabiya_rules::Game;
 use super::host::Evaluation;
 use super::player::Choice;
 use super::referee::Turn;
+use super::scoresheet::Scoresheet;
 use super::stats::Tally;
 
 #[derive(Clone, Default)]
@@ -72,17 +73,10 @@ impl Scoreboard {
         games.insert(referee, game);
     }
 
-    pub(super) fn show_ending(
-        &self,
-        referee: usize,
-        number: u64,
-        result: Option<KnownOutcome>,
-        reason: &str,
-    ) {
-        if let Some(shown) =
-            lock(&self.games).get_mut(&referee).filter(|shown| shown.number == number)
-        {
-            (shown.ending, shown.running_since) = (Some((result, reason.to_owned())), None);
+    pub(super) fn show_ending(&self, referee: usize, number: u64, sheet: &Scoresheet) {
+        if let Some(shown) = lock(&self.games).get_mut(&referee).filter(|it| it.number == number) {
+            shown.ending = Some((sheet.record.result, sheet.reason().to_owned()));
+            shown.running_since = None;
         }
     }
 }

@@ -161,11 +161,6 @@ pub(super) fn beside(figures: &Markup, words: Document) -> Document {
     Document { html: html! { div.row { (figures) div { (words.html) } } }, ..words }
 }
 
-/// What a page shows under a click, and a terminal under a title.
-pub(super) fn hidden(title: &str, inside: Document) -> Document {
-    text_only(format!("\n{title}\n")) + folded(title, inside)
-}
-
 /// On a page, the reader opens it.
 pub fn folded(title: &str, inside: Document) -> Document {
     Document { html: html! { details { summary { (title) } (inside.html) } }, ..inside }

@@ -8,7 +8,8 @@ use tabiya_rules::notation::pgn::{Annotation, Record};
 use tabiya_rules::notation::{diagram, fen, names};
 
 use super::document::{
-    Document, beside, bullets, figure, heading, hidden, note, paragraph, table, text_only,
+    Document, beside, bullets, figure, folded, heading, html_only, note, paragraph, table,
+    text_only,
 };
 use super::position::PLIES_SHOWN;
 use super::review::accuracies;
@@ -65,14 +66,13 @@ pub fn puzzles(found: &Puzzles) -> Document {
             position.hand(puzzle.side).pieces().map(shakmaty::Role::upper_char).collect();
         let caption = if hand.is_empty() { hand } else { format!("In hand: {hand}") };
         let words = text_only(diagram(position) + "\n") + note(&fen(position));
-        let spoiler = Document { text: String::new(), ..hidden("Answer", answer(puzzle)) };
+        let spoiler = html_only(folded("Answer", answer(puzzle)).html);
         heading(&format!("Puzzle {number}: {}", task(puzzle)))
             + beside(&figure(&caption, &board::plain(position)), words + spoiler)
     });
     // In a terminal the answers come last, out of sight.
-    let answers = numbered().map(|(number, puzzle)| {
-        text_only(hidden(&format!("Answer {number}"), answer(puzzle)).text)
-    });
+    let answers =
+        numbered().map(|(at, it)| text_only(format!("\nAnswer {at}\n{}", answer(it).text)));
     paragraph(&count) + questions.chain(answers).collect()
 }
 

@@ -1,8 +1,7 @@
 //! The reviews of a file's games, written one by one.
 
 use std::collections::BTreeMap;
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 
 use maud::{Markup, html};
 use serde::Serialize;

@@ -49,6 +49,15 @@ impl Sprt {
     }
 }
 
+impl SprtState {
+    pub(super) fn line(self) -> String {
+        let Self { test: Sprt { elo0, elo1, .. }, model, llr, lower, upper, accepted } = self;
+        let verdict = accepted.map_or_else(|| "undecided".into(), |it| format!("{it:?} accepted"));
+        let bounds = format!("({lower:.2}, {upper:.2})");
+        format!("SPRT      [{elo0}, {elo1}] in {model} Elo, LLR {llr:.2} {bounds}: {verdict}")
+    }
+}
+
 /// How much log-likelihood the best distribution on [0, 1] loses by having to have this mean.
 ///
 /// That distribution divides each observed frequency by `1 + λ(score - mean)`, for the λ that makes

@@ -1,7 +1,6 @@
 //! A tournament's result, for people and as JSON.
 
 use std::cmp::Reverse;
-use std::fmt;
 
 use serde::Serialize;
 use tabiya_analysis::tenths;
@@ -10,15 +9,12 @@ use tabiya_rules::notation::names::excerpt;
 
 use super::pairing::{WIN, whole};
 use super::ratings::{Rating, rate};
-use super::tally::{Tally, Totals, percent, repeats_remark};
+use super::tally::{Overall, Tally, Totals, percent};
 
 #[derive(Debug, Serialize)]
 pub struct Standings {
-    seed: Option<u64>,
-    games: u64,
-    distinct_games: u64,
-    plies: u64,
-    white_score: Option<f64>,
+    #[serde(flatten)]
+    overall: Overall,
     /// Best first.
     players: Vec<Row>,
 }
@@ -63,14 +59,7 @@ impl Tally {
             let (ratings, order) = (&ratings, &order);
             seats.iter().map(move |&seat| self.row(seat, &ratings[seat], group, order))
         });
-        Standings {
-            seed: self.seed,
-            games: self.games(),
-            distinct_games: self.distinct_games(),
-            plies: self.plies,
-            white_score: self.white_score(),
-            players: rows.collect(),
-        }
+        Standings { overall: self.overall, players: rows.collect() }
     }
 
     fn row(&self, seat: usize, rating: &Rating, group: usize, order: &[usize]) -> Row {
@@ -132,12 +121,10 @@ impl Standings {
 
     /// The lines below the tables.
     pub fn remarks(&self) -> Vec<String> {
-        let mut lines = vec![format!("Games     {}", self.games)];
-        lines.extend(repeats_remark(self.games, self.distinct_games));
-        lines.push(format!("White     {}", percent(self.white_score)));
-        lines.extend(self.players.iter().flat_map(|row| row.totals.remarks()));
-        lines.extend(self.seed.map(|seed| format!("Seed      {seed}")));
-        lines
+        let [repeats, white, seed] = self.overall.lines();
+        let totals = [Some(format!("Games     {}", self.overall.games)), repeats, white];
+        let players = self.players.iter().flat_map(|row| row.totals.remarks());
+        totals.into_iter().flatten().chain(players).chain(seed).collect()
     }
 }
 
@@ -160,13 +147,6 @@ impl Row {
 
 fn or_dash(text: Option<String>) -> String {
     text.unwrap_or_else(|| "-".to_owned())
-}
-
-impl fmt::Display for Standings {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.tables().iter().try_for_each(|(_, table)| writeln!(f, "{table}"))?;
-        self.remarks().iter().try_for_each(|remark| writeln!(f, "{remark}"))
-    }
 }
 
 #[cfg(test)]

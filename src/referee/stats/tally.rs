@@ -49,7 +49,7 @@ pub(super) struct Totals {
 }
 
 /// How often the opponent forced a fixed army to change.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub(super) struct ArmyChanges {
     games: u64,
     men: u64,
@@ -92,11 +92,35 @@ impl Totals {
     }
 }
 
+/// What the results of a match and of a tournament both say.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Overall {
+    pub seed: Option<u64>,
+    pub games: u64,
+    pub distinct_games: u64,
+    plies: u64,
+    white_score: Option<f64>,
+}
+
+impl Overall {
+    /// The lines on repeats, on White's score and on the seed, where there is anything to say.
+    pub(super) fn lines(self) -> [Option<String>; 3] {
+        let Self { seed, games, distinct_games: distinct, white_score, .. } = self;
+        let repeats = format!("Distinct  {distinct}: scores, Elo and margins count a repeat once");
+        let white = format!("White     {}", percent(white_score));
+        [
+            (distinct < games).then_some(repeats),
+            Some(white),
+            seed.map(|it| format!("Seed      {it}")),
+        ]
+    }
+}
+
 /// The games so far.
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
     pub sprt: Option<Sprt>,
-    pub seed: Option<u64>,
+    pub(crate) overall: Overall,
     /// In a match the first player has White in the games of even index. Elsewhere names decide.
     pub(super) is_match: bool,
     /// By seat.
@@ -106,10 +130,7 @@ pub struct Tally {
     spellings: HashMap<String, String>,
     /// By the two seats, from the side of the lower.
     pub(super) pairings: BTreeMap<[usize; 2], Pairing>,
-    pub(super) plies: u64,
-    games: u64,
     white_points: u64,
-    repeats: u64,
     repeats_in_a_row: u64,
     /// For each pair, the lower seat's points with Black and with White, where they are evidence.
     pairs: Vec<[Option<u32>; 2]>,
@@ -153,9 +174,10 @@ impl Tally {
         };
         self.players[white].add(game, Color::White, black);
         self.players[black].add(game, Color::Black, white);
-        self.games += 1;
-        self.plies = self.plies.saturating_add(game.plies);
+        self.overall.games += 1;
+        self.overall.plies = self.overall.plies.saturating_add(game.plies);
         self.white_points += u64::from(game.white_points);
+        self.overall.white_score = Some(whole(self.white_points) / self.games() as f64);
         self.add_evidence(white, black, game);
     }
 
@@ -171,11 +193,11 @@ impl Tally {
         let (own, twin) = (usize::from(white < black), usize::from(white > black));
         let key = game.fingerprint.map(|fingerprint| (white, black, fingerprint));
         if let Some(&(pair, other)) = key.and_then(|key| self.distinct.get(&key)) {
-            self.repeats += 1;
             self.repeats_in_a_row += 1;
             let Some(points) = self.pairs[other][own].take_if(|_| game.pair < pair) else { return };
             pairing.remove(points, self.pairs[other][twin]);
         } else {
+            self.overall.distinct_games += 1;
             self.repeats_in_a_row = 0;
         }
         let points = if white < black { game.white_points } else { WIN - game.white_points };
@@ -184,15 +206,10 @@ impl Tally {
         self.distinct.extend(key.map(|key| (key, (game.pair, place))));
     }
 
-    /// The games, with each repeat counted once.
-    pub fn distinct_games(&self) -> u64 {
-        self.games - self.repeats
-    }
-
     /// Whether no more new games are to be expected. `cycle` games go through all the starts that
     /// take turns. Starts that are drawn at random need the longer, the more there are of them.
     pub(crate) fn only_repeats(&self, cycle: u64) -> bool {
-        self.repeats_in_a_row >= cycle.max(self.distinct_games())
+        self.repeats_in_a_row >= cycle.max(self.overall.distinct_games)
     }
 
     /// A player's share of the points in its distinct games.
@@ -208,7 +225,7 @@ impl Tally {
     }
 
     pub fn games(&self) -> u64 {
-        self.games
+        self.overall.games
     }
 
     pub fn players(&self) -> usize {
@@ -224,20 +241,10 @@ impl Tally {
     pub(super) fn duel(&self) -> Cow<'_, Pairing> {
         self.pairings.get(&[0, 1]).map(Cow::Borrowed).unwrap_or_default()
     }
-
-    pub(super) fn white_score(&self) -> Option<f64> {
-        (self.games > 0).then(|| whole(self.white_points) / self.games as f64)
-    }
 }
 
 pub(super) fn percent(share: Option<f64>) -> String {
     share.map_or_else(|| "unknown".to_owned(), |share| format!("{:.1}%", 100.0 * share))
-}
-
-/// The line that a result has if games repeat.
-pub(super) fn repeats_remark(games: u64, distinct: u64) -> Option<String> {
-    (distinct < games)
-        .then(|| format!("Distinct  {distinct}: scores, Elo and margins count a repeat once"))
 }
 
 #[cfg(test)]
@@ -298,7 +305,7 @@ mod tests {
         let [once, often] = [12, 1001].map(|games| {
             let mut tally = from_a_book(6, games, &mut Rng::with_seed(2));
             tally.sprt = Some(Sprt { elo0: 0.0, elo1: 50.0, alpha: 0.05, beta: 0.05 });
-            assert_eq!((tally.games(), tally.distinct_games()), (games, 12));
+            assert_eq!((tally.games(), tally.overall.distinct_games), (games, 12));
             assert_eq!(tally.only_repeats(20), games > 12);
             summary(&tally)
         });
@@ -317,7 +324,7 @@ mod tests {
             for &(index, moves) in &games {
                 tally.add(index, &game(index, moves, moves as u32 % 3 * WIN / 2));
             }
-            assert!(tally.duel().pairs() * 2 < tally.distinct_games());
+            assert!(tally.duel().pairs() * 2 < tally.overall.distinct_games);
             (summary(&tally), json!(tally.standings()))
         };
         let first = result();
