@@ -26,7 +26,9 @@ const FEWEST_REPEATED_STARTS: u64 = 10;
 
 /// A match or tournament as the user describes it.
 pub struct Contest {
+    /// By seat.
     pub entrants: Vec<Entrant>,
+    /// Who plays whom.
     pub schedule: Schedule,
     /// A match has two entrants, the first of which has White in every other game from the first.
     pub is_match: bool,
@@ -34,19 +36,27 @@ pub struct Contest {
     pub spares_armies: bool,
     /// With a judge, games stop after the last drop.
     pub judge: Option<Judge>,
+    /// When a game is cut short.
     pub adjudication: Adjudication,
+    /// The test that may end a match early.
     pub sprt: Option<Sprt>,
+    /// Where the games go.
     pub files: Files,
     /// Between two games of one referee.
     pub pause: Duration,
+    /// The seed, the shard and the threads.
     pub run: Run,
 }
 
 /// What is kept of the games.
 pub struct Files {
+    /// For the games.
     pub pgn: Option<Output>,
+    /// Whether moves get their scores and times.
     pub has_comments: bool,
+    /// The `Event` tag.
     pub event: String,
+    /// The `Site` tag.
     pub site: String,
     /// For each game's last position.
     pub epd: Option<Output>,

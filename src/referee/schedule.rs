@@ -15,19 +15,24 @@ const LONGEST_ENCOUNTER: u64 = 20;
 pub enum NewStart {
     /// After so many games.
     After(u64),
+    /// After the games of a round.
     EachEncounter,
     /// All pairings of a round share one start.
     EachRound,
 }
 
+/// All the games of a match or a tournament.
 #[derive(Clone, Debug)]
 pub struct Schedule {
     /// The entrants' seats. The first of each two has White in their first game.
     pub pairings: Vec<[usize; 2]>,
     /// The games of an encounter. Each pairing has one encounter a round.
     pub games: u64,
+    /// How often the pairings come round.
     pub rounds: u64,
+    /// When a pairing leaves its start.
     pub new_start: NewStart,
+    /// From each game to the next.
     pub swaps_colours: bool,
 }
 
@@ -62,6 +67,7 @@ pub fn gauntlet(entrants: usize, seeds: usize) -> Vec<[usize; 2]> {
 }
 
 impl Schedule {
+    /// The games of all shards.
     pub fn total(&self) -> u64 {
         (self.games * self.rounds).saturating_mul(self.pairings.len() as u64)
     }

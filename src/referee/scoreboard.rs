@@ -15,8 +15,10 @@ use super::referee::Turn;
 use super::scoresheet::Scoresheet;
 use super::stats::Tally;
 
+/// The games that are over, and how many there are to be.
 #[derive(Clone, Default)]
 pub struct Progress {
+    /// Those of a resumed run included.
     pub tally: Tally,
     /// The games of this shard, unless an SPRT or its repeats end it sooner.
     pub planned: u64,
@@ -27,7 +29,9 @@ pub struct Progress {
 pub struct LiveGame {
     /// From 1.
     pub number: u64,
+    /// The players.
     pub names: ByColor<String>,
+    /// As far as it has come.
     pub game: Game,
     /// As the mover's turn began.
     pub times_left: ByColor<Option<Duration>>,
@@ -35,9 +39,11 @@ pub struct LiveGame {
     pub running_since: Option<Instant>,
     /// Each side's last score, from its own side, and the depth.
     pub scores: ByColor<Option<(Evaluation, u32)>>,
+    /// The result and the reason, once it is over.
     pub ending: Option<(Option<KnownOutcome>, String)>,
 }
 
+/// What a contest shows of itself.
 #[derive(Default)]
 pub struct Scoreboard {
     progress: Mutex<Progress>,
@@ -46,10 +52,12 @@ pub struct Scoreboard {
 }
 
 impl Scoreboard {
+    /// No game is counted while the guard is held.
     pub fn progress(&self) -> MutexGuard<'_, Progress> {
         lock(&self.progress)
     }
 
+    /// Each referee's game.
     pub fn games(&self) -> Vec<LiveGame> {
         lock(&self.games).values().cloned().collect()
     }

@@ -10,6 +10,7 @@ use super::document::{Document, beside, figure, heading, html_only, paragraph, t
 use super::position;
 use crate::picture::board;
 
+/// How one army scored against another.
 pub fn versus(versus: &Versus) -> Document {
     let Versus { variant, army, against, score, margin, colours } = versus;
     let games: u32 = colours.iter().map(|one| one.wins + one.draws + one.losses).sum();
@@ -40,6 +41,7 @@ pub fn counter(Counter { variant, against, army, colours }: &Counter) -> Documen
     Document { text: lines.join("\n") + "\n", html }
 }
 
+/// Where an army went wrong, with its worst drops explained.
 pub fn weaknesses(found: &Weaknesses) -> Document {
     let Weaknesses { variant, army, games, points, .. } = found;
     let mean = games.iter().map(|game| game.score.chances()).sum::<f64>() / games.len() as f64;

@@ -16,7 +16,9 @@ pub(super) const PAGE_END: &str = "</main></body></html>\n";
 /// A report or a part of one. Parts join with `+` and `collect`.
 #[derive(Default)]
 pub struct Document {
+    /// For a terminal.
     pub text: String,
+    /// For the body of a page.
     pub html: Markup,
 }
 
@@ -60,26 +62,32 @@ pub(super) fn page_start(title: &str) -> String {
     page.0.trim_end_matches(PAGE_END.trim_end()).to_owned()
 }
 
+/// What a page leaves out.
 pub fn text_only(text: String) -> Document {
     Document { text, ..Document::default() }
 }
 
+/// What a terminal leaves out.
 pub fn html_only(html: Markup) -> Document {
     Document { html, ..Document::default() }
 }
 
+/// The title of a section.
 pub fn heading(text: &str) -> Document {
     Document { text: format!("\n{}", wrapped("", text)), html: html! { h2 { (text) } } }
 }
 
+/// Prose, which a terminal gets in lines of 79 columns.
 pub fn paragraph(text: &str) -> Document {
     Document { text: wrapped("", text), html: html! { p { (text) } } }
 }
 
+/// A paragraph that a page sets small and faint.
 pub fn note(text: &str) -> Document {
     Document { text: wrapped("", text), html: html! { p.faint { (text) } } }
 }
 
+/// A list.
 pub fn bullets(items: impl IntoIterator<Item = impl AsRef<str>>) -> Document {
     let item = |text: &str| Document { text: wrapped("  - ", text), html: html! { li { (text) } } };
     let list: Document = items.into_iter().map(|text| item(text.as_ref())).collect();

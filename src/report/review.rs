@@ -19,18 +19,25 @@ use super::position::error;
 use super::{JSON_VERSION, pgn};
 use crate::picture::{palette, svg};
 
+/// How reviews are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
+    /// For a terminal.
     Text,
+    /// The games, with the verdicts as notes.
     Pgn,
+    /// One object.
     Json,
+    /// One page.
     Html,
 }
 
 /// Why a game, or the rest of one, could not be reviewed.
 #[derive(Debug, Serialize)]
 pub struct Problem {
+    /// Of the file, from 1.
     pub line: Option<usize>,
+    /// The kind of fault, for programs.
     pub code: &'static str,
     /// It names the game, the line and the code too.
     pub message: String,
@@ -62,6 +69,7 @@ enum JsonGame<'a> {
 }
 
 impl<'a> ReviewWriter<'a> {
+    /// Writes what comes before the first game.
     pub fn begin(out: &'a mut dyn Write, format: Format) -> io::Result<Self> {
         match format {
             Format::Json => write!(out, "{{\"version\":{JSON_VERSION},\"games\":[")?,
@@ -71,6 +79,7 @@ impl<'a> ReviewWriter<'a> {
         Ok(Self { out, format, games: 0 })
     }
 
+    /// Writes a review. `rest` says why it stops short of the score, if it does.
     pub fn game(
         &mut self,
         record: &Record,
@@ -95,6 +104,7 @@ impl<'a> ReviewWriter<'a> {
         self.out.flush()
     }
 
+    /// Stands in for a game that could not be reviewed at all.
     pub fn problem(&mut self, problem: &Problem) -> io::Result<()> {
         self.games += 1;
         if self.format == Format::Json {
@@ -116,6 +126,7 @@ impl<'a> ReviewWriter<'a> {
         }
     }
 
+    /// Closes the object or the page.
     pub fn end(self) -> io::Result<()> {
         match self.format {
             Format::Json => writeln!(self.out, "\n]}}"),

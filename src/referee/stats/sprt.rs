@@ -7,7 +7,9 @@ use super::pairing::{Pairing, expected_score};
 /// Tests H1, that the first player leads by `elo1`, against H0, that it leads by `elo0`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Sprt {
+    /// The lead under H0.
     pub elo0: f64,
+    /// The lead under H1.
     pub elo1: f64,
     /// The chance of accepting H1 when H0 holds.
     pub alpha: f64,

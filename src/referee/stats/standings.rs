@@ -11,6 +11,7 @@ use super::pairing::{WIN, whole};
 use super::ratings::{Rating, rate};
 use super::tally::{Overall, Tally, Totals, percent};
 
+/// The players in order, with their ratings.
 #[derive(Debug, Serialize)]
 pub struct Standings {
     #[serde(flatten)]
@@ -41,6 +42,7 @@ struct Cell {
 }
 
 impl Tally {
+    /// It takes time with the cube of the number of players.
     pub fn standings(&self) -> Standings {
         let ratings = rate(self.players.len(), &self.pairings);
         let name = |seat: usize| self.players[seat].name.as_str();

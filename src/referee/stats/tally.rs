@@ -14,7 +14,7 @@ use super::sprt::Sprt;
 
 /// What the statistics need of one game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct GameResult {
+pub(crate) struct GameResult {
     pub names: ByColor<String>,
     pub white_points: u32,
     pub is_judged: bool,
@@ -119,6 +119,7 @@ impl Overall {
 /// The games so far.
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
+    /// The test that a match is judged by.
     pub sprt: Option<Sprt>,
     pub(crate) overall: Overall,
     /// In a match the first player has White in the games of even index. Elsewhere names decide.
@@ -141,6 +142,7 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// A match's games go by their indices, and any others by their players' names.
     pub fn new(is_match: bool) -> Self {
         let players = vec![Totals::default(); if is_match { 2 } else { 0 }];
         Self { is_match, players, ..Self::default() }
@@ -166,7 +168,7 @@ impl Tally {
         })
     }
 
-    pub fn add(&mut self, index: u64, game: &GameResult) {
+    pub(crate) fn add(&mut self, index: u64, game: &GameResult) {
         let [white, black] = if self.is_match {
             [index % 2, 1 - index % 2].map(|seat| seat as usize)
         } else {
@@ -224,11 +226,12 @@ impl Tally {
         (games > 0).then(|| whole(thousandths) / games as f64)
     }
 
+    /// Repeats included.
     pub fn games(&self) -> u64 {
         self.overall.games
     }
 
-    pub fn players(&self) -> usize {
+    pub(crate) fn players(&self) -> usize {
         self.players.len()
     }
 

@@ -14,7 +14,7 @@ pub(super) const EDGE: usize = 16;
 pub(crate) const SIDE: usize = EDGE + 8 * SQUARE;
 
 /// The men, with frames around some squares and arrows between others.
-pub fn draw(board: &Board, framed: Bitboard, arrows: &[(Square, Square)]) -> Markup {
+pub(crate) fn draw(board: &Board, framed: Bitboard, arrows: &[(Square, Square)]) -> Markup {
     let squares = grid(|square| {
         html! {
             (tile(if square.is_light() { palette::LIGHT_SQUARE } else { palette::DARK_SQUARE }))
@@ -27,12 +27,13 @@ pub fn draw(board: &Board, framed: Bitboard, arrows: &[(Square, Square)]) -> Mar
     html! { (squares) @for &(from, to) in arrows { (arrow(from, to, palette::WORSE)) } }
 }
 
+/// The men, with no marks.
 pub fn plain(position: &Position) -> Markup {
     draw(position.board(), Bitboard::EMPTY, &[])
 }
 
 /// The position with its best drop or move and any other that was made, and what the marks mean.
-pub fn choice(position: &Position, best: Move, made: Option<Move>) -> (String, Markup) {
+pub(crate) fn choice(position: &Position, best: Move, made: Option<Move>) -> (String, Markup) {
     let made = made.filter(|&made| made != best);
     let [best_mark, made_mark] = if best.is_put() { ["ring", "frame"] } else { ["blue", "orange"] };
     let other = made.map(|made| format!(", not {} ({made_mark})", san(position, made)));
@@ -90,6 +91,7 @@ fn top(rank: Rank) -> usize {
     SQUARE * (7 - rank.to_usize())
 }
 
+/// One square, for a [`grid`].
 pub fn tile(colour: &str) -> Markup {
     html! { rect width=(SQUARE) height=(SQUARE) fill=(colour) shape-rendering="crispEdges" {} }
 }

@@ -27,19 +27,27 @@ pub mod palette {
     use tabiya_analysis::heat::SHADES;
     use tabiya_analysis::verdict::Verdict;
 
+    /// Text and lines.
     pub const INK: &str = "#22252a";
+    /// Labels and axes.
     pub const FAINT_INK: &str = "#666c75";
     pub(super) const LIGHT_SQUARE: &str = "#efe2c8";
     pub(super) const DARK_SQUARE: &str = "#b99b74";
+    /// A square that takes no drop.
     pub const REFUSED_SQUARE: &str = "#f1f1f1";
     pub(super) const REFUSED_CROSS: &str = "#b4b7bc";
+    /// A square with a man on it.
     pub const TAKEN_SQUARE: &str = "#d9dbde";
+    /// The better choice, or a sound result.
     pub const BETTER: &str = "#0072b2";
+    /// The area around it.
     pub const BETTER_TINT: &str = "#cfe8f7";
+    /// An error, or an edge.
     pub const WORSE: &str = "#d55e00";
 
     /// One step of the heat scale.
     pub struct Shade {
+        /// As CSS writes it.
         pub rgb: &'static str,
         /// The nearest of a terminal's 256 colours.
         pub ansi: u8,
@@ -66,7 +74,7 @@ pub mod palette {
     ];
 
     /// A verdict's colour, and that of the text on it. The worse it is, the darker.
-    pub fn verdict(verdict: Verdict) -> (&'static str, &'static str) {
+    pub(crate) fn verdict(verdict: Verdict) -> (&'static str, &'static str) {
         match verdict {
             Verdict::Inaccuracy => ("#f0e442", INK),
             Verdict::Mistake => ("#e69f00", INK),
