@@ -17,7 +17,7 @@ use super::run::{Run, Stream, rng};
 use super::run_file::{EntryWriter, Kind, RunFile, RunTag};
 use super::schedule::Schedule;
 use super::scoreboard::{Progress, Scoreboard};
-use super::scoresheet::{Scoresheet, read_result};
+use super::scoresheet::{Files, Scoresheet, read_result};
 use super::stats::{Sprt, Tally};
 use super::{Error, pool};
 
@@ -46,20 +46,6 @@ pub struct Contest {
     pub pause: Duration,
     /// The seed, the shard and the threads.
     pub run: Run,
-}
-
-/// What is kept of the games.
-pub struct Files {
-    /// For the games.
-    pub pgn: Option<Output>,
-    /// Whether moves get their scores and times.
-    pub has_comments: bool,
-    /// The `Event` tag.
-    pub event: String,
-    /// The `Site` tag.
-    pub site: String,
-    /// For each game's last position.
-    pub epd: Option<Output>,
 }
 
 struct Worker<'a> {

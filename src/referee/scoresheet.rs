@@ -5,12 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use shakmaty::{ByColor, Color, KnownOutcome};
+use tabiya_files::Output;
 use tabiya_rules::notation::pgn::{Annotation, Reader, Record};
 use tabiya_rules::notation::{fen, names, san};
 use tabiya_rules::{Position, Variant};
 
 use super::Error;
-use super::contest::Files;
 use super::host::{Fault, play_phase};
 use super::limits::time_control;
 use super::player::{Choice, Entrant};
@@ -36,6 +36,20 @@ const TIME: &str = "time forfeit";
 const ILLEGAL: &str = "illegal move";
 const INFRACTION: &str = "rules infraction";
 const FORFEITS: [&str; 6] = [ABANDONED, STALLED, FLOOD, TIME, ILLEGAL, INFRACTION];
+
+/// What is kept of the games.
+pub struct Files {
+    /// For the games.
+    pub pgn: Option<Output>,
+    /// Whether moves get their scores and times.
+    pub has_comments: bool,
+    /// The `Event` tag.
+    pub event: String,
+    /// The `Site` tag.
+    pub site: String,
+    /// For each game's last position.
+    pub epd: Option<Output>,
+}
 
 /// Everything that is kept of a game.
 pub struct Scoresheet {

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::{ArgAction, Args};
 use tabiya_files::{Content, Policy};
-use tabiya_referee::contest::Files;
 use tabiya_referee::scoreboard::Progress;
-use tabiya_referee::scoresheet::Scoresheet;
+use tabiya_referee::scoresheet::{Files, Scoresheet};
 use tabiya_referee::stats::Tally;
 
 use super::ratings::print_result;

@@ -7,23 +7,21 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use shakmaty::{ByColor, CastlingMode};
-
-pub use sample::{Sample, Samples};
-pub use series::{Series, Thinking, Unit};
-
 use tabiya_files::Output;
 use tabiya_rules::Game;
 use tabiya_rules::notation::pgn::Record;
 
 use super::adjudication::Adjudication;
 use super::book::{Format, Openings};
-use super::contest::Files;
 use super::player::Entrant;
 use super::referee::{Referee, Terms};
 use super::run::{Run, Stream, reserve_open_files, rng};
 use super::run_file::{EntryWriter, Kind, RunFile, RunId, RunTag};
-use super::scoresheet::Scoresheet;
+use super::scoresheet::{Files, Scoresheet};
 use super::{Error, pool};
+
+pub use sample::{Sample, Samples};
+pub use series::{Series, Thinking, Unit};
 
 const EVENT: &str = "Fairness";
 const NAME: &str = "Tabiya";
