@@ -85,7 +85,7 @@ impl Error {
         match self {
             Self::Rules(fault) => error["line"] = fault.line().into(),
             Self::Pgn(Fault::MissingVariant(all)) => {
-                error["variants"] = all.iter().map(Variant::to_string).collect()
+                error["variants"] = all.iter().map(Variant::to_string).collect();
             }
             _ => {}
         }

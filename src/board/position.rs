@@ -184,7 +184,7 @@ pub fn arrange(request: &Arrangement) -> Result<Arranged, Error> {
         Ok(position) => (notation::fen(&position), lost_right(request, &position)),
         Err(error) => (fen, Some(error.cause())),
     };
-    let culprit = request.turn.is_none().then(|| misplaced(rules, board, hands)).flatten();
+    let culprit = request.turn.is_none().then(|| misplaced(rules, &board, hands)).flatten();
     let (square, rule) = culprit.unzip();
     Ok(Arranged {
         fen,
@@ -218,12 +218,12 @@ fn rest_of_army(rules: &RuleSet, board: &Board, color: Color) -> Hand {
 /// refused for that alone, so a piece outside its zone comes with a sentence of its own.
 fn misplaced(
     rules: RuleSet,
-    board: Board,
+    board: &Board,
     hands: ByColor<Hand>,
 ) -> Option<(Square, Option<String>)> {
     let start = Setup::start(rules)?;
     let stray = board.iter().find(|&(square, piece)| !start.zone(piece).contains(square));
-    match Setup::validated(rules, &board, hands) {
+    match Setup::validated(rules, board, hands) {
         Err(SetupFault::Misplaced(_, square, _)) => Some((square, None)),
         Err(SetupFault::UnevenHands) => {
             let (square, piece) = stray?;

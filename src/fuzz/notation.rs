@@ -40,7 +40,7 @@ pub(super) fn rules(input: &[u8]) {
         Ok(rules) => rules,
         Err(error) => return assert!(!error.to_string().contains(char::is_control), "{error:?}"),
     };
-    assert_eq!(rule_file::parse(&rule_file::text(&rules)), Ok(rules));
+    assert_eq!(rule_file::parse(rule_file::text(&rules)), Ok(rules));
     assert!(!rule_file::sentences(&rules).is_empty());
     let (mut game, mut rng) = (Game::new(rules), fastrand::Rng::with_seed(rules.fingerprint()));
     while game.moves().len() < 34
