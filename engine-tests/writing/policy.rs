@@ -251,13 +251,16 @@ fn a_second_run_at_once_is_refused() {
             command(&folder, &line, [&writer.name("input"), &out], "999999999")
         });
 
-        // The kill has freed the lock. One on the file itself counts too.
-        folder.write(&out, "");
+        // The kill frees the lock, once any engine that was being started has let go of it too.
+        let next = await_that(|| {
+            let output = writer.command(&folder, "out", "--force").output().unwrap();
+            (!String::from_utf8_lossy(&output.stderr).contains("another run")).then_some(output)
+        });
+        succeeded(next.unwrap());
+
         let file = File::open(folder.path(&out)).unwrap();
         file.lock().unwrap();
         writer.refuses(&folder, "out", "--force", "another run is writing");
-        file.unlock().unwrap();
-        succeeded(writer.command(&folder, "out", "--force").output().unwrap());
     }
 }
 
