@@ -148,6 +148,20 @@ fn an_armys_weak_points_are_its_costly_drops_and_loose_men() {
 }
 
 #[test]
+fn the_examples_in_the_help_work_in_an_empty_folder() {
+    let folder = Folder::new();
+    let help = folder.run("army --help");
+    let mut examples = help.split_once("Examples:\n").unwrap().1.lines().map(str::trim);
+    let (army, file) = examples.next().unwrap()["echo ".len()..].split_once(" > ").unwrap();
+    folder.write(file, army);
+    for line in examples {
+        let few = if line.contains("army counter") { "--rounds 0" } else { "--pairs 1" };
+        folder.run(&format!("{} {few} --nodes 1", line.strip_prefix("tabiya ").unwrap()));
+    }
+    assert!(folder.path("counter.txt").exists());
+}
+
+#[test]
 fn an_army_that_breaks_the_rules_is_refused() {
     let folder = armies();
     folder.refuses(

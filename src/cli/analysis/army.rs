@@ -16,12 +16,18 @@ use super::args::{OutputArgs, Plain, SearchArgs};
 use super::progress;
 use crate::Fallible;
 
+const EXAMPLES: &str = "\
+An army's file lists White's drops in order. Black's are their reflection.
+
+Examples:
+  echo Kg1 Qd1 Rf1 Rc1 Bd2 Be2 Nc3 Nf3 a2 b2 c4 d4 e3 f2 g2 h2 > mine.txt
+  tabiya army weaknesses mine.txt --variant randomopening --out weak.html
+  tabiya army counter mine.txt --variant equinox --out counter.txt
+  tabiya army versus mine.txt counter.txt --variant equinox";
+
 /// Studies an army: a file of drops, as `placer=fixed:` reads
 #[derive(Args)]
-#[command(after_help = "Examples:
-  tabiya army versus classical.txt hedgehog.txt --variant equinox
-  tabiya army counter classical.txt --variant equinox --out counter.txt
-  tabiya army weaknesses classical.txt --variant randomopening --out weak.html")]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct ArmyArgs {
     #[command(subcommand)]
     question: Question,
@@ -30,9 +36,7 @@ pub(crate) struct ArmyArgs {
 #[derive(Subcommand)]
 enum Question {
     /// Plays the army against another, with both colours
-    #[command(
-        after_help = "Example:\n  tabiya army versus classical.txt hedgehog.txt --variant equinox"
-    )]
+    #[command(after_help = EXAMPLES)]
     Versus {
         #[command(flatten)]
         subject: Subject,
@@ -43,9 +47,7 @@ enum Question {
         pairs: u16,
     },
     /// Looks for the best army against this one
-    #[command(
-        after_help = "Example:\n  tabiya army counter classical.txt --variant equinox --out counter.txt"
-    )]
+    #[command(after_help = EXAMPLES)]
     Counter {
         #[command(flatten)]
         subject: Subject,
@@ -57,9 +59,7 @@ enum Question {
         rounds: u16,
     },
     /// Finds the army's weakest points
-    #[command(
-        after_help = "Example:\n  tabiya army weaknesses classical.txt --variant randomopening"
-    )]
+    #[command(after_help = EXAMPLES)]
     Weaknesses {
         #[command(flatten)]
         subject: Subject,

@@ -23,7 +23,7 @@ const SEARCH_TIME: Duration = Duration::from_millis(20);
 It tries the handshake, the variants, whole setups, `go perft`, a clock and `stop`.
 
 Example:
-  tabiya check-engine cmd=python3 arg=scripts/example_engine.py")]
+  tabiya check-engine cmd=self --variant equinox")]
 pub(crate) struct CheckArgs {
     /// The engine, in the keys of `match --engine`
     #[arg(value_name = "KEY=VALUE", required = true)]
