@@ -1,17 +1,25 @@
 //! Flags that mean the same in every subcommand.
 
-use std::path::Path;
+use std::fmt::Display;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum, value_parser};
-
-use tabiya_engine::{Limits, Options};
+use anyhow::{Result, bail};
+use clap::error::ErrorKind;
+use clap::{Args, value_parser};
+use tabiya_analysis::{AnalystPool, Effort};
+use tabiya_engine::{Control, Limits, Options};
 use tabiya_files::LoadedRules;
-pub(super) use tabiya_files::rule_file::name_or_file as variant;
+use tabiya_rules::notation::pgn::{self, Fault};
+use tabiya_rules::{Game, RuleSet};
+
+/// Wrong usage, which exits with status 2.
+pub fn usage(message: impl Display) -> anyhow::Error {
+    clap::Error::raw(ErrorKind::InvalidValue, format!("{message}\n")).into()
+}
 
 /// How long each search runs.
 #[derive(Args, Clone, Debug)]
-pub(super) struct LimitArgs {
+pub struct LimitArgs {
     /// Milliseconds for each search
     #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..))]
     pub movetime: Option<u64>,
@@ -25,7 +33,7 @@ pub(super) struct LimitArgs {
 
 /// How the engine is set up.
 #[derive(Args, Clone, Debug)]
-pub(super) struct EngineArgs {
+pub struct EngineArgs {
     /// Search threads
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     pub threads: u16,
@@ -36,34 +44,65 @@ pub(super) struct EngineArgs {
 
 impl LimitArgs {
     /// The limits given, or else the usual ones.
-    pub(super) fn or(&self, usual: Limits) -> Limits {
+    pub fn or(&self, usual: Limits) -> Limits {
         let movetime = self.movetime.map(Duration::from_millis);
         let given = Limits { movetime, nodes: self.nodes, depth: self.depth, ..Limits::default() };
         if given.is_bounded() { given } else { usual }
-    }
-
-    pub(super) fn or_movetime(&self, default_ms: u64) -> Limits {
-        self.or(Limits::movetime(Duration::from_millis(default_ms)))
     }
 }
 
 impl EngineArgs {
     /// With the networks that were learned for these games.
-    pub(super) fn options<'a>(&self, games: impl IntoIterator<Item = &'a LoadedRules>) -> Options {
+    pub fn options<'a>(&self, games: impl IntoIterator<Item = &'a LoadedRules>) -> Options {
         let networks = games.into_iter().map(|game| &game.networks).collect();
-        Options {
-            threads: self.threads.into(),
-            hash_mb: self.hash as usize,
-            networks,
-            ..Options::default()
+        let (threads, hash_mb) = (self.threads.into(), self.hash as usize);
+        Options { threads, hash_mb, networks, ..Options::default() }
+    }
+}
+
+#[derive(Args)]
+pub struct PositionArgs {
+    /// The position, with the hands in brackets [default: the variant's start]
+    #[arg(long)]
+    fen: Option<String>,
+    /// Drops and moves to make first: a bare score, or one game of PGN
+    #[arg(long, value_name = "SCORE")]
+    moves: Option<String>,
+}
+
+impl PositionArgs {
+    pub fn is_given(&self) -> bool {
+        self.fen.is_some() || self.moves.is_some()
+    }
+
+    pub fn game(&self, variant: Option<RuleSet>) -> Result<Game> {
+        let ask = |cause: &str| usage(format!("{cause}: give --variant"));
+        let moves = self.moves.as_deref().unwrap_or_default();
+        match pgn::read_one(self.fen.as_deref(), moves, variant) {
+            Ok(Some(record)) => Ok(record.game),
+            Ok(None) => Ok(Game::new(variant.ok_or_else(|| ask("there is no position"))?)),
+            Err(fault @ Fault::MissingVariant(_)) => Err(ask(&fault.to_string())),
+            Err(fault) => bail!("{fault} ({})", fault.code()),
         }
     }
 }
 
-/// The format that was asked for, or else the one that the file's ending names.
-pub(super) fn chosen_format<F: ValueEnum>(asked: Option<F>, path: Option<&Path>) -> Option<F> {
-    asked.or_else(|| {
-        let ending = path?.extension()?.to_str()?;
-        F::from_str(if ending.eq_ignore_ascii_case("htm") { "html" } else { ending }, true).ok()
-    })
+#[derive(Args)]
+pub struct SearchArgs {
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    pub engine: EngineArgs,
+}
+
+impl SearchArgs {
+    /// The limits given, or else so many nodes.
+    pub fn effort(&self, nodes: u64) -> Effort {
+        Effort::new(self.limits.or(Limits::nodes(nodes)))
+    }
+
+    pub fn pool(&self, game: Option<&LoadedRules>) -> Result<AnalystPool> {
+        let (options, effort) = (self.engine.options(game), self.effort(Effort::NODES));
+        Ok(AnalystPool::new(&options, effort, &Control::new())?)
+    }
 }

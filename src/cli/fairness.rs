@@ -1,24 +1,21 @@
 //! `tabiya fairness`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::thread;
 
+use anyhow::{Result, bail};
 use clap::{ArgGroup, Args, value_parser};
-use tabiya_files::LoadedRules;
-use tabiya_files::{Content, Draft, Output, Policy};
-use tabiya_referee::Error;
+use tabiya_files::rule_file::name_or_file;
+use tabiya_files::{Content, Draft, LoadedRules, Output, Policy, Progress};
 use tabiya_referee::book::Format;
 use tabiya_referee::fairness::even::BookSearch;
 use tabiya_referee::fairness::{self, Study, report};
 use tabiya_referee::selfplay::{Samples, SelfPlay, Series, Starts, Thinking, Unit};
 
-use super::analysis::args::{OutputArgs, Plain};
-use super::arena::report::Meter;
-use super::arena::run::{LARGEST_RUN, RunArgs, claim};
-use super::arena::words::usage;
-use super::{Failure, Fallible, args};
+use crate::args::usage;
+use crate::output::{OutputArgs, Plain, Report, claim};
+use crate::run::{LARGEST_RUN, RunArgs, advised};
 
 const USUAL_THINKING: Thinking = Thinking { amount: 5000, unit: Unit::Nodes };
 
@@ -33,9 +30,9 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES, group = ArgGroup::new("thinking").requires("variant"))]
 #[command(mut_arg("concurrency", |flag| flag.default_value(cores()).help("Games in progress at once")))]
-pub(super) struct FairnessArgs {
+pub struct FairnessArgs {
     /// Games with drops, or rule files; the others are compared with the first
-    #[arg(long, value_name = "NAME", num_args = 1.., required_unless_present = "from", value_parser = args::variant)]
+    #[arg(long, value_name = "NAME", num_args = 1.., required_unless_present = "from", value_parser = name_or_file)]
     variant: Vec<LoadedRules>,
     /// Games for each variant and amount of thinking
     #[arg(long, value_name = "N", default_value_t = 200, requires = "variant", value_parser = value_parser!(u64).range(1..=LARGEST_RUN))]
@@ -91,11 +88,11 @@ fn cores() -> &'static str {
 }
 
 impl FairnessArgs {
-    pub(super) fn run(&self, policy: &mut Policy) -> Fallible {
+    pub fn run(&self, policy: &mut Policy) -> Result<()> {
         let series = self.series()?;
         policy.reads_rules(&self.variant);
         policy.reads("a file of --from", &self.from);
-        let pgn = claim(policy, "--pgnout", self.pgnout.as_deref(), Content::Games)?;
+        let pgn = claim(policy, "--pgnout", self.pgnout.as_ref(), Content::Games)?;
         match self.even.even {
             Some(openings) => {
                 self.find_even_openings(&series, openings.into(), pgn.as_ref(), policy)
@@ -105,7 +102,7 @@ impl FairnessArgs {
     }
 
     /// Each variant at each amount of thinking.
-    fn series(&self) -> Result<Vec<Series>, clap::Error> {
+    fn series(&self) -> Result<Vec<Series>> {
         let flags = [
             (Unit::Nodes, &self.nodes),
             (Unit::Milliseconds, &self.movetime),
@@ -141,25 +138,23 @@ impl FairnessArgs {
     }
 
     /// A run that stops early still reports on the games that it has, but on stdout.
-    fn measure(&self, series: &[Series], pgn: Option<&Output>, draft: Draft) -> Fallible {
-        let settings: Vec<[String; 1]> = series.iter().map(|series| [series.settings()]).collect();
-        let settings: Vec<&[String]> = settings.iter().map(<[String; 1]>::as_slice).collect();
+    fn measure(&self, series: &[Series], pgn: Option<&Output>, out: Report<Plain>) -> Result<()> {
+        let settings: Vec<_> = series.iter().map(|series| vec![series.settings()]).collect();
         let total = self.games * series.len() as u64;
         let (mut samples, mut ending) = (Samples::read(&self.from)?, Ok(()));
         let mut seed = None;
         if !series.is_empty() {
-            let run = self.run.start(total, &settings, ("--pgnout", self.pgnout.as_deref()))?;
+            let run = self.run.start(total, &settings, "--pgnout", pgn.is_some())?;
             let mut games = SelfPlay::open(&run, Starts::Usual, pgn)?;
             let played = fairness::play(&mut games, series, self.games, &mut progress());
-            (ending, seed) = (played.map_err(|it| self.advised(it)), Some(games.seed()));
+            (ending, seed) = (played.map_err(advised(pgn.is_some())), Some(games.seed()));
             games.add_to(&mut samples);
         }
         let Some(study) = Study::of(samples.iter(), seed) else {
             ending?;
-            return Err("this shard has no game: there are more shards than --games".into());
+            bail!("this shard has no game: there are more shards than --games");
         };
-        let draft = if ending.is_ok() { draft } else { Draft::new(None)? };
-        self.output.finish(draft, &spell(&study, self.output.format())?)?;
+        write_study(&study, if ending.is_ok() { out } else { Report::on_stdout(out.format)? })?;
         ending
     }
 
@@ -169,54 +164,38 @@ impl FairnessArgs {
         openings: usize,
         pgn: Option<&Output>,
         policy: &mut Policy,
-    ) -> Fallible {
+    ) -> Result<()> {
         let [series] = series else {
-            return Err(usage("--even takes one variant and one amount of thinking").into());
+            return Err(usage("--even takes one variant and one amount of thinking"));
         };
         let (drops, games, path) = (self.even.drops, self.games, self.even.book.as_deref());
         let all_drops = 2 * series.game.rules.drops().army.len();
         if drops as usize >= all_drops {
             let cause =
                 format!("--drops must be less than the {all_drops} of {}", series.game.rules);
-            return Err(usage(cause).into());
+            return Err(usage(cause));
         }
         let book_format = path.map_or(Some(Format::Pgn), Format::of);
         let book_format = book_format.ok_or_else(|| usage("--book must end in .pgn or .epd"))?;
-        let book_file = claim(policy, "--book", path, Content::Data)?;
+        let book_file = claim(policy, "--book", self.even.book.as_ref(), Content::Data)?;
         let book_file = book_file.map(|file| Draft::new(Some(file))).transpose()?;
-        let draft = self.output.open(policy)?;
+        let out = self.output.open(policy)?;
 
         let search = BookSearch { series: series.clone(), openings, drops, games };
-        let settings = [format!("{} {openings} {drops} {games}", series.settings())];
-        let run = self.run.start(2 * games, &[&settings], ("--pgnout", self.pgnout.as_deref()))?;
+        let settings = vec![format!("{} {openings} {drops} {games}", series.settings())];
+        let run = self.run.start(2 * games, &[settings], "--pgnout", pgn.is_some())?;
         let mut games = SelfPlay::open(&run, Starts::Chosen, pgn)?;
-        let book = search.run(&mut games, &mut progress()).map_err(|it| self.advised(it))?;
+        let book = search.run(&mut games, &mut progress()).map_err(advised(pgn.is_some()))?;
         book_file.map_or(Ok(()), |file| file.finish(book.text(book_format)))?;
-        let document = report::even_openings(&book);
-        self.output.finish(draft, &self.output.format().spell("Even openings", &book, document)?)
-    }
-
-    fn advised(&self, error: Error) -> Failure {
-        match error {
-            Error::Interrupted if self.pgnout.is_some() => {
-                "interrupted: the same command with --resume plays the rest".into()
-            }
-            other => other.into(),
-        }
+        out.write("Even openings", &book, report::even_openings(&book))
     }
 }
 
-/// The report on the shards that `tabiya merge` has joined.
-pub(super) fn print_study(games: &Samples, format: Plain) -> Fallible {
-    let study = Study::of(games.iter(), None).ok_or("there is no game")?;
-    Ok(io::stdout().write_all(spell(&study, format)?.as_bytes())?)
-}
-
-fn spell(study: &Study, format: Plain) -> Fallible<String> {
-    format.spell("Is the game fair?", study, report::study(study))
+pub fn write_study(study: &Study, out: Report<Plain>) -> Result<()> {
+    out.write("Is the game fair?", study, report::study(study))
 }
 
 fn progress() -> impl FnMut(u64, u64, String) {
-    let mut meter = Meter::new();
-    move |done, planned, standing| meter.show(done, planned, standing)
+    let progress = Progress::new("", 0);
+    move |done, planned, standing| progress.show(done, planned, standing)
 }

@@ -1,33 +1,40 @@
 //! The command line.
 
-mod analysis;
-mod arena;
+mod analyse;
 mod args;
-mod bench;
-mod completions;
+mod army;
+mod cutechess;
+mod engine;
+mod entrant;
 mod fairness;
-mod learn;
-mod rules;
-mod selfplay;
+mod games;
+mod match_rules;
+mod matches;
+mod output;
+mod results;
+mod rule_files;
+mod run;
 #[cfg(feature = "server")]
 mod serve;
+mod setups;
 #[cfg(feature = "training")]
 pub mod train;
+mod words;
 
 use std::io::{self, BufReader, Write};
 use std::process::ExitCode;
 use std::thread;
 
-use clap::{Parser, Subcommand};
-use tabiya_engine as engine;
-use tabiya_files::{Failure, Fallible, Policy};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use tabiya_files::Policy;
 use tabiya_protocol as protocol;
 
 /// A chess engine for games that start on an empty board.
 ///
 /// With no subcommand it speaks UCI on stdin and stdout.
 #[derive(Parser)]
-#[command(name = "tabiya", version, long_version = engine::build_summary())]
+#[command(name = "tabiya", version, long_version = tabiya_engine::build_summary())]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -38,25 +45,38 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Selfplay(selfplay::SelfplayArgs),
-    Rules(rules::RulesArgs),
-    Learn(learn::LearnArgs),
-    #[command(flatten)]
-    Analysis(analysis::Command),
-    Bench(bench::BenchArgs),
-    #[command(flatten)]
-    Arena(Box<arena::Command>),
+    Selfplay(engine::SelfplayArgs),
+    Rules(rule_files::RulesArgs),
+    Learn(rule_files::LearnArgs),
+    Analyse(analyse::AnalyseArgs),
+    Review(games::ReviewArgs),
+    Explore(games::ExploreArgs),
+    Players(games::PlayersArgs),
+    Puzzles(games::PuzzlesArgs),
+    Army(army::ArmyArgs),
+    Bench(engine::BenchArgs),
+    Match(Box<matches::MatchArgs>),
+    Ratings(results::RatingsArgs),
+    Setups(setups::SetupsArgs),
+    Merge(results::MergeArgs),
+    CheckEngine(entrant::CheckArgs),
     Fairness(Box<fairness::FairnessArgs>),
     #[cfg(feature = "server")]
     Serve(serve::ServeArgs),
-    Completions(completions::CompletionsArgs),
+    /// Print a script that makes a shell complete Tabiya's subcommands and flags
+    #[command(after_help = "Example:\n  source <(tabiya completions bash)")]
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
     // Most subcommands search on their own thread, and Windows gives the first one only 1 MB.
-    let spawned = thread::Builder::new().stack_size(engine::STACK_BYTES).spawn(run_and_report);
+    let spawned =
+        thread::Builder::new().stack_size(tabiya_engine::STACK_BYTES).spawn(run_and_report);
     spawned.map_or_else(|_| run_and_report(), |work| work.join().unwrap_or(ExitCode::FAILURE))
 }
 
@@ -67,12 +87,12 @@ fn run_and_report() -> ExitCode {
         Some(request) if request.starts_with("genfens ") => {
             protocol::genfens(request, &protocol::Output::stdout()).map_err(Into::into)
         }
-        _ => run(Cli::parse_from(arena::with_double_dashes(std::env::args_os()))),
+        _ => run(Cli::parse_from(cutechess::with_double_dashes(std::env::args_os()))),
     })
 }
 
 /// A failure exits with 1, or with 2 if it is one of clap's.
-fn exit_code(outcome: Fallible) -> ExitCode {
+fn exit_code(outcome: Result<()>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         usage.exit();
@@ -86,22 +106,36 @@ fn exit_code(outcome: Fallible) -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn run(cli: Cli) -> Fallible {
+fn run(cli: Cli) -> Result<()> {
     let policy = &mut Policy::new(cli.force);
-    match cli.command {
-        None => Ok(protocol::serve(
-            protocol::lines(BufReader::new(io::stdin())),
-            protocol::Output::stdout(),
-        )?),
-        Some(Command::Selfplay(args)) => args.run(),
-        Some(Command::Rules(args)) => args.run(),
-        Some(Command::Learn(args)) => args.run(),
-        Some(Command::Analysis(command)) => command.run(policy),
-        Some(Command::Bench(args)) => args.run(),
-        Some(Command::Arena(command)) => command.run(policy),
-        Some(Command::Fairness(args)) => args.run(policy),
+    let Some(command) = cli.command else {
+        let lines = protocol::lines(BufReader::new(io::stdin()));
+        return Ok(protocol::serve(lines, protocol::Output::stdout())?);
+    };
+    match command {
+        Command::Selfplay(args) => args.run(),
+        Command::Rules(args) => args.run(),
+        Command::Learn(args) => args.run(),
+        Command::Analyse(args) => args.run(policy),
+        Command::Review(args) => args.run(policy),
+        Command::Explore(args) => args.run(policy),
+        Command::Players(args) => args.run(policy),
+        Command::Puzzles(args) => args.run(policy),
+        Command::Army(args) => args.run(policy),
+        Command::Bench(args) => args.run(),
+        Command::Match(args) => args.run(policy),
+        Command::Ratings(args) => args.run(),
+        Command::Setups(args) => args.run(policy),
+        Command::Merge(args) => args.run(policy),
+        Command::CheckEngine(args) => args.run(policy),
+        Command::Fairness(args) => args.run(policy),
         #[cfg(feature = "server")]
-        Some(Command::Serve(args)) => args.run(),
-        Some(Command::Completions(args)) => args.run(),
+        Command::Serve(args) => args.run(),
+        Command::Completions { shell } => {
+            // The generator panics if a write fails, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "tabiya", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
     }
 }

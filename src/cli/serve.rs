@@ -1,15 +1,16 @@
-//! `tabiya serve`
+//! `tabiya serve`.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
+use anyhow::{Result, anyhow};
 use clap::value_parser;
 use tabiya_board::{Board, LONGEST_SEARCH};
-use tabiya_engine::Engine;
+use tabiya_engine::{Engine, Limits};
 use tabiya_files::LoadedRules;
+use tabiya_files::rule_file::name_or_file;
 use tabiya_server::Server;
 
-use super::Fallible;
-use super::args::{EngineArgs, LimitArgs};
+use crate::args::{EngineArgs, LimitArgs};
 
 /// Play and analyse on a board in your browser
 #[derive(clap::Args)]
@@ -18,7 +19,7 @@ use super::args::{EngineArgs, LimitArgs};
 
 Example:
   tabiya serve --threads 4")]
-pub(super) struct ServeArgs {
+pub struct ServeArgs {
     /// The port on 127.0.0.1, or 0 for any that is free. The browser keeps each port's games apart
     #[arg(long, value_name = "N", default_value_t = 7864)]
     port: u16,
@@ -29,7 +30,7 @@ pub(super) struct ServeArgs {
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..))]
     searches: u8,
     /// Offer the games of these rule files too, with any networks that were learned for them
-    #[arg(long, value_name = "FILE", num_args = 1.., value_parser = super::args::variant)]
+    #[arg(long, value_name = "FILE", num_args = 1.., value_parser = name_or_file)]
     variant: Vec<LoadedRules>,
     #[command(flatten)]
     engine: EngineArgs,
@@ -38,17 +39,17 @@ pub(super) struct ServeArgs {
 }
 
 impl ServeArgs {
-    pub(super) fn run(&self) -> Fallible {
+    pub fn run(&self) -> Result<()> {
         // Options that cannot work should fail now, and not at the first move.
         let options = Engine::with_options(self.engine.options(&self.variant))?.options().clone();
-        let cap = self.limits.or_movetime(LONGEST_SEARCH.as_millis() as u64);
+        let cap = self.limits.or(Limits::movetime(LONGEST_SEARCH));
         let port = self.port;
         let server = Server::bind(port).map_err(|error| match error.kind() {
-            ErrorKind::AddrInUse => format!(
+            ErrorKind::AddrInUse => anyhow!(
                 "port {port} is in use, perhaps by another `tabiya serve`: \
                  choose a free one with --port"
             ),
-            _ => format!("cannot listen on port {port}: {error}"),
+            _ => anyhow!("cannot listen on port {port}: {error}"),
         })?;
 
         let address = &server.address;

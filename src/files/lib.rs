@@ -6,21 +6,18 @@
 mod lock;
 mod output;
 mod policy;
+mod progress;
 pub mod rule_file;
-pub mod shard;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 pub use lock::Lock;
 pub use output::{Appender, Draft, Output, open_to_append, write_whole};
 pub use policy::{Content, Policy, SIGNATURE};
+pub use progress::Progress;
 pub use rule_file::LoadedRules;
-
-/// Any error of a command, on its way to be printed.
-pub type Failure = Box<dyn std::error::Error + Send + Sync>;
-/// What a command comes to.
-pub type Fallible<T = ()> = Result<T, Failure>;
 
 /// Why a file was not written.
 #[derive(Debug, thiserror::Error)]
@@ -44,5 +41,35 @@ impl Error {
     /// For `map_err`: names the file that an operation failed on.
     pub fn io(path: &Path) -> impl Fn(io::Error) -> Self {
         move |source| Self::Io { path: path.to_owned(), source }
+    }
+}
+
+/// One of several equal parts of a seeded run, as `--shard K/N` names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    /// The only part.
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    /// Whether the game, setup or chunk of this index is in it.
+    pub fn holds(self, index: u64) -> bool {
+        index % self.count == self.index
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once('/').map(|(k, n)| (k.parse::<u64>(), n.parse())) {
+            Some((Ok(k), Ok(count))) if (1..=count).contains(&k) => {
+                Ok(Self { index: k - 1, count })
+            }
+            _ => Err("write K/N, with K from 1 to N"),
+        }
     }
 }

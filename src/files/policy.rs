@@ -82,12 +82,17 @@ impl Policy {
         let verb = if is_added { "add to" } else { "overwrite" };
         let part =
             matches!(content, Content::Book { .. } | Content::Network).then(|| part_of(path));
+        let role = format!("the file of {flag}");
         for path in [path].into_iter().chain(part.as_deref()) {
+            // Engines may share a log with each other.
+            if content == Content::Log && self.in_use.contains(&(resolve(path), role.clone())) {
+                return Ok(output);
+            }
             self.spare(flag, verb, path)?;
             if content != Content::Log {
                 output.locks.push(Lock::new(path)?);
-                self.in_use.push((resolve(path), format!("the file of {flag}")));
             }
+            self.in_use.push((resolve(path), role.clone()));
         }
         let goes_on = content == Content::Book { resumes: true };
         output.may_replace |= goes_on && is_continued(path).map_err(Error::io(path))?;

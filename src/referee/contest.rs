@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use shakmaty::ByColor;
-use tabiya_files::shard::Shard;
+use tabiya_files::Shard;
 use tabiya_files::{Appender, Output};
 use tabiya_rules::notation::fen;
 

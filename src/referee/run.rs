@@ -1,7 +1,7 @@
 //! What a match and a book of setups share: a seed, an extent, and a way to stop.
 
 use tabiya_engine::Control;
-use tabiya_files::shard::Shard;
+use tabiya_files::Shard;
 
 use super::Error;
 

@@ -4,7 +4,7 @@
 //! many there are to be, and a finished run can be extended.
 
 use shakmaty::ByColor;
-use tabiya_files::shard::Shard;
+use tabiya_files::Shard;
 
 /// Engines are started anew for each encounter, which is cheap over this many games. Longer ones
 /// would leave the standings lopsided for long.

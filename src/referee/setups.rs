@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use shakmaty::ByColor;
 use tabiya_files::Output;
-use tabiya_files::shard::Shard;
+use tabiya_files::Shard;
 use tabiya_rules::notation::pgn::Record;
 use tabiya_rules::notation::{fen, names, san};
 use tabiya_rules::{Game, Variant};

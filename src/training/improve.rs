@@ -9,7 +9,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use tabiya_engine::eval::Purpose;
 use tabiya_files::LoadedRules;
-use tabiya_files::shard::Shard;
+use tabiya_files::Shard;
 
 use super::folder::{Folder, Generation};
 use crate::data::chunks::{self, Plan};

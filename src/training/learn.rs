@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tabiya_engine::eval::Purpose;
 use tabiya_files::Lock;
-use tabiya_files::shard::Shard;
+use tabiya_files::Shard;
 use tabiya_files::{LoadedRules, rule_file};
 use tabiya_rules::RuleSet;
 

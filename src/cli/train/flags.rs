@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, bail};
 use clap::value_parser;
 use tabiya_engine::Options;
-use tabiya_files::shard::Shard;
-use tabiya_files::{Fallible, LoadedRules, rule_file};
+use tabiya_files::Shard;
+use tabiya_files::{LoadedRules, rule_file};
 use tabiya_training::chunks::Plan;
 use tabiya_training::{Gate, Openings, Recipe, TaughtGames, Teacher};
 
 #[derive(clap::Args)]
-pub(super) struct PlanArgs {
+pub struct PlanArgs {
     /// The folder to fill
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -33,7 +34,7 @@ impl From<PlanArgs> for Plan {
 }
 
 #[derive(clap::Args)]
-pub(super) struct RecipeArgs {
+pub struct RecipeArgs {
     /// Games in a chunk
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
     games: u32,
@@ -101,7 +102,7 @@ impl From<RecipeArgs> for Recipe {
 }
 
 #[derive(clap::Args)]
-pub(super) struct GateArgs {
+pub struct GateArgs {
     /// Colour-swapped pairs of games in each test of a new network
     #[arg(long = "gate-pairs", value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(2..))]
     pairs: u32,
@@ -122,7 +123,7 @@ impl From<GateArgs> for Gate {
 
 /// Where games of the play phase start, and who plays them.
 #[derive(clap::Args)]
-pub(super) struct Starts {
+pub struct Starts {
     /// Start from the finished setups in these folders of `setup-data`, not from quick ones
     #[arg(long, value_name = "DIR", num_args = 1..)]
     pub setups: Vec<PathBuf>,
@@ -135,14 +136,14 @@ pub(super) struct Starts {
 }
 
 impl Starts {
-    pub(super) fn games(&self, teacher: &Path) -> Fallible<TaughtGames> {
+    pub fn games(&self, teacher: &Path) -> Result<TaughtGames> {
         let (teacher, openings) = (Teacher::load(teacher)?, Openings::new(&self.setups)?);
         let networks = rule_file::load_networks(&Options::paths(&self.networks))?;
         Ok(TaughtGames { teacher, networks, openings, plies: self.plies })
     }
 }
 
-pub(super) fn drop_game(text: &str) -> Fallible<LoadedRules> {
+pub fn drop_game(text: &str) -> Result<LoadedRules> {
     let game @ LoadedRules { rules, .. } = rule_file::name_or_file(text)?;
-    if rules.has_drops() { Ok(game) } else { Err(format!("{rules} has no drop phase").into()) }
+    if rules.has_drops() { Ok(game) } else { bail!("{rules} has no drop phase") }
 }

@@ -6,10 +6,11 @@ mod network;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::{Parser, Subcommand, value_parser};
 use tabiya_engine::Options;
-use tabiya_files::shard::Shard;
-use tabiya_files::{Fallible, LoadedRules, Lock, Policy, rule_file};
+use tabiya_files::Shard;
+use tabiya_files::{LoadedRules, Lock, Policy, rule_file};
 use tabiya_training::chunks::Plan;
 use tabiya_training::{Cycle, Folder, Openings, OwnGames, Recipe, with_threads};
 
@@ -151,8 +152,8 @@ pub fn main() -> ExitCode {
     crate::exit_code(outcome.unwrap_or_else(|error| Err(error.into())))
 }
 
-fn run(command: Command, policy: &mut Policy) -> Fallible {
-    let mut claim = |plan: PlanArgs, setups: &[PathBuf]| -> Fallible<Plan> {
+fn run(command: Command, policy: &mut Policy) -> Result<()> {
+    let mut claim = |plan: PlanArgs, setups: &[PathBuf]| -> Result<Plan> {
         let plan = Plan::from(plan);
         policy.reads("a folder of --setups", setups);
         policy.folder("--out", &plan.out, false)?;
@@ -181,7 +182,7 @@ fn run(command: Command, policy: &mut Policy) -> Fallible {
     Ok(())
 }
 
-fn improve(args: ImproveArgs, policy: &mut Policy) -> Fallible {
+fn improve(args: ImproveArgs, policy: &mut Policy) -> Result<()> {
     let ImproveArgs {
         out,
         game,

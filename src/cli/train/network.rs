@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
+use anyhow::{Context, Result, bail};
 use fastrand::Rng;
 use tabiya_engine::eval::Purpose;
 use tabiya_engine::eval::kernels::{MAX_WIDTH, WIDTH_STEP};
 use tabiya_engine::eval::network::{Shape, is_allowed_width};
 use tabiya_engine::eval::play::{BUCKET_INPUTS, KingBuckets};
-use tabiya_files::{Content, Fallible, LoadedRules, Policy};
+use tabiya_files::{Content, LoadedRules, Policy};
 use tabiya_rules::{RuleSet, Variant};
 use tabiya_training::fit::{Dataset, Model, STAGES, Schedule, Stage, fit};
 use tabiya_training::{RUN, chunks};
@@ -18,7 +19,7 @@ use super::flags::{Starts, drop_game};
 /// Trains a network
 #[derive(clap::Args)]
 #[command(after_help = "Example: tabiya-train train play data/play --samples 400 --out play.tnn")]
-pub(super) struct TrainArgs {
+pub struct TrainArgs {
     /// What the network evaluates: play, or the drops of a variant or a rule file
     #[arg(value_name = "PURPOSE", value_parser = trained_game)]
     game: LoadedRules,
@@ -64,7 +65,7 @@ pub(super) struct TrainArgs {
     seed: u64,
 }
 
-pub(super) fn run(args: &TrainArgs, policy: &mut Policy) -> Fallible {
+pub fn run(args: &TrainArgs, policy: &mut Policy) -> Result<()> {
     let &TrainArgs { game: LoadedRules { rules, .. }, rate, decay, batch, run, .. } = args;
     policy.reads_rules([&args.game]);
     policy.reads("the network of --from", &args.from);
@@ -73,7 +74,7 @@ pub(super) fn run(args: &TrainArgs, policy: &mut Policy) -> Fallible {
     let purpose = Purpose::of(&rules);
     let mut rng = Rng::with_seed(args.seed);
     if rules.has_drops() && (args.inputs.or(args.stack_width).is_some() || args.teacher.is_some()) {
-        return Err("--buckets, --stack-width and --teacher are for the play network".into());
+        bail!("--buckets, --stack-width and --teacher are for the play network");
     }
     let shaped = |old: Shape| Shape {
         inputs: args.inputs.unwrap_or(old.inputs),
@@ -121,12 +122,12 @@ fn bucket_inputs(text: &str) -> Result<usize, &'static str> {
     inputs.filter(|&it| KingBuckets::with_inputs(it).is_some()).ok_or("give 1, 8 or 16")
 }
 
-fn parse_width(text: &str) -> Result<usize, String> {
+fn parse_width(text: &str) -> Result<usize> {
     let width = text.parse().ok().filter(|&width| is_allowed_width(width));
-    width.ok_or_else(|| format!("the width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}"))
+    width.with_context(|| format!("the width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}"))
 }
 
-fn trained_game(text: &str) -> Fallible<LoadedRules> {
+fn trained_game(text: &str) -> Result<LoadedRules> {
     if text == Purpose::Play.name() {
         Ok(RuleSet::from(Variant::Chess).into())
     } else {

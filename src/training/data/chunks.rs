@@ -7,10 +7,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
-use tabiya_files::Lock;
-use tabiya_files::shard::Shard;
+use tabiya_files::{Lock, Progress, Shard};
 
 use super::Sample;
 use crate::{Error, Result, at, write_whole};
@@ -46,10 +44,10 @@ impl Plan {
         let first = (0..self.chunks.into()).find(|&number| self.shard.holds(number));
         let _lock = first.map(|number| Lock::new(&self.path(number))).transpose()?;
         let numbers: Vec<u64> = self.missing().filter(|&number| self.shard.holds(number)).collect();
-        let progress = ProgressBar::new(numbers.len() as u64).with_finish(ProgressFinish::AndClear);
+        let progress = Progress::new("", numbers.len());
         numbers.into_iter().take_while(|_| goes_on()).par_bridge().try_for_each(|number| {
             let samples = make(&mut Rng::with_seed(u64::from(self.seed) << 32 | number))?;
-            progress.inc(1);
+            progress.advance(1);
             write_whole(&self.path(number), &sealed(HEADER, bytemuck::cast_slice(&samples)))
         })
     }

@@ -1,32 +1,31 @@
 //! `tabiya match`.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Result;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use shakmaty::CastlingMode;
 use tabiya_engine::Limits;
-use tabiya_files::LoadedRules;
-use tabiya_files::{Output, Policy};
-use tabiya_referee::Error;
+use tabiya_files::rule_file::name_or_file;
+use tabiya_files::{Content, LoadedRules, Policy, Progress};
 use tabiya_referee::book::Openings;
 use tabiya_referee::contest::Contest;
 use tabiya_referee::player::Entrant;
 use tabiya_referee::schedule::NewStart;
-use tabiya_referee::scoreboard::Scoreboard;
+use tabiya_referee::scoreboard::{self, Scoreboard};
+use tabiya_referee::scoresheet::{Files, Scoresheet};
 use tabiya_rules::notation::names;
 
-use super::cutechess::{CutechessArgs, with_configurations};
-use super::endings::EndingArgs;
-use super::entrant::{entrant, judge};
-use super::output::OutputArgs;
-use super::report::Meter;
-use super::rules;
-use super::run::{RunArgs, claim_logs, limit_settings, rules_setting, spare_files};
-use super::schedule::ScheduleArgs;
-use super::words::{Words, usage};
-use crate::Fallible;
-use crate::args::{self, LimitArgs};
+use crate::args::{LimitArgs, usage};
+use crate::cutechess::{CutechessArgs, with_configurations};
+use crate::entrant::{entrant, judge};
+use crate::match_rules::{self, EndingArgs, ScheduleArgs};
+use crate::output::{Plain, claim};
+use crate::results::print_result;
+use crate::run::{RunArgs, advised, declare_files, limit_settings, rules_setting};
+use crate::words::Words;
 
 const KEYS_AND_EXAMPLES: &str = "\
 Keys of --engine and --each:
@@ -56,7 +55,7 @@ Examples:
 /// Referee a match or a tournament, in pairs of games with the colours swapped
 #[derive(Args, Debug)]
 #[command(after_help = KEYS_AND_EXAMPLES, args_override_self = true)]
-pub(crate) struct MatchArgs {
+pub struct MatchArgs {
     /// randomopening, equinox, equinox-g1, placement, chess, chess960 or a rule file
     #[arg(long, value_name = "NAME", default_value = "chess", value_parser = variant_or_960)]
     variant: (LoadedRules, CastlingMode),
@@ -91,13 +90,10 @@ pub(crate) struct MatchArgs {
     cutechess: CutechessArgs,
 }
 
-fn variant_or_960(text: &str) -> Fallible<(LoadedRules, CastlingMode)> {
-    match args::variant(text) {
-        Ok(rules) => Ok((rules, CastlingMode::Standard)),
-        Err(cause) => {
-            Ok(names::parse_rules(text).map(|(it, mode)| (it.into(), mode)).or(Err(cause))?)
-        }
-    }
+fn variant_or_960(text: &str) -> Result<(LoadedRules, CastlingMode)> {
+    name_or_file(text).map(|game| (game, CastlingMode::Standard)).or_else(|cause| {
+        Ok(names::parse_rules(text).map(|(rules, mode)| (rules.into(), mode)).or(Err(cause))?)
+    })
 }
 
 /// The words of each `--engine`, which clap's derive would run together.
@@ -132,78 +128,71 @@ impl FromArgMatches for Engines {
 }
 
 impl MatchArgs {
-    pub(crate) fn run(&self, policy: &mut Policy) -> Fallible {
-        let (book, new_start) = rules::read("--openings", &self.openings, rules::book)?.unzip();
+    pub fn run(&self, policy: &mut Policy) -> Result<()> {
+        let (book, new_start) =
+            Words::read("--openings", &self.openings, match_rules::book)?.unzip();
         let contest = self.contest(new_start.flatten(), policy)?;
         let mut openings = Openings::new(self.variant.0.rules, self.variant.1, self.random_plies());
         if let Some(book) = book {
             openings = openings.with_book(&book)?;
         }
         if contest.judge.is_some() && !openings.have_drops() {
-            return Err(usage("--judge measures drops, and these games have none").into());
+            return Err(usage("--judge measures drops, and these games have none"));
         }
 
-        let (scoreboard, mut meter) = (Arc::new(Scoreboard::default()), Meter::new());
+        let (scoreboard, bar) = (Arc::new(Scoreboard::default()), Progress::new("", 0));
         #[cfg(feature = "server")]
-        let _live_view = self.output.live_view(&scoreboard, self.variant.0.rules, &meter)?;
+        let _live_view = self.output.live_view(&scoreboard, self.variant.0.rules, &bar)?;
         let ending = contest.play(openings, &scoreboard, |progress, game| {
-            self.output.show(&mut meter, progress, game);
+            self.output.show(&bar, progress, game);
         });
-        drop(meter);
+        drop(bar);
         let tally = scoreboard.progress().tally.clone();
-        let printed = self.output.print(&tally);
-        match ending {
-            Ok(()) => printed,
-            Err(Error::Interrupted) if contest.files.pgn.is_some() => {
-                Err("interrupted: the same command with --resume plays the rest".into())
-            }
-            Err(error) => Err(error.into()),
-        }
+        let (format, event) = (self.output.format, self.output.event.as_deref());
+        let printed = if tally.games() == 0 { Ok(()) } else { print_result(&tally, format, event) };
+        ending.map_err(advised(contest.files.pgn.is_some())).and(printed)
     }
 
-    fn contest(&self, new_start: Option<NewStart>, policy: &mut Policy) -> Fallible<Contest> {
+    fn contest(&self, new_start: Option<NewStart>, policy: &mut Policy) -> Result<Contest> {
         let (count, endings) = (self.engines.0.len(), &self.endings);
-        let sprt = rules::read("--sprt", &self.sprt, rules::sprt)?;
+        let sprt = Words::read("--sprt", &self.sprt, match_rules::sprt)?;
         let (schedule, mut unusual) = self.schedule.schedule(count, new_start, sprt.is_some())?;
         let is_match = self.schedule.is_match(count, sprt.is_some());
         if sprt.is_some() && !is_match {
-            return Err(rules::no_sprt().into());
+            return Err(match_rules::no_sprt());
         }
         let entrants = self.engines.0.iter().map(|own| self.entrant(own));
-        let (entrants, keys): (_, Vec<_>) = entrants.collect::<Fallible<_>>()?;
+        let (entrants, keys): (_, Vec<_>) = entrants.collect::<Result<_>>()?;
 
         let (variant, castling) = (rules_setting(&self.variant.0.rules), self.variant.1);
         let (plies, most) = (self.random_plies(), endings.maxmoves);
-        let game = [format!("{variant} {} {plies} {most}", castling.is_chess960())];
-        let mut settings: Vec<&[String]> = vec![&game];
-        settings.extend(keys.iter().map(Vec::as_slice));
-        settings.extend([&endings.judge[..], &self.openings, &endings.draw, &endings.resign]);
+        let mut settings =
+            vec![vec![format!("{variant} {} {plies} {most}", castling.is_chess960())]];
+        settings.extend(keys);
+        settings.extend(
+            [&endings.judge, &self.openings, &endings.draw, &endings.resign].map(Vec::clone),
+        );
         unusual.extend(endings.table_setting());
-        settings.extend((!unusual.is_empty()).then_some(&unusual[..]));
+        settings.extend((!unusual.is_empty()).then_some(unusual));
         policy.reads_rules([&self.variant.0]);
-        spare_files(&settings.concat(), policy);
+        declare_files(&settings.concat(), policy)?;
         let files = self.output.files(policy)?;
-        claim_logs(&settings.concat(), policy)?;
         Ok(Contest {
             entrants,
             is_match,
             spares_armies: self.random_plies.is_none(),
-            judge: rules::read("--judge", &endings.judge, judge)?,
+            judge: Words::read("--judge", &endings.judge, judge)?,
             adjudication: endings.adjudication()?,
             sprt,
             pause: Duration::from_millis(self.wait.into()),
-            run: self.run.start(
-                schedule.total(),
-                &settings,
-                ("--pgnout", files.pgn.as_ref().map(Output::path)),
-            )?,
+            run: self.run.start(schedule.total(), &settings, "--pgnout", files.pgn.is_some())?,
             schedule,
             files,
         })
     }
 
     /// The entrant, and for the checksum all that describes it.
-    fn entrant(&self, own: &[String]) -> Fallible<(Entrant, Vec<String>)> {
+    fn entrant(&self, own: &[String]) -> Result<(Entrant, Vec<String>)> {
         let CutechessArgs { each_last, debug, .. } = &self.cutechess;
         let words = with_configurations(&[&self.each, own, each_last].concat())?;
         let limits = self.limits.or(Limits::default());
@@ -219,5 +208,83 @@ impl MatchArgs {
 
     fn random_plies(&self) -> u32 {
         self.random_plies.unwrap_or(if self.openings.is_empty() { 2 } else { 0 })
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Output")]
+struct OutputArgs {
+    /// Add each game to this file as it ends; `min` leaves out the scores and times
+    #[arg(long, value_names = ["FILE", "min"], num_args = 1..=3, action = ArgAction::Set)]
+    pgnout: Vec<PathBuf>,
+    /// Add each game's last position to this file
+    #[arg(long, value_name = "FILE")]
+    epdout: Option<PathBuf>,
+    /// The games' Event tag
+    #[arg(long, value_name = "TEXT")]
+    event: Option<String>,
+    /// The games' Site tag
+    #[arg(long, value_name = "TEXT")]
+    site: Option<String>,
+    /// How the result is printed
+    #[arg(long, value_enum, default_value = "text")]
+    format: Plain,
+    /// Show the standings on stderr after every N games
+    #[arg(long, value_name = "N")]
+    ratinginterval: Option<u64>,
+    /// Show the games and standings in a browser, at this port of 127.0.0.1 [default: 7865]
+    #[cfg(feature = "server")]
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "7865")]
+    live: Option<u16>,
+}
+
+impl OutputArgs {
+    fn files(&self, policy: &mut Policy) -> Result<Files> {
+        let styles = self.pgnout.get(1..).unwrap_or_default();
+        // cutechess-cli's `fi` keeps only finished games, and no others are written.
+        if let Some(other) = styles.iter().find(|it| !matches!(it.to_str(), Some("min" | "fi"))) {
+            return Err(usage(format!("--pgnout takes one file, and not {} too", other.display())));
+        }
+        let or_unknown = |tag: &Option<String>| tag.clone().unwrap_or_else(|| "?".to_owned());
+        Ok(Files {
+            pgn: claim(policy, "--pgnout", self.pgnout.first(), Content::Games)?,
+            has_comments: !styles.contains(&"min".into()),
+            event: or_unknown(&self.event),
+            site: or_unknown(&self.site),
+            epd: claim(policy, "--epdout", self.epdout.as_ref(), Content::Positions)?,
+        })
+    }
+
+    /// `game` is the one that has just finished.
+    fn show(&self, bar: &Progress, progress: &scoreboard::Progress, game: Option<&Scoresheet>) {
+        let scoreboard::Progress { tally, planned } = progress;
+        if let Some(forfeit) = game.and_then(Scoresheet::forfeit) {
+            bar.say(&forfeit);
+        }
+        if game.is_some() && self.ratinginterval.is_some_and(|it| tally.games().is_multiple_of(it))
+        {
+            let [(_, standings), _] = tally.standings().tables();
+            bar.say(&standings.to_string());
+        }
+        let headline = tally.summary().map(|summary| summary.headline());
+        bar.show(tally.games(), *planned, headline.unwrap_or_default());
+    }
+
+    #[cfg(feature = "server")]
+    fn live_view(
+        &self,
+        scoreboard: &Arc<Scoreboard>,
+        variant: tabiya_rules::RuleSet,
+        bar: &Progress,
+    ) -> Result<Option<tabiya_server::LiveView>> {
+        let Some(port) = self.live else { return Ok(None) };
+        let title = self.event.clone().unwrap_or_else(|| format!("Tabiya: {variant}"));
+        let server = tabiya_server::Server::bind(port).map_err(|error| {
+            anyhow::anyhow!(
+                "cannot listen on port {port}: {error}; `--live 0` takes any that is free"
+            )
+        })?;
+        bar.say(&format!("Watch at {}", server.address));
+        Ok(Some(server.serve_live(title, Arc::clone(scoreboard))?))
     }
 }

@@ -1,20 +1,27 @@
-//! Reads the words of `--engine`, `--each` and `--judge`.
+//! Reads the words that describe an engine, and `tabiya check-engine`, which tests one.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::{Result, bail};
+use clap::Args;
 use tabiya_engine::Limits;
+use tabiya_files::rule_file::name_or_file;
+use tabiya_files::{LoadedRules, Policy};
 use tabiya_referee::host::{Program, Protocol};
+use tabiya_referee::inspection::{Finding, Inspection};
 use tabiya_referee::limits::{LONGEST_TIME, parse_seconds, parse_time_control};
 use tabiya_referee::placer::{Habit, load_army};
 use tabiya_referee::player::{Entrant, Judge, Placer};
 
-use super::words::{Words, usage};
-use crate::Fallible;
+use crate::args::usage;
+use crate::run::{declare_files, stop_on_signals};
+use crate::words::Words;
 
 /// `usual` are its limits where it has none of its own. `plays_on` says whether games go past the
 /// last drop.
-pub(super) fn entrant(mut words: Words, usual: &Limits, plays_on: bool) -> Fallible<Entrant> {
+pub fn entrant(mut words: Words, usual: &Limits, plays_on: bool) -> Result<Entrant> {
     let (mut for_placer, mut for_drops) = (words.section("placer."), words.section("drop."));
     let entrant = Entrant {
         name: words.text("name"),
@@ -28,17 +35,15 @@ pub(super) fn entrant(mut words: Words, usual: &Limits, plays_on: bool) -> Falli
     [&words, &for_placer, &for_drops].into_iter().try_for_each(Words::finish)?;
 
     if entrant.engine.is_none() && (plays_on || entrant.placer.is_none()) {
-        return Err(words.missing("cmd").into());
+        return Err(words.missing("cmd"));
     }
     if entrant.drop_limits.clock.is_some() {
-        return Err(words.error("the drops have no clock of their own: use drop.st=").into());
+        return Err(words.error("the drops have no clock of their own: use drop.st="));
     }
     let is_limited_apart =
         entrant.drop_limits.is_bounded() || matches!(entrant.placer, Some(Placer::Habit(_)));
     if !entrant.limits.is_bounded() && (plays_on || !is_limited_apart) {
-        return Err(words
-            .error("nothing ends its searches: give tc=, st=, nodes= or depth=")
-            .into());
+        return Err(words.error("nothing ends its searches: give tc=, st=, nodes= or depth="));
     }
     let for_drops =
         Some(&entrant.drop_limits).filter(|it| it.is_bounded()).unwrap_or(&entrant.limits);
@@ -52,11 +57,7 @@ pub(super) fn entrant(mut words: Words, usual: &Limits, plays_on: bool) -> Falli
     Ok(entrant)
 }
 
-pub(super) fn check_limits(
-    program: &Program,
-    limits: &Limits,
-    words: &Words,
-) -> Result<(), clap::Error> {
+fn check_limits(program: &Program, limits: &Limits, words: &Words) -> Result<()> {
     if program.protocol == Protocol::XBoard
         && !(Limits { nodes: None, ..limits.clone() }).is_bounded()
     {
@@ -65,7 +66,7 @@ pub(super) fn check_limits(
     Ok(())
 }
 
-pub(super) fn judge(words: &mut Words) -> Result<Judge, clap::Error> {
+pub fn judge(words: &mut Words) -> Result<Judge> {
     let command = words.text("cmd").ok_or_else(|| words.missing("cmd"))?;
     let judge =
         Judge { limits: limits(words, &Limits::default())?, program: program(command, words)? };
@@ -75,7 +76,7 @@ pub(super) fn judge(words: &mut Words) -> Result<Judge, clap::Error> {
     check_limits(&judge.program, &judge.limits, words).map(|()| judge)
 }
 
-fn placer(name: &str, words: &mut Words) -> Fallible<Placer> {
+fn placer(name: &str, words: &mut Words) -> Result<Placer> {
     Ok(match (Habit::named(name), name.strip_prefix("fixed:")) {
         (Some(habit), _) => Placer::Habit(habit),
         (_, Some(path)) => Placer::Habit(Habit::Fixed(load_army(Path::new(path))?)),
@@ -83,7 +84,7 @@ fn placer(name: &str, words: &mut Words) -> Fallible<Placer> {
     })
 }
 
-pub(super) fn limits(words: &mut Words, usual: &Limits) -> Result<Limits, clap::Error> {
+fn limits(words: &mut Words, usual: &Limits) -> Result<Limits> {
     if usual.movetime.is_some_and(|time| time > LONGEST_TIME) {
         return Err(usage("--movetime must be a year at most"));
     }
@@ -108,7 +109,7 @@ fn seconds(text: &str) -> Option<Duration> {
     parse_seconds(text).filter(|time| !time.is_zero())
 }
 
-pub(super) fn program(command: String, words: &mut Words) -> Result<Program, clap::Error> {
+fn program(command: String, words: &mut Words) -> Result<Program> {
     let protocols = [("uci", Protocol::Uci), ("xboard", Protocol::XBoard)];
     let protocol = words.choice("proto", &protocols)?.unwrap_or_default();
     let gets_legal_drops = words.optional_switch("searchmoves")?;
@@ -143,7 +144,7 @@ pub(super) fn program(command: String, words: &mut Words) -> Result<Program, cla
     })
 }
 
-fn options(words: &mut Words) -> Result<Vec<(String, String)>, clap::Error> {
+fn options(words: &mut Words) -> Result<Vec<(String, String)>> {
     let options = words.section("option.").into_pairs();
     for (name, value) in &options {
         if ["UCI_Variant", "UCI_Chess960"].iter().any(|own| own.eq_ignore_ascii_case(name)) {
@@ -154,4 +155,57 @@ fn options(words: &mut Words) -> Result<Vec<(String, String)>, clap::Error> {
         }
     }
     Ok(options)
+}
+
+const SEARCH_TIME: Duration = Duration::from_millis(20);
+
+/// Test whether an engine can play these games, and say what to mend
+#[derive(Args, Debug)]
+#[command(after_help = "\
+It tries the handshake, the variants, whole setups, `go perft`, a clock and `stop`.
+
+Example:
+  tabiya check-engine cmd=self --variant equinox")]
+pub struct CheckArgs {
+    /// The engine, in the keys of `match --engine`
+    #[arg(value_name = "KEY=VALUE", required = true)]
+    keys: Vec<String>,
+    /// The one variant or rule file that it must play [default: each with drops that it offers]
+    #[arg(long, value_name = "NAME", value_parser = name_or_file)]
+    variant: Option<LoadedRules>,
+}
+
+impl CheckArgs {
+    pub fn run(&self, policy: &mut Policy) -> Result<()> {
+        let mut words = Words::new("check-engine", &self.keys);
+        let limits = Some(limits(&mut words, &Limits::default())?).filter(Limits::is_bounded);
+        let limits = limits.unwrap_or(Limits::movetime(SEARCH_TIME));
+        let command = words.text("cmd").ok_or_else(|| words.missing("cmd"))?;
+        let mut program = program(command, &mut words)?;
+        program.rule_file.clone_from(&self.variant);
+        words.text("name");
+        words.finish()?;
+        check_limits(&program, &limits, &words)?;
+        policy.reads_rules(&self.variant);
+        declare_files(&self.keys, policy)?;
+
+        let stop = stop_on_signals();
+        let variant = self.variant.as_ref().map(|game| game.rules);
+        let inspection = Inspection { program: &program, limits, variant, stop: &stop };
+        let (mut failures, mut printed) = (0, Ok(()));
+        inspection.run(|subject, finding| {
+            let (verdict, text) = match finding {
+                Finding::Passed(text) => ("ok", text),
+                Finding::Skipped(text) => ("skipped", text),
+                Finding::Failed(text) => ("FAILED", text),
+            };
+            failures += u32::from(matches!(finding, Finding::Failed(_)));
+            let text = text.replace('\n', "\n         ");
+            printed = writeln!(io::stdout(), "{verdict:<8} {subject}: {text}");
+        })?;
+        if failures > 0 {
+            bail!("{failures} of the checks failed");
+        }
+        Ok(printed?)
+    }
 }

@@ -1,17 +1,18 @@
-//! `tabiya analyse`
+//! `tabiya analyse`.
 
+use anyhow::{Context, Result, anyhow, bail};
 use clap::{Args, value_parser};
 use shakmaty::{Move, Role};
 use tabiya_analysis::{Analysis, Analyst, STOPPED};
 use tabiya_engine::{Control, Engine};
-use tabiya_files::LoadedRules;
-use tabiya_files::Policy;
+use tabiya_files::rule_file::name_or_file;
+use tabiya_files::{LoadedRules, Policy};
 use tabiya_report as report;
 use tabiya_rules::notation::{ScoreError, chosen_drops, names, parse_move, score_words};
 use tabiya_rules::{Game, Position};
 
-use super::args::{OutputArgs, PositionArgs, SearchArgs};
-use crate::Fallible;
+use crate::args::{PositionArgs, SearchArgs};
+use crate::output::OutputArgs;
 
 /// With the finished setup, this puts the answer on screen within a second.
 const RANKING_NODES: u64 = 200_000;
@@ -27,9 +28,9 @@ Examples:
   tabiya analyse --variant equinox --moves \"1. d4 Nc6 2. e3\" --why Na8
   tabiya analyse --variant randomopening --piece knight --out knight.svg"
 )]
-pub(crate) struct AnalyseArgs {
+pub struct AnalyseArgs {
     /// randomopening, equinox, equinox-g1, placement, chess or a rule file; needed unless the position shows it
-    #[arg(long, required_unless_present_any = ["fen", "moves"], value_parser = crate::args::variant)]
+    #[arg(long, required_unless_present_any = ["fen", "moves"], value_parser = name_or_file)]
     variant: Option<LoadedRules>,
     #[command(flatten)]
     position: PositionArgs,
@@ -60,10 +61,10 @@ enum Format {
 }
 
 impl AnalyseArgs {
-    pub(super) fn run(&self, policy: &mut Policy) -> Fallible {
+    pub fn run(&self, policy: &mut Policy) -> Result<()> {
         let game = self.position.game(self.variant.as_ref().map(|game| game.rules))?;
         if let Some(outcome) = game.outcome() {
-            return Err(format!("the game is over: {outcome}").into());
+            bail!("the game is over: {outcome}");
         }
         let chosen = self.why.as_deref().map(|token| parse_turn(game.position(), token.trim()));
         let chosen = chosen.transpose()?;
@@ -71,37 +72,37 @@ impl AnalyseArgs {
         let is_coloured = self.output.out.is_none()
             && anstream::stdout().current_choice() != anstream::ColorChoice::Never;
         policy.reads_rules(&self.variant);
-        let draft = self.output.open(policy)?;
+        let out = self.output.open(policy)?;
         let analysis = self.analyse(&game, &among, chosen)?;
         let document = || report::analysis(&analysis, self.top.into(), is_coloured);
-        let report = match self.output.format() {
+        let text = match out.format {
             Format::Text => document().text,
             Format::Json => report::json(&analysis)?,
             Format::Svg => report::poster(&analysis, self.top.into()).0,
             Format::Html => document().page(&analysis.title()),
         };
-        self.output.finish(draft, &report)
+        out.finish(&text)
     }
 
-    fn analyse(&self, game: &Game, among: &[Move], chosen: Option<Move>) -> Fallible<Analysis> {
+    fn analyse(&self, game: &Game, among: &[Move], chosen: Option<Move>) -> Result<Analysis> {
         let engine = &mut Engine::with_options(self.search.engine.options(&self.variant))?;
         let (effort, control) = (&self.search.effort(RANKING_NODES), &Control::new());
         let analysis = Analyst { engine, effort, control }.analyse(game, among, |_| {});
-        let mut analysis = analysis.ok_or(STOPPED)?;
+        let mut analysis = analysis.context(STOPPED)?;
         if let Some(chosen) = chosen {
             let mut pool = self.search.pool(self.variant.as_ref())?;
             let mut analyst = pool.analyst();
-            let judgement = analyst.compare_with_best(game, chosen, among).ok_or(STOPPED)?;
+            let judgement = analyst.compare_with_best(game, chosen, among).context(STOPPED)?;
             analysis.why = analyst.explain(game, &judgement, among);
         }
         Ok(analysis)
     }
 
     /// What `--piece` and `--only` name, with the one to explain. Empty means all.
-    fn narrowed(&self, position: &Position, chosen: Option<Move>) -> Fallible<Vec<Move>> {
+    fn narrowed(&self, position: &Position, chosen: Option<Move>) -> Result<Vec<Move>> {
         let words = score_words(self.only.as_deref().unwrap_or_default())?;
         let mut named: Vec<Move> =
-            words.iter().map(|word| parse_turn(position, word)).collect::<Result<_, _>>()?;
+            words.iter().map(|word| parse_turn(position, word)).collect::<Result<_>>()?;
         if named.is_empty() && self.piece.is_empty() {
             return Ok(named);
         }
@@ -116,16 +117,16 @@ impl AnalyseArgs {
             self.piece.iter().find(|&&role| choices.iter().all(|mv| mv.role() != role))
         {
             let (side, piece) = (names::side(position.turn()), names::role(role));
-            return Err(format!("{side} has no legal {lack} for a {piece}").into());
+            bail!("{side} has no legal {lack} for a {piece}");
         }
         Ok(choices)
     }
 }
 
-fn parse_turn(position: &Position, token: &str) -> Result<Move, String> {
+fn parse_turn(position: &Position, token: &str) -> Result<Move> {
     parse_move(position, token).map_err(|cause| {
         let code = cause.code();
-        format!("{} ({code})", ScoreError::new(position, token, cause))
+        anyhow!("{} ({code})", ScoreError::new(position, token, cause))
     })
 }
 

@@ -1,20 +1,20 @@
-//! `tabiya army`
+//! `tabiya army`.
 
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, anyhow};
 use clap::{Args, Subcommand, ValueEnum, value_parser};
 use fastrand::Rng;
 use shakmaty::Color;
 use tabiya_analysis::{STOPPED, army};
-use tabiya_files::LoadedRules;
-use tabiya_files::{Content, Policy};
+use tabiya_files::rule_file::name_or_file;
+use tabiya_files::{LoadedRules, Policy, Progress};
 use tabiya_referee::placer::load_army;
 use tabiya_report as report;
 use tabiya_rules::FixedSetup;
 
-use super::args::{OutputArgs, Plain, SearchArgs};
-use super::progress;
-use crate::Fallible;
+use crate::args::SearchArgs;
+use crate::output::{OutputArgs, Plain};
 
 const EXAMPLES: &str = "\
 An army's file lists White's drops in order. Black's are their reflection.
@@ -28,7 +28,7 @@ Examples:
 /// Studies an army: a file of drops, as `placer=fixed:` reads
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct ArmyArgs {
+pub struct ArmyArgs {
     #[command(subcommand)]
     question: Question,
 }
@@ -74,7 +74,7 @@ struct Subject {
     /// The army's file
     army: PathBuf,
     /// randomopening, equinox, equinox-g1, placement or a rule file
-    #[arg(long, value_parser = crate::args::variant)]
+    #[arg(long, value_parser = name_or_file)]
     variant: LoadedRules,
     /// Decides every random choice; 0 takes a fresh seed
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -92,61 +92,54 @@ enum Side {
 }
 
 impl ArmyArgs {
-    pub(super) fn run(&self, policy: &mut Policy) -> Fallible {
+    pub fn run(&self, policy: &mut Policy) -> Result<()> {
         let (Question::Versus { subject, .. }
         | Question::Counter { subject, .. }
         | Question::Weaknesses { subject, .. }) = &self.question;
-        let (army, variant) = (&subject.load(&subject.army)?, subject.variant.rules);
+        let (army, variant) = (&subject.load(&subject.army, policy)?, subject.variant.rules);
+        policy.reads_rules([&subject.variant]);
         let mut pool = subject.search.pool(Some(&subject.variant))?;
         let rng = &mut if subject.seed == 0 { Rng::new() } else { Rng::with_seed(subject.seed) };
-        policy.reads_rules([&subject.variant]);
-        policy.reads("the army", [&subject.army]);
-        let content = match &self.question {
-            Question::Versus { against, .. } => {
-                policy.reads("the army", [against]);
-                Content::Report
-            }
-            Question::Counter { .. } if subject.output.is("text") => Content::Data,
-            _ => Content::Report,
-        };
-        let (draft, format) = (subject.output.open_for(content, policy)?, subject.output.format());
-        let report = match self.question {
+        match self.question {
             Question::Versus { ref against, pairs, .. } => {
-                let armies = [army, &subject.load(against)?];
-                let found =
-                    pool.versus(variant, armies, pairs.into(), rng, progress::share("playing"));
-                let found = found.ok_or(STOPPED)?;
+                let armies = [army, &subject.load(against, policy)?];
+                let out = subject.output.open(policy)?;
+                let found = pool.versus(variant, armies, pairs.into(), rng, progress("playing"));
+                let found = found.context(STOPPED)?;
                 let title = format!("{} against {}", found.army, found.against);
-                format.spell(&title, &found, report::army::versus(&found))
+                out.write(&title, &found, report::army::versus(&found))
             }
             Question::Counter { side, rounds, .. } => {
+                // The text is an army's file.
+                let out = subject.output.open_with_data("text", policy)?;
                 let one = side.map(|side| vec![Color::from_white(matches!(side, Side::White))]);
-                let (sides, tell) =
-                    (one.unwrap_or(Color::ALL.into()), progress::share("searching"));
-                let found =
-                    pool.counter(variant, army, &sides, rounds.into(), rng, tell).ok_or(STOPPED)?;
-                format.spell(
-                    &format!("Against {}", army.name),
-                    &found,
-                    report::army::counter(&found),
-                )
+                let (sides, tell) = (one.unwrap_or(Color::ALL.into()), progress("searching"));
+                let found = pool.counter(variant, army, &sides, rounds.into(), rng, tell);
+                let found = found.context(STOPPED)?;
+                out.write(&format!("Against {}", army.name), &found, report::army::counter(&found))
             }
             Question::Weaknesses { pairs, .. } => {
-                let found =
-                    pool.weaknesses(variant, army, pairs.into(), rng, progress::share("sparring"));
+                let out = subject.output.open(policy)?;
+                let found = pool.weaknesses(variant, army, pairs.into(), rng, progress("sparring"));
                 let (found, title) =
-                    (found.ok_or(STOPPED)?, format!("Weak points of {}", army.name));
-                format.spell(&title, &found, report::army::weaknesses(&found))
+                    (found.context(STOPPED)?, format!("Weak points of {}", army.name));
+                out.write(&title, &found, report::army::weaknesses(&found))
             }
-        };
-        subject.output.finish(draft, &report?)
+        }
     }
 }
 
+/// Shows the share of a task that is done.
+fn progress(task: &'static str) -> impl FnMut(f64) {
+    let progress = Progress::new(task, 100);
+    move |share| progress.show((100.0 * share) as u64, 100, task.to_owned())
+}
+
 impl Subject {
-    fn load(&self, path: &Path) -> Fallible<FixedSetup> {
+    fn load(&self, path: &Path, policy: &mut Policy) -> Result<FixedSetup> {
+        policy.reads("the army", [path]);
         let army = load_army(path)?;
-        army.check(self.variant.rules).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        army.check(self.variant.rules).map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
         Ok(army)
     }
 }

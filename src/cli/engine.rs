@@ -1,26 +1,29 @@
-//! `tabiya selfplay`.
+//! `tabiya selfplay` and `tabiya bench`, which run the engine by itself.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
+use anyhow::{Context, Result};
 use clap::{Args, value_parser};
-use tabiya_engine::{Control, Engine, Options};
+use tabiya_engine::eval::kernels::Kernel;
+use tabiya_engine::{Control, Engine, Limits, Options, bench};
 use tabiya_files::LoadedRules;
+use tabiya_files::rule_file::name_or_file;
 use tabiya_referee::host::Evaluation;
 use tabiya_rules::Game;
 use tabiya_rules::notation::pgn::{Annotation, Record};
 use tabiya_rules::notation::{self, diagram, move_label};
 
-use super::Fallible;
-use super::args::{EngineArgs, LimitArgs, variant};
+use crate::args::{EngineArgs, LimitArgs};
 
-const DEFAULT_MILLISECONDS: u64 = 100;
+const USUAL_TIME: Duration = Duration::from_millis(100);
 
 /// Play one whole game against itself: boards on stderr, PGN on stdout
 #[derive(Args)]
 #[command(after_help = "Example:\n  tabiya selfplay --variant equinox --movetime 500 > game.pgn")]
-pub(super) struct SelfplayArgs {
+pub struct SelfplayArgs {
     /// chess, randomopening, equinox, equinox-g1, placement or a rule file
-    #[arg(long, default_value = "randomopening", value_parser = variant)]
+    #[arg(long, default_value = "randomopening", value_parser = name_or_file)]
     variant: LoadedRules,
     /// Choose among the drops within this many centipawns of the best
     #[arg(long, value_name = "CP", default_value_t = 10, value_parser = value_parser!(u32).range(..=1000))]
@@ -35,13 +38,13 @@ pub(super) struct SelfplayArgs {
 }
 
 impl SelfplayArgs {
-    pub(super) fn run(self) -> Fallible {
+    pub fn run(self) -> Result<()> {
         let mut engine = Engine::with_options(Options {
             variety: self.variety,
             seed: self.seed,
             ..self.engine.options([&self.variant])
         })?;
-        let limits = self.limits.or_movetime(DEFAULT_MILLISECONDS);
+        let limits = self.limits.or(Limits::movetime(USUAL_TIME));
         let (mut game, mut annotations) = (Game::new(self.variant.rules), Vec::new());
         game.play_on(|game| {
             let report = engine.search(game, &limits, &Control::new(), |_| {});
@@ -62,5 +65,35 @@ impl SelfplayArgs {
         }
         let _ = writeln!(io::stderr(), "{}\n", record.ending.as_deref().unwrap_or_default());
         Ok(write!(io::stdout(), "{record}")?)
+    }
+}
+
+/// Run fixed searches over both phases. The last line is `N nodes N nps`
+#[derive(Args)]
+#[command(after_help = "Example:\n  tabiya bench --kernel portable")]
+pub struct BenchArgs {
+    /// Search every position to this depth, not to the usual ones
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// The vector path to use: portable, avx2, avx512 or neon [default: the fastest here]
+    #[arg(long, value_name = "NAME", value_parser = supported_kernel)]
+    kernel: Option<Kernel>,
+}
+
+fn supported_kernel(name: &str) -> Result<Kernel> {
+    Kernel::supported().find(|kernel| kernel.name() == name).with_context(|| {
+        let names: Vec<_> = Kernel::supported().map(Kernel::name).collect();
+        format!("this processor has {}", names.join(", "))
+    })
+}
+
+impl BenchArgs {
+    pub fn run(self) -> Result<()> {
+        let kernel = self.kernel.unwrap_or_else(Kernel::fastest);
+        // If stdout has failed, writing the total will say so.
+        let total = bench::run(self.depth, kernel, &Control::new(), |line| {
+            drop(writeln!(io::stdout(), "{line}"));
+        });
+        Ok(writeln!(io::stdout(), "{total}")?)
     }
 }

@@ -4,17 +4,16 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs, iter};
 
+use anyhow::{Result, anyhow};
 use clap::Args;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use tabiya_rules::notation::names::quoted;
 use tabiya_rules::notation::text;
 
-use crate::Fallible;
-
 /// Flags that only cutechess-cli's users would look for.
 #[derive(Args, Debug)]
-pub(super) struct CutechessArgs {
+pub struct CutechessArgs {
     /// What `-each` becomes. Unlike those of `--each`, its keys override an engine's own.
     #[arg(long, hide = true, num_args = 1..)]
     pub each_last: Vec<String>,
@@ -30,7 +29,7 @@ pub(super) struct CutechessArgs {
 }
 
 /// The program's arguments, with a second dash for each flag of `match` that has only one.
-pub(crate) fn with_double_dashes(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+pub fn with_double_dashes(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut arguments: Vec<OsString> = arguments.collect();
     if arguments.get(1).is_some_and(|command| command == "match") {
         for argument in &mut arguments {
@@ -74,14 +73,14 @@ const KEYS: [(&str, &str); 8] = [
 ];
 
 /// The words, with each `conf=NAME` replaced by the keys that Cute Chess has stored for that engine.
-pub(super) fn with_configurations(words: &[String]) -> Fallible<Vec<String>> {
+pub fn with_configurations(words: &[String]) -> Result<Vec<String>> {
     let expand = |word: &String| word.strip_prefix("conf=").map_or(Ok(vec![word.clone()]), stored);
-    Ok(words.iter().map(expand).collect::<Fallible<Vec<_>>>()?.concat())
+    Ok(words.iter().map(expand).collect::<Result<Vec<_>>>()?.concat())
 }
 
-fn stored(name: &str) -> Fallible<Vec<String>> {
+fn stored(name: &str) -> Result<Vec<String>> {
     let path = engines_file();
-    let naming = |cause: String| format!("conf={name}: {}: {cause}", path.display());
+    let naming = |cause: String| anyhow!("conf={name}: {}: {cause}", path.display());
     let bytes = fs::read(&path).map_err(|error| naming(error.to_string()))?;
     let engines: Vec<Configuration> =
         serde_json::from_str(&text::decode(&bytes)).map_err(|error| naming(error.to_string()))?;

@@ -1,24 +1,24 @@
-//! The flags that `match` and `setups` share.
+//! What `match`, `setups` and `fairness` share: a seed, shards, resuming and Ctrl-C.
 
 use std::path::Path;
 
+use anyhow::{Result, anyhow};
 use clap::{Args, value_parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tabiya_engine::{Control, Limits};
-use tabiya_files::shard::Shard;
-use tabiya_files::{Content, Output, Policy};
+use tabiya_files::{Content, Policy, Shard};
+use tabiya_referee::Error;
 use tabiya_referee::run::Run;
 use tabiya_rules::RuleSet;
 
-use super::words::usage;
-use crate::Fallible;
+use crate::args::usage;
 
 /// The most games or setups in one run.
-pub(crate) const LARGEST_RUN: u64 = 100_000_000;
+pub const LARGEST_RUN: u64 = 100_000_000;
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Running")]
-pub(crate) struct RunArgs {
+pub struct RunArgs {
     /// Decides every random choice; 0 takes a fresh seed
     #[arg(long, alias = "srand", value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -38,16 +38,17 @@ impl RunArgs {
     /// the file to which the run adds.
     ///
     /// From here on Ctrl-C winds the run down.
-    pub(crate) fn start(
+    pub fn start(
         &self,
         total: u64,
-        settings: &[&[String]],
-        (flag, file): (&str, Option<&Path>),
-    ) -> Result<Run, clap::Error> {
+        settings: &[Vec<String>],
+        flag: &str,
+        is_given: bool,
+    ) -> Result<Run> {
         if self.shard.is_some() && self.seed == 0 {
             return Err(usage("--shard needs a --seed, the same for every shard"));
         }
-        if self.resume && file.is_none() {
+        if self.resume && !is_given {
             return Err(usage(format!(
                 "--resume needs the file that the run was writing: give {flag}"
             )));
@@ -65,7 +66,7 @@ impl RunArgs {
     }
 }
 
-pub(super) fn stop_on_signals() -> Control {
+pub fn stop_on_signals() -> Control {
     let stop = Control::default();
     // A second Ctrl-C ends the process at once. A second SIGTERM does not: `timeout` sends two.
     let _ = signal_hook::flag::register_conditional_default(SIGINT, stop.stop_flag());
@@ -76,21 +77,26 @@ pub(super) fn stop_on_signals() -> Control {
     stop
 }
 
-/// Claims the file of a flag, if it was given.
-pub fn claim(
-    policy: &mut Policy,
-    flag: &'static str,
-    path: Option<&Path>,
-    content: Content,
-) -> Fallible<Option<Output>> {
-    Ok(path.map(|path| policy.claim(flag, path, content)).transpose()?)
+/// For `map_err`. `is_kept` says whether what the run has done is in a file.
+pub fn advised(is_kept: bool) -> impl Fn(Error) -> anyhow::Error {
+    move |error| match error {
+        Error::Interrupted if is_kept => {
+            anyhow!("interrupted: the same command with --resume does the rest")
+        }
+        // It stays an I/O error, since a closed pipe is no failure.
+        Error::Output(cause) => cause.into(),
+        other => other.into(),
+    }
 }
 
-/// Tells the policy of the files that `KEY=VALUE` words name: books, armies, programs and theirs.
-pub(super) fn spare_files(words: &[String], policy: &mut Policy) {
+/// Tells the policy of the files that `KEY=VALUE` words name: books, armies, programs and theirs,
+/// and last their logs.
+pub fn declare_files(words: &[String], policy: &mut Policy) -> Result<()> {
+    let mut logs = Vec::new();
     for (key, value) in words.iter().filter_map(|word| word.split_once('=')) {
         match (key.trim_start_matches("placer."), value.strip_prefix("fixed:")) {
             ("file", _) => policy.reads("the book", [value]),
+            ("stderr", _) => logs.push(value),
             ("placer", Some(army)) => policy.reads("the army", [army]),
             (key, _) if ["cmd", "placer", "arg"].contains(&key) || key.starts_with("option.") => {
                 policy.reads("an engine's file", [value]);
@@ -98,12 +104,6 @@ pub(super) fn spare_files(words: &[String], policy: &mut Policy) {
             _ => {}
         }
     }
-}
-
-/// It comes last, since engines may share a log with each other and with nothing else.
-pub(super) fn claim_logs(words: &[String], policy: &mut Policy) -> Fallible {
-    let logs =
-        words.iter().filter_map(|it| it.trim_start_matches("placer.").strip_prefix("stderr="));
     for log in logs {
         policy.claim("stderr=", Path::new(log), Content::Log)?;
     }
@@ -111,7 +111,7 @@ pub(super) fn claim_logs(words: &[String], policy: &mut Policy) -> Fallible {
 }
 
 /// For the checksum, in which a rule file counts by what it says and not by where it is.
-pub(super) fn rules_setting(rules: &RuleSet) -> String {
+pub fn rules_setting(rules: &RuleSet) -> String {
     if rules.is_built_in() {
         rules.to_string()
     } else {
@@ -120,7 +120,7 @@ pub(super) fn rules_setting(rules: &RuleSet) -> String {
 }
 
 /// For the checksum, in which a limit flag counts as the key that says the same.
-pub(super) fn limit_settings(limits: &Limits) -> Vec<String> {
+pub fn limit_settings(limits: &Limits) -> Vec<String> {
     let time = limits.movetime.map(|time| format!("st={}", time.as_millis() as f64 / 1000.0));
     let nodes = limits.nodes.map(|nodes| format!("nodes={nodes}"));
     let depth = limits.depth.map(|depth| format!("depth={depth}"));

@@ -2,26 +2,22 @@
 
 use std::path::PathBuf;
 
+use anyhow::Result;
 use clap::{Args, value_parser};
 use shakmaty::CastlingMode;
 use tabiya_engine::Limits;
-use tabiya_files::LoadedRules;
-use tabiya_files::{Content, Policy};
-use tabiya_referee::Error;
+use tabiya_files::rule_file::name_or_file;
+use tabiya_files::{Content, LoadedRules, Policy, Progress};
 use tabiya_referee::book::{Format, Openings};
 use tabiya_referee::host::SELF;
 use tabiya_referee::player::{Entrant, Placer};
 use tabiya_referee::setups::{Balance, Setups};
 
-use super::entrant::{entrant, judge};
-use super::report::Meter;
-use super::rules;
-use super::run::{
-    LARGEST_RUN, RunArgs, claim, claim_logs, limit_settings, rules_setting, spare_files,
-};
-use super::words::{Words, usage};
-use crate::Fallible;
-use crate::args::{EngineArgs, LimitArgs, variant};
+use crate::args::{EngineArgs, LimitArgs, usage};
+use crate::entrant::{entrant, judge};
+use crate::output::claim;
+use crate::run::{LARGEST_RUN, RunArgs, advised, declare_files, limit_settings, rules_setting};
+use crate::words::Words;
 
 /// Nodes, not time, so that a seed gives the same book on any machine.
 const DROP_NODES: u64 = 20_000;
@@ -37,9 +33,9 @@ Examples:
 /// Write a book of distinct finished setups, for cutechess-cli, fastchess or `match`
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct SetupsArgs {
+pub struct SetupsArgs {
     /// randomopening, equinox, equinox-g1, placement or a rule file
-    #[arg(long, value_name = "NAME", value_parser = variant)]
+    #[arg(long, value_name = "NAME", value_parser = name_or_file)]
     variant: LoadedRules,
     /// Setups in the book
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=LARGEST_RUN))]
@@ -71,22 +67,17 @@ pub(crate) struct SetupsArgs {
 }
 
 impl SetupsArgs {
-    pub(crate) fn run(&self, policy: &mut Policy) -> Fallible {
+    pub fn run(&self, policy: &mut Policy) -> Result<()> {
         let setups = self.setups(policy)?;
         let openings = Openings::new(self.variant.rules, CastlingMode::Standard, self.random_plies);
-        let mut meter = Meter::new();
-        match setups.write(&openings, |done, planned| meter.show(done, planned, String::new())) {
-            Err(Error::Interrupted) if self.out.is_some() => {
-                Err("interrupted: the same command with --resume makes the rest".into())
-            }
-            Err(Error::Output(error)) => Err(error.into()),
-            ending => Ok(ending?),
-        }
+        let progress = Progress::new("", 0);
+        let report = |done, planned| progress.show(done, planned, String::new());
+        setups.write(&openings, report).map_err(advised(self.out.is_some()))
     }
 
-    fn setups(&self, policy: &mut Policy) -> Fallible<Setups> {
+    fn setups(&self, policy: &mut Policy) -> Result<Setups> {
         if !self.variant.rules.has_drops() {
-            return Err(usage(format!("{} has no drops to make", self.variant.rules)).into());
+            return Err(usage(format!("{} has no drops to make", self.variant.rules)));
         }
         let format = self.out.as_deref().map_or(Some(Format::Epd), Format::of);
         let format = format.ok_or_else(|| usage("--out must end in .epd or .pgn"))?;
@@ -96,32 +87,22 @@ impl SetupsArgs {
         } else {
             self.judge.clone()
         };
-        let judge = rules::read("--judge", &judge_words, judge)?;
+        let judge = Words::read("--judge", &judge_words, judge)?;
         let window = self.balance.map(|window| window.to_string()).unwrap_or_default();
-        let book =
-            [format!("{} {} {window}", rules_setting(&self.variant.rules), self.random_plies)];
-        let run = self.run.start(
-            self.count,
-            &[&book, &settings, &judge_words],
-            ("--out", self.out.as_deref()),
-        )?;
-        let words = [settings, judge_words].concat();
+        let rules = rules_setting(&self.variant.rules);
+        let book = vec![format!("{rules} {} {window}", self.random_plies)];
+        let settings = [book, settings, judge_words];
+        let run = self.run.start(self.count, &settings, "--out", self.out.is_some())?;
         policy.reads_rules([&self.variant]);
-        spare_files(&words, policy);
-        let content = Content::Book { resumes: run.resumes };
-        let out = claim(policy, "--out", self.out.as_deref(), content)?;
-        claim_logs(&words, policy)?;
-        Ok(Setups {
-            placer,
-            balance: judge.zip(self.balance).map(|(judge, window)| Balance { judge, window }),
-            format,
-            out,
-            run,
-        })
+        declare_files(&settings.concat(), policy)?;
+        let out =
+            claim(policy, "--out", self.out.as_ref(), Content::Book { resumes: run.resumes })?;
+        let balance = judge.zip(self.balance).map(|(judge, window)| Balance { judge, window });
+        Ok(Setups { placer, balance, format, out, run })
     }
 
     /// The placer, and the words that `match` would describe it in.
-    fn placer(&self) -> Fallible<(Entrant, Vec<String>)> {
+    fn placer(&self) -> Result<(Entrant, Vec<String>)> {
         let limits = self.limits.or(Limits::nodes(DROP_NODES));
         let (who, keys) = self.placer.split_first().expect("the flag has a default");
         let mut words = vec![format!("placer={who}")];
