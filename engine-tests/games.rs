@@ -9,7 +9,7 @@ use tabiya::shakmaty::CastlingMode;
 
 use crate::client::{Client, TABIYA, pv};
 use crate::folder::succeeded;
-use crate::outside::syzygy_folder;
+use crate::tablebases::syzygy_folder;
 
 /// Checks that every printed line is legal and ends no later than the game would.
 fn play_out(client: &mut Client, start: &str, mut game: Game, limits: &str) -> Outcome {

@@ -9,7 +9,6 @@ mod fairness;
 mod folder;
 mod games;
 mod mates;
-mod outside;
 mod place;
 mod rule_files;
 mod rules;

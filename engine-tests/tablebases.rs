@@ -11,7 +11,11 @@ use tabiya::shakmaty::{CastlingMode, Chess, Color, Piece, Position as _, Setup, 
 
 use crate::client::Client;
 use crate::folder::Folder;
-use crate::outside::syzygy_folder;
+
+/// The tests that need tables are ignored, and fail if run without them.
+pub fn syzygy_folder() -> String {
+    std::env::var("TABIYA_SYZYGY_PATH").expect("TABIYA_SYZYGY_PATH names a folder of tables")
+}
 
 fn copy_of_tables(endings: &[&str]) -> Folder {
     let folder = Folder::new();

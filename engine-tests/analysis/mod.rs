@@ -2,7 +2,6 @@
 
 mod explanations;
 mod input;
-mod release;
 mod studies;
 mod verdicts;
 

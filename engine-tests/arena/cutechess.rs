@@ -114,7 +114,7 @@ fn a_stored_command_may_have_arguments_and_its_options_the_names_of_xboard() {
 #[test]
 #[ignore = "needs TABIYA_SYZYGY_PATH"]
 fn endgame_tables_adjudicate() {
-    let tables = crate::outside::syzygy_folder();
+    let tables = crate::tablebases::syzygy_folder();
     let folder = Folder::new();
     let book = "4k3/8/8/8/8/8/r7/4K3 w - -\nk7/8/8/8/8/8/P7/K7 w - -\n4k3/8/8/8/8/8/8/1NB1K3 w - -";
     folder.write("book.epd", book);
