@@ -160,7 +160,7 @@ fn rule_files_in(folder: &str) -> Vec<RuleSet> {
         .unwrap()
         .map(|file| file.unwrap().path())
         .filter(|path| path.extension() == Some("toml".as_ref()))
-        .map(|path| rule_file::parse(&fs::read_to_string(path).unwrap()).unwrap())
+        .map(|path| rule_file::parse(fs::read_to_string(path).unwrap()).unwrap())
         .collect()
 }
 

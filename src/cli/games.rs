@@ -220,7 +220,7 @@ impl ExploreArgs {
         match out.format {
             Plain::Json => report::write_json(&explored, &mut out.draft)?,
             format => {
-                report::explorer::write(&explored, matches!(format, Plain::Html), &mut out.draft)?
+                report::explorer::write(&explored, matches!(format, Plain::Html), &mut out.draft)?;
             }
         }
         out.finish("")?;

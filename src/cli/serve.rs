@@ -55,7 +55,7 @@ impl ServeArgs {
         let address = &server.address;
         writeln!(io::stdout(), "{address}")?;
         if io::stdout().is_terminal() {
-            let is_opened = !self.no_open && open::that_detached(&address).is_ok();
+            let is_opened = !self.no_open && open::that_detached(address).is_ok();
             let advice = if is_opened { "The board is at" } else { "Point your browser at" };
             writeln!(io::stderr(), "{advice} that address. Press Ctrl+C to stop.")?;
         }
