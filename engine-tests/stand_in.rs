@@ -146,7 +146,6 @@ fn misbehave(behaviour: &str) -> Option<&'static str> {
         #[cfg(unix)]
         "shutdown" => {
             // The read ends when this process does.
-            #[expect(clippy::zombie_processes, reason = "it is to outlive this process")]
             let _shell = signal_referee("read -r _;");
             process::exit(3)
         }

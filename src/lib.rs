@@ -83,11 +83,10 @@ pub mod engine {
     //! use tabiya::rules::{Game, Variant};
     //!
     //! let (mut engine, mut game) = (Engine::new(), Game::new(Variant::Equinox));
-    //! while game.position().is_drop_phase() {
-    //!     let report = engine.search(&game, &Limits::depth(2), &Control::new(), |_| {});
-    //!     let Some(drop) = report.best_move() else { break };
-    //!     game.play(drop)?;
-    //! }
+    //! game.play_on(|game| {
+    //!     let best = engine.search(game, &Limits::depth(2), &Control::new(), |_| {}).best_move();
+    //!     best.filter(|mv| mv.is_put())
+    //! })?;
     //! println!("{}", tabiya::notation::fen(game.position()));
     //! # Ok::<(), tabiya::rules::IllegalMove>(())
     //! ```

@@ -1,5 +1,6 @@
 //! Options that an engine cannot take, which must stop a match before its first game.
 
+#[cfg(unix)]
 use super::lines_with;
 use crate::folder::Folder;
 

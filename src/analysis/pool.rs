@@ -46,12 +46,12 @@ impl AnalystPool {
         mut on_answer: impl FnMut(&A),
     ) -> Vec<A> {
         let (effort, control) = (&self.effort, &self.control);
-        let ask = |engine: &mut &mut Engine, (index, question)| {
-            engine.new_game();
-            (index, work(&mut Analyst { engine, effort, control }, question))
+        let analysts = self.engines.iter_mut().map(|engine| Analyst { engine, effort, control });
+        let ask = |analyst: &mut Analyst, (index, question)| {
+            analyst.engine.new_game();
+            (index, work(analyst, question))
         };
-        let engines = self.engines.iter_mut().collect();
-        share_out(engines, questions.iter().enumerate(), ask, |arrivals| {
+        share_out(analysts.collect(), questions.iter().enumerate(), ask, |arrivals| {
             let (mut answers, mut early) = (Vec::new(), BTreeMap::new());
             for (index, answer) in arrivals {
                 early.insert(index, answer);

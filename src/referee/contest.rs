@@ -9,17 +9,17 @@ use tabiya_files::Shard;
 use tabiya_files::{Appender, Output};
 use tabiya_rules::notation::fen;
 
+use super::Error;
 use super::adjudication::Adjudication;
 use super::book::{Format, Openings};
 use super::player::{Entrant, Judge};
 use super::referee::{Referee, Terms};
-use super::run::{Run, Stream, rng};
+use super::run::{Run, Stream, pause, rng, run_jobs};
 use super::run_file::{EntryWriter, Kind, RunFile, RunTag};
 use super::schedule::Schedule;
 use super::scoreboard::{Progress, Scoreboard};
 use super::scoresheet::{Files, Scoresheet, read_result};
 use super::stats::{Sprt, Tally};
-use super::{Error, pool};
 
 /// Engines that vary may still play a few starts as they did before.
 const FEWEST_REPEATED_STARTS: u64 = 10;
@@ -73,8 +73,7 @@ impl Contest {
         let pgn = self.files.pgn.as_ref();
         let id = run_file.resume(pgn.map(Output::path), |RunTag { index, .. }, entry| {
             if finished.insert(index) {
-                let refuse = |cause| format!("round {}: {cause}", index + 1);
-                tally.add(index, &read_result(entry).map_err(refuse)?);
+                tally.add(index, &read_result(entry)?);
             }
             Ok(())
         })?;
@@ -104,7 +103,7 @@ impl Contest {
         };
         let worker = |(place, referee)| Worker { referee, place, pause: Duration::ZERO };
         let workers = referees.into_iter().enumerate().map(worker).collect();
-        pool::run(workers, left(), &run.stop, play, |index, sheet| {
+        run_jobs(workers, left(), &run.stop, play, |index, sheet| {
             writer.write(&sheet.record.to_string())?;
             if let Some(epd) = &mut epd {
                 epd.append((fen(sheet.record.game.position()) + "\n").as_bytes())?;
@@ -138,7 +137,7 @@ impl Contest {
         run_tag: RunTag,
         scoreboard: &Scoreboard,
     ) -> Result<Scoresheet, Error> {
-        pool::pause(&self.run.stop, std::mem::replace(&mut worker.pause, self.pause))?;
+        pause(&self.run.stop, std::mem::replace(&mut worker.pause, self.pause))?;
         let (seed, number, place) = (run_tag.run.seed, run_tag.index + 1, worker.place);
         let fixture = self.schedule.fixture(run_tag.index);
         let entrants = fixture.seats.map(|seat| &self.entrants[seat]);

@@ -14,7 +14,6 @@ pub mod limits;
 pub mod merge;
 pub mod placer;
 pub mod player;
-mod pool;
 mod referee;
 pub mod run;
 mod run_file;

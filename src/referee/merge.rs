@@ -7,6 +7,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::book::Format;
+use super::error::Uncountable;
 use super::run_file::{Entry, Kind, RunId, RunTag, entries};
 use super::selfplay::{Sample, Samples};
 use super::stats::Tally;
@@ -89,18 +90,18 @@ impl Shards {
     }
 
     /// Counts the entry, and says whether it is new.
-    fn admit(&mut self, run_tag: RunTag, entry: &Entry) -> Result<bool, String> {
+    fn admit(&mut self, run_tag: RunTag, entry: &Entry) -> Result<bool, Uncountable> {
         if !entry.is_whole() {
-            return Err("this game or setup is cut short: --resume makes it again".into());
+            return Err(Uncountable::CutShort);
         }
         if *self.origin.get_or_insert((run_tag.run, entry.format)) != (run_tag.run, entry.format) {
-            return Err("this is part of another run: the settings, seed or format differ".into());
+            return Err(Uncountable::OtherRun);
         }
         self.total = self.total.max(run_tag.total);
         let is_new = !self.places.contains_key(&run_tag.index);
         match run_tag.run.kind {
-            Kind::EvenOpenings => return Err("a search for even openings has no shards".into()),
-            Kind::Fairness if is_new => self.samples.add(run_tag, Sample::read(entry, run_tag)?),
+            Kind::EvenOpenings => return Err(Uncountable::NoShard),
+            Kind::Fairness if is_new => self.samples.add(run_tag, Sample::read(entry)?),
             kind @ (Kind::Match | Kind::Tournament) if is_new => {
                 let tally = self.tally.get_or_insert_with(|| Tally::new(kind == Kind::Match));
                 tally.overall.seed = Some(run_tag.run.seed);

@@ -155,8 +155,14 @@ impl<'a> Player<'a> {
     }
 
     /// Lets the engine think on the opponent's time, if it does that and made the last move itself.
-    pub(super) fn ponder(&mut self, game: &Game, reply: &str, allowance: &Allowance) {
-        if let (Some(engine), Ok(reply)) = (&mut self.engine, parse_uci(game.position(), reply)) {
+    pub(super) fn ponder(&mut self, game: &Game, answer: &Answer, allowance: &Allowance) {
+        let position = game.position();
+        // If the reply is the last drop, the next search may have other limits than this phase's.
+        if position.setup().is_none_or(|setup| setup.drops_left() > 1)
+            && position.turn() != allowance.mover
+            && let Some((engine, reply)) = self.engine.as_mut().zip(answer.ponder.as_ref())
+            && let Ok(reply) = parse_uci(position, reply)
+        {
             engine.ponder(game, reply, allowance);
         }
     }

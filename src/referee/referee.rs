@@ -1,10 +1,8 @@
 //! Plays one game after another, and decides how each ends.
 
-use std::time::Duration;
-
 use fastrand::Rng;
 use shakmaty::{ByColor, Color, KnownOutcome};
-use tabiya_engine::{Clock, Control};
+use tabiya_engine::Control;
 use tabiya_rules::{Game, Outcome};
 
 use super::Error;
@@ -13,8 +11,7 @@ use super::book::Openings;
 use super::host::{Duties, Evaluation, Fault, HostedEngine};
 use super::limits::Allowance;
 use super::player::{Choice, Entrant, Judge, Player};
-use super::pool::retry;
-use super::run::reserve_open_files;
+use super::run::{reserve_open_files, retry};
 
 /// Why a game ended.
 #[derive(Debug)]
@@ -67,11 +64,10 @@ impl<'a> Terms<'a> {
         entrants: &[&'a Entrant],
         count: usize,
     ) -> Result<(Vec<Referee<'a>>, Vec<String>), Error> {
-        for army in entrants.iter().filter_map(|entrant| entrant.army()) {
-            if self.openings.have_drops() {
-                let refuse = |cause| Error::Run(format!("the army {}: {cause}", army.name));
-                army.check(self.openings.rules()).map_err(refuse)?;
-            }
+        for army in
+            entrants.iter().filter_map(|it| it.army()).filter(|_| self.openings.have_drops())
+        {
+            army.check(self.openings.rules()).map_err(|it| Error::Army(army.name.clone(), it))?;
         }
         let mut referees: Vec<_> = (0..count).map(|_| self.referee(entrants)).collect();
         let Some(first) = referees.first_mut() else { return Ok((referees, Vec::new())) };
@@ -138,23 +134,16 @@ impl Referee<'_> {
         start: Game,
         seats: ByColor<usize>,
         rng: &mut Rng,
-        watch: impl FnMut(&Turn),
+        watch: impl FnMut(Turn),
     ) -> Result<Played, Error> {
         if let Some(ending) = self.seat(seats)? {
             return Ok(Played { game: start, choices: Vec::new(), ending });
         }
         let seated = self.players.get_disjoint_mut([seats.white, seats.black]);
         let [white, black] = seated.expect("nobody plays itself");
-        let players = ByColor { white, black };
-        let mut in_play = GameInPlay {
-            game: start,
-            choices: Vec::new(),
-            clocks: players.as_ref().map(|player| player.entrant.limits.clock),
-            adjudicator: self.terms.play_phase.map(Adjudicator::new),
-            players,
-        };
-        let ending = in_play.conduct(rng, watch);
-        let GameInPlay { game, choices, mut players, .. } = in_play;
+        let (mut players, mut game, mut choices) = (ByColor { white, black }, start, Vec::new());
+        let ending =
+            conduct(&mut game, &mut choices, &mut players, self.terms.play_phase, rng, watch);
         match ending {
             Ending::Forfeit(_, Fault::Interrupted) => return Err(Error::Interrupted),
             Ending::Forfeit(culprit, _) => players[culprit].programs().for_each(HostedEngine::kill),
@@ -206,88 +195,52 @@ impl Referee<'_> {
     }
 }
 
-/// A game as a side starts to think.
-pub(super) struct Turn<'t> {
-    pub game: &'t Game,
-    pub last_choice: Option<&'t Choice>,
-    pub times_left: ByColor<Option<Duration>>,
-    pub is_on_the_clock: bool,
-}
+/// A game as a side starts to think, how the last move was found, and what the side is given.
+pub(super) type Turn<'t> = (&'t Game, Option<&'t Choice>, Allowance<'t>);
 
-struct GameInPlay<'t, 'a> {
-    game: Game,
-    choices: Vec<Choice>,
-    players: ByColor<&'t mut Player<'a>>,
-    clocks: ByColor<Option<Clock>>,
-    adjudicator: Option<Adjudicator<'a>>,
-}
-
-impl<'a> GameInPlay<'_, 'a> {
-    fn conduct(&mut self, rng: &mut Rng, mut watch: impl FnMut(&Turn)) -> Ending {
-        for color in Color::ALL {
-            if let Err(fault) = self.players[color].new_game(&self.game, rng.u64(..)) {
-                return Ending::Forfeit(color, fault);
-            }
-        }
-        loop {
-            let allowance = self.allowance(self.game.position().turn());
-            watch(&Turn {
-                game: &self.game,
-                last_choice: self.choices.last(),
-                times_left: self.clocks.map(|clock| Some(clock?.remaining)),
-                is_on_the_clock: allowance.running_clock().is_some(),
-            });
-            if let Some(ending) = self.ending() {
-                return ending;
-            }
-            if let Err(fault) = self.take_turn(&allowance) {
-                return Ending::Forfeit(allowance.mover, fault);
-            }
+/// Asks the players in turn, until the game ends.
+fn conduct(
+    game: &mut Game,
+    choices: &mut Vec<Choice>,
+    players: &mut ByColor<&mut Player>,
+    play_phase: Option<&Adjudication>,
+    rng: &mut Rng,
+    mut watch: impl FnMut(Turn),
+) -> Ending {
+    for color in Color::ALL {
+        if let Err(fault) = players[color].new_game(game, rng.u64(..)) {
+            return Ending::Forfeit(color, fault);
         }
     }
-
-    fn ending(&self) -> Option<Ending> {
-        let position = self.game.position();
-        self.game.outcome().map(Ending::Rules).or_else(|| match &self.adjudicator {
-            Some(adjudicator) => {
-                let (result, reason) = adjudicator.verdict(position)?;
-                Some(Ending::Adjudicated(result, reason))
-            }
-            None => (!position.is_drop_phase()).then_some(Ending::Placed(None)),
-        })
-    }
-
-    fn allowance(&self, mover: Color) -> Allowance<'a> {
-        let limits = self.players[mover].entrant.limits_in(self.game.position());
-        Allowance { limits, clocks: self.clocks, mover }
-    }
-
-    fn take_turn(&mut self, allowance: &Allowance) -> Result<(), Fault> {
-        let mover = allowance.mover;
-        let choice = self.players[mover].choose(&self.game, allowance)?;
+    let mut clocks = players.as_ref().map(|player| player.entrant.limits.clock);
+    let mut adjudicator = play_phase.map(Adjudicator::new);
+    loop {
+        let (position, mover) = (game.position(), game.position().turn());
+        let player = &mut *players[mover];
+        let allowance = Allowance { limits: player.entrant.limits_in(position), clocks, mover };
+        watch((game, choices.last(), allowance));
+        if let Some(outcome) = game.outcome() {
+            return Ending::Rules(outcome);
+        } else if let Some((result, why)) = adjudicator.as_ref().and_then(|it| it.verdict(position))
+        {
+            return Ending::Adjudicated(result, why);
+        } else if play_phase.is_none() && !position.is_drop_phase() {
+            return Ending::Placed(None);
+        }
+        let choice = match player.choose(game, &allowance) {
+            Ok(choice) => choice,
+            Err(fault) => return Ending::Forfeit(mover, fault),
+        };
         let (Choice::Searched(mv, _) | Choice::Habitual(mv) | Choice::Substituted(mv)) = choice;
-        self.game.play(mv).map_err(|illegal| Fault::Illegal(illegal.to_string()))?;
-
+        game.play(mv).expect("a choice is legal");
         if let Choice::Searched(_, answer) = &choice {
-            self.clocks = allowance.clocks_after(answer.elapsed);
-            if let Some(adjudicator) = self.adjudicator.as_mut().filter(|_| !mv.is_put()) {
+            clocks = allowance.clocks_after(answer.elapsed);
+            if let Some(adjudicator) = adjudicator.as_mut().filter(|_| !mv.is_put()) {
                 adjudicator.note(mover, answer.evaluation, mv.is_zeroing());
             }
-            if let Some(reply) = &answer.ponder {
-                self.offer_ponder(mover, reply);
-            }
+            let limits = player.entrant.limits_in(game.position());
+            player.ponder(game, answer, &Allowance { limits, clocks, mover });
         }
-        self.choices.push(choice);
-        Ok(())
-    }
-
-    fn offer_ponder(&mut self, mover: Color, reply: &str) {
-        // If the reply is the last drop, the next search may have other limits than this phase's.
-        let position = self.game.position();
-        let changes_phase = position.setup().is_some_and(|setup| setup.drops_left() == 1);
-        if !changes_phase && position.turn() != mover {
-            let allowance = self.allowance(mover);
-            self.players[mover].ponder(&self.game, reply, &allowance);
-        }
+        choices.push(choice);
     }
 }

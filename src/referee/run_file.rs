@@ -11,8 +11,8 @@ use tabiya_files::{Appender, Output, write_whole};
 use tabiya_rules::notation::pgn::tag;
 use tabiya_rules::notation::text;
 
-use crate::Error;
 use crate::book::Format;
+use crate::error::{Error, Uncountable};
 use crate::run::{Run, fresh_seed};
 
 /// What a run makes.
@@ -180,7 +180,7 @@ impl RunFile<'_> {
     pub(crate) fn resume(
         &self,
         file: Option<&Path>,
-        mut take: impl FnMut(RunTag, &Entry) -> Result<(), String>,
+        mut take: impl FnMut(RunTag, &Entry) -> Result<(), Uncountable>,
     ) -> Result<RunId, Error> {
         let seed = self.run.seed.unwrap_or_else(fresh_seed);
         let new = RunId { kind: self.kind, settings: self.run.settings ^ self.inputs, seed };
@@ -202,7 +202,7 @@ impl RunFile<'_> {
         for entry in entries(path)? {
             let entry = entry?;
             if let Some(run_tag) = entry.run_tag().filter(|it| it.run == id && entry.is_whole()) {
-                take(run_tag, &entry).map_err(|cause| Error::content(path, cause))?;
+                take(run_tag, &entry).map_err(Error::round(path, run_tag.index))?;
             }
         }
         Ok(id)

@@ -62,19 +62,20 @@ impl Scoreboard {
         lock(&self.games).values().cloned().collect()
     }
 
-    pub(super) fn show_turn(&self, referee: usize, number: u64, names: ByColor<&str>, turn: &Turn) {
+    pub(super) fn show_turn(&self, referee: usize, number: u64, names: ByColor<&str>, turn: Turn) {
+        let (game, last_choice, allowance) = turn;
         let mut games = lock(&self.games);
         let earlier = games.get(&referee).filter(|shown| shown.number == number);
         let mut scores = earlier.map(|shown| shown.scores).unwrap_or_default();
-        if let Some(Choice::Searched(_, answer)) = turn.last_choice {
-            scores[!turn.game.position().turn()] = answer.evaluation.map(|it| (it, answer.depth));
+        if let Some(Choice::Searched(_, answer)) = last_choice {
+            scores[!allowance.mover] = answer.evaluation.map(|it| (it, answer.depth));
         }
         let game = LiveGame {
             number,
             names: names.map(str::to_owned),
-            game: turn.game.clone(),
-            times_left: turn.times_left,
-            running_since: turn.is_on_the_clock.then(Instant::now),
+            game: game.clone(),
+            times_left: allowance.clocks.map(|clock| Some(clock?.remaining)),
+            running_since: allowance.running_clock().map(|_| Instant::now()),
             scores,
             ending: None,
         };

@@ -11,6 +11,7 @@ use tabiya_rules::notation::{fen, names, san};
 use tabiya_rules::{Position, Variant};
 
 use super::Error;
+use super::error::Uncountable;
 use super::host::{Fault, play_phase};
 use super::limits::time_control;
 use super::player::{Choice, Entrant};
@@ -190,16 +191,17 @@ fn termination(ending: &Ending) -> &'static str {
 }
 
 /// The result of a game that a run wrote.
-pub(super) fn read_result(entry: &Entry) -> Result<GameResult, String> {
-    let tags = Reader::new(entry.text.as_bytes(), None).headers().next().ok_or("it is empty")?;
-    Ok(tagged_result(&tags.map_err(|error| error.fault.to_string())?).ok_or("it has no result")?)
+pub(super) fn read_result(entry: &Entry) -> Result<GameResult, Uncountable> {
+    let tags =
+        Reader::new(entry.text.as_bytes(), None).headers().next().ok_or(Uncountable::Empty)?;
+    tagged_result(&tags.map_err(|error| error.fault)?).ok_or(Uncountable::NoResult)
 }
 
 /// Counts the games of any PGN file, and gives the number that have no result or no two players.
 pub fn count_file(path: &Path, tally: &mut Tally) -> Result<u64, Error> {
     let mut left_out = 0;
     for tags in Reader::new(File::open(path).map_err(Error::file(path))?, None).headers() {
-        let tags = tags.map_err(|error| Error::content(path, error.to_string()))?;
+        let tags = tags.map_err(|error| Error::content(path, error))?;
         let is_known = |name: &String| !["", "?"].contains(&name.as_str());
         let game = tagged_result(&tags).map(|game| GameResult {
             names: game.names.map(|name| tally.first_spelling(name)),

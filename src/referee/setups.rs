@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use shakmaty::ByColor;
 use tabiya_files::Output;
@@ -13,12 +14,12 @@ use tabiya_rules::notation::pgn::Record;
 use tabiya_rules::notation::{fen, names, san};
 use tabiya_rules::{Game, Variant};
 
+use super::Error;
 use super::book::{Format, Openings};
 use super::player::{Entrant, Judge};
 use super::referee::{Ending, Played, Referee, Terms};
-use super::run::{Run, Stream, rng};
+use super::run::{Run, Stream, pause, rng, run_jobs};
 use super::run_file::{Entry, EntryWriter, Kind, RunFile, RunTag};
-use super::{Error, pool};
 
 /// So many unusable setups in a row, or so many repeats, mean that there are no more to find.
 const PATIENCE: u32 = 1000;
@@ -84,7 +85,7 @@ impl Setups {
         let make = |referee: &mut Referee, index| {
             self.entry(referee, openings, &event, RunTag { run: id, index, total: run.total })
         };
-        pool::run(referees, left(), &run.stop, make, |index, entry| {
+        run_jobs(referees, left(), &run.stop, make, |index, entry| {
             waiting.insert(index, entry);
             while let Some(entry) = order.peek().and_then(|next| waiting.remove(next)) {
                 order.next();
@@ -113,9 +114,7 @@ impl Setups {
         let mut rng = rng(run_tag.run.seed, Stream::Setup, run_tag.index);
         let window = self.balance.as_ref().map_or(0, |balance| balance.window);
         for _ in 0..PATIENCE {
-            if self.run.stop.is_stopped() {
-                return Err(Error::Interrupted);
-            }
+            pause(&self.run.stop, Duration::ZERO)?;
             let start = openings.start(run_tag.index, ByColor::default(), &mut rng);
             let seats = ByColor { white: 0, black: 1 };
             let Played { game, ending, .. } = referee.play(start, seats, &mut rng, |_| {})?;
@@ -135,7 +134,7 @@ impl Setups {
                 _ => {}
             }
         }
-        Err(Error::Run(format!("{PATIENCE} setups in a row were unplayable or out of balance")))
+        Err(Error::Unplayable(PATIENCE))
     }
 
     fn text(&self, game: &Game, event: &str, run_tag: RunTag) -> String {
@@ -170,11 +169,9 @@ impl Book {
         let is_new = self.boards.insert(entry.board().to_owned());
         self.repeats = if is_new { 0 } else { self.repeats + 1 };
         if self.repeats < PATIENCE {
-            return Ok(is_new);
+            Ok(is_new)
+        } else {
+            Err(Error::OnlyRepeats(self.boards.len()))
         }
-        Err(Error::Run(format!(
-            "after {} distinct setups the placer only repeats itself: raise --variety or --random-plies",
-            self.boards.len()
-        )))
     }
 }

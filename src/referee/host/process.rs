@@ -15,7 +15,7 @@ use tabiya_rules::notation::text;
 
 use super::options::{Options, is_complaint};
 use super::program::{Duties, Fault, Program, SELF};
-use crate::pool;
+use crate::run::{POLL, pause};
 
 const LONGEST_LINE: u64 = 32 * 1024;
 /// With this many lines unread, the program has to wait.
@@ -179,7 +179,7 @@ impl Process {
     fn read(&self, deadline: Instant) -> Result<Option<Line>, Fault> {
         while !self.stop.is_stopped() {
             let left = deadline.saturating_duration_since(Instant::now());
-            match self.output.recv_timeout(left.min(pool::POLL)) {
+            match self.output.recv_timeout(left.min(POLL)) {
                 Ok(line) => {
                     let line = line?;
                     self.trace('>', &line.text);
@@ -192,8 +192,8 @@ impl Process {
                     return Ok(Some(line).filter(|line| line.at <= deadline));
                 }
                 // A shutdown signals the programs too, and may reach them before the referee.
-                Err(RecvTimeoutError::Disconnected)
-                    if pool::pause(&self.stop, SHUTDOWN_LAG).is_err() => {}
+                Err(RecvTimeoutError::Disconnected) if pause(&self.stop, SHUTDOWN_LAG).is_err() => {
+                }
                 Err(RecvTimeoutError::Disconnected) => return Err(Fault::Crash),
                 Err(RecvTimeoutError::Timeout) if left.is_zero() => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {}

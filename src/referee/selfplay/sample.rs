@@ -8,7 +8,7 @@ use tabiya_rules::notation::pgn::{Record, read_one};
 use tabiya_rules::{Outcome, RuleSet};
 
 use super::series::{LEARNED, Series, Thinking};
-use crate::Error;
+use crate::error::{Error, Uncountable};
 use crate::run_file::{Entry, Kind, RunTag, entries};
 
 const THINKING: &str = "Thinking";
@@ -34,27 +34,27 @@ impl Sample {
         record.set_tag(METHOD, series.method());
     }
 
-    pub(super) fn of(record: &Record) -> Result<Self, String> {
+    pub(super) fn of(record: &Record) -> Result<Self, Uncountable> {
         let game = &record.game;
-        let lacks = |name| format!("its {name} tag is missing or was changed");
         // Another kind of space must not part a game from its fellows.
         let tag = |name| Some(record.tag(name)?.split_whitespace().collect::<Vec<_>>().join(" "));
         let drops = || game.plies().take_while(|(_, mv)| mv.is_put());
         Ok(Self {
             rules: game.rules(),
-            thinking: tag(THINKING).as_deref().and_then(Thinking::parse).ok_or(lacks(THINKING))?,
-            method: tag(METHOD).ok_or(lacks(METHOD))?,
+            thinking: tag(THINKING)
+                .as_deref()
+                .and_then(Thinking::parse)
+                .ok_or(Uncountable::Tag(THINKING))?,
+            method: tag(METHOD).ok_or(Uncountable::Tag(METHOD))?,
             setup: drops().map(|(at, drop)| (drop.to(), drop.role().of(at.turn()))).collect(),
             plies_of_play: game.moves().len() - drops().count(),
-            winner: record.result.ok_or("it has no result")?.winner(),
+            winner: record.result.ok_or(Uncountable::NoResult)?.winner(),
             outcome: game.outcome(),
         })
     }
 
-    pub fn read(entry: &Entry, run_tag: RunTag) -> Result<Self, String> {
-        let record = read_one(None, &entry.text, None).map_err(|fault| fault.to_string());
-        let sample = record.and_then(|record| Self::of(&record.ok_or("it is empty")?));
-        sample.map_err(|cause| format!("round {}: {cause}", run_tag.index + 1))
+    pub(crate) fn read(entry: &Entry) -> Result<Self, Uncountable> {
+        Self::of(&read_one(None, &entry.text, None)?.ok_or(Uncountable::Empty)?)
     }
 
     /// Whether its drops were chosen by a network that was trained for other rules.
@@ -86,8 +86,9 @@ impl Samples {
                 match entry.run_tag().filter(|it| it.run.kind == Kind::Fairness && entry.is_whole())
                 {
                     Some(run_tag) => {
-                        let sample = Sample::read(&entry, run_tag);
-                        samples.add(run_tag, sample.map_err(|cause| Error::content(path, cause))?);
+                        let sample =
+                            Sample::read(&entry).map_err(Error::round(path, run_tag.index))?;
+                        samples.add(run_tag, sample);
                         found += 1;
                     }
                     None => others += u64::from(entry.text.starts_with('[')),

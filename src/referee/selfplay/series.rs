@@ -4,10 +4,12 @@ use std::fmt;
 use std::time::Duration;
 
 use serde::Serialize;
+use shakmaty::CastlingMode;
 use tabiya_engine::{Limits, build_summary};
 use tabiya_files::LoadedRules;
 
 use crate::adjudication::{Adjudication, DrawRule, ResignRule};
+use crate::book::Openings;
 use crate::host::{Program, SELF};
 use crate::limits::LONGEST_TIME;
 use crate::player::Entrant;
@@ -95,7 +97,8 @@ impl Series {
         format!("variety {} cp, {ending}, Tabiya {build}{network}", self.variety)
     }
 
-    pub(super) fn entrant(&self) -> Entrant {
+    /// The player of both sides, the starts and the endings.
+    pub(super) fn conditions(&self) -> (Entrant, Openings, Adjudication) {
         let program = Program {
             command: SELF.to_owned(),
             options: vec![("Variety".to_owned(), self.variety.to_string())],
@@ -105,13 +108,12 @@ impl Series {
             timeout: Some(LONGEST_TIME),
             ..Program::default()
         };
-        Entrant { engine: Some(program), limits: self.thinking.limits(), ..Entrant::default() }
-    }
-
-    pub(super) fn adjudication(&self) -> Adjudication {
-        let applies = self.is_adjudicated;
-        let (draw, resign) = (applies.then_some(DRAW), applies.then_some(RESIGN));
-        Adjudication { draw, resign, ..Adjudication::default() }
+        let (draw, resign) = self.is_adjudicated.then_some((DRAW, RESIGN)).unzip();
+        (
+            Entrant { engine: Some(program), limits: self.thinking.limits(), ..Entrant::default() },
+            Openings::new(self.game.rules, CastlingMode::Standard, 0),
+            Adjudication { draw, resign, ..Adjudication::default() },
+        )
     }
 }
 
