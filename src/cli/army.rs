@@ -9,7 +9,7 @@ use shakmaty::Color;
 use tabiya_analysis::{STOPPED, army};
 use tabiya_files::rule_file::name_or_file;
 use tabiya_files::{LoadedRules, Policy, Progress};
-use tabiya_referee::placer::load_army;
+use tabiya_referee::load_army;
 use tabiya_report as report;
 use tabiya_rules::FixedSetup;
 

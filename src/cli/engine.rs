@@ -9,7 +9,7 @@ use tabiya_engine::eval::kernels::Kernel;
 use tabiya_engine::{Control, Engine, Limits, Options, bench};
 use tabiya_files::LoadedRules;
 use tabiya_files::rule_file::name_or_file;
-use tabiya_referee::host::Evaluation;
+use tabiya_referee::Evaluation;
 use tabiya_rules::Game;
 use tabiya_rules::notation::pgn::{Annotation, Record};
 use tabiya_rules::notation::{self, diagram, move_label};

@@ -9,11 +9,10 @@ use clap::Args;
 use tabiya_engine::Limits;
 use tabiya_files::rule_file::name_or_file;
 use tabiya_files::{LoadedRules, Policy};
-use tabiya_referee::host::{Program, Protocol};
-use tabiya_referee::inspection::{Finding, Inspection};
-use tabiya_referee::limits::{LONGEST_TIME, parse_seconds, parse_time_control};
-use tabiya_referee::placer::{Habit, load_army};
-use tabiya_referee::player::{Entrant, Judge, Placer};
+use tabiya_referee::{
+    Entrant, Finding, Habit, Inspection, Judge, LONGEST_TIME, Placer, Program, Protocol, load_army,
+    parse_seconds, parse_time_control,
+};
 
 use crate::args::usage;
 use crate::run::{declare_files, stop_on_signals};

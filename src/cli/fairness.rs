@@ -8,10 +8,9 @@ use anyhow::{Result, bail};
 use clap::{ArgGroup, Args, value_parser};
 use tabiya_files::rule_file::name_or_file;
 use tabiya_files::{Content, Draft, LoadedRules, Output, Policy, Progress};
-use tabiya_referee::book::Format;
 use tabiya_referee::fairness::even::BookSearch;
 use tabiya_referee::fairness::{self, Study, report};
-use tabiya_referee::selfplay::{Samples, SelfPlay, Series, Starts, Thinking, Unit};
+use tabiya_referee::{Format, Samples, SelfPlay, Series, Starts, Thinking, Unit};
 
 use crate::args::usage;
 use crate::output::{OutputArgs, Plain, Report, claim};

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
-use tabiya_referee::adjudication::{Adjudication, DrawRule, ResignRule, TablebaseRule};
-use tabiya_referee::book::{BookSpec, Format};
-use tabiya_referee::schedule::{NewStart, Schedule, gauntlet, round_robin};
 use tabiya_referee::stats::{MOST_PLAYERS, Sprt};
+use tabiya_referee::{
+    Adjudication, BookSpec, DrawRule, Format, NewStart, ResignRule, Schedule, TablebaseRule,
+    gauntlet, round_robin,
+};
 
 use crate::args::usage;
 use crate::run::LARGEST_RUN;

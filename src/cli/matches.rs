@@ -10,12 +10,7 @@ use shakmaty::CastlingMode;
 use tabiya_engine::Limits;
 use tabiya_files::rule_file::name_or_file;
 use tabiya_files::{Content, LoadedRules, Policy, Progress};
-use tabiya_referee::book::Openings;
-use tabiya_referee::contest::Contest;
-use tabiya_referee::player::Entrant;
-use tabiya_referee::schedule::NewStart;
-use tabiya_referee::scoreboard::{self, Scoreboard};
-use tabiya_referee::scoresheet::{Files, Scoresheet};
+use tabiya_referee::{Contest, Entrant, Files, NewStart, Openings, Scoreboard, Scoresheet};
 use tabiya_rules::notation::names;
 
 use crate::args::{LimitArgs, usage};
@@ -256,8 +251,8 @@ impl OutputArgs {
     }
 
     /// `game` is the one that has just finished.
-    fn show(&self, bar: &Progress, progress: &scoreboard::Progress, game: Option<&Scoresheet>) {
-        let scoreboard::Progress { tally, planned } = progress;
+    fn show(&self, bar: &Progress, progress: &tabiya_referee::Progress, game: Option<&Scoresheet>) {
+        let tabiya_referee::Progress { tally, planned } = progress;
         if let Some(forfeit) = game.and_then(Scoresheet::forfeit) {
             bar.say(&forfeit);
         }

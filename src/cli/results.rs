@@ -7,9 +7,8 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use tabiya_files::{Content, Draft, Policy};
 use tabiya_referee::fairness::Study;
-use tabiya_referee::merge::{Merged, merge};
-use tabiya_referee::scoresheet::count_file;
 use tabiya_referee::stats::Tally;
+use tabiya_referee::{Merged, count_file, merge};
 
 use crate::fairness::write_study;
 use crate::match_rules::{no_sprt, sprt};

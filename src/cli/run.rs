@@ -7,8 +7,7 @@ use clap::{Args, value_parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tabiya_engine::{Control, Limits};
 use tabiya_files::{Content, Policy, Shard};
-use tabiya_referee::Error;
-use tabiya_referee::run::Run;
+use tabiya_referee::{Error, Run};
 use tabiya_rules::RuleSet;
 
 use crate::args::usage;

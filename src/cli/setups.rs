@@ -8,10 +8,7 @@ use shakmaty::CastlingMode;
 use tabiya_engine::Limits;
 use tabiya_files::rule_file::name_or_file;
 use tabiya_files::{Content, LoadedRules, Policy, Progress};
-use tabiya_referee::book::{Format, Openings};
-use tabiya_referee::host::SELF;
-use tabiya_referee::player::{Entrant, Placer};
-use tabiya_referee::setups::{Balance, Setups};
+use tabiya_referee::{Balance, Entrant, Format, Openings, Placer, SELF, Setups};
 
 use crate::args::{EngineArgs, LimitArgs, usage};
 use crate::entrant::{entrant, judge};

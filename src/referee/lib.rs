@@ -3,25 +3,40 @@
 //! Every game and setup has an index. Its start and its seeds follow from the run's seed and that
 //! index alone, which is what lets a run be resumed, spread over threads, or cut into shards.
 
-pub mod adjudication;
-pub mod book;
-pub mod contest;
+mod adjudication;
+mod book;
+mod contest;
 mod error;
 pub mod fairness;
-pub mod host;
-pub mod inspection;
-pub mod limits;
-pub mod merge;
-pub mod placer;
-pub mod player;
+mod host;
+mod inspection;
+mod limits;
+mod merge;
+mod placer;
+mod player;
 mod referee;
-pub mod run;
+mod run;
 mod run_file;
-pub mod schedule;
-pub mod scoreboard;
-pub mod scoresheet;
-pub mod selfplay;
-pub mod setups;
+mod schedule;
+mod scoreboard;
+mod scoresheet;
+mod selfplay;
+mod setups;
 pub mod stats;
 
+pub use adjudication::{Adjudication, DrawRule, ResignRule, TablebaseRule};
+pub use book::{BookSpec, Format, Openings};
+pub use contest::Contest;
 pub use error::Error;
+pub use host::{Evaluation, Fault, Program, Protocol, SELF};
+pub use inspection::{Finding, Inspection};
+pub use limits::{LONGEST_TIME, parse_seconds, parse_time_control};
+pub use merge::{Merged, merge};
+pub use placer::{Habit, load_army};
+pub use player::{Entrant, Judge, Placer};
+pub use run::Run;
+pub use schedule::{NewStart, Schedule, gauntlet, round_robin};
+pub use scoreboard::{LiveGame, Progress, Scoreboard};
+pub use scoresheet::{Files, Scoresheet, count_file};
+pub use selfplay::{Samples, SelfPlay, Series, Starts, Thinking, Unit};
+pub use setups::{Balance, Setups};

@@ -13,7 +13,7 @@ use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 use tabiya_board::Board;
 use tabiya_engine::STACK_BYTES;
-use tabiya_referee::scoreboard::Scoreboard;
+use tabiya_referee::Scoreboard;
 
 pub use live::LiveView;
 

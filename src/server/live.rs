@@ -14,7 +14,7 @@ use axum::{Json, Router};
 use serde_json::{Value, json};
 use shakmaty::Color;
 use tabiya_board::Diagram;
-use tabiya_referee::scoreboard::{LiveGame, Progress, Scoreboard};
+use tabiya_referee::{LiveGame, Progress, Scoreboard};
 use tabiya_rules::notation::names::excerpt;
 use tabiya_rules::notation::spell_line;
 

@@ -20,7 +20,6 @@ pub use self::program::{Fault, Program, Protocol, SELF};
 pub use self::session::Evaluation;
 use self::session::Session;
 pub(crate) use self::session::{Answer, play_phase};
-pub use self::uci::Uci;
 pub(crate) use self::uci_session::UciSession;
 use self::xboard::XBoardSession;
 use crate::Error;

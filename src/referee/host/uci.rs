@@ -12,20 +12,13 @@ use super::program::{Fault, Program};
 use super::session::{Answer, Evaluation, bounded};
 
 /// A UCI program that is being spoken to. Dropping it kills the program.
-pub struct Uci {
+pub(super) struct Uci {
     pub(super) process: Process,
     /// The values that the referee itself has chosen, or the defaults.
     values: HashMap<String, String>,
 }
 
 impl Uci {
-    /// Starts a program, and sets its options.
-    pub fn start(program: &Program, stop: &Control) -> Result<Self, Fault> {
-        let mut uci = Self::greet(program, stop)?;
-        uci.configure(program)?;
-        Ok(uci)
-    }
-
     pub(super) fn greet(program: &Program, stop: &Control) -> Result<Self, Fault> {
         let process = Process::start(program, stop)?;
         let mut uci = Self { process, values: HashMap::new() };
@@ -82,21 +75,13 @@ impl Uci {
         self.await_ready()
     }
 
-    /// Sends what starts or ends a search, hands over each scored line, and waits for `bestmove`.
-    pub fn search(
-        &self,
-        commands: String,
-        time: Option<Duration>,
-        mut on_info: impl FnMut(&Info),
-    ) -> Result<Answer, Fault> {
+    /// Sends what starts or ends a search, and waits for `bestmove`.
+    pub fn search(&self, commands: String, time: Option<Duration>) -> Result<Answer, Fault> {
         let mut answer = Answer::default();
         let elapsed = self.process.time_search(commands, time, |line| {
-            if let Some(info) = Info::parse(line) {
-                on_info(&info);
-                if info.multipv == 1 {
-                    answer.evaluation = Some(info.evaluation);
-                    answer.depth = info.depth.unwrap_or(answer.depth);
-                }
+            if let Some((depth, evaluation)) = best_score(line) {
+                (answer.depth, answer.evaluation) =
+                    (depth.unwrap_or(answer.depth), Some(evaluation));
             }
             let mut words = line.split_ascii_whitespace();
             let is_last = words.next() == Some("bestmove");
@@ -116,38 +101,25 @@ fn default_value(line: &str) -> Option<(&str, &str)> {
     Some((name.trim(), rest.split_once(" default ")?.1.split_whitespace().next()?))
 }
 
-/// One line of play that a search has scored exactly.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Info<'a> {
-    pub depth: Option<u32>,
-    /// From 1, for the best.
-    pub multipv: u32,
-    pub evaluation: Evaluation,
-    /// The moves, with spaces between.
-    pub pv: &'a str,
-}
-
-impl<'a> Info<'a> {
-    /// A mere bound is no score: the true value may lie anywhere beyond it.
-    fn parse(line: &'a str) -> Option<Self> {
-        let (facts, pv) = line.split_once(" pv ").unwrap_or((line, ""));
-        let mut words = facts.split_ascii_whitespace();
-        words.next().filter(|&word| word == "info")?;
-        let (mut depth, mut multipv, mut evaluation) = (None, 1, None);
-        while let Some(word) = words.next() {
-            let mut number = || words.next().and_then(bounded);
-            match word {
-                "depth" => depth = number().map(i32::unsigned_abs),
-                "multipv" => multipv = number()?.unsigned_abs(),
-                "cp" => evaluation = number().map(Evaluation::Centipawns),
-                "mate" => evaluation = number().map(Evaluation::Mate),
-                "lowerbound" | "upperbound" => return None,
-                "string" | "pv" => break,
-                _ => {}
-            }
+/// The depth and score of an `info` line about the best move. A mere bound is no score: the true
+/// value may lie anywhere beyond it.
+fn best_score(line: &str) -> Option<(Option<u32>, Evaluation)> {
+    let mut words = line.split_ascii_whitespace();
+    words.next().filter(|&word| word == "info")?;
+    let (mut depth, mut evaluation) = (None, None);
+    while let Some(word) = words.next() {
+        let mut number = || words.next().and_then(bounded);
+        match word {
+            "depth" => depth = number().map(i32::unsigned_abs),
+            "multipv" => _ = number().filter(|&rank| rank == 1)?,
+            "cp" => evaluation = number().map(Evaluation::Centipawns),
+            "mate" => evaluation = number().map(Evaluation::Mate),
+            "lowerbound" | "upperbound" => return None,
+            "string" | "pv" => break,
+            _ => {}
         }
-        Some(Self { depth, multipv, evaluation: evaluation?, pv })
     }
+    Some((depth, evaluation?))
 }
 
 #[cfg(test)]
@@ -156,16 +128,17 @@ mod tests {
 
     #[test]
     fn only_exact_scores_count() {
-        let mate = Info { depth: Some(7), multipv: 2, evaluation: Evaluation::Mate(-2), pv: "a b" };
-        assert_eq!(Info::parse("info depth 7 multipv 2\tscore mate -2 pv a b"), Some(mate));
+        let mate = best_score("info depth 7 multipv 1\tscore mate -2 pv a b");
+        assert_eq!(mate, Some((Some(7), Evaluation::Mate(-2))));
         for line in [
+            "info depth 7 multipv 2\tscore mate -2 pv a b",
             "info depth 8 currmove e2e4",
             "info string depth 9 score cp 9",
             "info score cp many",
             "info depth 9 score cp 900 lowerbound pv e2e4",
             "info depth 9 score upperbound cp -900",
         ] {
-            assert_eq!(Info::parse(line), None, "{line}");
+            assert_eq!(best_score(line), None, "{line}");
         }
     }
 }

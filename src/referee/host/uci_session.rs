@@ -68,7 +68,7 @@ impl UciSession {
     /// Gives the time that it took.
     fn stop_pondering(&mut self, time: Option<Duration>) -> Result<Duration, Fault> {
         match self.pondering.take() {
-            Some(_) => Ok(self.uci.search("stop".to_owned(), time, |_| {})?.elapsed),
+            Some(_) => Ok(self.uci.search("stop".to_owned(), time)?.elapsed),
             None => Ok(Duration::ZERO),
         }
     }
@@ -127,7 +127,7 @@ impl Session for UciSession {
             matches!(self.fluency, Fluency::Approximate(_)) && game.position().is_drop_phase();
         let ask = |command, spent| {
             let time = time.map(|time| time.saturating_sub(spent));
-            let answer = self.uci.search(command, time, |_| {})?;
+            let answer = self.uci.search(command, time)?;
             let is_stumped = is_loose && answer.best == "(none)";
             Ok(Answer { elapsed: spent + answer.elapsed, is_stumped, ..answer })
         };
@@ -218,7 +218,7 @@ impl UciSession {
         } else if !is_listening {
             return unfit("does not answer `isready` during a search: keep reading the input");
         }
-        match self.uci.search("stop".to_owned(), Some(patience), |_| {}) {
+        match self.uci.search("stop".to_owned(), Some(patience)) {
             Err(Fault::Overstep) => unfit("does not answer `stop`: send `bestmove` at once"),
             answer => Ok(answer?.best),
         }
