@@ -145,6 +145,22 @@ fn a_game_is_whole_whatever_its_comments_hold_and_however_its_lines_end() {
 }
 
 #[test]
+fn a_note_may_follow_a_game_or_a_setup_on_its_line() {
+    let folder = Folder::new();
+    let result = folder.json(MATCH);
+    let games = folder.read("games.pgn");
+    for note in [" Réti liked it", " {a fine game}", " ; see 12. e4"] {
+        let noted = games.replace("1/2-1/2\n", &format!("1/2-1/2{note}\n"));
+        folder.write("games.pgn", &noted);
+        assert_eq!([&folder.json("merge games.pgn"), &folder.json(MATCH)], [&result; 2]);
+        assert!(noted != games && folder.read("games.pgn") == noted, "{note}");
+    }
+    let book = RELEASED_BOOKS[0].1.replace('\n', " sharp\n");
+    folder.write("book.epd", &book);
+    assert_eq!(folder.run("merge book.epd"), book);
+}
+
+#[test]
 fn resuming_a_book_keeps_a_note_at_its_end() {
     let folder = Folder::new();
     let setups = "setups --variant equinox --placer random --seed 1 --resume --out book.epd";

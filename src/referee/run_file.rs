@@ -107,7 +107,7 @@ impl Entry {
     /// Whether it ends as a whole one does. A kill or a power cut can leave the last one torn.
     pub(crate) fn is_whole(&self) -> bool {
         match self.format {
-            Format::Epd => self.text.trim_end().ends_with("\";"),
+            Format::Epd => self.text.contains("\";"),
             Format::Pgn => ends_a_game(self.text.as_bytes()),
         }
     }
@@ -131,12 +131,17 @@ impl From<&[u8]> for Entry {
     }
 }
 
+/// Whether the last line has a result outside its comments. A note may follow that.
 fn ends_a_game(bytes: &[u8]) -> bool {
     let text = bytes.trim_ascii_end();
     let last = |mark| text.iter().rposition(|&byte| byte == mark);
-    ["1-0", "0-1", "1/2-1/2", "*"].iter().any(|result| text.ends_with(result.as_bytes()))
+    let Some(line) = last(b'\n').map(|end| String::from_utf8_lossy(&text[end + 1..])) else {
+        return false;
+    };
+    let mut words = line.rsplit(['{', '}']).step_by(2).flat_map(str::split_whitespace);
+    !line.starts_with('[')
+        && words.any(|word| ["1-0", "0-1", "1/2-1/2", "*"].iter().any(|it| word.ends_with(it)))
         && last(b'{') <= last(b'}')
-        && last(b'\n').is_some_and(|end| text[end + 1] != b'[')
 }
 
 /// The entries of a file, in order.
