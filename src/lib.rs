@@ -5,20 +5,7 @@
 //! searches them, and [`analysis`] reviews a game. Boards, squares and moves are those of
 //! [`shakmaty`]; a drop is a `Move::Put`.
 //!
-//! ```
-//! use tabiya::engine::{Control, Engine, Limits};
-//! use tabiya::notation;
-//! use tabiya::rules::{Game, Variant};
-//!
-//! let mut game = Game::new(Variant::RandomOpening);
-//! notation::play_score(&mut game, "1. e4 Nc6")?;
-//!
-//! let ranking = Engine::new().rank(&game, &Limits::depth(2), &Control::new(), |_| {});
-//! for line in &ranking.lines[..3] {
-//!     println!("{} {}", notation::san(game.position(), line.moves[0]), line.score);
-//! }
-//! # Ok::<(), notation::ScoreError>(())
-//! ```
+#![doc = concat!("```\n", include_str!("../docs/rank_drops.rs"), "```")]
 
 pub use shakmaty;
 

@@ -138,7 +138,7 @@ fn two_hundred_explanations_hold_and_side_with_their_verdicts() {
     let (mut rng, mut explanations, mut kinds) = (Rng::with_seed(1), 0, BTreeSet::new());
     for variant in [Variant::RandomOpening, Variant::Equinox, Variant::Chess].repeat(20) {
         let pgn = careless_game(variant, &mut rng);
-        let report = parsed(&tabiya(&["review", "-", "--nodes=400", "--format=json"], &pgn, &[]));
+        let report = parsed(&tabiya(&["review", "-", "--nodes=400", "--format=json"], &pgn));
         let turns = ["drops", "moves"].iter().flat_map(|phase| list(&report["games"][0][phase]));
         for turn in turns.filter(|turn| !turn["verdict"].is_null()) {
             let start =

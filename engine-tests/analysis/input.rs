@@ -22,7 +22,7 @@ fn an_unclaimed_draw_stays_unfinished() {
     let pgn = include_str!("games/unfinished.pgn");
     let annotated = review(pgn, "pgn").stdout;
     assert!(annotated.contains("[Result \"*\"]") && annotated.ends_with("*\n\n"), "{annotated}");
-    let found = parsed(&tabiya(&["explore", "-", "--format=json"], pgn, &[]));
+    let found = parsed(&tabiya(&["explore", "-", "--format=json"], pgn));
     assert_eq!([&found["games"], &found["draws"]], [1, 0]);
 }
 
@@ -53,7 +53,7 @@ fn a_game_is_reviewed_up_to_its_bad_move_and_the_rest_is_named_and_kept() {
             annotated.replace('\n', " ").contains(&format!("{word} 4. Ng5 1-0")),
             "{annotated}"
         );
-        assert_eq!(tabiya(&["explore", "-"], pgn, &[]).stdout.matches("1. e4").count(), 1);
+        assert_eq!(tabiya(&["explore", "-"], pgn).stdout.matches("1. e4").count(), 1);
     }
 }
 
@@ -85,7 +85,7 @@ fn an_analysis_keeps_every_field() {
     let old: Value = serde_json::from_str(include_str!("release/analyse.json")).unwrap();
     let fen = old["fen"].as_str().unwrap();
     let flags = ["--variant=equinox", "--only=Bf8", "--why=Bc5", "--depth=4", "--format=json"];
-    let run = tabiya(&[&["analyse", "--fen", fen], &flags[..]].concat(), "", &[]);
+    let run = tabiya(&[&["analyse", "--fen", fen], &flags[..]].concat(), "");
     assert_covers(&parsed(&run), &old, "analysis");
 }
 

@@ -28,19 +28,13 @@ struct Run {
     stderr: String,
 }
 
-fn tabiya(args: &[&str], stdin: &str, env: &[(&str, &str)]) -> Run {
-    let mut command = Command::new(TABIYA);
-    command
-        .args(args)
-        .env_remove("NO_COLOR")
-        .env_remove("CLICOLOR_FORCE")
-        .envs(env.iter().copied());
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+fn tabiya(args: &[&str], stdin: &str) -> Run {
+    run(Command::new(TABIYA).args(args), stdin)
+}
+
+fn run(command: &mut Command, stdin: &str) -> Run {
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = piped.spawn().unwrap();
     child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -48,11 +42,11 @@ fn tabiya(args: &[&str], stdin: &str, env: &[(&str, &str)]) -> Run {
 }
 
 fn analyse(args: &[&str]) -> Run {
-    tabiya(&[&["analyse", "--depth", "1"], args].concat(), "", &[])
+    tabiya(&[&["analyse", "--depth", "1"], args].concat(), "")
 }
 
 fn review(pgn: &str, format: &str) -> Run {
-    tabiya(&["review", "-", "--nodes", "20000", "--format", format], pgn, &[])
+    tabiya(&["review", "-", "--nodes", "20000", "--format", format], pgn)
 }
 
 fn parsed(run: &Run) -> Value {
@@ -100,7 +94,7 @@ fn a_piece_or_a_list_narrows_the_ranking() {
 fn a_drop_is_explained_by_its_cost_its_answer_and_the_board() {
     let moves = EQUINOX.replace("Bc5", "");
     let run =
-        tabiya(&["analyse", "--depth=4", "--moves", &moves, "--why=Bc5", "--format=json"], "", &[]);
+        tabiya(&["analyse", "--depth=4", "--moves", &moves, "--why=Bc5", "--format=json"], "");
     let why = &parsed(&run)["why"];
     assert!(why["chosen"]["cost"]["cp"].as_i64().unwrap() > 100);
     assert_eq!(why["answer"], "dxc5");
@@ -109,8 +103,12 @@ fn a_drop_is_explained_by_its_cost_its_answer_and_the_board() {
 
 #[test]
 fn colour_stays_out_of_pipes_unless_forced() {
-    let is_coloured = |env| {
-        tabiya(&["analyse", "--variant=placement", "--depth=1"], "", env).stdout.contains('\x1b')
+    let is_coloured = |env: &[(&str, &str)]| {
+        let mut command = Command::new(TABIYA);
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").envs(env.iter().copied());
+        run(command.args(["analyse", "--variant=placement", "--depth=1"]), "")
+            .stdout
+            .contains('\x1b')
     };
     assert!(!is_coloured(&[]));
     assert!(is_coloured(&[("CLICOLOR_FORCE", "1")]));
@@ -217,8 +215,8 @@ fn a_file_is_replaced_only_by_a_whole_report() {
     let picture = fs::read_to_string(&path).unwrap();
     assert!(picture.starts_with("<svg"));
 
-    assert_eq!(tabiya(&["review", "-", "--out", out], "nonsense", &[]).status, Some(1));
-    assert!(tabiya(&["review", out, "--out", out], "", &[]).stderr.contains("would overwrite"));
+    assert_eq!(tabiya(&["review", "-", "--out", out], "nonsense").status, Some(1));
+    assert!(tabiya(&["review", out, "--out", out], "").stderr.contains("would overwrite"));
     assert_eq!(fs::read_to_string(&path).unwrap(), picture);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

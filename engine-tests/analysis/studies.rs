@@ -12,7 +12,7 @@ const RECKLESS: &str =
     "K@e4 Q@h6 P@a2 P@a3 P@a4 P@b2 P@b3 P@b4 P@c2 P@c3 R@a1 R@b1 B@c1 B@d1 N@h1 N@g1";
 
 fn study(args: &str, pgn: &str) -> Run {
-    tabiya(&args.split(' ').collect::<Vec<_>>(), pgn, &[])
+    tabiya(&args.split(' ').collect::<Vec<_>>(), pgn)
 }
 
 fn results(row: &Value) -> [u64; 4] {

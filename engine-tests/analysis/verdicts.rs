@@ -60,7 +60,7 @@ fn a_result_that_the_game_itself_denies_is_pointed_out() {
 
 #[test]
 fn chess_that_a_slip_turns_into_drops_is_pointed_out() {
-    let warning = |moves| tabiya(&["explore", "-"], &format!("[Event \"?\"]\n{moves}"), &[]).stderr;
+    let warning = |moves| tabiya(&["explore", "-"], &format!("[Event \"?\"]\n{moves}")).stderr;
     let slip = warning("1. d4 d5 2. c4 e6 3. Nc3 Nf6 4. Bg5 Be7 5. e3 h6 6. Bh3 *");
     assert!(slip.contains("read as randomopening") && slip.contains("Bh3"), "{slip}");
     assert!(!warning("1. Ke4 Kg8 2. Qa1 *").contains("read as"));
@@ -70,7 +70,7 @@ fn chess_that_a_slip_turns_into_drops_is_pointed_out() {
 fn a_reply_is_not_called_mate_where_it_fails() {
     let flags =
         ["analyse", "--variant=chess", "--moves=f3 e5", "--why=g4", "--only=e4", "--depth=3"];
-    let text = tabiya(&flags, "", &[]).stdout.replace('\n', " ");
+    let text = tabiya(&flags, "").stdout.replace('\n', " ");
     assert!(text.contains("the reply Qh4 is met by"), "{text}");
 }
 
@@ -79,7 +79,7 @@ fn a_verdict_is_the_same_on_any_threads_in_any_command_and_on_the_server() {
     let score = ["Kg1", "Kg8", "g2", "g7", "Qh6", "Nb8", "Nb1", "Qh3"];
     let flags = ["--variant=randomopening", "--nodes=3000", "--format=json"];
     let reviewed =
-        |threads| tabiya(&[&["review", "-", threads], &flags[..]].concat(), &score.join(" "), &[]);
+        |threads| tabiya(&[&["review", "-", threads], &flags[..]].concat(), &score.join(" "));
     let alone = reviewed("--threads=1");
     assert_eq!(alone.stdout, reviewed("--threads=3").stdout);
 
@@ -92,10 +92,7 @@ fn a_verdict_is_the_same_on_any_threads_in_any_command_and_on_the_server() {
     assert!(!errors.is_empty());
     for ply in errors {
         let asked = ["analyse", "--moves", &score[..ply].join(" "), "--why", score[ply]];
-        assert_eq!(
-            parsed(&tabiya(&[&asked[..], &flags].concat(), "", &[]))["why"],
-            turns[ply]["why"]
-        );
+        assert_eq!(parsed(&tabiya(&[&asked[..], &flags].concat(), ""))["why"], turns[ply]["why"]);
         let (_, why) = server.post("why", &about("randomopening", &score[..=ply].join(" ")));
         assert_eq!(why["judged"], served["review"]["drops"][ply]);
         assert_eq!(why["why"][0], turns[ply]["why"]["summary"]);
@@ -105,7 +102,7 @@ fn a_verdict_is_the_same_on_any_threads_in_any_command_and_on_the_server() {
 #[test]
 fn moves_are_ranked_once_the_drops_are_over() {
     let report =
-        parsed(&tabiya(&["analyse", "--depth=4", "--format=json", "--moves", EQUINOX], "", &[]));
+        parsed(&tabiya(&["analyse", "--depth=4", "--format=json", "--moves", EQUINOX], ""));
     assert_eq!(report["legal_moves"], list(&report["moves"]).len());
     assert_eq!([&report["moves"][0]["move"], &report["moves"][0]["line"][0]], ["d4c5", "dxc5"]);
     let knights = parsed(&analyse(&["--variant=chess", "--piece=N", "--only=e4", "--format=json"]));
@@ -119,7 +116,7 @@ fn moves_are_ranked_once_the_drops_are_over() {
 #[test]
 fn scores_within_the_margin_are_shown_as_ties() {
     let flags = ["analyse", "--variant=placement", "--depth=3"];
-    let report = parsed(&tabiya(&[&flags[..], &["--format=json"]].concat(), "", &[]));
+    let report = parsed(&tabiya(&[&flags[..], &["--format=json"]].concat(), ""));
     let is_close = |drop: &&Value| drop["cost"]["cp"].as_i64() <= report["tie_margin"].as_i64();
     let (close, far): (Vec<_>, Vec<_>) = list(&report["drops"]).iter().partition(is_close);
     assert!(close[0]["tied"] == true && far.iter().all(|drop| drop["tied"] == false));

@@ -77,7 +77,7 @@ fn a_file_borrows_the_network_that_suits_its_zones_whatever_its_base() {
         ("base = 'equinox'\nquotas = []", Variant::Equinox),
         ("base = 'placement'\nallow.connected-rooks = false", Variant::Placement),
     ] {
-        let rules = rule_file::parse(&format!("name = 'x'\n{keys}")).unwrap();
+        let rules = rule_file::parse(format!("name = 'x'\n{keys}")).unwrap();
         let values = [rules, like.into()].map(|rules| {
             let mut game = Game::new(rules);
             notation::play_score(&mut game, "Kg1 Qd8 Ra1").unwrap();

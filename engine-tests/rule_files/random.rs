@@ -214,7 +214,7 @@ fn a_thousand_random_files_agree_with_a_second_reading() {
                     !shares_a_rank && can_finish != Some(false) && reading.has_room(),
                     "{text}"
                 );
-                assert_eq!(rule_file::parse(&rule_file::text(&rules)), Ok(rules));
+                assert_eq!(rule_file::parse(rule_file::text(&rules)), Ok(rules));
                 play_through(rules, &reading, &mut rng, &mut seen);
                 "played"
             }

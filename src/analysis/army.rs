@@ -8,7 +8,7 @@ use fastrand::Rng;
 use serde::{Serialize, Serializer};
 use shakmaty::{Bitboard, ByColor, Color, KnownOutcome, Move, Role, Square};
 use tabiya_engine::Limits;
-use tabiya_rules::{FixedSetup, Game, Position, RuleSet, attacked_by};
+use tabiya_rules::{FixedSetup, Game, Position, RuleSet, as_whites, attacked_by};
 
 use super::continuation::drop_name;
 use super::estimate::Estimate;
@@ -23,18 +23,13 @@ pub const SPARRING_PAIRS: u16 = 2;
 #[derive(Clone, Debug, Serialize)]
 pub struct Meeting {
     /// The side of the army that the report is about.
-    #[serde(serialize_with = "json::side")]
+    #[serde(serialize_with = "json::text")]
     pub side: Color,
     #[serde(rename = "fen", serialize_with = "json::fen")]
     pub position: Position,
     /// From that side's view.
     pub score: Evaluation,
     pub ending: Option<String>,
-}
-
-/// A square as an army's file gives it, which is as White's. It also reflects one back.
-pub(super) fn from_whites_side(side: Color, square: Square) -> Square {
-    side.fold_wb(square, square.flip_vertical())
 }
 
 /// Its drops as its file lists them.
@@ -221,12 +216,6 @@ pub struct Counter {
     pub colours: Vec<Meeting>,
 }
 
-struct Climb<'a> {
-    variant: RuleSet,
-    against: &'a FixedSetup,
-    sides: &'a [Color],
-}
-
 impl AnalystPool {
     /// Looks for the army that does best with these sides, and tells the share of rounds done.
     pub fn counter(
@@ -238,25 +227,37 @@ impl AnalystPool {
         rng: &mut Rng,
         mut on_progress: impl FnMut(f64),
     ) -> Option<Counter> {
-        let climb = Climb { variant, against, sides };
+        let (glance, search) = (self.effort.glances(2), self.effort.times(1.0));
+        // The armies with their mean leads, the best last.
+        let sorted = |pool: &mut Self, armies: Vec<FixedSetup>, limits: &Limits| {
+            let mean_lead = |analyst: &mut Analyst, army: &FixedSetup| {
+                let leads = sides.iter().map(|&side| {
+                    let game = deploy(variant, side, army, against);
+                    Some(analyst.worth(&game, side, limits.clone())?.lead())
+                });
+                Some(leads.sum::<Option<f64>>()? / sides.len() as f64)
+            };
+            let leads = pool.answer(&armies, mean_lead, |_| {});
+            let mut sorted: Vec<_> = armies.into_iter().zip(leads).collect();
+            sorted.sort_by(|one, other| one.1.total_cmp(&other.1));
+            sorted
+        };
         let answer = |analyst: &mut Analyst, &(side, seed): &(Color, u64)| {
             let game = analyst.spar(variant, !side, against, &mut Rng::with_seed(seed))?;
             let own = game.moves().iter().skip(side.fold_wb(0, 1)).step_by(2);
-            Some(army_of(
-                own.map(|drop| (drop.role(), from_whites_side(side, drop.to()))).collect(),
-            ))
+            Some(army_of(own.map(|&drop| as_whites(side, drop)).collect()))
         };
         let mut starts = self.answer(&pairings(1, rng), answer, |_| {});
         // A game that a side lost for want of a drop has no whole army.
         starts.retain(|army| army.check(variant).is_ok());
         starts.push(against.clone());
-        let (mut best, mut lead) = climb.sorted(self, starts, false).pop()?;
+        let (mut best, mut lead) = sorted(self, starts, &search).pop()?;
         for round in 1..=rounds {
             let changes = std::iter::repeat_with(|| changed(&best, rng));
             let legal = changes.filter(|army| army.check(variant).is_ok()).take(CHANGES_A_ROUND);
-            let glanced = climb.sorted(self, legal.collect(), true);
+            let glanced = sorted(self, legal.collect(), &glance);
             let finalists = glanced.into_iter().rev().take(FINALISTS).map(|(army, _)| army);
-            let rival = climb.sorted(self, finalists.collect(), false).pop()?;
+            let rival = sorted(self, finalists.collect(), &search).pop()?;
             if rival.1 >= lead + LEAST_GAIN {
                 (best, lead) = rival;
             }
@@ -268,30 +269,6 @@ impl AnalystPool {
         let colours = self.answer(sides, meet, |_| {});
         let against = against.name.clone();
         (colours.len() == sides.len()).then_some(Counter { variant, against, army: best, colours })
-    }
-}
-
-impl Climb<'_> {
-    /// The armies with their mean leads, the best last.
-    fn sorted(
-        &self,
-        pool: &mut AnalystPool,
-        armies: Vec<FixedSetup>,
-        is_glance: bool,
-    ) -> Vec<(FixedSetup, f64)> {
-        let mean_lead = |analyst: &mut Analyst, army: &FixedSetup| {
-            let effort = analyst.effort;
-            let limits: Limits = if is_glance { effort.glances(2) } else { effort.times(1.0) };
-            let leads = self.sides.iter().map(|&side| {
-                let game = deploy(self.variant, side, army, self.against);
-                Some(analyst.worth(&game, side, limits.clone())?.lead())
-            });
-            Some(leads.sum::<Option<f64>>()? / self.sides.len() as f64)
-        };
-        let leads = pool.answer(&armies, mean_lead, |_| {});
-        let mut sorted: Vec<_> = armies.into_iter().zip(leads).collect();
-        sorted.sort_by(|one, other| one.1.total_cmp(&other.1));
-        sorted
     }
 }
 
@@ -365,8 +342,7 @@ impl AnalystPool {
                 on_progress((done as f64 + share) / games.len() as f64);
             };
             for turn in self.turns_of(meeting.side, setup, tell) {
-                let drop = turn.judgement.played.mv;
-                let man = (drop.role(), from_whites_side(turn.side, drop.to()));
+                let man = as_whites(turn.side, turn.judgement.played.mv);
                 by_drop.entry(man).or_default().push(turn);
             }
         }
@@ -383,14 +359,8 @@ impl AnalystPool {
         let board: shakmaty::Board = given.chain(dropped).collect();
         let undefended = board.occupied() & !board.kings() & !attacked_by(&board, Color::White);
         let army = army.name.clone();
-        (games.len() == 2 * pairs).then_some(Weaknesses {
-            variant,
-            army,
-            board,
-            undefended,
-            games,
-            points,
-        })
+        let is_whole = games.len() == 2 * pairs;
+        is_whole.then_some(Weaknesses { variant, army, board, undefended, games, points })
     }
 }
 

@@ -3,7 +3,6 @@
 #![expect(missing_docs, reason = "the fields are the JSON of docs/preparation.md")]
 
 use std::collections::{BTreeMap, HashSet};
-use std::ops::Add;
 
 use arrayvec::ArrayString;
 use serde::{Serialize, Serializer};
@@ -114,7 +113,7 @@ impl Explorer {
             variant: self.variant,
             games_read: self.games,
             other_variants: self.other_variants,
-            results: self.results(&self.position).into_values().fold(Results::default(), Add::add),
+            results: Results::of(self.steps(&self.position)),
             next: self.branches(&self.position, self.plies, top, &mut HashSet::new()),
             position: self.position,
         }
@@ -130,8 +129,9 @@ impl Explorer {
         if plies == 0 || !shown.insert(key::of(position)) {
             return Box::default();
         }
-        let results = self.results(position);
-        let known = |mv| Some((mv, *results.get(&code(mv))?));
+        let steps: Vec<_> = self.steps(position).collect();
+        let results = |mv| Results::of(steps.iter().copied().filter(|it| it.0.played == code(mv)));
+        let known = |mv| Some((mv, results(mv))).filter(|(_, results)| results.games > 0);
         let mut played: Vec<_> = position.legal_moves().into_iter().filter_map(known).collect();
         played.sort_by_key(|(_, results)| std::cmp::Reverse(results.games));
         let branch = |&(mv, results): &(Move, Results)| Branch {
@@ -143,16 +143,9 @@ impl Explorer {
         played.iter().take(top).map(branch).collect()
     }
 
-    /// By what was played there.
-    fn results(&self, position: &Position) -> BTreeMap<u16, Results> {
+    fn steps(&self, position: &Position) -> impl Iterator<Item = (&Step, &u32)> {
         let first = Step::first_from(position);
-        let mut results = BTreeMap::<_, Results>::new();
-        for (step, &games) in self.counts.range(first..).take_while(|(it, _)| it.key == first.key) {
-            let [white, draws, black] = [1, 2, 3].map(|it| games * u32::from(step.result == it));
-            let sum = results.entry(step.played).or_default();
-            *sum = *sum + Results { games, white, draws, black };
-        }
-        results
+        self.counts.range(first..).take_while(move |(step, _)| step.key == first.key)
     }
 }
 
@@ -180,24 +173,18 @@ fn with_white_score<S: Serializer>(results: &Results, to: S) -> Result<S::Ok, S:
 }
 
 impl Results {
+    fn of<'a>(steps: impl Iterator<Item = (&'a Step, &'a u32)>) -> Self {
+        let mut counts = [0; RESULTS.len()];
+        steps.for_each(|(step, games)| counts[usize::from(step.result)] += games);
+        let [_, white, draws, black] = counts;
+        Self { games: counts.iter().sum(), white, draws, black }
+    }
+
     /// In percent of the finished games, if there are any.
     pub fn white_score(self) -> Option<f64> {
         let finished = f64::from(self.white + self.draws + self.black);
         let points = f64::from(self.white) + f64::from(self.draws) / 2.0;
         (finished > 0.0).then(|| tenths(100.0 * points / finished))
-    }
-}
-
-impl Add for Results {
-    type Output = Self;
-
-    fn add(self, more: Self) -> Self {
-        Self {
-            games: self.games + more.games,
-            white: self.white + more.white,
-            draws: self.draws + more.draws,
-            black: self.black + more.black,
-        }
     }
 }
 

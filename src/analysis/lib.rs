@@ -1,40 +1,40 @@
 //! Ranks, judges and explains drops and moves, and studies armies and files of games.
 //!
-//! An [`Analyst`] answers one question, and an [`AnalystPool`] many at once. Both block while they search,
-//! and end early when their `Control` is stopped. What they return serialises as the JSON of
-//! `docs/analysis.md`.
+//! An [`Analyst`] answers one question, and an [`AnalystPool`] many at once. Both block while they
+//! search, and end early when their `Control` is stopped. What they return serialises as the JSON
+//! of `docs/analysis.md`.
 
 #![warn(missing_docs)]
 
 mod analyst;
 pub mod army;
-pub mod continuation;
+mod continuation;
 mod effort;
 pub mod estimate;
-pub mod evaluation;
-pub mod explorer;
+mod evaluation;
+mod explorer;
 mod facts;
 mod finish;
 pub mod heat;
-pub mod players;
+mod players;
 mod pool;
-pub mod puzzles;
+mod puzzles;
 mod ranking;
 mod review;
 mod turn;
-pub mod verdict;
-pub mod why;
+mod verdict;
+mod why;
 pub mod words;
 
 pub use analyst::{Analyst, Candidate, Judgement};
-pub use continuation::Continuation;
+pub use continuation::{Continuation, drop_name};
 pub use effort::Effort;
 pub use evaluation::{Cost, Evaluation, tenths};
 pub use explorer::{Branch, Explored, Explorer, Results};
 pub use facts::{Fact, Kind as FactKind};
 pub use finish::Finish;
 pub use heat::HeatMap;
-pub use players::{Player, Players, player_key, player_name};
+pub use players::{Favourite, Habit, Player, Players, player_key, player_name};
 pub use pool::AnalystPool;
 pub use puzzles::{Puzzle, Puzzles};
 pub use ranking::Analysis;

@@ -7,11 +7,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use shakmaty::{Color, Move, Role, Square};
-use tabiya_rules::RuleSet;
 use tabiya_rules::notation::pgn::Record;
+use tabiya_rules::{RuleSet, as_whites};
 use unicode_normalization::UnicodeNormalization;
 
-use super::army::from_whites_side;
 use super::continuation::drop_name;
 use super::facts::Kind;
 use super::{AnalystPool, Tally, Turn, json, tenths};
@@ -131,7 +130,7 @@ impl Players {
 impl File {
     fn add(&mut self, game: usize, turn: &Turn) {
         let (played, is_drop) = (&turn.judgement.played, turn.is_drop());
-        let drop = is_drop.then(|| (played.mv.role(), from_whites_side(turn.side, played.mv.to())));
+        let drop = is_drop.then(|| as_whites(turn.side, played.mv));
         let tally = if is_drop { &mut self.player.placing } else { &mut self.player.play };
         tally.add(played.cost);
         if let Some(drop) = drop {

@@ -15,7 +15,7 @@ const NODES_A_MEGABYTE: u64 = 16_000;
 /// Analysts who answer many questions side by side.
 pub struct AnalystPool {
     engines: Vec<Engine>,
-    effort: Effort,
+    pub(crate) effort: Effort,
     control: Control,
 }
 
@@ -46,11 +46,11 @@ impl AnalystPool {
         mut on_answer: impl FnMut(&A),
     ) -> Vec<A> {
         let (effort, control) = (&self.effort, &self.control);
-        let analysts = self.engines.iter_mut().map(|engine| Analyst { engine, effort, control });
         let ask = |analyst: &mut Analyst, (index, question)| {
             analyst.engine.new_game();
             (index, work(analyst, question))
         };
+        let analysts = self.engines.iter_mut().map(|engine| Analyst { engine, effort, control });
         share_out(analysts.collect(), questions.iter().enumerate(), ask, |arrivals| {
             let (mut answers, mut early) = (Vec::new(), BTreeMap::new());
             for (index, answer) in arrivals {

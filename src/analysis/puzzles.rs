@@ -9,7 +9,7 @@ use shakmaty::Color;
 use tabiya_rules::{Game, Position, RuleSet, key};
 
 use super::turn::Ply;
-use super::{Analyst, AnalystPool, Candidate, Verdict, Why, json};
+use super::{Analyst, AnalystPool, Candidate, Turn, Verdict, Why, json};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Puzzle {
@@ -20,7 +20,7 @@ pub struct Puzzle {
     pub variant: RuleSet,
     #[serde(rename = "fen", serialize_with = "json::fen")]
     pub position: Position,
-    #[serde(serialize_with = "json::side")]
+    #[serde(serialize_with = "json::text")]
     pub side: Color,
     pub answer: Candidate,
     /// It would be a mistake too. It and the answer are searched to `depth`.
@@ -41,11 +41,6 @@ pub struct Puzzles {
     positions: HashSet<u64>,
 }
 
-enum Find {
-    Nothing,
-    Mistake(Option<Box<Puzzle>>),
-}
-
 impl Puzzles {
     /// Calls `on_turn` as each turn is done.
     pub fn add(
@@ -55,39 +50,21 @@ impl Puzzles {
         game: &Game,
         mut on_turn: impl FnMut(),
     ) {
-        let work = |analyst: &mut Analyst, ply: &Ply| analyst.find(number, ply);
-        for find in pool.answer(&Ply::all(game), work, |_| on_turn()) {
-            let Find::Mistake(puzzle) = find else { continue };
+        let is_mistake = |it: &Candidate| Verdict::of(it.cost) >= Some(Verdict::Mistake);
+        let challenge = |analyst: &mut Analyst, question: &Ply| {
+            let Turn { ply, side, position, why, .. } = analyst.turn(question)?;
+            let Some(why) = why.filter(|why| is_mistake(&why.chosen)) else { return Some(None) };
+            let pair = analyst.challenge(&question.before(), why.best.mv, &[])?;
+            let [answer, next_best] = pair.candidates.try_into().ok()?;
+            let (game, variant, depth) = (number, game.rules(), pair.depth);
+            Some(Some(Puzzle { game, ply, variant, position, side, answer, next_best, depth, why }))
+        };
+        for puzzle in pool.answer(&Ply::all(game), challenge, |_| on_turn()).into_iter().flatten() {
             self.mistakes += 1;
-            let puzzle = puzzle.filter(|puzzle| self.positions.insert(key::of(&puzzle.position)));
-            self.list.extend(puzzle.map(|puzzle| *puzzle));
+            let is_clear = puzzle.answer.mv == puzzle.why.best.mv && is_mistake(&puzzle.next_best);
+            if is_clear && self.positions.insert(key::of(&puzzle.position)) {
+                self.list.push(puzzle);
+            }
         }
-    }
-}
-
-impl Analyst<'_> {
-    fn find(&mut self, number: usize, ply: &Ply) -> Option<Find> {
-        let is_mistake =
-            |candidate: &Candidate| Verdict::of(candidate.cost) >= Some(Verdict::Mistake);
-        let turn = self.turn(ply)?;
-        let Some(why) = turn.why.filter(|why| is_mistake(&why.chosen)) else {
-            return Some(Find::Nothing);
-        };
-        let before = ply.before();
-        let pair = self.challenge(&before, why.best.mv, &[])?;
-        let [answer, next_best] = pair.candidates.try_into().ok()?;
-        let is_clear = answer.mv == why.best.mv && is_mistake(&next_best);
-        let puzzle = Puzzle {
-            game: number,
-            ply: turn.ply,
-            variant: before.rules(),
-            position: turn.position,
-            side: turn.side,
-            answer,
-            next_best,
-            depth: pair.depth,
-            why,
-        };
-        Some(Find::Mistake(is_clear.then(|| puzzle.into())))
     }
 }

@@ -21,7 +21,7 @@ pub struct Analysis {
     pub variant: RuleSet,
     #[serde(rename = "fen", serialize_with = "json::fen")]
     pub position: Position,
-    #[serde(serialize_with = "json::side")]
+    #[serde(serialize_with = "json::text")]
     pub turn: Color,
     pub depth: u32,
     pub nodes: u64,

@@ -14,7 +14,7 @@ pub struct Turn {
     /// From 1.
     pub ply: usize,
     /// Who made it.
-    #[serde(serialize_with = "json::side")]
+    #[serde(serialize_with = "json::text")]
     pub side: Color,
     /// The position in which it was made.
     #[serde(rename = "fen", serialize_with = "json::fen")]

@@ -32,7 +32,7 @@ pub(crate) mod json {
     use std::fmt::Display;
 
     use serde::Serializer;
-    use shakmaty::{Bitboard, Color, Move, Role, Square};
+    use shakmaty::{Bitboard, Move, Role, Square};
     use tabiya_rules::Position;
     use tabiya_rules::notation::{self, names};
 
@@ -61,9 +61,5 @@ pub(crate) mod json {
 
     pub fn role<S: Serializer>(role: &Role, to: S) -> Result<S::Ok, S::Error> {
         to.serialize_str(names::role(*role))
-    }
-
-    pub fn side<S: Serializer>(color: &Color, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_str(color.fold_wb("white", "black"))
     }
 }

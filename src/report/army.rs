@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use tabiya_analysis::army::{Counter, Meeting, Versus, Weaknesses, drop_names};
-use tabiya_analysis::continuation::drop_name;
+use tabiya_analysis::drop_name;
 use tabiya_analysis::words::counted;
 use tabiya_rules::notation::{fen, names};
 

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use tabiya_analysis::explorer::{Branch, Explored};
 use tabiya_analysis::words::{counted, percent};
+use tabiya_analysis::{Branch, Explored};
 use tabiya_rules::notation::{diagram, fen, move_label};
 
 use super::document::{Document, Table, beside, figure, html_only, note, paragraph, text_only};

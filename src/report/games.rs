@@ -1,8 +1,7 @@
 //! The reports on a file of games: its players, and its puzzles.
 
-use tabiya_analysis::players::{Favourite, Player};
-use tabiya_analysis::puzzles::{Puzzle, Puzzles};
 use tabiya_analysis::words::{capitalised, counted, turn_noun};
+use tabiya_analysis::{Favourite, Player, Puzzle, Puzzles};
 use tabiya_rules::Game;
 use tabiya_rules::notation::pgn::{Annotation, Record};
 use tabiya_rules::notation::{diagram, fen, names};

@@ -3,9 +3,8 @@
 use maud::{Markup, html};
 use shakmaty::{File, Rank, Square};
 use tabiya_analysis::heat::{Heat, HeatMap, LEGEND_TITLE, SHADES, cost_label, shade_label};
-use tabiya_analysis::why::Why;
 use tabiya_analysis::words::{capitalised, turn_noun};
-use tabiya_analysis::{Analysis, Turn};
+use tabiya_analysis::{Analysis, Turn, Why};
 use tabiya_rules::Position;
 use tabiya_rules::notation::{diagram, fen, names};
 

@@ -6,10 +6,8 @@ use std::io::{self, Write};
 use maud::{Markup, html};
 use serde::Serialize;
 use shakmaty::Color;
-use tabiya_analysis::evaluation::tenths;
-use tabiya_analysis::verdict::Tally;
 use tabiya_analysis::words::percent;
-use tabiya_analysis::{Review, Turn, player_name};
+use tabiya_analysis::{Review, Tally, Turn, player_name, tenths};
 use tabiya_rules::notation::pgn::Record;
 
 use super::document::{

@@ -116,7 +116,7 @@ impl FixedSetup {
 
     /// Whether this drop of this side's is one of the list.
     pub fn lists(&self, color: Color, drop: Move) -> bool {
-        self.drops.contains(&(drop.role(), color.fold_wb(drop.to(), drop.to().flip_vertical())))
+        self.drops.contains(&as_whites(color, drop))
     }
 
     /// The drops still to make. A man that stands elsewhere serves for the nearest of its kind.
@@ -135,6 +135,11 @@ impl FixedSetup {
         }
         left
     }
+}
+
+/// A side's drop as an army's file gives it, which is as White's.
+pub fn as_whites(side: Color, drop: Move) -> (Role, Square) {
+    (drop.role(), side.fold_wb(drop.to(), drop.to().flip_vertical()))
 }
 
 /// A later drop may come between two rooks, or between a piece and a man that it may not attack.

@@ -19,7 +19,7 @@ mod threats;
 mod validation;
 mod variant;
 
-pub use army::{ArmyError, FixedSetup, nearest_drop};
+pub use army::{ArmyError, FixedSetup, as_whites, nearest_drop};
 pub(crate) use drop_rules::{Allow, MOST_QUOTAS};
 pub use drop_rules::{Castling, DropRules, Quota, Rule};
 pub use flat_move::FlatMove;

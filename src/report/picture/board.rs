@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use shakmaty::{Bitboard, Board, File, Move, Piece, Rank, Square};
-use tabiya_analysis::evaluation::tenths;
+use tabiya_analysis::tenths;
 use tabiya_rules::Position;
 use tabiya_rules::notation::san;
 

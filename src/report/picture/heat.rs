@@ -2,10 +2,8 @@
 
 use maud::{Markup, PreEscaped, html};
 use shakmaty::Move;
-use tabiya_analysis::Analysis;
-use tabiya_analysis::continuation::drop_name;
 use tabiya_analysis::heat::{Cell, Heat, HeatMap, LEGEND_TITLE, SHADES, cost_label, shade_label};
-use tabiya_analysis::why::Why;
+use tabiya_analysis::{Analysis, Why, drop_name};
 
 use super::board::{EDGE, SIDE, SQUARE};
 use super::{PIECES, board, moved, palette, svg};

@@ -24,8 +24,8 @@ fn moved(x: usize, y: usize, body: &Markup) -> Markup {
 
 /// Colours that stay apart under every common kind of colour blindness.
 pub mod palette {
+    use tabiya_analysis::Verdict;
     use tabiya_analysis::heat::SHADES;
-    use tabiya_analysis::verdict::Verdict;
 
     /// Text and lines.
     pub const INK: &str = "#22252a";

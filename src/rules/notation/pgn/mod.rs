@@ -1,8 +1,8 @@
 //! Portable Game Notation with drops, and scores as people type them.
 //!
 //! A `cursor` over the text is cut up by the `tokeniser`, which knows each token's `spelling` and
-//! the `layout` of its lines. One game's tokens are an unchecked `transcript`. Its main line is played under
-//! the rules that `infer` settles on, and `notes` hangs the comments and variations on it.
+//! the `layout` of its lines. One game's tokens are an unchecked `transcript`. Its main line is
+//! played under the rules that `infer` settles on, and `notes` hangs the comments on it.
 
 mod cursor;
 mod error;
@@ -27,6 +27,7 @@ use crate::notation::{ScoreError, parse_move, score};
 use crate::{Game, RuleSet};
 use error::Located;
 pub use error::{DEEPEST_VARIATION, Fault};
+use infer::Failure;
 use record::append;
 pub use record::{Annotation, Record, Variation};
 use spelling::stated_result;
@@ -48,8 +49,11 @@ pub struct ReadError {
     pub partial: Option<Box<Record>>,
 }
 
-/// A fault, and any part of the game that can be used all the same.
-type Unread = (Located, Option<Box<Record>>);
+impl From<Located> for ReadError {
+    fn from((line, fault): Located) -> Self {
+        Self { game: 1, line, fault, partial: None }
+    }
+}
 
 /// The games of a PGN file or of bare scores, in order. A bad game gives an error in its place.
 pub struct Reader<R: Read> {
@@ -72,17 +76,12 @@ impl<R: Read> Reader<R> {
 
     fn next_as<T>(
         &mut self,
-        read: impl FnOnce(Transcript) -> Result<T, Unread>,
+        read: impl FnOnce(Transcript) -> Result<T, ReadError>,
     ) -> Option<Result<T, ReadError>> {
         let mut transcript = Transcript::next(&mut self.tokens)?;
         self.games += 1;
-        let game = transcript.fault.take().map_or_else(|| read(transcript), |it| Err((it, None)));
-        Some(game.map_err(|((line, fault), partial)| ReadError {
-            game: self.games,
-            line,
-            fault,
-            partial,
-        }))
+        let game = transcript.fault.take().map_or_else(|| read(transcript), |it| Err(it.into()));
+        Some(game.map_err(|error| ReadError { game: self.games, ..error }))
     }
 }
 
@@ -107,7 +106,7 @@ pub fn read_one(
         None if transcript.is_blank() => return Ok(None),
         None => {}
     }
-    record(transcript, fallback).map(Some).map_err(|((_, fault), _)| fault)
+    record(transcript, fallback).map(Some).map_err(|error| error.fault)
 }
 
 /// A game's tags, and the words of its main line.
@@ -121,12 +120,13 @@ fn header(transcript: Transcript) -> Header {
     (tags.collect(), words)
 }
 
-fn record(transcript: Transcript, fallback: Option<RuleSet>) -> Result<Record, Unread> {
+fn record(transcript: Transcript, fallback: Option<RuleSet>) -> Result<Record, ReadError> {
     match infer::play(&transcript, fallback) {
         Ok(game) => Ok(annotated(game, transcript)),
-        Err(failure) => {
-            Err((failure.fault, failure.partial.map(|game| annotated(*game, transcript).into())))
-        }
+        Err(Failure { fault, partial, .. }) => Err(ReadError {
+            partial: partial.map(|game| annotated(*game, transcript).into()),
+            ..fault.into()
+        }),
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{Game, Variant};
 const HEAD: &str = "name = 'mine'\nbase = 'equinox'\n";
 
 fn mine(rest: &str) -> RuleSet {
-    parse(&format!("{HEAD}{rest}")).unwrap()
+    parse(format!("{HEAD}{rest}")).unwrap()
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         (&format!("a = {}", "[".repeat(60_000)), 3, "not TOML"),
         (&"#".repeat(LARGEST_FILE), 3, "64 KiB at most"),
     ] {
-        let error = parse(&format!("{HEAD}{rest}")).unwrap_err();
+        let error = parse(format!("{HEAD}{rest}")).unwrap_err();
         assert!(error.line() == line && error.cause().contains(cause), "{rest:.80}: {error}");
     }
     for (text, cause) in [
@@ -81,7 +81,7 @@ fn a_puzzle_of_quotas_is_given_up_on() {
     let quota =
         |rank| format!("[[quotas]]\nmen = 'KQRBNP'\nranks = [{rank}]\nmost = {}\n", 2 - rank / 8);
     let head = "name = 'x'\nbase = 'randomopening'\nzones.pawn = [2, 3, 4, 5, 6, 7]\n";
-    let error = parse(&(head.to_owned() + &(1..=8).map(quota).collect::<String>())).unwrap_err();
+    let error = parse(head.to_owned() + &(1..=8).map(quota).collect::<String>()).unwrap_err();
     assert!(error.cause().starts_with("no army can be finished"), "{error}");
 }
 
@@ -89,7 +89,7 @@ fn a_puzzle_of_quotas_is_given_up_on() {
 fn zones_must_hold_both_armies_at_once() {
     let shared = |army| {
         let zones = "zones = { king = [1], queen = [4, 5], knight = [4, 5], pawn = [4, 5] }";
-        parse(&format!("name = 'x'\nbase = 'randomopening'\narmy = '{army}'\n{zones}"))
+        parse(format!("name = 'x'\nbase = 'randomopening'\narmy = '{army}'\n{zones}"))
     };
     assert!(shared("KQNNPPPPP").is_ok());
     let error = shared("KQNNPPPPPP").unwrap_err().to_string();

@@ -225,8 +225,9 @@ fn games_stream_and_a_failed_read_ends_them() {
 
 #[test]
 fn a_draw_that_nobody_claimed_is_no_result() {
-    let result =
-        |text: &str| only(text, Some(Variant::Chess)).unwrap().result.map(|it| it.as_str());
+    let result = |text: &str| {
+        only(text, Some(Variant::Chess)).unwrap().result.map(shakmaty::KnownOutcome::as_str)
+    };
     let repeated = "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8";
     assert_eq!(result(&format!("{repeated} *")), None);
     assert_eq!(result(repeated), None);
