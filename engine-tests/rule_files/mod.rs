@@ -100,8 +100,7 @@ fn the_search_knows_that_black_moves_again_after_the_last_drop() {
     // Black's rook mates at once on the first rank.
     let loose = DUEL.replace("rook = [1]", "rook = [1, 2, 3, 4]");
     let mating = game(rule_file::parse(&loose).unwrap(), "6k1/5ppp/8/8/7R/8/5PPP/6K1[r] b");
-    let mut in_two = Limits::default();
-    in_two.mate = Some(2);
+    let in_two = Limits { mate: Some(2), ..Limits::default() };
     for limits in [Limits::depth(4), in_two] {
         let report = Engine::new().search(&mating, &limits, &Control::new(), |_| {});
         let (line, mut played) = (&report.lines[0], mating.clone());

@@ -138,8 +138,8 @@ pub(super) fn forward(slice: &Slice, packet: &Packet) -> Forward {
     let mut all_common = vec![[Tile::ZERO; VIEWS]; packet.runs.len()];
     let mut activations = [[Tile::ZERO; VIEWS]; GROUP];
     for (run, common) in zip(&packet.runs, &mut all_common) {
-        for view in 0..VIEWS {
-            common[view] = Tile::ZERO.with_rows(&slice.rows, run.common[view].of(&packet.terms));
+        for (sum, terms) in zip(&mut *common, run.common) {
+            *sum = Tile::ZERO.with_rows(&slice.rows, terms.of(&packet.terms));
         }
         for (first, group) in groups(packet, run) {
             for (example, activations) in zip(group, &mut activations) {
@@ -257,13 +257,13 @@ fn l1_backward(
     gradient: &mut L1Weights,
 ) {
     for view in 0..VIEWS {
-        for unit in 0..Tile::LEN {
+        for (unit, gradient) in gradient[view].iter_mut().enumerate() {
             keep_loop();
-            let mut sums = gradient[view][unit].0;
+            let mut sums = gradient.0;
             for at in 0..GROUP {
                 add_scaled(&mut sums, &at_hidden[at].0, activations[at][view].0[unit]);
             }
-            gradient[view][unit].0 = sums;
+            gradient.0 = sums;
         }
     }
 }

@@ -77,9 +77,13 @@ impl Packet {
         let mut packet = Self::default();
         if rules.has_drops() {
             let mut packer = SetupPacker::new(shape);
-            runs.iter().for_each(|run| packer.push(&mut packet, rules, run));
+            for run in runs {
+                packer.push(&mut packet, rules, run);
+            }
         } else {
-            runs.iter().for_each(|run| packet.push_play(king_buckets(shape), run));
+            for run in runs {
+                packet.push_play(king_buckets(shape), run);
+            }
         }
         packet
     }

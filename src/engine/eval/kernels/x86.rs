@@ -162,6 +162,7 @@ macro_rules! kernels {
 
             #[target_feature(enable = $feature)]
             pub(crate) fn stack_output(views: [&[Block]; 2], stack: &LayerStack) -> f32 {
+                const PARTS: usize = LANES / 4;
                 let activation = |value| {
                     let clipped = $min($max(value, $splat(0)), $splat(QA as i16));
                     $multiply_rounding(
@@ -169,7 +170,6 @@ macro_rules! kernels {
                         clipped,
                     )
                 };
-                const PARTS: usize = LANES / 4;
                 let mut sums: [Row; PARTS] = [[$splat(0); _]; _];
                 let [first, second] = views.map(tiles);
                 let weights = stack.l1_weights.as_chunks::<{ WIDTH_STEP / 2 }>().0;
