@@ -32,7 +32,7 @@ test("an annotated game comes back with all that it had, and nothing more", asyn
   await board.page.click("#open-load");
   await board.page.setInputFiles("#file", sample("annotated.pgn"));
   await board.reaches(6);
-  await board.sees("#status.over", /^1–0Time forfeit$/);
+  await board.sees("#status.over", /^White wins · 1–0Time forfeit$/);
   await board.sees("#moves .comment", /^Très solide$/);
   await board.sees("#moves .variation .variation", "2… P@d6");
   const { pgn, moves, link } = await board.save();
@@ -56,9 +56,9 @@ test("an annotated game comes back with all that it had, and nothing more", asyn
 test("a last comment is the reason for the result only if it gives one", async () => {
   const board = await openBoard(linkTo("chess", ""));
   const cases = [
-    ["1. e4 {White resigns} 0-1", "0–1White resigns"],
-    ["1. e4 {[%eval 0.2]} {[%clk 0:01:00]} 1-0", "1–0"],
-    ["1. e4 {White has the centre} 1/2-1/2", "½–½"],
+    ["1. e4 {White resigns} 0-1", "Black wins · 0–1White resigns"],
+    ["1. e4 {[%eval 0.2]} {[%clk 0:01:00]} 1-0", "White wins · 1–0"],
+    ["1. e4 {White has the centre} 1/2-1/2", "Draw · ½–½"],
   ];
   for (const [moves, status] of cases) {
     await board.paste(`[Event "?"]\n\n${moves}`);

@@ -1,13 +1,14 @@
 // The live view of `tabiya match`.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
+import { promisify } from "node:util";
 
-import { BINARY, startBrowser } from "./harness.js";
+import { BINARY, sample, startBrowser } from "./harness.js";
 
 const MARKUP = '<img src=x onerror="document.title=1">';
 const ENGINES = [MARKUP, "Second", "Third"].flatMap((name) => ["--engine", `name=${name}`]);
@@ -63,6 +64,37 @@ test("the page shows the games, clocks, scores and standings, with names as text
   stop();
   await page.locator("#status", { hasText: /^(Stopped after|The referee has gone)/ }).waitFor();
   assert.deepEqual(faults, []);
+});
+
+test("a phone shows the points, and a table stays where it was scrolled to", async (t) => {
+  const { address } = await startTournament(t, "--nodes 1 --maxmoves 1 --rounds 9999 --wait 300");
+  const page = await browser.newPage({ viewport: { width: 360, height: 600 } });
+  await page.goto(address);
+  const box = await page
+    .locator("td.column-points")
+    .first()
+    .evaluate((cell) => cell.getBoundingClientRect().right);
+  assert.ok(box <= 352, `the points end at ${box}`);
+  const standings = page.locator("#results .card").first();
+  const before = await standings.evaluate((card) => ((card.scrollLeft = 30), card.textContent));
+  await page.waitForFunction(
+    (old) => document.querySelector("#results .card")?.textContent !== old,
+    before,
+  );
+  assert.equal(await standings.evaluate((card) => card.scrollLeft), 30);
+});
+
+test("a report's tables show their points on a phone", async () => {
+  const { stdout } = await promisify(execFile)(BINARY, [
+    "ratings",
+    sample("long-names.pgn"),
+    "--format",
+    "html",
+  ]);
+  const page = await browser.newPage({ viewport: { width: 360, height: 600 } });
+  await page.setContent(stdout);
+  const box = await page.locator("th", { hasText: "points" }).boundingBox();
+  assert.ok(box && box.x + box.width <= 344, JSON.stringify(box));
 });
 
 test("a page that stops reading holds up no game", async (t) => {

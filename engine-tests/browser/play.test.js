@@ -73,7 +73,7 @@ test("against the engine as Black: finish placing, take back, resign", async () 
   assert.equal(await board.page.locator("#board .piece").count(), 32);
   await board.page.click("#resign");
   await board.answer("Resign");
-  await board.sees("#status.over", "1–0Black resigns");
+  await board.sees("#status.over", "Tabiya wins · 1–0You resigned");
 });
 
 for (const way of ["clicked", "typed"]) {

@@ -72,6 +72,19 @@ export function redraw(element, inputs, build) {
 export const onClick = (selector, action) =>
   find(selector).addEventListener("click", () => action());
 
+/**
+ * The picker is emptied each time, or it would say nothing of a file that is chosen again.
+ * @type {(selector: string, action: (file: File) => unknown) => void}
+ */
+export function onFile(selector, action) {
+  const picker = find(selector, HTMLInputElement);
+  picker.addEventListener("change", () => {
+    const file = picker.files?.[0];
+    picker.value = "";
+    if (file) action(file);
+  });
+}
+
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -2,7 +2,6 @@
 
 import { onWait } from "./api.js";
 import { open } from "./game/changes.js";
-import { newGame } from "./game/game.js";
 import { followLink, startLoading } from "./keep/load.js";
 import { startSaving } from "./keep/save.js";
 import { startShelf } from "./keep/shelf.js";
@@ -11,7 +10,7 @@ import { startArmies } from "./play/armies.js";
 import { startClocks } from "./play/clock.js";
 import { startEndings } from "./play/endings.js";
 import { startHints } from "./play/hint.js";
-import { offerNewGame, startLobby } from "./play/lobby.js";
+import { firstGame, offerNewGame, startLobby } from "./play/lobby.js";
 import { startOpponent } from "./play/opponent.js";
 import { startPremoves } from "./play/premove.js";
 import { startRuleForm } from "./rules/form.js";
@@ -55,6 +54,6 @@ onWait((waiting) => update({ waiting }));
 
 await addServedVariants();
 const isResumed = await resumeTab();
-if (!isResumed) await open(newGame({ variant: "equinox" }));
+if (!isResumed) await open(firstGame());
 if (!(await followLink()) && !isResumed) offerNewGame();
 document.body.classList.add("ready");

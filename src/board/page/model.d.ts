@@ -98,6 +98,8 @@ export interface Game {
   army: Army | null;
   clock: { initial: number; increment: number } | null;
   review: Reviewed | null;
+  /** Whether the page teaches the rules as the game goes. */
+  guided?: boolean;
   bottom: Side;
   analysing: boolean;
   /** The node on the board. */

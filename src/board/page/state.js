@@ -4,6 +4,7 @@
 
 import { isAtEnd, people } from "./game/game.js";
 import { nodeOf } from "./game/tree.js";
+import { lessonIn } from "./play/guide.js";
 
 /** The first game fills in the rest, before anything is drawn. */
 export const state = /** @type {State} */ ({ waiting: null, tab: "why" });
@@ -44,9 +45,9 @@ export function movableSide() {
   return isEnginesTurn() ? (people(game)[0] ?? null) : shown.turn;
 }
 
-/** The piece picked up. A heat map needs one, so analysis suggests the best. @returns {Origin | null} */
+/** The piece picked up. A heat map needs one, so analysis suggests the best, as a lesson does its own. @returns {Origin | null} */
 export function chosen() {
-  const { selected, analysis, shown } = state;
+  const { selected, analysis, shown, game, finishing } = state;
   const suggested = shown.bars[0]?.piece ?? (shown.placing && analysis?.lines[0]?.first.from);
-  return selected ?? (suggested || null);
+  return selected ?? (suggested || (!finishing && lessonIn(game, shown)?.piece) || null);
 }

@@ -5,7 +5,7 @@
 import { Board } from "./board/board.js";
 import { Hand } from "./board/hand.js";
 import { clockText } from "./board/time.js";
-import { find, html, redraw } from "./dom.js";
+import { find, html, redraw, setText } from "./dom.js";
 
 /**
  * @typedef {object} Seat
@@ -100,15 +100,24 @@ class GameView {
   }
 }
 
+/** Each table's card stays, and with it how far it has been scrolled. @type {Map<string, HTMLElement>} */
+const cards = new Map();
+
 /** @param {Table} titled */
-function table([title, { head, rows }]) {
+function showTable([title, { head, rows }]) {
   /** @type {(tag: string, cells: string[]) => HTMLElement} */
   const line = (tag, cells) => {
     const kinds = head.map((name) => `column-${name.toLowerCase()}`);
     return html("tr", {}, ...cells.map((text, at) => html(tag, { class: kinds[at] }, text)));
   };
-  const lines = [line("th", head), ...rows.map((row) => line("td", row))];
-  return html("div", { class: "card" }, html("h2", {}, title), html("table", {}, ...lines));
+  const card =
+    cards.get(title) ?? html("div", { class: "card" }, html("h2", {}, title), html("table"));
+  if (!cards.has(title)) find("#remarks").before(card);
+  cards.set(title, card);
+  redraw(card.children[1], [head, rows], () => [
+    line("th", head),
+    ...rows.map((row) => line("td", row)),
+  ]);
 }
 
 /** @type {GameView[]} */
@@ -123,10 +132,8 @@ function show({ title, played, planned, over, headline, games, tables, remarks }
   find("#status").textContent = headline ? `${count}; ${headline}` : count;
   games.forEach((game, at) => (views[at] ??= new GameView()).show(game));
   for (const spare of views.splice(games.length)) spare.card.remove();
-  redraw(find("#results"), [tables, remarks], () => [
-    ...tables.map(table),
-    html("pre", { class: "card" }, remarks.join("\n")),
-  ]);
+  tables.forEach(showTable);
+  setText(find("#remarks"), remarks.join("\n"));
 }
 
 /** It keeps trying after the end, so that a resumed run appears by itself. */

@@ -59,7 +59,8 @@ export function tagOf(game, name) {
 export function playerName(game, side) {
   const level = game.levels[side];
   const unnamed = people(game).length === 1 ? "You" : capitalised(side);
-  return tagOf(game, capitalised(side)) || (level === null ? unnamed : `Tabiya level ${level}`);
+  const engine = `Tabiya level ${level}${game.army ? ` (${game.army.name})` : ""}`;
+  return tagOf(game, capitalised(side)) || (level === null ? unnamed : engine);
 }
 
 /** Why the game ended, as far as it says. @type {(game: Game, stated: string) => string} */

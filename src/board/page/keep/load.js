@@ -3,7 +3,7 @@
 /** @import { Game } from "../model.js" */
 
 import * as api from "../api.js";
-import { capitalised, counted, find, html, messageOf, onClick } from "../dom.js";
+import { capitalised, counted, find, html, messageOf, onClick, onFile } from "../dom.js";
 import { open } from "../game/changes.js";
 import { openRuleFile } from "../rules/form.js";
 import { variantTitle } from "../rules/variants.js";
@@ -16,7 +16,6 @@ import { shelvedGame } from "./store.js";
 
 const pasted = find("#pasted", HTMLTextAreaElement);
 const variantChoice = find("#load-variant", HTMLSelectElement);
-const picker = find("#file", HTMLInputElement);
 
 /** The games of the last file that held several. @type {Game[]} */
 let listed = [];
@@ -56,10 +55,14 @@ function list() {
   find("#found-title").textContent = listed.length ? `${counted(listed.length, "game")} found` : "";
 }
 
-/** By its name, or by a key at the start of a line. @param {Blob} file */
-const looksLikeRules = async (file) =>
-  (file instanceof File && /\.toml$/i.test(file.name)) ||
-  /^\s*(version|name|base)\s*=/im.test(await file.slice(0, 4096).text());
+/** By its name, or by a key before all else but TOML's comments. @param {Blob} file */
+async function looksLikeRules(file) {
+  if (file instanceof File && /\.toml$/i.test(file.name)) return true;
+  const lines = (await file.slice(0, 1 << 16).text()).split(/[\r\n]/);
+  return /^\s*["']?[a-z][a-z."'-]{3,}\s*=/i.test(
+    lines.find((line) => /^\s*[^\s#]/.test(line)) ?? "",
+  );
+}
 
 /** @param {Blob} loaded */
 function clearPasted(loaded) {
@@ -108,7 +111,7 @@ async function loadPasted() {
 
 function offerLoad() {
   // Text that has not been loaded yet stays.
-  [variantChoice.value, picker.value] = ["auto", ""];
+  variantChoice.value = "auto";
   source = null;
   report([]);
   list();
@@ -140,7 +143,7 @@ export function startLoading() {
   onClick("#open-load", offerLoad);
   onClick("#open-list", () => (offerLoad(), find("#found-title").scrollIntoView()));
   find("#load form").addEventListener("submit", (event) => (event.preventDefault(), loadPasted()));
-  picker.addEventListener("change", () => picker.files?.[0] && load(picker.files[0]));
+  onFile("#file", load);
   variantChoice.addEventListener("change", () => source && load(source));
   addEventListener("hashchange", followLink);
   onChange(drawPlaceInFile);

@@ -4,7 +4,7 @@
 
 import * as api from "../api.js";
 import { SIDES } from "../board/pieces.js";
-import { download, find, html, messageOf, onClick } from "../dom.js";
+import { download, find, html, messageOf, onClick, onFile } from "../dom.js";
 import { scoreOf } from "../game/game.js";
 import { oneLine } from "../game/notes.js";
 import { isOnMainLine } from "../game/tree.js";
@@ -15,7 +15,6 @@ import { undoableRow } from "../ui/undoable.js";
 import { offerNewGame } from "./lobby.js";
 
 const nameField = find("#army-name", HTMLInputElement);
-const picker = find("#army-file", HTMLInputElement);
 
 /** With the deleted ones. @returns {Army[]} */
 const allArmies = () => preference("armies", []);
@@ -77,7 +76,7 @@ async function save(name, reading) {
     if (!add({ name, text: (await reading).text })) {
       throw new Error("The browser could not store this army. Delete older games to make room.");
     }
-    nameField.value = picker.value = "";
+    nameField.value = "";
     list();
   } catch (error) {
     find("#army-error").textContent = messageOf(error);
@@ -96,9 +95,7 @@ export function startArmies() {
   onClick("#forget-armies", forgetDeleted);
   onOtherTab(() => find("#armies", HTMLDialogElement).open && list());
   for (const side of SIDES) onClick(`#save-${side}-army`, () => saveSide(side));
-  picker.addEventListener("change", () => {
-    const file = picker.files?.[0];
-    if (!file) return;
+  onFile("#army-file", (file) => {
     save(
       nameField.value || file.name.replace(/\.\w+$/, ""),
       api.readArmy(state.game.variant, file),

@@ -4,10 +4,11 @@
 
 import { SIDES } from "../board/pieces.js";
 import { LOW_MS, clockText } from "../board/time.js";
-import { find, setText } from "../dom.js";
-import { bankedTime, isAtEnd } from "../game/game.js";
+import { capitalised, find, setText } from "../dom.js";
+import { bankedTime, isAtEnd, people } from "../game/game.js";
 import { keepView } from "../keep/store.js";
-import { isRunning, onChange, state } from "../state.js";
+import { isRunning, onChange, state, update } from "../state.js";
+import { alarm } from "../table/sound.js";
 import { end } from "./endings.js";
 
 const TICK_MS = 50;
@@ -17,6 +18,11 @@ const KEEP_MS = 250;
 let lastTick = performance.now();
 let lastKept = lastTick;
 let wasTicking = false;
+/** The clocks that have given their warning, each by its game's root and its side. */
+const warned = new Set();
+
+/** An eighth of the time, from ten seconds to a minute. */
+const lowMs = () => Math.min(Math.max((state.game.clock?.initial ?? 0) / 8, LOW_MS), 60_000);
 
 /** @param {Side} side */
 export function timeLeft(side) {
@@ -41,8 +47,18 @@ function draw() {
     const [face, ms] = [find(`.seat.${side} .clock`), timeShown(side)];
     setText(face, ms === undefined ? "" : clockText(ms));
     face.classList.toggle("running", wasTicking && side === live.turn);
-    face.classList.toggle("low", ms !== undefined && ms < LOW_MS);
+    face.classList.toggle("low", ms !== undefined && ms < lowMs());
   }
+}
+
+function warnIfLow() {
+  const [{ game, live }, sides] = [state, people(state.game)];
+  const [clock, left] = [`${game.tree.root} ${live.turn}`, timeLeft(live.turn)];
+  if (left === 0 || left >= lowMs() || !sides.includes(live.turn) || warned.has(clock)) return;
+  warned.add(clock);
+  alarm();
+  const who = sides.length === 1 ? "You are" : `${capitalised(live.turn)} is`;
+  update({ notice: { text: `${who} low on time.` } });
 }
 
 /** @param {number} keepAfter milliseconds since the time was last stored */
@@ -56,6 +72,7 @@ function tick(keepAfter) {
     lastKept = now;
   }
   draw();
+  warnIfLow();
   // A move that is already on its way may still beat the flag.
   const hasFallen = () => !!state.game.clock && timeLeft(state.live.turn) === 0;
   if (hasFallen()) end(() => (hasFallen() ? state.live.flag_fall : null));

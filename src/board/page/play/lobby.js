@@ -1,17 +1,18 @@
 // The dialog that starts a game.
 
-/** @import { Side } from "../model.js" */
+/** @import { Game, Side } from "../model.js" */
 
 import { readArmy } from "../api.js";
-import { SIDES } from "../board/pieces.js";
+import { SIDES, other } from "../board/pieces.js";
 import { find, html, messageOf, onClick } from "../dom.js";
 import { open } from "../game/changes.js";
-import { newGame } from "../game/game.js";
+import { newGame, people } from "../game/game.js";
 import { pathTo, plantLine } from "../game/tree.js";
 import { isShelfEmpty, preference, setPreference } from "../keep/store.js";
 import { state } from "../state.js";
 import { closeDialogs, showDialog } from "../ui/dialogs.js";
 import { savedArmies } from "./armies.js";
+import { guidedGame } from "./guide.js";
 
 const form = find("#new-game form", HTMLFormElement);
 
@@ -59,6 +60,26 @@ function movesSoFar() {
   return plantLine(path.map(({ uci, san, number, side }) => ({ uci, san, number, side })));
 }
 
+/** @param {Game} game */
+async function begin(game) {
+  await open(game);
+  closeDialogs();
+  // Moves can be typed at once, but a phone's keyboard would cover the board.
+  const hasKeyboard = matchMedia("(pointer: fine)").matches;
+  if (hasKeyboard && !game.analysing) find("#typed").focus({ preventScroll: true });
+}
+
+/** What stands behind the first dialog: the game that its usual choices start. */
+export const firstGame = () => newGame({ variant: "equinox", levels: { white: null, black: 3 } });
+
+/** The same game again, with the colours changed. */
+function rematch() {
+  const { variant, fen, clock, army, levels, bottom } = state.game;
+  const turned = people(state.game).length === 1 ? other(people(state.game)[0]) : bottom;
+  const changed = { white: levels.black, black: levels.white };
+  return begin(newGame({ variant, fen, clock, army, levels: changed, bottom: turned }));
+}
+
 async function start() {
   const { variant, opponent, side, level, clock, army: armyName } = choices();
   const army = savedArmies().find(({ name }) => name === armyName && !find("#choose-army").hidden);
@@ -77,8 +98,7 @@ async function start() {
     bottom: opponent === "engine" ? yours : "white",
     ...(find("#choose-variant").hidden && { fen: state.game.fen, tree: movesSoFar() }),
   });
-  await open(game);
-  closeDialogs();
+  await begin(game);
 }
 
 export function startLobby() {
@@ -88,7 +108,8 @@ export function startLobby() {
     start().catch((error) => (find("#new-game-error").textContent = messageOf(error)));
   });
   onClick("#open-new-game", offerNewGame);
-  onClick("#again", offerNewGame);
+  onClick("#rematch", rematch);
+  onClick("#learn", () => begin(guidedGame()));
   onClick("#play-from-here", () => {
     offerNewGame({ variant: state.game.variant, side: state.shown.turn }, true);
   });

@@ -20,7 +20,7 @@ function draw() {
     draw: isPlaying,
     resign: isPlaying,
     pause: !game.analysing && (!isPlayer || paused) && !ending(),
-    again: !game.analysing && !!ending(),
+    rematch: !game.analysing && !!ending(),
     "go-review": !game.analysing && !!ending(),
     "leave-variation": !isOnMainLine(game.tree, game.cursor),
     "play-from-here": game.analysing && !shown.ending,

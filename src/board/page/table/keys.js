@@ -13,6 +13,14 @@ import { cancel } from "./pointer.js";
 
 const typed = find("#typed", HTMLInputElement);
 
+/** What a move can start with. */
+const FIRST_LETTER = /^[a-hkqrnpo0@]$/i;
+/** What follows the `f` of a pawn's move. */
+const AFTER_FILE = /^[1-8x]$/;
+
+/** Whether the last key flipped the board. */
+let hasFlipped = false;
+
 /** @type {Record<string, () => unknown>} */
 const ALWAYS = {
   Home: STEPS.first,
@@ -49,12 +57,22 @@ function onKey(event) {
   if (!state.game || !(target instanceof HTMLElement) || event.altKey) return;
   if (document.querySelector("dialog[open]")) return;
   if (key === "Escape") return escape(target);
-  if (target.matches(`input, textarea, select${key === "Enter" ? ", button, a" : ""}`)) return;
+  const isStep = target === typed && !typed.value && /^(Arrow|Home|End)/.test(key);
+  const ownKeys = `input, textarea, select${key === "Enter" ? ", button, a, summary" : ""}`;
+  if (target.matches(ownKeys) && !isStep) return;
   const name = event.ctrlKey || event.metaKey ? `Ctrl+${key}` : key;
   const action = ALWAYS[name] ?? (state.game.analysing && IN_ANALYSIS[name]);
-  if (!action) return;
-  event.preventDefault();
-  action();
+  const wasFile = hasFlipped && AFTER_FILE.test(name);
+  hasFlipped = action === flip;
+  if (action) {
+    event.preventDefault();
+    action();
+  } else if (wasFile || FIRST_LETTER.test(name)) {
+    // The key itself lands in the box. An `f` before it was no wish to flip the board after all.
+    if (wasFile) flip();
+    typed.value = wasFile ? "f" : "";
+    typed.focus();
+  }
 }
 
 /** @param {Event} event */

@@ -18,6 +18,7 @@ async function drawRules({ variant }, signal) {
   setText(find("#rules h2"), `How to play ${variantTitle(variant)}`);
   setText(find("#variant-name"), variantTitle(variant));
   find("#variant-name", HTMLButtonElement).disabled = find("#change-rules").hidden = isChess;
+  find("#idea").hidden = find("#rules details", HTMLDetailsElement).open = isChess;
   find("#rules ol").replaceChildren();
   const sentences = isChess ? CHESS : (await api.rules(new Blob([variant]))).sentences;
   if (!signal.aborted) find("#rules ol").append(...sentences.map((text) => html("li", {}, text)));
