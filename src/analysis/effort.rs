@@ -18,6 +18,8 @@ impl Default for Effort {
 impl Effort {
     /// For judging a drop or move. They are nodes and not time, so that a verdict repeats.
     pub const NODES: u64 = 60_000;
+    /// For a ranking. With the finished setup, this puts the answer on screen within a second.
+    pub const RANKING_NODES: u64 = 200_000;
     /// For the many small searches that complete a line.
     const GLANCE_NODES: u64 = 2_000;
 

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail};
 use clap::{Args, value_parser};
 use shakmaty::{Move, Role};
-use tabiya_analysis::{Analysis, Analyst, STOPPED};
+use tabiya_analysis::{Analysis, Analyst, Effort, STOPPED};
 use tabiya_engine::{Control, Engine};
 use tabiya_files::rule_file::name_or_file;
 use tabiya_files::{LoadedRules, Policy};
@@ -13,9 +13,6 @@ use tabiya_rules::{Game, Position};
 
 use crate::args::{PositionArgs, SearchArgs};
 use crate::output::OutputArgs;
-
-/// With the finished setup, this puts the answer on screen within a second.
-const RANKING_NODES: u64 = 200_000;
 
 /// Ranks the drops or moves of one position, with a heat map for each piece in hand
 #[derive(Args)]
@@ -86,7 +83,7 @@ impl AnalyseArgs {
 
     fn analyse(&self, game: &Game, among: &[Move], chosen: Option<Move>) -> Result<Analysis> {
         let engine = &mut Engine::with_options(self.search.engine.options(&self.variant))?;
-        let (effort, control) = (&self.search.effort(RANKING_NODES), &Control::new());
+        let (effort, control) = (&self.search.effort(Effort::RANKING_NODES), &Control::new());
         let analysis = Analyst { engine, effort, control }.analyse(game, among, |_| {});
         let mut analysis = analysis.context(STOPPED)?;
         if let Some(chosen) = chosen {

@@ -21,6 +21,7 @@ mod setups;
 pub mod train;
 mod words;
 
+use std::ffi::OsString;
 use std::io::{self, BufReader, Write};
 use std::process::ExitCode;
 use std::thread;
@@ -73,21 +74,28 @@ enum Command {
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
-    // Most subcommands search on their own thread, and Windows gives the first one only 1 MB.
-    let spawned =
-        thread::Builder::new().stack_size(tabiya_engine::STACK_BYTES).spawn(run_and_report);
-    spawned.map_or_else(|_| run_and_report(), |work| work.join().unwrap_or(ExitCode::FAILURE))
+    main_with(&std::env::args_os().collect::<Vec<_>>())
 }
 
-fn run_and_report() -> ExitCode {
-    let first_argument = std::env::args_os().nth(1).unwrap_or_default();
-    exit_code(match first_argument.to_str() {
+/// Runs the program once, with its name and these arguments.
+pub fn main_with(arguments: &[OsString]) -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
+    // Most subcommands search on their own thread, and Windows gives the first one only 1 MB.
+    let work = || run_and_report(arguments);
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(tabiya_engine::STACK_BYTES);
+        let spawned = builder.spawn_scoped(scope, work);
+        spawned.map_or_else(|_| work(), |worker| worker.join().unwrap_or(ExitCode::FAILURE))
+    })
+}
+
+fn run_and_report(arguments: &[OsString]) -> ExitCode {
+    exit_code(match arguments.get(1).and_then(|first| first.to_str()) {
         // OpenBench passes a whole protocol line as one argument.
         Some(request) if request.starts_with("genfens ") => {
             protocol::genfens(request, &protocol::Output::stdout()).map_err(Into::into)
         }
-        _ => run(Cli::parse_from(cutechess::with_double_dashes(std::env::args_os()))),
+        _ => run(Cli::parse_from(cutechess::with_double_dashes(arguments.iter().cloned()))),
     })
 }
 

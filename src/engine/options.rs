@@ -46,7 +46,8 @@ impl Options {
         std::env::split_paths(list).filter(|path| !path.as_os_str().is_empty()).collect()
     }
 
-    pub(super) fn validate(&self) -> Result<(), EngineError> {
+    /// Refuses a number that is out of its range.
+    pub fn validate(&self) -> Result<(), EngineError> {
         let numbers = [
             ("the hash size", self.hash_mb as u64, Self::HASH_MB),
             ("the number of threads", self.threads as u64, Self::THREADS),

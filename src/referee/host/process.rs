@@ -252,6 +252,10 @@ fn in_folder(program: &Program) -> io::Result<PathBuf> {
 
 /// Linux can still run this binary after a build or an upgrade has replaced its file.
 fn own_executable() -> io::Result<PathBuf> {
+    // Within Python the process is the interpreter, so the package names its command.
+    if let Some(command) = env::var_os("TABIYA_COMMAND") {
+        return Ok(command.into());
+    }
     let path = env::current_exe()?;
     Ok(if cfg!(target_os = "linux") && !path.exists() { "/proc/self/exe".into() } else { path })
 }
