@@ -88,11 +88,11 @@ test("Escape closes a fact that is still on its way, and leaves the explanation 
   const board = await reviewed();
   await board.page.click(".turning-points .link");
   await board.sees("#reasons h2", /K@h8: Blunder/);
-  const request = new Promise((hold) => board.page.route("**/position", hold, { times: 1 }));
+  const { asked } = await board.hold("position");
   await board.page.click(".facts button");
-  const held = await request;
+  const release = await asked;
   await board.page.keyboard.press("Escape");
-  await Promise.all([board.page.waitForEvent("requestfinished"), held.continue()]);
+  await release();
   await board.sees("#reasons h2", /K@h8: Blunder/);
   await board.sees("#board .arrow.bad");
   assert.equal(await board.count(".facts [aria-pressed=true]"), 0);

@@ -20,5 +20,6 @@ export default [
       ],
     },
   },
+  { files: ["src/wasm/**"], languageOptions: { globals: globals.worker } },
   { files: ["engine-tests/**"], languageOptions: { globals: globals.node } },
 ];

@@ -121,10 +121,10 @@ test("pasted text stays in its box until it has been loaded", async () => {
 });
 
 test("a game that the server will not export says why, and offers no file", async () => {
-  const { page } = await openBoard(linkTo("chess", "e4"));
-  const json = { error: { code: "limit", message: "too long" } };
-  await page.route("**/export", (route) => route.fulfill({ status: 422, json }));
+  const board = await openBoard(linkTo("chess", "e4"));
+  const [{ page }, { asked }] = [board, await board.hold("export")];
   await page.click("#open-save");
+  await asked.then((release) => release({ code: "limit", message: "too long" }));
   await page.waitForFunction(
     () => /** @type {HTMLTextAreaElement} */ (document.querySelector("#pgn")).value,
   );

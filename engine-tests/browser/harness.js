@@ -1,18 +1,23 @@
-// Starts `tabiya serve` and a browser, and works the board as a person would.
+// Starts a browser and what it visits, and works the board as a person would. That is `tabiya serve`
+// or, if TABIYA_SITE names its folder, the static site.
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, afterEach, before } from "node:test";
+import { parseArgs } from "node:util";
 
 import { chromium, firefox } from "playwright-core";
 
+import { startHost } from "./static-host.js";
+
+export const SITE = process.env.TABIYA_SITE;
 const TARGET = process.env.CARGO_TARGET_DIR ?? join(import.meta.dirname, "../../target");
 export const BINARY = process.env.TABIYA ?? join(TARGET, "debug/tabiya");
 
@@ -45,6 +50,20 @@ export async function startServer(...flags) {
   return { address: String(address), stop: () => (child.kill(), exited) };
 }
 
+/** The site's settings that do what these flags of `tabiya serve` do. @param {string[]} args */
+function settingsOf(args) {
+  const type = /** @type {const} */ ("string");
+  const { values } = parseArgs({
+    args,
+    options: { nodes: { type }, depth: { type }, variant: { type } },
+  });
+  return {
+    nodes: Number(values.nodes) || null,
+    depth: Number(values.depth) || null,
+    rule_files: values.variant ? [readFileSync(values.variant, "utf8")] : [],
+  };
+}
+
 /** @param {string} program */
 function onPath(program) {
   const folders = process.env.PATH?.split(delimiter) ?? [];
@@ -75,12 +94,12 @@ export const useBoard = (...flags) => useBrowser(startBrowser, flags);
 export function useBrowser(launch, flags) {
   /** @type {Browser} */
   let browser;
-  /** @type {Awaited<ReturnType<typeof startServer>>} */
+  /** @type {{address: string, stop: () => unknown}} */
   let server;
   /** @type {string[]} */
   const faults = [];
   before(async () => {
-    server = await startServer(...flags);
+    server = await (SITE ? startHost(SITE, settingsOf(flags)) : startServer(...flags));
     browser = await launch();
   });
   afterEach(async () => {
@@ -91,7 +110,13 @@ export function useBrowser(launch, flags) {
 
   /** @type {(link?: string, options?: BrowserContextOptions) => Promise<Board>} */
   return async (link = "", options = {}) => {
-    const context = await browser.newContext({ baseURL: server.address, ...options });
+    // Keeping the whole site for each new profile would take longer than most tests.
+    const serviceWorkers = SITE ? "block" : "allow";
+    const context = await browser.newContext({
+      baseURL: server.address,
+      serviceWorkers,
+      ...options,
+    });
     context.setDefaultTimeout(30_000);
     context.on("weberror", (error) => faults.push(error.error().stack || error.error().message));
     context.on("console", (line) => line.text().includes("Policy") && faults.push(line.text()));
@@ -99,6 +124,27 @@ export function useBrowser(launch, flags) {
       if (!/^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url())) faults.push(request.url());
     });
     return new Board(await context.newPage()).visit(link);
+  };
+}
+
+/**
+ * In the page: a task for a Worker first waits for `holdTask`, which may give an error to answer with.
+ * @param {{route: string, isOnce: boolean}} which
+ */
+function holdTasks({ route, isOnce }) {
+  const send = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = async function (/** @type {any} */ task) {
+    if (task.inputs.route !== route) return send.call(this, task);
+    if (isOnce) Worker.prototype.postMessage = send;
+    const error = await Reflect.get(window, "holdTask")();
+    this.addEventListener(
+      "message",
+      ({ data }) => data.event || Reflect.set(window, "isAnswered", true),
+    );
+    if (!error) return send.call(this, task);
+    for (const data of [{ event: JSON.stringify({ error }) }, {}]) {
+      this.dispatchEvent(new MessageEvent("message", { data }));
+    }
   };
 }
 
@@ -110,7 +156,7 @@ export class Board {
 
   /** @param {string} [link] */
   async visit(link = "") {
-    await this.page.goto(link || "/");
+    await this.page.goto(link.replace(/^\/?(?=#|$)/, "./"));
     await this.sees("body.ready");
     return this;
   }
@@ -224,11 +270,46 @@ export class Board {
   async holdEngine() {
     let release = () => {};
     const held = new Promise((resolve) => (release = () => resolve(null)));
+    if (SITE) {
+      await this.page.exposeFunction("holdTask", () => held);
+      await this.page.addInitScript(holdTasks, { route: "move", isOnce: false });
+      return release;
+    }
     await this.page.routeWebSocket(/socket/, (socket) => {
       const server = socket.connectToServer();
       socket.onMessage((message) => held.then(() => server.send(message)));
     });
     return release;
+  }
+
+  /**
+   * Holds back the next request on a route. `asked` resolves when it is made, to a function that
+   * lets it go, or answers it with an error, and resolves when the answer has come.
+   * @param {string} route
+   * @returns {Promise<{asked: Promise<(error?: object) => Promise<unknown>>}>}
+   */
+  async hold(route) {
+    const { page } = this;
+    /** @type {(release: (error?: object) => Promise<unknown>) => void} */
+    let onAsked = () => {};
+    const asked = new Promise((resolve) => (onAsked = resolve));
+    if (SITE) {
+      const answered = () => page.waitForFunction("window.isAnswered");
+      const hold = () => new Promise((go) => onAsked((error) => (go(error), answered())));
+      await page.exposeFunction("holdTask", hold);
+      await page.evaluate(holdTasks, { route, isOnce: true });
+      return { asked };
+    }
+    /** @param {import("playwright-core").Route} held */
+    const hold = (held) =>
+      onAsked((error) =>
+        Promise.all([
+          page.waitForEvent("requestfinished"),
+          error ? held.fulfill({ status: 422, json: { error } }) : held.continue(),
+        ]),
+      );
+    await page.route(`**/${route}`, hold, { times: 1 });
+    return { asked };
   }
 
   /** Leaves no room in the browser's shared storage. */

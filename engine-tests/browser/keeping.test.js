@@ -63,11 +63,11 @@ test("a note and a drop made while the server is away outlast a reload", async (
 test("a note typed while a step waits for the server is there when the step is made", async () => {
   const board = await openBoard(linkTo("chess", "e4 e5 Nf3 Nc6"));
   await board.page.click("#tab-notes");
-  const request = new Promise((hold) => board.page.route("**/position", hold, { times: 1 }));
+  const { asked } = await board.hold("position");
   await board.page.click('#moves [data-ply="1"]');
-  const held = await request;
+  const release = await asked;
   await board.page.fill("#comment", "solid");
-  await held.continue();
+  await release();
   await board.reaches(1);
   assert.equal((await board.save()).moves, "1. e4 e5 2. Nf3 Nc6 {solid} *");
   await board.page.click("#open-games");
@@ -130,12 +130,12 @@ test("only the tab that is played in has the engine move", async () => {
 test("two tabs that change one game at the same moment keep a game each, and say so", async () => {
   const first = await openGame();
   const second = await sameGameInAnotherTab(first);
-  const request = new Promise((hold) => first.page.route("**/position", hold, { times: 1 }));
+  const { asked } = await first.hold("position");
   await first.type("Qd1");
-  const held = await request;
+  const release = await asked;
   await second.play("Ke1");
   await first.page.waitForFunction(() => Object.values(localStorage).join().includes("K@e1"));
-  await held.continue();
+  await release();
   await first.sees("#status.refusal", "This is now a copy");
 
   for (const board of [first, second]) await board.visit();

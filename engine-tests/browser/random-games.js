@@ -8,7 +8,7 @@
  */
 export async function roundTrips(seeds) {
   /** @param {string} name */
-  const load = (name) => import(`/${name}.js`);
+  const load = (name) => import(new URL(`${name}.js`, document.scripts[0].src).href);
   const [api, games, notes, trees, store, pgn, links] = await Promise.all(
     "api game/game game/notes game/tree keep/store keep/pgn keep/link".split(" ").map(load),
   );

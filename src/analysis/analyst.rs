@@ -115,7 +115,7 @@ impl Analyst<'_> {
 }
 
 impl Ranking {
-    fn new(game: &Game, report: &Report, earlier: &[Line]) -> Self {
+    pub(super) fn new(game: &Game, report: &Report, earlier: &[Line]) -> Self {
         let tie_margin = tie_margin(&report.lines, earlier);
         let candidates = Candidate::all(game, &report.lines, tie_margin);
         Self { depth: report.depth, nodes: report.nodes, tie_margin, candidates }

@@ -4,6 +4,7 @@
 
 use serde::Serialize;
 use shakmaty::{Color, Move, Role};
+use tabiya_engine::{Line, Report};
 use tabiya_rules::notation::names;
 use tabiya_rules::{Game, Position, RuleSet};
 
@@ -54,6 +55,11 @@ impl Analyst<'_> {
 }
 
 impl Analysis {
+    /// Of one depth's lines, best first, and those of the depth before.
+    pub fn new(game: &Game, report: &Report, earlier: &[Line]) -> Self {
+        Self::of(game, Ranking::new(game, report, earlier))
+    }
+
     fn of(game: &Game, Ranking { depth, nodes, tie_margin, candidates }: Ranking) -> Self {
         let position = game.position();
         let legal = position.legal_moves().len();

@@ -70,21 +70,13 @@ impl AnalystPool {
         result: Option<KnownOutcome>,
         on_turn: impl FnMut(&Turn),
     ) -> Review {
-        let plies = Ply::all(game);
-        let turns = self.answer(&plies, |analyst, ply| analyst.turn(ply), on_turn);
-        let decided = Decision::of(&turns, result);
-        let (drops, moves): (Vec<_>, Vec<_>) = turns.into_iter().partition(Turn::is_drop);
-        let total_drops = game.moves().iter().filter(|mv| mv.is_put()).count();
-        Review {
-            variant: game.rules(),
-            total_drops,
-            total_moves: plies.len() - total_drops,
-            placing: Tallies::of(&drops),
-            play: Tallies::of(&moves),
-            drops,
-            moves,
-            decided,
-        }
+        let turns = self.answer(&Ply::all(game), |analyst, ply| analyst.turn(ply), on_turn);
+        Review::new(game, result, turns)
+    }
+
+    /// One turn of a review, counted from 0. `None` if there is no such turn, or if stopped.
+    pub fn review_turn(&mut self, game: &Game, index: usize) -> Option<Turn> {
+        self.analyst().turn(Ply::all(game).get(index)?)
     }
 
     /// Judges one side's turns alone.
@@ -101,6 +93,23 @@ impl AnalystPool {
 }
 
 impl Review {
+    /// Sums up a game's turns, from its first on.
+    pub fn new(game: &Game, result: Option<KnownOutcome>, turns: Vec<Turn>) -> Self {
+        let decided = Decision::of(&turns, result);
+        let (drops, moves): (Vec<_>, Vec<_>) = turns.into_iter().partition(Turn::is_drop);
+        let total_drops = game.moves().iter().filter(|mv| mv.is_put()).count();
+        Self {
+            variant: game.rules(),
+            total_drops,
+            total_moves: game.moves().len() - total_drops,
+            placing: Tallies::of(&drops),
+            play: Tallies::of(&moves),
+            drops,
+            moves,
+            decided,
+        }
+    }
+
     /// The drops, then the moves.
     pub fn turns(&self) -> impl Iterator<Item = &Turn> {
         self.drops.iter().chain(&self.moves)

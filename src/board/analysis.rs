@@ -2,13 +2,13 @@
 //! is from White's side, and every line can be played.
 
 use serde::{Deserialize, Serialize};
-use shakmaty::Color;
+use shakmaty::{Color, KnownOutcome};
 use tabiya_analysis::{
     self as analysis, Analysis, Analyst, Candidate, Continuation, Decision, Effort, Evaluation,
     FactKind, HeatMap, Tallies, Turn, Verdict,
 };
 use tabiya_engine::Options;
-use tabiya_rules::Outcome;
+use tabiya_rules::{Game, Outcome};
 
 use crate::engines::{Job, LONGEST_SEARCH};
 use crate::error::Error;
@@ -20,8 +20,20 @@ const LINES: usize = 3;
 pub struct Judging {
     game: GameMoves,
     #[serde(default)]
-    effort: u32,
+    pub effort: u32,
     result: Option<String>,
+}
+
+impl Judging {
+    /// The game to review, and its result.
+    pub fn record(&self) -> Result<(Game, Option<KnownOutcome>), Error> {
+        let (game, stated) = (self.game.replay()?, parse_result(self.result.as_deref())?);
+        if game.moves().is_empty() {
+            return Err(Error::NothingToJudge);
+        }
+        let result = stated.or(game.outcome().map(Outcome::result));
+        Ok((game, result))
+    }
 }
 
 /// Tells each depth as it is reached. A heat map needs every drop, but in play a few lines do.
@@ -32,7 +44,7 @@ pub fn analyse(job: &Job, game: &GameMoves) -> Result<(), Error> {
     let options = Options { multi_pv, ..job.engines.options.clone() };
     job.engines.lend(options, None, |engine| {
         let mut analyst = Analyst { engine, effort: &effort, control: job.control };
-        analyst.analyse(&game, &[], |found| job.tell(Ranking::new(found, LINES)));
+        analyst.analyse(&game, &[], |found| job.tell(Ranking::new(found)));
     })?;
     Ok(())
 }
@@ -53,15 +65,16 @@ pub fn why(job: &Job, request: &Judging) -> Result<Explained, Error> {
 
 /// Tells each turn with the share that is done.
 pub fn review(job: &Job, request: &Judging) -> Result<ReviewEvent, Error> {
-    let (game, result) = (request.game.replay()?, parse_result(request.result.as_deref())?);
-    if game.moves().is_empty() {
-        return Err(Error::NothingToJudge);
-    }
-    let result = result.or(game.outcome().map(Outcome::result));
+    let (game, result) = request.record()?;
     let review = job.analysts(request.effort)?.review(&game, result, |turn| {
         let done = turn.ply as f64 / game.moves().len() as f64;
         job.tell(ReviewEvent { done, judged: Some(Judged::new(turn)), review: None });
     });
+    conclude(&review)
+}
+
+/// A review's last event.
+pub fn conclude(review: &analysis::Review) -> Result<ReviewEvent, Error> {
     let accuracy = |all: Tallies| Accuracy { white: all.white.accuracy, black: all.black.accuracy };
     let review = Review {
         drops: review.drops.iter().map(Judged::new).collect(),
@@ -126,8 +139,8 @@ pub struct Ranking {
 }
 
 impl Ranking {
-    fn new(found: &Analysis, lines: usize) -> Self {
-        let best = found.candidates().iter().take(lines);
+    pub fn new(found: &Analysis) -> Self {
+        let best = found.candidates().iter().take(LINES);
         Self {
             depth: found.depth,
             nodes: found.nodes,
@@ -190,7 +203,7 @@ pub(crate) struct Judged {
 }
 
 impl Judged {
-    fn new(Turn { ply, side, position, judgement, white_score, why }: &Turn) -> Self {
+    pub fn new(Turn { ply, side, position, judgement, white_score, why }: &Turn) -> Self {
         Self {
             ply: *ply,
             score: (*white_score).into(),

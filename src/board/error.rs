@@ -30,6 +30,8 @@ pub enum Error {
     Move { token: String, error: MoveError, reason: String },
     #[error("{} is no {what}", quoted(.text))]
     Syntax { text: String, what: &'static str },
+    #[error("the text is larger than {} MB", crate::LARGEST_BODY >> 20)]
+    TooLarge,
     #[error("a move must come after the one that it follows")]
     Orphan,
     #[error("a game has {0} plies at most")]
@@ -65,9 +67,10 @@ impl Error {
             Self::Variant(_) | Self::NoDrops => "variant",
             Self::Rules(_) => "rules",
             Self::Fen(_) => "fen",
-            Self::Pgn(Fault::TooDeep | Fault::TooManyTags) | Self::TooLong(_) | Self::Effort(_) => {
-                "limit"
-            }
+            Self::Pgn(Fault::TooDeep | Fault::TooManyTags)
+            | Self::TooLarge
+            | Self::TooLong(_)
+            | Self::Effort(_) => "limit",
             Self::Pgn(fault) => fault.code(),
             Self::Move { error, .. } => error.code(),
             Self::Syntax { .. } | Self::Orphan => "syntax",

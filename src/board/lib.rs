@@ -8,6 +8,7 @@ mod analysis;
 mod engines;
 mod error;
 mod opponent;
+mod parts;
 mod position;
 mod request;
 mod study;
@@ -24,10 +25,14 @@ pub use error::Error;
 pub use request::Request;
 pub use view::Diagram;
 
+/// The most bytes that a request may bring.
+pub const LARGEST_BODY: usize = 1 << 20;
+
 /// What the page is told. `page/types.d.ts` declares the forms.
 pub type Event = serde_json::Value;
 
 /// The page's files. A release build holds them, and a debug build reads them from `page/`.
+#[cfg(not(target_family = "wasm"))]
 #[derive(rust_embed::Embed)]
 #[folder = "page"]
 pub struct Page;
@@ -72,6 +77,10 @@ impl Board {
             Request::Analysis(about) => return analysis::analyse(job, &about.game),
             Request::Why(game) => json!(analysis::why(job, &game)?),
             Request::Review(game) => json!(analysis::review(job, &game)?),
+            Request::ReviewPart(part) => json!(parts::judge(job, &part)?),
+            Request::ReviewJoin(turns) => json!(parts::join_review(&turns)?),
+            Request::RankingPart(part) => return parts::rank(job, &part),
+            Request::RankingJoin(depth) => json!(parts::join_ranking(&depth)?),
             Request::Players(games) => study::players(job, &games)?,
             Request::Puzzles(games) => study::puzzles(job, &games)?,
             Request::Armies(question, army) => study::armies(job, question, &army)?,

@@ -4,7 +4,7 @@ use serde_json::from_slice;
 
 use crate::error::Error;
 use crate::study::ArmyQuestion;
-use crate::{analysis, opponent, position, study, transfer, view};
+use crate::{analysis, opponent, parts, position, study, transfer, view};
 
 /// A question for [`Board::answer`](crate::Board::answer).
 pub enum Request {
@@ -38,6 +38,14 @@ pub enum Request {
     Why(analysis::Judging),
     /// Each turn as it is judged, and then the review.
     Review(analysis::Judging),
+    /// One turn of a review.
+    ReviewPart(parts::TurnPart),
+    /// The review that such turns add up to.
+    ReviewJoin(parts::Turns),
+    /// The lines of some of the drops, at each depth.
+    RankingPart(parts::RankingPart),
+    /// The best lines and the heat maps that such lines add up to.
+    RankingJoin(parts::Depth),
     /// Each player's habits.
     Players(study::Collection),
     /// The puzzles in some games.
@@ -64,6 +72,10 @@ impl Request {
             "analysis" => Self::Analysis(from_slice(body)?),
             "why" => Self::Why(from_slice(body)?),
             "review" => Self::Review(from_slice(body)?),
+            "review/part" => Self::ReviewPart(from_slice(body)?),
+            "review/join" => Self::ReviewJoin(from_slice(body)?),
+            "analysis/part" => Self::RankingPart(from_slice(body)?),
+            "analysis/join" => Self::RankingJoin(from_slice(body)?),
             "players" => Self::Players(from_slice(body)?),
             "puzzles" => Self::Puzzles(from_slice(body)?),
             "armies/versus" => Self::Armies(ArmyQuestion::Versus, from_slice(body)?),
@@ -82,6 +94,7 @@ impl Request {
         matches!(self, Self::Move(_) | Self::Hint(_) | Self::Draw(_) | Self::Analysis(_))
             || matches!(self, Self::Why(_) | Self::Review(_) | Self::Armies(..))
             || matches!(self, Self::Players(_) | Self::Puzzles(_))
+            || matches!(self, Self::ReviewPart(_) | Self::RankingPart(_))
     }
 }
 

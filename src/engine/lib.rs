@@ -7,6 +7,9 @@ pub mod bench;
 #[doc(hidden)]
 pub mod eval;
 mod options;
+#[cfg_attr(not(target_family = "wasm"), path = "platform/native.rs")]
+#[cfg_attr(target_family = "wasm", path = "platform/web.rs")]
+mod platform;
 mod pool;
 #[doc(hidden)]
 pub mod search;
@@ -21,6 +24,8 @@ pub use bench::build_summary;
 pub use eval::file::NetworkError;
 pub use eval::{Networks, Score, Wdl};
 pub use options::{EngineError, Options, STACK_BYTES};
+#[cfg(target_family = "wasm")]
+pub use platform::input as host_input;
 pub use pool::share_out;
 pub use search::limits::{Clock, Control, Limits};
 pub use search::report::{Bound, Line, Report};
@@ -68,21 +73,32 @@ impl Engine {
     }
 
     fn with_kernel(kernel: Kernel) -> Self {
-        let options = Options::default();
+        Self::bare(Options::default(), kernel).expect("out of memory")
+    }
+
+    /// The options must ask for nothing but a hash table and networks.
+    fn bare(options: Options, kernel: Kernel) -> Result<Self, EngineError> {
         let searcher = Searcher {
-            table: options.table(0).expect("out of memory"),
+            table: options.table(0)?,
             threads: vec![ThreadData::new(Evaluator::new(&options.networks, kernel))],
             tablebases: None,
             pool: None,
         };
         let (rng, warnings) = (Rng::new(), Vec::new());
-        Self { options, kernel, searcher, rng, warnings, has_searched: false }
+        Ok(Self { options, kernel, searcher, rng, warnings, has_searched: false })
     }
 
     /// An engine with these options.
     pub fn with_options(options: Options) -> Result<Self, EngineError> {
-        let mut engine = Self::new();
+        options.validate()?;
+        let (hash_mb, networks) = (options.hash_mb, options.networks.clone());
+        let mut engine =
+            Self::bare(Options { hash_mb, networks, ..Options::default() }, Kernel::fastest())?;
         engine.configure(options)?;
+        // Its pages are touched before a clock runs. Starting threads has done so already.
+        if engine.searcher.pool.is_none() {
+            engine.searcher.table.clear();
+        }
         Ok(engine)
     }
 

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::eval::Networks;
+use crate::platform::free_megabytes;
 use crate::search::transposition::TranspositionTable;
 
 /// How an engine is set up. Start from the default and change what you need.
@@ -112,52 +112,5 @@ impl Options {
         let pool =
             (self.threads > 1).then(|| builder.thread_name(|it| format!("search-{it}")).build());
         pool.transpose().map_err(|error| EngineError::Threads(self.threads, error.to_string()))
-    }
-}
-
-/// In bytes.
-struct Memory {
-    /// What the machine can give. macOS compresses and swaps to make room, so there it is all.
-    available: u64,
-    /// The tightest limit among this process's control groups, less what is in use under it.
-    in_container: Option<u64>,
-    /// What this process has touched.
-    resident: u64,
-}
-
-/// For a table that will replace one of `old_mb`. `None` if the system does not say.
-fn free_megabytes(old_mb: usize) -> Option<usize> {
-    let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
-    system.refresh_memory();
-    let memory_alone = ProcessRefreshKind::nothing().with_memory().without_tasks();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory_alone);
-    let process = system.process(pid)?;
-    let available =
-        if cfg!(target_os = "macos") { system.total_memory() } else { system.available_memory() };
-    let in_container = process.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
-    (available > 0)
-        .then(|| Memory { available, in_container, resident: process.memory() }.megabytes(old_mb))
-}
-
-impl Memory {
-    /// The old table gives back only the pages that it has touched.
-    fn megabytes(&self, old_mb: usize) -> usize {
-        let free = self.available.min(self.in_container.unwrap_or(u64::MAX));
-        (free >> 20) as usize + old_mb.min((self.resident >> 20) as usize)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_old_table_counts_only_as_far_as_it_is_resident_and_never_past_a_container() {
-        const MB: u64 = 1 << 20;
-        let untouched = Memory { available: 1000 * MB, in_container: None, resident: 20 * MB };
-        assert_eq!(untouched.megabytes(800), 1020);
-        let contained = Memory { in_container: Some(90 * MB), resident: 410 * MB, ..untouched };
-        assert_eq!(contained.megabytes(400), 490);
-        assert!(free_megabytes(0).is_some_and(|megabytes| megabytes > 0));
     }
 }

@@ -7,10 +7,10 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
+pub use tabiya_board::LARGEST_BODY;
 use tabiya_board::{Error, Event, Page};
 use tabiya_report::picture::PIECES;
 
-pub const LARGEST_BODY: usize = 1 << 20;
 const LOCAL_NAMES: [&str; 2] = ["127.0.0.1", "localhost"];
 
 const RESPONSE_HEADERS: [(HeaderName, &str); 3] = [
@@ -31,7 +31,7 @@ pub enum Refusal {
     Host,
     #[error("requests from other sites are refused")]
     Origin,
-    #[error("the text is larger than {} MB", LARGEST_BODY >> 20)]
+    #[error("{}", Error::TooLarge)]
     TooLarge,
     #[error(transparent)]
     Unreadable(BytesRejection),

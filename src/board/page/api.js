@@ -1,53 +1,24 @@
-// Questions to the server, which knows the rules and keeps no game.
+// Questions to the board's Rust, which knows the rules and keeps no game. It runs in `tabiya serve`
+// or, on the static site, in this browser.
 
 /** @import { Arranged, Arrangement, Explored, Export, Found, Position, GameMoves, Rules } from "./model.js" */
 
-import { sleep } from "./dom.js";
-import { converse } from "./socket.js";
+import { release } from "./site/release.js";
+import * as workers from "./site/transport.js";
+import * as server from "./socket.js";
+import { Wait, persist } from "./waiting.js";
 
-const RETRY_MS = 400;
-const UNREACHABLE = "Tabiya is not answering. Your game is safe: start tabiya serve again.";
-
-/** A failure that time may cure. */
-class Wait extends Error {}
-
-/** @type {(reason: string | null) => void} */
-let reportWait = () => {};
-let waiters = 0;
-
-/** @param {typeof reportWait} listener told why requests are waiting, and null once none is */
-export function onWait(listener) {
-  reportWait = listener;
-}
+export { onWait } from "./waiting.js";
 
 /**
- * Tries until the server has answered in full, through restarts and busy spells.
- * @template T
- * @param {(onAnswer: () => void) => Promise<T>} attempt
- * @returns {Promise<T>}
+ * Either fails with a `Wait` if it is worth trying again.
+ * @typedef {object} Transport
+ * @property {(route: string, body: Blob | object) => Promise<any>} post gives the one event of a quick request
+ * @property {(route: string, body: object, signal: AbortSignal, onEvent: (event: any) => void) => Promise<void>} converse passes on each event of a search
  */
-async function persist(attempt) {
-  let isWaiting = false;
-  const stopWaiting = () => {
-    if (isWaiting && --waiters === 0) reportWait(null);
-    isWaiting = false;
-  };
-  try {
-    for (;;) {
-      try {
-        return await attempt(stopWaiting);
-      } catch (error) {
-        if (!(error instanceof Wait)) throw error;
-        if (!isWaiting) waiters++;
-        isWaiting = true;
-        reportWait(error.message);
-        await sleep(RETRY_MS);
-      }
-    }
-  } finally {
-    stopWaiting();
-  }
-}
+
+/** @type {Transport} */
+const transport = release ? workers : server;
 
 /** @param {{code: string, message: string}} cause */
 const refusal = (cause) => new (cause.code === "busy" ? Wait : Error)(cause.message, { cause });
@@ -55,10 +26,7 @@ const refusal = (cause) => new (cause.code === "busy" ? Wait : Error)(cause.mess
 /** @type {(route: string, body: Blob | object) => Promise<any>} */
 const post = (route, body) =>
   persist(async () => {
-    const request = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
-    const answer = await fetch(`/api/v1/${route}`, request)
-      .then((response) => response.json())
-      .catch(() => Promise.reject(new Wait(UNREACHABLE)));
+    const answer = await transport.post(route, body);
     if (answer.error) throw refusal(answer.error);
     return answer;
   });
@@ -94,7 +62,7 @@ export const readArmy = (variant, file) => post(`army/read/${encodeURIComponent(
 export const explore = (game, games) => post("explorer", { game, games });
 
 /**
- * Runs a search. Aborting it ends it on the server too.
+ * Runs a search. Aborting it stops the engine too.
  * @template T
  * @param {string} route
  * @param {object} body
@@ -103,15 +71,14 @@ export const explore = (game, games) => post("explorer", { game, games });
  * @returns {Promise<T>} the last event
  */
 export const search = (route, body, signal, onEvent) =>
-  persist(async (onAnswer) => {
+  persist(async (waitsFor) => {
     /** @type {any} */
     let last;
-    const isWhole = await converse(route, body, signal, (event) => {
+    await transport.converse(route, body, signal, (event) => {
       if (event.error) throw refusal(event.error);
-      onAnswer();
+      waitsFor(null);
       onEvent?.(event);
       last = event;
     });
-    if (!isWhole) throw new Wait(UNREACHABLE);
     return last;
   });

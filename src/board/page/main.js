@@ -5,6 +5,7 @@ import { open } from "./game/changes.js";
 import { followLink, startLoading } from "./keep/load.js";
 import { startSaving } from "./keep/save.js";
 import { startShelf } from "./keep/shelf.js";
+import { isEmbedded } from "./keep/store.js";
 import { resumeTab, startTabSync } from "./keep/tabs.js";
 import { startArmies } from "./play/armies.js";
 import { startClocks } from "./play/clock.js";
@@ -15,6 +16,8 @@ import { startOpponent } from "./play/opponent.js";
 import { startPremoves } from "./play/premove.js";
 import { startRuleForm } from "./rules/form.js";
 import { addServedVariants, startVariants } from "./rules/variants.js";
+import { openEmbedded, startEmbedding } from "./site/embed.js";
+import { startSite } from "./site/install.js";
 import { update } from "./state.js";
 import { startEditor } from "./study/editor.js";
 import { startEdits } from "./study/edits.js";
@@ -42,18 +45,22 @@ import { startHeader } from "./ui/header.js";
 // Each part draws itself on every change, in this order. The hands come before the board, whose
 // drops fly in from them.
 const PARTS = [
-  [guardGestures, startDialogs, startHeader],
+  [guardGestures, startDialogs, startHeader, startSite],
   [startControls, startSeats, startStage, startStatus, startPromotion, startMoveList],
   [startBars, startVariants, startRules, startRuleForm, startPointer, startKeys],
   [startClocks, startOpponent, startPremoves, startHints, startEndings, startLobby, startArmies],
   [startTabs, startLines, startWhy, startNotes, startEdits, startReview, startPractice],
-  [startExplorer, startEditor, startLoading, startSaving, startShelf, startTabSync],
+  [startExplorer, startEditor, startLoading, startSaving, startShelf, startTabSync, startEmbedding],
 ];
 for (const start of PARTS.flat()) start();
 onWait((waiting) => update({ waiting }));
 
 await addServedVariants();
-const isResumed = await resumeTab();
-if (!isResumed) await open(firstGame());
-if (!(await followLink()) && !isResumed) offerNewGame();
+if (isEmbedded) {
+  await openEmbedded();
+} else {
+  const isResumed = await resumeTab();
+  if (!isResumed) await open(firstGame());
+  if (!(await followLink()) && !isResumed) offerNewGame();
+}
 document.body.classList.add("ready");

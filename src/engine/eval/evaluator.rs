@@ -11,14 +11,28 @@ use super::networks::Networks;
 use super::play::AccumulatorStack;
 use super::purpose::Purpose;
 use super::setup::SetupAccumulator;
+use crate::platform;
 
 pub struct Evaluator {
     networks: Networks,
     kernel: Kernel,
-    play_network: Arc<Network>,
-    play: AccumulatorStack,
+    /// From the first position of play, or sooner.
+    play: Option<Play>,
     /// For the game of the last setup.
     drops: Option<Drops>,
+}
+
+struct Play {
+    network: Arc<Network>,
+    stack: AccumulatorStack,
+}
+
+impl Play {
+    #[cold]
+    fn new(networks: &Networks) -> Self {
+        let network = networks.get(Purpose::Play).clone();
+        Self { stack: AccumulatorStack::new(&network), network }
+    }
 }
 
 struct Drops {
@@ -29,27 +43,37 @@ struct Drops {
 
 impl Evaluator {
     pub fn new(networks: &Networks, kernel: Kernel) -> Self {
-        let play_network = networks.get(Purpose::Play).clone();
-        let play = AccumulatorStack::new(&play_network);
-        Self { networks: networks.clone(), kernel, play_network, play, drops: None }
+        let play = platform::EMBEDS_NETWORKS.then(|| {
+            for (purpose, _) in Purpose::BUILT_IN {
+                networks.get(purpose);
+            }
+            Play::new(networks)
+        });
+        Self { networks: networks.clone(), kernel, play, drops: None }
     }
 
     /// Starts a line, which [`push`](Self::push) and [`pop`](Self::pop) must then follow.
     pub fn start(&mut self, root: &Position) {
-        self.play.start(&self.play_network, self.kernel, root.chess().map(Chess::board));
+        let (kernel, board) = (self.kernel, root.chess().map(Chess::board));
+        if board.is_some() || self.play.is_some() {
+            let Play { network, stack } = self.play();
+            stack.start(network, kernel, board);
+        }
     }
 
     #[inline]
     pub fn push(&mut self, mover: Color, mv: FlatMove, child: &Position) {
         if let Position::Play(chess) = child {
-            self.play.push(&self.play_network, self.kernel, mover, mv, chess.board());
+            let kernel = self.kernel;
+            let Play { network, stack } = self.play();
+            stack.push(network, kernel, mover, mv, chess.board());
         }
     }
 
     #[inline]
     pub fn pop(&mut self, child: &Position) {
         if !child.is_drop_phase() {
-            self.play.pop();
+            self.play().stack.pop();
         }
     }
 
@@ -63,7 +87,8 @@ impl Evaluator {
                 accumulator.evaluate(network, kernel, setup)
             }
             Position::Play(chess) => {
-                self.play.evaluate(&self.play_network, kernel, chess.board(), chess.turn())
+                let Play { network, stack } = self.play();
+                stack.evaluate(network, kernel, chess.board(), chess.turn())
             }
         }
     }
@@ -79,6 +104,11 @@ impl Evaluator {
         let kernel = self.kernel;
         let Drops { network, accumulator, .. } = self.drops(setup);
         accumulator.rate_drops(network, kernel, setup, visit);
+    }
+
+    #[inline]
+    fn play(&mut self) -> &mut Play {
+        self.play.get_or_insert_with(|| Play::new(&self.networks))
     }
 
     #[inline]

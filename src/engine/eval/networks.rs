@@ -1,20 +1,14 @@
 //! The built-in networks, and those that take their place.
 
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 use tabiya_rules::RuleSet;
 
 use super::file::{self, NetworkError};
 use super::network::Network;
 use super::purpose::Purpose;
-
-static EMBEDDED: [&[u8]; Purpose::BUILT_IN.len()] = [
-    tabiya_play_network::PLAY,
-    tabiya_setup_networks::RANDOM_OPENING,
-    tabiya_setup_networks::EQUINOX,
-    tabiya_setup_networks::PLACEMENT,
-];
+use crate::platform;
 
 /// The networks that an engine evaluates with. Cloning shares them.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -72,16 +66,13 @@ impl Networks {
 
     /// Tells a built-in network from any other.
     pub(crate) fn embedded_checksum(purpose: Purpose) -> u32 {
-        file::stated_checksum(EMBEDDED[purpose.number()])
+        file::stated_checksum(&platform::network(purpose))
     }
 
     /// The purpose must be a built-in one.
     #[doc(hidden)]
     pub fn get(&self, purpose: Purpose) -> &Arc<Network> {
-        static DECODED: LazyLock<[Arc<Network>; Purpose::BUILT_IN.len()]> = LazyLock::new(|| {
-            EMBEDDED.map(|bytes| Arc::new(file::decode(bytes).expect("a test reads these").1))
-        });
-        self.replacement(purpose).unwrap_or_else(|| &DECODED[purpose.number()])
+        self.replacement(purpose).unwrap_or_else(|| built_in(purpose))
     }
 
     /// The one that was trained on these rules or, failing that, on the nearest.
@@ -100,6 +91,13 @@ impl Networks {
     }
 }
 
+fn built_in(purpose: Purpose) -> &'static Arc<Network> {
+    static DECODED: [OnceLock<Arc<Network>>; Purpose::BUILT_IN.len()] =
+        [const { OnceLock::new() }; _];
+    let decode = || file::decode(&platform::network(purpose)).expect("a test reads these").1;
+    DECODED[purpose.number()].get_or_init(|| decode().into())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -107,7 +105,7 @@ mod tests {
     #[test]
     fn every_embedded_network_has_its_purpose_and_survives_a_round_trip() {
         for (purpose, _) in Purpose::BUILT_IN {
-            let (stated, network) = file::decode(EMBEDDED[purpose.number()]).unwrap();
+            let (stated, network) = file::decode(&platform::network(purpose)).unwrap();
             assert_eq!(stated, purpose);
             assert!(file::decode(&file::encode(purpose, &network)).unwrap() == (purpose, network));
         }

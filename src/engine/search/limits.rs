@@ -72,6 +72,7 @@ impl Clock {
 pub struct Control {
     is_stopped: Arc<AtomicBool>,
     is_pondering: Arc<AtomicBool>,
+    ask_to_stop: Option<fn() -> bool>,
 }
 
 impl Control {
@@ -83,6 +84,12 @@ impl Control {
     /// For a search that ignores its time limits until [`ponder_hit`](Self::ponder_hit).
     pub fn pondering() -> Self {
         Self { is_pondering: Arc::new(true.into()), ..Self::default() }
+    }
+
+    /// For a search that no other thread can reach. It calls this every few hundred nodes, and stops
+    /// at the first `true`.
+    pub fn polling(ask_to_stop: fn() -> bool) -> Self {
+        Self { ask_to_stop: Some(ask_to_stop), ..Self::default() }
     }
 
     /// Ends the search as soon as it has a move, even if it has yet to start.
@@ -102,6 +109,9 @@ impl Control {
 
     /// Whether [`stop`](Self::stop) was called.
     pub fn is_stopped(&self) -> bool {
+        if self.ask_to_stop.is_some_and(|ask| ask()) {
+            self.stop();
+        }
         self.is_stopped.load(Ordering::Relaxed)
     }
 

@@ -27,7 +27,7 @@ pub use see::see_reaches;
 
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::ThreadPool;
 use shakmaty::Move;
@@ -35,6 +35,7 @@ use tabiya_rules::Game;
 
 use crate::eval::value::{MAX_PLY, mate_in};
 use crate::eval::{Score, Wdl};
+use crate::platform::Instant;
 use limits::{Control, Limits};
 use mate_prover::{MateProver, Proof};
 use node::Node;

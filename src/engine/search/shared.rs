@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tabiya_rules::MAX_MOVES;
 
@@ -10,6 +10,7 @@ use super::limits::Control;
 use super::node::Node;
 use super::tablebases::Tablebases;
 use super::transposition::TranspositionTable;
+use crate::platform::Instant;
 
 /// A count that all workers add to, on a cache line apart from what they only read.
 #[repr(align(128))]

@@ -16,8 +16,8 @@ use tabiya_rules::notation::names::quoted;
 use tabiya_rules::{Game, Position, key};
 
 use crate::eval::value::{DRAW, TABLE_WIN, is_mate};
+use crate::platform;
 
-#[derive(Default)]
 pub struct Tablebases {
     tables: Tablebase<Chess>,
     /// Damage inside a file shows only when that part is read. Each such table is named once.
@@ -27,7 +27,7 @@ pub struct Tablebases {
 impl Tablebases {
     /// `None` if the folders hold no table. What cannot be used is told in `warnings`.
     pub fn open(folders: &[PathBuf], warnings: &mut Vec<String>) -> Option<Self> {
-        let mut found = Self::default();
+        let mut found = Self { tables: platform::tablebase()?, reported: Mutex::default() };
         for folder in folders {
             let name = quoted(&folder.to_string_lossy());
             match found.add_folder(folder, &name, warnings) {

@@ -7,11 +7,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU64};
 
 use bytemuck::{Pod, Zeroable};
-use memmap2::{MmapMut, MmapRaw};
 
 use super::moves::PackedMove;
 use super::report::Bound;
 use crate::eval::value::is_proven;
+use crate::platform::{self, Pages};
 
 const WAYS: usize = 3;
 const GENERATIONS: u8 = 32;
@@ -73,8 +73,7 @@ fn check(key: u64, bits: u64) -> u16 {
 }
 
 pub struct TranspositionTable {
-    /// Raw, so that no reference to its bytes can exist while workers write to them.
-    memory: MmapRaw,
+    memory: Pages,
     generation: u8,
 }
 
@@ -82,12 +81,7 @@ impl TranspositionTable {
     /// Reserves the memory. Its pages are not touched until [`clear`](Self::clear) or a search.
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let bytes = megabytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
-        let memory = MmapMut::map_anon(bytes)?;
-        #[cfg(target_os = "linux")]
-        if let Err(error) = memory.advise(memmap2::Advice::HugePage) {
-            log::debug!("no huge pages for the hash table: {error}");
-        }
-        Ok(Self { memory: memory.into(), generation: 0 })
+        Ok(Self { memory: platform::pages(bytes)?, generation: 0 })
     }
 
     pub fn clear(&mut self) {
@@ -103,14 +97,14 @@ impl TranspositionTable {
 
     fn buckets(&self) -> &[Bucket] {
         let count = self.memory.len() / size_of::<Bucket>();
-        // SAFETY: the mapping is page-aligned and holds `count` buckets, any bits make valid
+        // SAFETY: the mapping is aligned and holds `count` buckets, any bits make valid
         // atomics, and its bytes are otherwise touched only through `&mut self`.
         unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast::<()>().cast(), count) }
     }
 
     fn bucket(&self, key: u64) -> &Bucket {
         let buckets = self.buckets();
-        &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
+        &buckets[scaled(key, buckets.len())]
     }
 
     /// Starts fetching a position's bucket from memory.
@@ -172,6 +166,17 @@ impl TranspositionTable {
         let slots = slots.map(|bits| bytemuck::cast::<_, Slot>(bits.load(Relaxed)));
         slots.filter(|slot| slot.depth != 0 && slot.age(self.generation) == 0).count() as u32
     }
+}
+
+/// The key as a fraction of `count`.
+#[inline]
+fn scaled(key: u64, count: usize) -> usize {
+    if usize::BITS > 32 {
+        return ((u128::from(key) * count as u128) >> 64) as usize;
+    }
+    // The same, where 128 bits would take a call.
+    let [high, low] = [key >> 32, key & 0xffff_ffff].map(|half| half * count as u64);
+    ((high + (low >> 32)) >> 32) as usize
 }
 
 /// The table counts the plies to a mate from the position, the search from the root.

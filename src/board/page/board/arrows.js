@@ -1,7 +1,7 @@
 // Arrows over a board that is eight units wide.
 
 import { svg } from "../dom.js";
-import { isInHand } from "./pieces.js";
+import { isInHand, pictureOf } from "./pieces.js";
 
 /** @typedef {{from: string, to: string, kind?: "best" | "bad" | "threat" | "hint"}} Arrow */
 
@@ -15,7 +15,7 @@ export function arrowShape({ from, to, kind = "best" }, cellOf) {
   const [x, y] = cellOf(to);
   const attributes = { class: `arrow ${kind}`, "data-arrow": `${from}-${to}` };
   if (isInHand(from) || from === to) {
-    const place = { href: `/pieces/${from}.svg`, x: x + 0.17, y: y + 0.17 };
+    const place = { href: pictureOf(from), x: x + 0.17, y: y + 0.17 };
     return svg(
       "g",
       attributes,

@@ -26,7 +26,10 @@ export const pieceName = (piece) => `${sideOf(piece)} ${ROLES[piece[1]]}`;
 export const isInHand = (place) => place[1] in ROLES;
 
 /** @param {Piece} piece */
-export const imageOf = (piece) => `url(/pieces/${piece}.svg)`;
+export const pictureOf = (piece) => new URL(`../pieces/${piece}.svg`, import.meta.url).href;
+
+/** @param {Piece} piece */
+export const imageOf = (piece) => `url("${pictureOf(piece)}")`;
 
 /** @param {Piece} piece */
 export const pieceImage = (piece) =>

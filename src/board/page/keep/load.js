@@ -9,10 +9,11 @@ import { openRuleFile } from "../rules/form.js";
 import { variantTitle } from "../rules/variants.js";
 import { onChange, state, update } from "../state.js";
 import { closeDialogs, showDialog } from "../ui/dialogs.js";
+import { isCollection } from "./backup.js";
 import { fromLink } from "./link.js";
 import { fromImported } from "./pgn.js";
-import { gameButton } from "./shelf.js";
-import { shelvedGame } from "./store.js";
+import { gameButton, offerImported } from "./shelf.js";
+import { isEmbedded, shelvedGame } from "./store.js";
 
 const pasted = find("#pasted", HTMLTextAreaElement);
 const variantChoice = find("#load-variant", HTMLSelectElement);
@@ -71,6 +72,7 @@ function clearPasted(loaded) {
 
 /** @param {Blob} file */
 async function load(file) {
+  if (await isCollection(file)) return offerImported(file);
   if (await looksLikeRules(file)) {
     return openRuleFile(file).then(
       (isOpened) => isOpened && clearPasted(file),
@@ -122,7 +124,7 @@ function offerLoad() {
 export async function followLink() {
   const { hash } = location;
   // The address is cleared, so that a reload keeps later moves.
-  if (hash) history.replaceState(null, "", "/");
+  if (hash) history.replaceState(null, "", location.pathname);
   try {
     const game = await fromLink(hash);
     if (game) closeDialogs();
@@ -145,6 +147,6 @@ export function startLoading() {
   find("#load form").addEventListener("submit", (event) => (event.preventDefault(), loadPasted()));
   onFile("#file", load);
   variantChoice.addEventListener("change", () => source && load(source));
-  addEventListener("hashchange", followLink);
+  if (!isEmbedded) addEventListener("hashchange", followLink);
   onChange(drawPlaceInFile);
 }

@@ -21,7 +21,7 @@ async function offerSave() {
   try {
     const [pgn, link] = await Promise.all([toPgn(game), toLink(game)]);
     field("pgn").value = pgn;
-    field("link").value = `${location.origin}/${link}`;
+    field("link").value = location.origin + location.pathname + link;
     button.disabled = false;
   } catch (error) {
     field("pgn").value = `This game cannot be saved as PGN: ${messageOf(error)}`;
@@ -43,5 +43,6 @@ export function startSaving() {
   onClick("#download", () =>
     download(`tabiya-${variantName(state.game.variant)}.pgn`, field("pgn").value),
   );
-  for (const name of ["link", "fen", "pgn"]) onClick(`[data-copy=${name}]`, () => copy(name));
+  for (const name of ["link", "fen", "embed", "pgn"])
+    onClick(`[data-copy=${name}]`, () => copy(name));
 }

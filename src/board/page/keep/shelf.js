@@ -1,9 +1,9 @@
-// The list of stored games: opening, deleting and exporting them.
+// The list of stored games: opening, deleting, exporting and importing them.
 
 /** @import { Game } from "../model.js" */
 
 import { SIDES } from "../board/pieces.js";
-import { counted, download, find, html, messageOf, onClick } from "../dom.js";
+import { counted, download, find, html, messageOf, onClick, onFile } from "../dom.js";
 import { adjust, open } from "../game/changes.js";
 import { playerName, reasonOf, tagOf } from "../game/game.js";
 import { numbered, resultText, spelled } from "../game/notes.js";
@@ -13,6 +13,7 @@ import { onChange, state } from "../state.js";
 import { closeDialogs, confirm, showDialog } from "../ui/dialogs.js";
 import { awaitNewGesture } from "../ui/gesture.js";
 import { undoableRow } from "../ui/undoable.js";
+import { exportCollection, importCollection } from "./backup.js";
 import { toPgn } from "./pgn.js";
 import {
   deletedGames,
@@ -97,6 +98,7 @@ function followShelf() {
 function offerGames() {
   list();
   find("#shelf-errors").replaceChildren();
+  find("#imported").replaceChildren();
   closeDialogs();
   showDialog("#games");
 }
@@ -119,7 +121,22 @@ async function exportAll() {
   download("tabiya-games.pgn", texts.join(""));
 }
 
+/** @param {Blob} file */
+export async function offerImported(file) {
+  offerGames();
+  const { summary, errors } = await importCollection(file).catch((error) => ({
+    summary: "",
+    errors: [messageOf(error)],
+  }));
+  list();
+  find("#imported").textContent = summary;
+  find("#shelf-errors").replaceChildren(...errors.map((text) => html("li", {}, text)));
+  find("#games footer").scrollIntoView();
+}
+
 export function startShelf() {
+  onClick("#export-collection", exportCollection);
+  onFile("#import-collection", offerImported);
   onClick("#open-games", offerGames);
   onClick("#resume", offerGames);
   onClick("#export-all", exportAll);

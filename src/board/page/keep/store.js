@@ -13,13 +13,36 @@ const BIN = `${PREFIX}gone:`;
 const DRAFT = `${PREFIX}draft:`;
 const VIEW = `${PREFIX}view:`;
 
+/** In a frame of someone's page, the board neither reads what the visitor has stored nor adds to it. */
+export const isEmbedded = window.top !== window;
+
+/** @typedef {Pick<Storage, "getItem" | "setItem" | "removeItem">} Store its keys are its own properties */
+
+/** A store that ends with the page. @returns {Store} */
+function scratch() {
+  const store = Object.create({
+    getItem: (/** @type {string} */ key) => store[key] ?? null,
+    setItem: (/** @type {string} */ key, /** @type {string} */ text) => (store[key] = text),
+    removeItem: (/** @type {string} */ key) => delete store[key],
+  });
+  return store;
+}
+
+const standIn = isEmbedded ? scratch() : null;
+
 // Even naming a storage throws where it is switched off.
-const shared = () => localStorage;
-const ofTab = () => sessionStorage;
+const shared = () => standIn ?? localStorage;
+const ofTab = () => standIn ?? sessionStorage;
 
-let hasAskedToPersist = false;
+let hasAskedToPersist = isEmbedded;
 
-/** @type {(storage: () => Storage, key: string) => any} */
+function askToPersist() {
+  // Otherwise a browser may clear the shelf when it is short of room, and Safari after a week.
+  if (!hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
+  hasAskedToPersist = true;
+}
+
+/** @type {(storage: () => Store, key: string) => any} */
 function read(storage, key) {
   try {
     return JSON.parse(storage().getItem(key) ?? "null");
@@ -31,7 +54,7 @@ function read(storage, key) {
 
 /**
  * Says whether the value was stored. If not, the key holds what it held before.
- * @type {(storage: () => Storage, key: string, value: unknown) => boolean}
+ * @type {(storage: () => Store, key: string, value: unknown) => boolean}
  */
 function write(storage, key, value) {
   try {
@@ -48,7 +71,7 @@ function writeMakingRoom(key, value) {
   const evicted = new Map();
   for (const { id } of deletedGames().reverse()) {
     evicted.set(BIN + id, read(shared, BIN + id));
-    localStorage.removeItem(BIN + id);
+    shared().removeItem(BIN + id);
     if (write(shared, key, value)) return true;
   }
   for (const [place, stored] of evicted) write(shared, place, stored);
@@ -91,7 +114,7 @@ export function keepView(game, spent) {
 /** @type {(place: string) => string[]} none if storage is switched off */
 function idsIn(place) {
   try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(place));
+    const keys = Object.keys(shared()).filter((key) => key.startsWith(place));
     return keys.map((key) => key.slice(place.length));
   } catch {
     return [];
@@ -124,11 +147,26 @@ export function shelve(game) {
   const id = known && known.saved !== game.saved ? crypto.randomUUID() : game.id;
   const shelved = { ...game, id, saved: Math.max(Date.now(), game.saved + 1), unsaved: false };
   if (!writeMakingRoom(SHELF + id, toStored(shelved))) return { ...game, unsaved: true };
-  localStorage.removeItem(BIN + id);
-  // Otherwise a browser may clear the shelf when it is short of room, and Safari after a week.
-  if (!hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
-  hasAskedToPersist = true;
+  shared().removeItem(BIN + id);
+  askToPersist();
   return shelved;
+}
+
+/**
+ * Shelves a game from elsewhere, with its date. If another version of it is here, both are kept.
+ * @param {Game} game
+ * @returns {"added" | "known" | "full"}
+ */
+export function shelveCopy(game) {
+  const [original] = game.id.split("@");
+  const namesakes = idsIn(SHELF).filter((id) => id.split("@")[0] === original);
+  if (namesakes.some((id) => read(shared, SHELF + id)?.saved === game.saved)) return "known";
+  const isTaken = [SHELF, BIN].some((place) => read(shared, place + game.id));
+  const id = isTaken ? `${original}@${game.saved}.${Date.now()}` : game.id;
+  const stored = toStored({ ...game, id, unsaved: false });
+  if (!write(shared, SHELF + id, stored)) return "full";
+  askToPersist();
+  return "added";
 }
 
 /**
@@ -139,7 +177,7 @@ export function setDeleted(game, isDeleted) {
   const [from, to] = (isDeleted ? [SHELF, BIN] : [BIN, SHELF]).map((place) => place + game.id);
   const stored = read(shared, from);
   if (stored === null && read(shared, to) !== null) return true;
-  localStorage.removeItem(from);
+  shared().removeItem(from);
   // The bin may have given this game up for room, since its row was drawn.
   if (write(shared, to, stored ?? toStored(game))) return true;
   if (stored !== null) write(shared, from, stored);
@@ -147,7 +185,7 @@ export function setDeleted(game, isDeleted) {
 }
 
 export function emptyBin() {
-  for (const id of idsIn(BIN)) for (const kind of [BIN, VIEW]) localStorage.removeItem(kind + id);
+  for (const id of idsIn(BIN)) for (const kind of [BIN, VIEW]) shared().removeItem(kind + id);
 }
 
 /** @type {<T>(name: string, fallback: T) => T} */
@@ -164,6 +202,7 @@ export const keepDraft = (name, value) => write(ofTab, DRAFT + name, value);
 
 /** @param {() => unknown} listener told when another tab has stored more than its view of a game */
 export function onOtherTab(listener) {
+  if (isEmbedded) return;
   addEventListener("storage", ({ key }) => key?.startsWith(VIEW) || listener());
   // A page that comes back by the Back button has heard nothing meanwhile.
   addEventListener("pageshow", ({ persisted }) => persisted && listener());

@@ -22,7 +22,7 @@ const allArmies = () => preference("armies", []);
 export const savedArmies = () => allArmies().filter((army) => !army.isDeleted);
 
 /** Adds an army, under a name that no other has, not even one that may be brought back. @param {Army} army */
-function add(army) {
+export function addArmy(army) {
   const [armies, wanted] = [allArmies(), oneLine(army.name) || "My army"];
   let name = wanted;
   for (let count = 2; armies.some((known) => known.name === name); count++) {
@@ -73,7 +73,7 @@ async function forgetDeleted() {
 /** @type {(name: string, reading: Promise<{text: string}>) => Promise<void>} */
 async function save(name, reading) {
   try {
-    if (!add({ name, text: (await reading).text })) {
+    if (!addArmy({ name, text: (await reading).text })) {
       throw new Error("The browser could not store this army. Delete older games to make room.");
     }
     nameField.value = "";

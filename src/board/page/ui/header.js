@@ -21,7 +21,9 @@ function toggle(name, fallback, apply) {
 export function startHeader() {
   for (const button of document.querySelectorAll("button")) {
     if (!button.dataset.icon) continue;
-    const picture = svg("use", { href: `/icons.svg#${button.dataset.icon}` });
+    const picture = svg("use", {
+      href: `${new URL("../icons.svg", import.meta.url)}#${button.dataset.icon}`,
+    });
     button.append(svg("svg", { "aria-hidden": "true" }, picture));
     button.ariaLabel = button.title;
   }

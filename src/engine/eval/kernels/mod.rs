@@ -5,6 +5,8 @@
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -84,6 +86,8 @@ enum InstructionSet {
     Avx512Vnni,
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 macro_rules! dispatch {
@@ -102,6 +106,8 @@ macro_rules! dispatch {
             #[cfg(target_arch = "aarch64")]
             // SAFETY: only `Kernel::supported` makes this kernel, after detecting NEON.
             InstructionSet::Neon => unsafe { neon::$routine($($argument),*) },
+            #[cfg(target_feature = "simd128")]
+            InstructionSet::Simd128 => simd128::$routine($($argument),*),
         }
     };
 }
@@ -122,6 +128,8 @@ impl Kernel {
             ),
             #[cfg(target_arch = "aarch64")]
             (InstructionSet::Neon, std::arch::is_aarch64_feature_detected!("neon")),
+            #[cfg(target_feature = "simd128")]
+            (InstructionSet::Simd128, true),
         ];
         detected.into_iter().filter_map(|(set, is_supported)| is_supported.then_some(Self(set)))
     }
@@ -141,6 +149,8 @@ impl Kernel {
             InstructionSet::Avx512Vnni => "avx512vnni",
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon => "neon",
+            #[cfg(target_feature = "simd128")]
+            InstructionSet::Simd128 => "simd128",
         }
     }
 
