@@ -22,7 +22,10 @@ test("on a phone, a refusal stands beside its cause, and the saved file reads ba
   await board.pause();
   const queen = '[data-field="zones.queen"]';
   await page.check(`${queen} [aria-label="Rank 5"]`);
-  await board.sees('[data-field="play.look-ahead"] .error', "both use ranks 4 and 5");
+  await board.sees(
+    '[data-field="play.look-ahead"] .error',
+    /both sides use ranks 4 and 5: .* untick/i,
+  );
   assert.ok(await page.isDisabled("#rule-play"));
   const overflow = await page
     .locator("#rule-form")
@@ -170,4 +173,63 @@ test("a draft of rules outlasts Escape, a stray click and a reload, and goes onl
   await board.answer("Discard");
   await board.sees("#rule-words li", "at most 2 pawns on rank 4");
   assert.ok(await page.isHidden("#rule-resumed"));
+});
+
+test("zones and starting men are painted, for one side or both, and the game follows them", async () => {
+  const board = await openBoard(linkTo("equinox", ""));
+  const { page } = board;
+  const cell = (/** @type {string} */ square) => `#rule-board [data-paint=${square}]`;
+  await page.click("#variant-name");
+  await page.fill("#rule-order", "WW");
+  await board.sees('[data-field="order"] .error', "Write the order as");
+  await page.fill("#rule-order", "WBBW");
+  await page.check("#rule-paints-start");
+  await page.check("#rule-brush-K");
+  await page.click(cell("g1"));
+  await board.sees("#rule-words li", "a white king on g1; a black king on g8");
+
+  await page.check("#rule-sides-differ");
+  await page.check("#rule-side-black");
+  await page.selectOption('[data-field="black.zones.queen"] select', "0");
+  await page.check("#rule-paints-zone");
+  await page.check("#rule-brush-N");
+  await page.hover(cell("a4"));
+  await page.mouse.down();
+  await page.hover(cell("b4"));
+  await page.mouse.up();
+  await page.press(cell("b4"), "ArrowRight");
+  await page.keyboard.press("Enter");
+  await board.sees("#rule-words li", "A black knight goes on ranks 1 to 3, and on d4, e4,");
+  assert.ok(!(await page.isChecked('[data-field="black.zones.knight"] [aria-label="Rank 4"]')));
+  await page.selectOption('[data-field="black.quotas.1"] [aria-label="At least"]', "3");
+  await board.sees('[data-field="black.quotas.1"] .error', "may not be more than “At most”");
+  await page.selectOption('[data-field="black.quotas.1"] [aria-label="At least"]', "1");
+
+  const { text } = await board.download("#rule-save");
+  await page.selectOption("#rule-source", "placement");
+  await board.sees(`${cell("a2")} .wP`);
+  await page.setInputFiles("#rule-file", file("a.toml", text));
+  await board.sees("#rule-words li", "Black must end with at least 1 pawn on rank 4");
+  assert.equal((await board.download("#rule-save")).text, text);
+  await page.press("#rule-play", "Enter");
+  await board.sees("#new-game[open]");
+  await board.start({ opponent: "friend" });
+  await board.play("Nc3", "Nd5", "e7", "e4", "d4", "d6");
+  const rows = await page.locator("#moves .row").allTextContents();
+  assert.deepEqual(rows, ["1N@c3N@d5", "2P@e7", "3P@e4", "4P@d4P@d6"]);
+});
+
+test("a new game can be played at odds, from the hand or from the board", async () => {
+  const board = await openBoard();
+  await board.page.selectOption("#choose-odds select", "Black without the queen");
+  await board.start({ variant: "equinox", opponent: "friend" });
+  await board.sees("#variant-name", "equinox, Black without the queen");
+  await board.sees("#rules li", "Black holds 1 king, 2 rooks");
+
+  await board.page.click("#open-new-game");
+  await board.page.selectOption("#choose-odds select", "White without a pawn");
+  await board.start({ variant: "placement", opponent: "friend" });
+  await board.sees("#variant-name", "placement, White without a pawn");
+  await board.sees("#board [data-square=e2] .wP");
+  assert.equal(await board.page.locator("#board [data-square=f2] .wP").count(), 0);
 });

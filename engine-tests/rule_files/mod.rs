@@ -1,10 +1,12 @@
 //! Rule files: their rules, and their games in every command and protocol.
 
 mod commands;
+mod inventing;
 mod learning;
 mod protocols;
 mod random;
 mod reading;
+mod unequal;
 
 use tabiya::engine::{Control, Engine, Limits, Line};
 use tabiya::notation::{self, rule_file};

@@ -6,18 +6,44 @@ pub const LETTERS: [char; 6] = ['K', 'Q', 'R', 'B', 'N', 'P'];
 pub struct Quota {
     pub men: String,
     pub ranks: Vec<i32>,
+    pub least: usize,
     pub most: usize,
     pub code: &'static str,
+}
+
+impl Quota {
+    fn counted(&self, board: &[Man], white: bool) -> usize {
+        let counts = |man: &&Man| {
+            man.white == white
+                && self.ranks.contains(&man.own_rank())
+                && self.men.bytes().any(|it| it == man.letter as u8)
+        };
+        board.iter().filter(counts).count()
+    }
+}
+
+/// A file and a rank, from the side's own edge.
+pub type Spot = (i32, i32);
+
+#[derive(Clone, Debug)]
+pub struct Side {
+    pub army: String,
+    /// In the order of [`LETTERS`].
+    pub zones: [Vec<Spot>; 6],
+    pub quotas: Vec<Quota>,
+}
+
+pub fn whole(ranks: &[i32]) -> Vec<Spot> {
+    ranks.iter().flat_map(|&rank| (1..=8).map(move |file| (file, rank))).collect()
 }
 
 #[derive(Clone, Debug)]
 #[expect(clippy::struct_excessive_bools, reason = "a rule file has this many switches")]
 pub struct Reading {
-    pub army: String,
-    pub has_placed_pawns: bool,
-    /// In the order of [`LETTERS`].
-    pub zones: [Vec<i32>; 6],
-    pub quotas: Vec<Quota>,
+    /// White's, then Black's.
+    pub sides: [Side; 2],
+    pub start: Vec<Man>,
+    pub order: String,
     pub doubled_pawns: bool,
     pub connected_rooks: bool,
     pub same_colour_bishops: bool,
@@ -77,22 +103,60 @@ fn is_king_attacked(board: &[Man], white: bool) -> bool {
 }
 
 impl Reading {
-    pub fn start(&self) -> Vec<Man> {
-        let pawns = |(white, rank)| (1..=8).map(move |file| Man { white, letter: 'P', file, rank });
-        let all = [(true, 2), (false, 7)].into_iter().flat_map(pawns);
-        all.filter(|_| self.has_placed_pawns).collect()
+    fn side(&self, white: bool) -> &Side {
+        &self.sides[usize::from(!white)]
     }
 
     pub fn hand(&self, board: &[Man], white: bool) -> Vec<char> {
         let left = |letter| {
-            let placed = find(board, white, letter).count();
-            vec![letter; self.army.matches(letter).count().saturating_sub(placed)]
+            let dropped =
+                find(board, white, letter).count() - find(&self.start, white, letter).count();
+            vec![letter; self.side(white).army.matches(letter).count() - dropped]
         };
         LETTERS.into_iter().flat_map(left).collect()
     }
 
-    fn zone(&self, letter: char) -> &[i32] {
-        &self.zones[LETTERS.iter().position(|&it| it == letter).unwrap()]
+    /// Whether it is White's, and its move number, for each drop and then for the first move.
+    pub fn turns(&self) -> Vec<(bool, u32)> {
+        let (mut held, mut whites) = (self.sides.each_ref().map(|it| it.army.len()), Vec::new());
+        while held != [0, 0] {
+            for letter in self.order.chars() {
+                if held[usize::from(letter == 'B')] > 0 {
+                    held[usize::from(letter == 'B')] -= 1;
+                    whites.push(letter == 'W');
+                }
+            }
+        }
+        whites.push(self.white_first);
+        let mut turns: Vec<(bool, u32)> = Vec::new();
+        for white in whites {
+            let number = match turns.last() {
+                None => 1,
+                Some(&(true, number)) if !white => number,
+                Some(&(_, number)) => number + 1,
+            };
+            turns.push((white, number));
+        }
+        turns
+    }
+
+    fn zone(&self, white: bool, letter: char) -> &[Spot] {
+        &self.side(white).zones[LETTERS.iter().position(|&it| it == letter).unwrap()]
+    }
+
+    fn is_in_zone(&self, man: Man) -> bool {
+        self.zone(man.white, man.letter).contains(&(man.file, man.own_rank()))
+    }
+
+    /// Such a man on each empty square of its zone.
+    fn landings(&self, board: &[Man], white: bool, letter: char) -> impl Iterator<Item = Man> {
+        let man = move |&(file, rank): &Spot| Man {
+            white,
+            letter,
+            file,
+            rank: if white { rank } else { 9 - rank },
+        };
+        self.zone(white, letter).iter().map(man).filter(|man| is_empty(board, man.file, man.rank))
     }
 
     /// The code of the first rule that refuses the drop, the look-ahead being asked of `is_dead_end`.
@@ -106,11 +170,11 @@ impl Reading {
         let hand = self.hand(before, white);
         let enemies = || before.iter().copied().filter(|other| other.white != white);
         let spares_kings = !self.attacks_on_kings;
-        let is_bound_at_the_end = hand.len() == 1 && !(white && self.white_first);
+        let is_bound_at_the_end = || self.hand(after, !self.white_first).is_empty();
         Some(match () {
             () if !hand.contains(&man.letter) => "not-in-hand",
             () if !is_empty(before, man.file, man.rank) => "occupied",
-            () if !self.zone(man.letter).contains(&man.own_rank()) => "zone",
+            () if !self.is_in_zone(man) => "zone",
             () if self.repeats_a_colour(before, man) => "bishop-colour",
             () if spares_kings && is_king_attacked(after, white) => "king-attacked",
             () if spares_kings && is_king_attacked(after, !white) => "gives-check",
@@ -120,7 +184,7 @@ impl Reading {
             () if self.exceeds("first-rank", after, white) => "first-rank",
             () if self.connected(after, white).is_some() => "rooks-connected",
             () if self.look_ahead && is_dead_end(after) => "dead-end",
-            () if is_bound_at_the_end && is_king_attacked(after, !self.white_first) => {
+            () if is_bound_at_the_end() && is_king_attacked(after, !self.white_first) => {
                 "king-attacked"
             }
             () if !self.attacking_drops && enemies().any(|it| man.attacks(it, after)) => "attacks",
@@ -140,36 +204,60 @@ impl Reading {
 
     /// Whether a quota is exceeded whose code starts so.
     fn exceeds(&self, code: &str, board: &[Man], white: bool) -> bool {
-        self.quotas.iter().filter(|quota| quota.code.starts_with(code)).any(|quota| {
-            let counts = |man: &&Man| {
-                man.white == white
-                    && quota.ranks.contains(&man.own_rank())
-                    && quota.men.contains(man.letter)
+        let mut quotas = self.side(white).quotas.iter().filter(|it| it.code.starts_with(code));
+        quotas.any(|quota| quota.counted(board, white) > quota.most)
+    }
+
+    /// Whether a least quota is out of reach even if every such man in hand goes there.
+    fn falls_short(&self, board: &[Man], white: bool, hand: &[char]) -> bool {
+        self.side(white).quotas.iter().filter(|quota| quota.least > 0).any(|quota| {
+            let may_count = |&&letter: &&char| {
+                quota.men.contains(letter)
+                    && self.zone(white, letter).iter().any(|spot| quota.ranks.contains(&spot.1))
             };
-            board.iter().filter(counts).count() > quota.most
+            quota.counted(board, white) + hand.iter().filter(may_count).count() < quota.least
         })
     }
 
+    /// Two rooks that see each other, unless both started on the board.
     fn connected(&self, board: &[Man], white: bool) -> Option<(Man, Man)> {
-        let mut rooks = find(board, white, 'R').filter(|_| !self.connected_rooks);
-        rooks.next().zip(rooks.next()).filter(|(one, other)| one.attacks(*other, board))
+        let rooks = || find(board, white, 'R').filter(|_| !self.connected_rooks);
+        let dropped = rooks().filter(|rook| !self.start.contains(rook));
+        let mut pairs = dropped.flat_map(|one| rooks().map(move |other| (one, other)));
+        pairs.find(|&(one, other)| one != other && one.attacks(other, board))
     }
 
-    pub fn shares_a_rank(&self) -> bool {
-        let letters = self.army.chars().chain(self.has_placed_pawns.then_some('P'));
-        let ranks: Vec<i32> = letters.flat_map(|letter| self.zone(letter).to_vec()).collect();
-        ranks.iter().any(|rank| ranks.contains(&(9 - rank)))
+    pub fn shares_a_square(&self) -> bool {
+        let [white, black] = [true, false].map(|white| {
+            let men =
+                self.side(white).army.chars().flat_map(|it| self.landings(&self.start, white, it));
+            men.map(|man| (man.file, man.rank)).collect::<Vec<_>>()
+        });
+        white.iter().any(|square| black.contains(square))
     }
 
-    /// Whether the men of both sides can have a square each, found by moving them between ranks.
-    pub fn has_room(&self) -> bool {
+    /// Whether a king starts under an attack that may not stand and cannot be lifted.
+    pub fn dooms_a_king(&self) -> bool {
+        self.start.iter().filter(|man| man.letter == 'K').any(|&king| {
+            let enemies = self.start.iter().filter(|man| man.white != king.white);
+            let attackers: Vec<_> = enemies.filter(|man| man.attacks(king, &self.start)).collect();
+            let is_close = |man: &&Man| man.letter == 'N' || man.way_to(king).next().is_none();
+            let is_lasting = attackers.iter().any(is_close)
+                || attackers.len() > self.side(king.white).army.len();
+            !attackers.is_empty()
+                && (!self.attacks_on_kings || king.white != self.white_first && is_lasting)
+        })
+    }
+
+    /// Whether these sides' men in hand can have a square each, found by moving them about.
+    pub fn has_room(&self, board: &[Man], whites: &[bool]) -> bool {
         fn seat(
             man: usize,
-            zones: &[Vec<i32>],
+            zones: &[Vec<usize>],
             seats: &mut [Option<usize>],
             tried: &mut [bool],
         ) -> bool {
-            (0..64).filter(|square| zones[man].contains(&(*square as i32 / 8 + 1))).any(|square| {
+            zones[man].iter().any(|&square| {
                 let is_free = !std::mem::replace(&mut tried[square], true)
                     && seats[square].is_none_or(|other| seat(other, zones, seats, tried));
                 if is_free {
@@ -178,72 +266,101 @@ impl Reading {
                 is_free
             })
         }
-        let placed = if self.has_placed_pawns { "PPPPPPPP" } else { "" };
-        let both = |letter| {
-            [self.zone(letter).to_vec(), self.zone(letter).iter().map(|rank| 9 - rank).collect()]
+        let held = |&white: &bool| self.hand(board, white).into_iter().map(move |it| (white, it));
+        let squares = |(white, letter)| {
+            self.landings(board, white, letter)
+                .map(|it| (8 * it.rank + it.file - 9) as usize)
+                .collect()
         };
-        let zones: Vec<Vec<i32>> = self.army.chars().chain(placed.chars()).flat_map(both).collect();
+        let zones: Vec<Vec<usize>> = whites.iter().flat_map(held).map(squares).collect();
         let mut seats = [None; 64];
         (0..zones.len()).all(|man| seat(man, &zones, &mut seats, &mut [false; 64]))
     }
 
     /// The castling field of the first position of play, as file letters.
     pub fn castling_rights(&self, board: &[Man]) -> String {
-        let files = match self.castling {
-            "corners" => "ha",
-            "g1" => "ga",
-            _ => "",
-        };
         let of_side = |(white, rank)| {
             let stands = move |letter, file| board.contains(&Man { white, letter, file, rank });
-            let has_right = move |&file: &char| stands('K', 5) && stands('R', file as i32 - 96);
-            let rights = files.chars().filter(has_right);
-            rights.map(move |file| if white { file.to_ascii_uppercase() } else { file })
+            let king = (1..=8).find(|&file| stands('K', file));
+            let files = match (self.castling, king) {
+                ("corners", Some(5)) => [Some(8), Some(1)],
+                ("g1", Some(5)) => [Some(7), Some(1)],
+                ("any", Some(king)) => [
+                    (king..=8).rfind(|&file| stands('R', file)),
+                    (1..king).find(|&file| stands('R', file)),
+                ],
+                _ => [None; 2],
+            };
+            let rights = files.into_iter().flatten().filter(move |&file| stands('R', file));
+            rights.map(move |file| char::from(file as u8 + if white { 64 } else { 96 }))
         };
         [(true, 1), (false, 8)].into_iter().flat_map(of_side).collect()
     }
 
-    /// By trying squares, or `None` if that takes too long. An army that cannot be finished under
-    /// fewer bans is much sooner refuted under those.
+    /// By trying squares, or `None` if that takes too long. An army that cannot be finished even in
+    /// part, or under looser rules, is much sooner refuted so.
     pub fn can_finish(&self, board: &[Man], white: bool) -> Option<bool> {
-        let try_under = |rules: &Self, mut steps: u32| {
-            let mut hand = rules.hand(board, white);
-            hand.sort_by_key(|&letter| (!rules.is_particular(letter), "PBRKQN".find(letter)));
-            let found = rules.complete(&mut board.to_vec(), white, &hand, 0, &mut steps);
+        const ALL: &str = "KQRBNP";
+        let hand = self.hand(board, white);
+        let try_under = |rules: &Self, kinds: &str, mut steps: u32| {
+            let mut hand = hand.clone();
+            hand.sort_by_cached_key(|&it| {
+                (!kinds.contains(it), !rules.is_particular(white, it), "PBRKQN".find(it))
+            });
+            let found = rules.complete(&mut board.to_vec(), white, (&hand, kinds), 0, &mut steps);
             (found || steps > 0).then_some(found)
         };
-        if self.exceeds("", board, white) {
+        if self.exceeds("", board, white) || self.falls_short(board, white, &hand) {
             return Some(false);
         }
-        let is_refuted_under = |[doubled_pawns, same_colour_bishops, connected_rooks]: [bool;
-                                    3]| {
-            let looser = Self {
-                doubled_pawns: self.doubled_pawns || doubled_pawns,
-                same_colour_bishops: self.same_colour_bishops || same_colour_bishops,
-                connected_rooks: self.connected_rooks || connected_rooks,
-                ..self.clone()
-            };
-            try_under(&looser, 20_000) == Some(false)
+        let is_refuted_in_part = || {
+            let kinds = |set: u8| (0..6).filter(move |it| set >> it & 1 == 1).map(|it| LETTERS[it]);
+            let held = (1..64).filter(|&set| kinds(set).all(|letter| hand.contains(&letter)));
+            let mut parts: Vec<String> = held.map(|set| kinds(set).collect()).collect();
+            parts.sort_by_key(String::len);
+            parts.iter().any(|kinds| try_under(self, kinds, 2000) == Some(false))
         };
-        let lifted = [[true; 3], [false, true, true], [true, false, true], [true, true, false]];
-        try_under(self, 300)
-            .or_else(|| lifted.into_iter().any(is_refuted_under).then_some(false))
-            .or_else(|| try_under(self, 20_000))
+        let is_refuted_under = |[pawns, bishops, rooks, files]: [bool; 4]| {
+            let mut looser = self.clone();
+            looser.doubled_pawns |= pawns;
+            looser.same_colour_bishops |= bishops;
+            looser.connected_rooks |= rooks;
+            for zone in looser.sides[usize::from(!white)].zones.iter_mut().filter(|_| files) {
+                let ranks: Vec<i32> =
+                    (1..=8).filter(|&it| zone.iter().any(|at| at.1 == it)).collect();
+                *zone = whole(&ranks);
+            }
+            try_under(&looser, ALL, 20_000) == Some(false)
+        };
+        let is_refuted = || {
+            let mut all_but_one = (0..4).map(|kept| std::array::from_fn(|rule| rule != kept));
+            !self.has_room(board, &[white])
+                || is_refuted_under([true; 4])
+                || is_refuted_in_part()
+                || all_but_one.any(is_refuted_under)
+        };
+        try_under(self, ALL, 300)
+            .or_else(|| is_refuted().then_some(false))
+            .or_else(|| try_under(self, ALL, 100_000))
     }
 
-    /// Whether a ban looks at such a man's file.
-    fn is_particular(&self, letter: char) -> bool {
+    /// Whether a ban or a zone looks at such a man's file.
+    fn is_particular(&self, white: bool, letter: char) -> bool {
+        let zone = self.zone(white, letter);
+        let has_part_of = |rank| zone.iter().filter(|spot| spot.1 == rank).count() % 8 != 0;
         [('P', self.doubled_pawns), ('B', self.same_colour_bishops), ('R', self.connected_rooks)]
             .contains(&(letter, false))
+            || (1..=8).any(has_part_of)
     }
 
     /// The particular men come first, and try every square. The others try one on each rank, unless
     /// they are needed between the rooks. Men of one kind go in order, from the square `least` on.
+    /// Only men of these `kinds` need be placed, and the hand has them first.
     fn complete(
         &self,
         board: &mut Vec<Man>,
         white: bool,
-        hand: &[char],
+        (hand, kinds): (&[char], &str),
         least: i32,
         steps: &mut u32,
     ) -> bool {
@@ -252,14 +369,13 @@ impl Reading {
             for (file, rank) in one.way_to(other) {
                 tries.extend((0..hand.len()).map(|index| (index, file, rank, 0)));
             }
-        } else if let Some(&letter) = hand.first() {
-            for &own_rank in self.zone(letter) {
-                let rank = if white { own_rank } else { 9 - own_rank };
-                let files = (1..=8).filter(|&file| is_empty(board, file, rank));
-                if self.is_particular(letter) {
-                    tries.extend(files.map(|file| (0, file, rank, 8 * file + rank)));
-                } else {
-                    tries.extend(files.take(1).map(|file| (0, file, rank, rank)));
+        } else if let Some(&letter) = hand.first().filter(|&&it| kinds.contains(it)) {
+            let is_particular = self.is_particular(white, letter);
+            for Man { file, rank, .. } in self.landings(board, white, letter) {
+                if is_particular {
+                    tries.push((0, file, rank, 8 * file + rank));
+                } else if tries.iter().all(|tried| tried.2 != rank) {
+                    tries.push((0, file, rank, rank));
                 }
             }
             tries.retain(|&(.., order)| order >= least);
@@ -270,9 +386,9 @@ impl Reading {
         tries.into_iter().any(|(index, file, rank, order)| {
             let (man, mut rest) = (Man { white, letter: hand[index], file, rank }, hand.to_vec());
             rest.remove(index);
-            let is_one_a_file = man.letter == 'P' && !self.doubled_pawns;
+            let is_one_a_file = man.letter == 'P' && !self.doubled_pawns && order > 0;
             if *steps == 0
-                || !self.zone(man.letter).contains(&man.own_rank())
+                || !self.is_in_zone(man)
                 || self.repeats_a_colour(board, man)
                 || self.doubles_a_pawn(board, man)
                 || is_one_a_file && rest.iter().filter(|&&it| it == 'P').count() as i32 > 8 - file
@@ -282,8 +398,9 @@ impl Reading {
             *steps -= 1;
             board.push(man);
             let least = if rest.first() == Some(&man.letter) { order } else { 0 };
-            let found =
-                !self.exceeds("", board, white) && self.complete(board, white, &rest, least, steps);
+            let found = !self.exceeds("", board, white)
+                && !self.falls_short(board, white, &rest)
+                && self.complete(board, white, (&rest, kinds), least, steps);
             board.pop();
             found
         })

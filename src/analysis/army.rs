@@ -84,7 +84,9 @@ impl Analyst<'_> {
         let mut game = Game::new(variant);
         let choose = |game: &Game| match game.position().setup()? {
             setup if setup.turn() == side => army.choose(setup),
-            _ if game.moves().len() < 2 => self.any_of_the_best(game, rng),
+            _ if game.position().hand(!side) == game.start().hand(!side) => {
+                self.any_of_the_best(game, rng)
+            }
             _ => Some(self.best(game, &[], self.effort.times(0.5 + rng.f64()))?.moves[0]),
         };
         game.play_on(choose).ok()?;
@@ -244,8 +246,8 @@ impl AnalystPool {
         };
         let answer = |analyst: &mut Analyst, &(side, seed): &(Color, u64)| {
             let game = analyst.spar(variant, !side, against, &mut Rng::with_seed(seed))?;
-            let own = game.moves().iter().skip(side.fold_wb(0, 1)).step_by(2);
-            Some(army_of(own.map(|&drop| as_whites(side, drop)).collect()))
+            let own = game.plies().filter(|(position, _)| position.turn() == side);
+            Some(army_of(own.map(|(_, drop)| as_whites(side, drop)).collect()))
         };
         let mut starts = self.answer(&pairings(1, rng), answer, |_| {});
         // A game that a side lost for want of a drop has no whole army.

@@ -83,7 +83,7 @@ pub fn choose_move(job: &Job, request: &MoveRequest) -> Result<Choice, Error> {
     if let Some(text) = &request.army {
         let army = FixedSetup::parse("", text).map_err(Error::Army)?;
         if game.rules().has_drops() {
-            army.check_numbers(game.rules()).map_err(Error::Army)?;
+            army.check_numbers(game.position().turn(), game.rules()).map_err(Error::Army)?;
         }
         best = game.position().setup().and_then(|setup| army.choose(setup));
     }

@@ -74,16 +74,14 @@ pub fn describe(request: &Question) -> Result<Description, Error> {
     }
     let position = game.position();
     let skipped = if request.brief { game.moves().len().saturating_sub(1) } else { 0 };
+    let quotas = Color::ALL.map(|color| (color.fold_wb("white", "black"), quotas(position, color)));
     Ok(Description {
         variant: view::variant(&game.rules()),
         moves: game.plies().skip(skipped).map(|(before, mv)| Ply::new(&before, mv)).collect(),
         fen: notation::fen(position),
         turn: position.turn().into(),
         diagram: Diagram::new(&game),
-        quotas: Color::ALL
-            .into_iter()
-            .map(|color| Some((color.fold_wb("white", "black"), quotas(position, color)?)))
-            .collect(),
+        quotas: quotas.iter().any(|(_, shown)| !shown.is_empty()).then(|| quotas.into()),
         legal: position.legal_moves().into_iter().flat_map(|mv| gestures(position, mv)).collect(),
         bars: bars(position),
         ending: game.outcome().map(Ending::from),
@@ -121,17 +119,16 @@ fn bars(position: &Position) -> Vec<Bar> {
     drops.filter_map(bar).collect()
 }
 
-/// `None` if there are none to show. No quota has room for more men than the army has.
-fn quotas(position: &Position, color: Color) -> Option<Vec<Quota>> {
-    let setup = position.setup()?;
+/// No quota has room for more men than the army has.
+fn quotas(position: &Position, color: Color) -> Vec<Quota> {
+    let Some(setup) = position.setup() else { return Vec::new() };
     let rules = setup.rules().drops();
     let shown = setup.quotas(color).map(|(quota, left)| {
-        let full = quota.most.min(quota.men.iter().map(|role| rules.men().count(role)).sum());
+        let full = quota.most.min(rules.sides[color].men().count_of(quota.men));
         let label = capitalised(&notation::quota_label(rules, quota, color));
         Quota { label, left: left.saturating_sub(quota.most - full), full }
     });
-    let shown: Vec<Quota> = shown.filter(|quota| quota.full > 0).collect();
-    (!shown.is_empty()).then_some(shown)
+    shown.filter(|quota| quota.full > 0).collect()
 }
 
 /// How the game ends if the mover's time runs out.
@@ -205,7 +202,7 @@ fn read_board(pieces: &BTreeMap<String, String>) -> Result<Board, Error> {
 }
 
 fn rest_of_army(rules: &RuleSet, board: &Board, color: Color) -> Hand {
-    let army = if rules.has_drops() { rules.drops().men() } else { Hand::ARMY };
+    let army = if rules.has_drops() { rules.drops().sides[color].men() } else { Hand::ARMY };
     let mut hand = Hand::default();
     for role in Role::ALL {
         let placed = board.by_piece(role.of(color)).count();
@@ -222,9 +219,12 @@ fn misplaced(
     hands: ByColor<Hand>,
 ) -> Option<(Square, Option<String>)> {
     let start = Setup::start(rules)?;
-    let stray = board.iter().find(|&(square, piece)| !start.zone(piece).contains(square));
+    let mut dropped = board.iter().filter(|&(at, it)| start.board().piece_at(at) != Some(it));
+    let stray = dropped.find(|&(square, piece)| !start.zone(piece).contains(square));
     match Setup::validated(rules, board, hands) {
-        Err(SetupFault::Misplaced(_, square, _)) => Some((square, None)),
+        Err(SetupFault::Misplaced(_, square, _) | SetupFault::StarterMissing(_, square)) => {
+            Some((square, None))
+        }
         Err(SetupFault::UnevenHands) => {
             let (square, piece) = stray?;
             let rule = notation::state_rule(&rules, start.board(), piece, square, Rule::Zone);

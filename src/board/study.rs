@@ -141,7 +141,11 @@ pub fn read_army(variant: &str, file: &[u8]) -> Result<String, Error> {
     if !variant.has_drops() {
         return Err(Error::NoDrops);
     }
-    army.check(variant).map_err(Error::Army)?;
+    // It is not yet known which side will use it.
+    let as_white = army.check_as(Color::White, variant);
+    as_white
+        .or_else(|error| army.check_as(Color::Black, variant).or(Err(error)))
+        .map_err(Error::Army)?;
     Ok(written(&army))
 }
 

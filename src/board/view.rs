@@ -11,7 +11,7 @@ use crate::error::Error;
 
 /// A built-in game's name, or else the whole rule file, so that the rules go wherever a game does.
 pub fn variant(rules: &RuleSet) -> String {
-    if rules.is_built_in() { rules.to_string() } else { rule_file::text(rules) }
+    if rules.is_built_in() { rules.to_string() } else { rule_file::stored_text(rules) }
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

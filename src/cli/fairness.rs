@@ -168,7 +168,7 @@ impl FairnessArgs {
             return Err(usage("--even takes one variant and one amount of thinking"));
         };
         let (drops, games, path) = (self.even.drops, self.games, self.even.book.as_deref());
-        let all_drops = 2 * series.game.rules.drops().army.len();
+        let all_drops = series.game.rules.drops().drops();
         if drops as usize >= all_drops {
             let cause =
                 format!("--drops must be less than the {all_drops} of {}", series.game.rules);

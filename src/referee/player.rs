@@ -162,6 +162,7 @@ impl<'a> Player<'a> {
             && position.turn() != allowance.mover
             && let Some((engine, reply)) = self.engine.as_mut().zip(answer.ponder.as_ref())
             && let Ok(reply) = parse_uci(position, reply)
+            && position.after(reply).turn() == allowance.mover
         {
             engine.ponder(game, reply, allowance);
         }

@@ -240,9 +240,10 @@ fn tagged_result((tags, words): &(Vec<(String, String)>, Vec<String>)) -> Option
         .find(|it| tag(TERMINATION).is_some_and(|how| it.eq_ignore_ascii_case(how)));
     let (start, plies) = (tag("FEN").unwrap_or_default(), number(PLY_COUNT).unwrap_or(0));
     // A forfeit is a draw only if the mover's flag fell.
-    let black_moved_twice = tag(PLAY_FEN).is_some_and(|fen| fen.contains(" b "));
-    let mover =
-        Color::from_white(start.contains(" b ") != plies.is_multiple_of(2)) ^ black_moved_twice;
+    let moves = plies.saturating_sub(words.iter().filter(|word| word.contains('@')).count() as u64);
+    let mover = Color::from_white(
+        tag(PLAY_FEN).unwrap_or(start).contains(" b ") != moves.is_multiple_of(2),
+    );
     let culprit = result.and_then(KnownOutcome::winner).map_or(mover, Color::other);
     let pair = match tag(RunTag::NAME).and_then(RunTag::parse) {
         Some(run_tag) => number(PAIR).map_or(run_tag.index / 2, |pair| pair.saturating_sub(1)),

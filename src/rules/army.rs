@@ -1,9 +1,9 @@
 //! A setup from a file, followed as closely as the opponent and the rules allow.
 
-use shakmaty::{Bitboard, CastlingMode, Color, Move, Role, Square};
+use shakmaty::{Bitboard, Board, CastlingMode, Color, Move, Role, Square};
 
 use crate::notation::{MoveError, ScoreError, drop_parts, names, parse_uci, score_words, uci};
-use crate::{Position, Rule, RuleSet, Setup, attacked_by};
+use crate::{Position, Rule, RuleSet, Setup, attacked_by, own_view};
 
 /// White's drops in order. Black's are their reflection.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +32,8 @@ pub enum ArmyError {
     NoPawns { game: String, pawns: u8 },
     #[error("{drop} breaks the rule {} of {game}: {cause}", .cause.code())]
     Refused { drop: String, game: String, cause: MoveError },
+    #[error("the sides of {game} differ, and as {}'s this army does not fit: {cause}", names::side(*.side))]
+    OfOneSide { game: String, side: Color, cause: Box<Self> },
 }
 
 impl FixedSetup {
@@ -50,59 +52,88 @@ impl FixedSetup {
         Ok(Self { name: name.to_owned(), drops })
     }
 
+    /// Checks it for both sides, as anything that swaps colours must.
+    pub fn check(&self, variant: RuleSet) -> Result<(), ArmyError> {
+        let rules = variant.drops();
+        if rules.sides.white == rules.sides.black {
+            return self.check_as(Color::White, variant);
+        }
+        Color::ALL.into_iter().try_for_each(|side| {
+            let named = |cause| ArmyError::OfOneSide { game: variant.to_string(), side, cause };
+            self.check_as(side, variant).map_err(|cause| named(Box::new(cause)))
+        })
+    }
+
     /// Builds the army against an opponent that keeps out of its way, and names the first drop that
     /// the rules refuse even so.
-    pub fn check(&self, variant: RuleSet) -> Result<(), ArmyError> {
+    pub fn check_as(&self, side: Color, variant: RuleSet) -> Result<(), ArmyError> {
         let game = variant.to_string();
         if !variant.has_drops() {
             return Err(ArmyError::NoDrops(game));
         }
-        self.check_numbers(variant)?;
+        self.check_numbers(side, variant)?;
         let mut position = Position::start(variant);
-        let mut left = self.drops.clone();
-        left.retain(|&(role, to)| position.board().piece_at(to) != Some(role.of(Color::White)));
-        if left.len() < position.hand(Color::White).len() {
-            return Err(ArmyError::NoPawns { game, pawns: variant.drops().army.count(Role::Pawn) });
+        let (hand, mut left) = (position.hand(side), self.on_the_board(side));
+        left.retain(|&(role, to)| position.board().piece_at(to) != Some(role.of(side)));
+        if left.len() < hand.len() && !left.iter().any(|&(role, _)| role == Role::Pawn) {
+            return Err(ArmyError::NoPawns { game, pawns: hand.count(Role::Pawn) });
+        }
+        for role in Role::ALL.into_iter().filter(|&role| hand.holds(role)) {
+            let (wanted, found) = (hand.count(role), left.iter().filter(|it| it.0 == role).count());
+            if found != wanted.into() {
+                return Err(ArmyError::WrongMen { role, wanted, found });
+            }
         }
         // A man that is not in hand at all would otherwise be left over unseen.
-        left.sort_by_key(|&(role, _)| position.hand(Color::White).holds(role));
+        left.sort_by_key(|&(role, _)| hand.holds(role));
         while let Some(setup) = position.setup().filter(|_| !left.is_empty()) {
-            let next = left.iter().position(|&drop| !may_clear(setup, drop)).unwrap_or(0);
-            let (role, to) = left.remove(next);
-            let drop = uci(Move::Put { role, to }, CastlingMode::Standard);
-            match parse_uci(&position, &drop) {
-                Ok(legal) => position = position.after(legal),
-                Err(cause) => return Err(ArmyError::Refused { drop, game, cause }),
-            }
-            let Some(reply) = self.harmless_reply(&position) else { break };
-            position = position.after(reply);
+            let next = if setup.turn() == side {
+                let next = left.iter().position(|&drop| !may_clear(setup, drop)).unwrap_or(0);
+                let (role, to) = left.remove(next);
+                let drop = uci(Move::Put { role, to }, CastlingMode::Standard);
+                match parse_uci(&position, &drop) {
+                    Ok(legal) => legal,
+                    Err(cause) => return Err(ArmyError::Refused { drop, game, cause }),
+                }
+            } else {
+                let Some(reply) = self.harmless_reply(&position) else { break };
+                reply
+            };
+            position = position.after(next);
         }
         Ok(())
     }
 
-    /// Whether it lists the right men, if perhaps without their pawns.
-    pub fn check_numbers(&self, variant: RuleSet) -> Result<(), ArmyError> {
+    /// Whether it lists the right men, if perhaps without their pawns or those that start on the
+    /// board.
+    pub fn check_numbers(&self, side: Color, variant: RuleSet) -> Result<(), ArmyError> {
+        let rules = &variant.drops().sides[side];
         for role in Role::ALL {
             let count = self.drops.iter().filter(|&&(kind, _)| kind == role).count();
-            let wanted = variant.drops().men().count(role);
-            // Placement chess has no pawns to drop.
-            if count != usize::from(wanted) && (role, count) != (Role::Pawn, 0) {
+            let (held, wanted) = (rules.army.count(role), rules.men().count(role));
+            if !(held.into()..=wanted.into()).contains(&count) && (role, count) != (Role::Pawn, 0) {
                 return Err(ArmyError::WrongMen { role, wanted, found: count });
             }
         }
         Ok(())
     }
 
-    /// Black's first drop, pawns before pieces, that takes no square from the army.
+    /// The list as this side's.
+    fn on_the_board(&self, side: Color) -> Vec<(Role, Square)> {
+        self.drops.iter().map(|&(role, to)| as_whites(side, Move::Put { role, to })).collect()
+    }
+
+    /// The opponent's first drop, pawns before pieces, that takes no square from the army.
     fn harmless_reply(&self, position: &Position) -> Option<Move> {
-        let reserved: Bitboard = self.drops.iter().map(|&(_, to)| to).collect();
-        let king = self.drops.iter().find(|&&(role, _)| role == Role::King)?.1;
-        let army = self.drops.iter().map(|&(role, to)| (to, role.of(Color::White))).collect();
+        let side = !position.turn();
+        let listed = self.on_the_board(side).into_iter().map(|(role, to)| (to, role.of(side)));
+        let army: Board = listed.collect();
+        let king = army.king_of(side).or(position.board().king_of(side))?;
         let may_attack = position.setup()?.rules().drops().allow.attacking_drops;
-        let in_range = if may_attack { Bitboard::EMPTY } else { attacked_by(&army, Color::White) };
+        let in_range = if may_attack { Bitboard::EMPTY } else { attacked_by(&army, side) };
         position.legal_moves().into_iter().min_by_key(|&drop| {
-            let attacked = attacked_by(position.after(drop).board(), Color::Black);
-            (reserved | in_range).contains(drop.to()) || attacked.contains(king)
+            let attacked = attacked_by(position.after(drop).board(), !side);
+            (army.occupied() | in_range).contains(drop.to()) || attacked.contains(king)
         })
     }
 
@@ -122,10 +153,13 @@ impl FixedSetup {
     /// The drops still to make. A man that stands elsewhere serves for the nearest of its kind.
     fn left(&self, setup: &Setup) -> Vec<(Role, Square)> {
         let color = setup.turn();
-        let own = |square: Square| color.fold_wb(square, square.flip_vertical());
-        let mut left: Vec<_> = self.drops.iter().map(|&(role, to)| (role, own(to))).collect();
+        let mut left = self.on_the_board(color);
+        let start = &setup.rules().drops().sides[color].start;
+        let is_starter = |&(role, at): &(Role, Square)| own_view(color, start[role]).contains(at);
+        left.retain(|man| !is_starter(man));
         let men = setup.board().iter().filter(|(_, piece)| piece.color == color);
         let mut men: Vec<_> = men.map(|(square, piece)| (piece.role, square)).collect();
+        men.retain(|man| !is_starter(man));
         men.sort_by_key(|man| !left.contains(man));
         for (role, square) in men {
             let of_its_kind = (0..left.len()).filter(|&index| left[index].0 == role);

@@ -61,21 +61,27 @@ impl Bans {
         if role == Role::Pawn && !doubled_pawns {
             bans.ban(Rule::DoubledPawn, whole_files(its_like));
         }
-        for quota in rules.quotas() {
+        for quota in rules.sides[color].quotas() {
             if quota.men.contains(role) && quota.left(board, color) == 0 {
                 bans.ban(quota.rule, quota.ranks.of(color));
             }
         }
-        if role == Role::Rook
-            && !connected_rooks
-            && let Some(first_rook) = its_like.first()
-        {
-            bans.ban(Rule::RooksConnected, attacks::rook_attacks(first_rook, board.occupied()));
+        if role == Role::Rook && !connected_rooks {
+            for rook in its_like {
+                bans.ban(Rule::RooksConnected, attacks::rook_attacks(rook, board.occupied()));
+            }
         }
-        let (look_ahead, hand) = (setup.rules().look_ahead(), setup.hand(color));
+        let (look_ahead, hand) = (setup.rules().look_ahead(color), setup.hand(color));
         bans.ban(Rule::DeadEnd, look_ahead.dead_ends(rules, board, hand, piece, bans.allowed));
-        if setup.drops_left() <= 2 && hand.len() == 1 {
-            bans.ban(Rule::KingAttacked, spoiling_the_start(board, piece, rules.first));
+        // Play may not start with the waiting side's king attacked. Its last drop sees to that, and
+        // no later drop may undo it.
+        let waiting = !rules.first;
+        match setup.hand(waiting).len() {
+            1 if color == waiting => {
+                bans.ban(Rule::KingAttacked, leaving_king_attacked(board, color));
+            }
+            0 => bans.ban(Rule::KingAttacked, attacking(board, piece, board.kings())),
+            _ => {}
         }
         if !rules.allow.attacking_drops {
             bans.ban(Rule::Attacks, attacking(board, piece, Bitboard::FULL));
@@ -98,16 +104,7 @@ fn attacking(board: &Board, Piece { color, role }: Piece, men: Bitboard) -> Bitb
     (men & board.by_color(!color)).into_iter().map(from).fold(Bitboard::EMPTY, Bitboard::with)
 }
 
-/// Where a side's last drop would let play start with the waiting side's king attacked.
-fn spoiling_the_start(board: &Board, piece: Piece, first: Color) -> Bitboard {
-    match (piece.color, first) {
-        // Black's last drop is yet to come, and must see to it.
-        (Color::White, Color::White) => Bitboard::EMPTY,
-        (Color::Black, Color::Black) => attacking(board, piece, board.kings()),
-        (waiting, _) => leaving_king_attacked(board, waiting),
-    }
-}
-
+/// Where a side's last drop would leave its king attacked.
 fn leaving_king_attacked(board: &Board, color: Color) -> Bitboard {
     let Some(king) = board.king_of(color) else { return attacked_by(board, !color) };
     let checkers = board.attacks_to(king, !color, board.occupied());

@@ -1,10 +1,9 @@
 //! The rules of a drop phase as plain data: what a rule file says.
 
-use shakmaty::{Board, ByRole, CastlingMode, Color, File, Role};
+use shakmaty::{Bitboard, Board, ByColor, CastlingMode, Color, File, Piece, Role};
 
-use super::{Hand, Ranks, Roles};
-
-pub(crate) const MOST_QUOTAS: usize = 16;
+use super::order::Schedule;
+use super::{Order, Ranks, Roles, SideRules, own_view, variant};
 
 /// A rule that refuses a drop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,7 +15,7 @@ pub enum Rule {
     NotInHand,
     /// The square must be empty.
     Occupied,
-    /// Each kind of piece keeps to its ranks.
+    /// Each kind of piece keeps to its squares.
     Zone,
     /// A side's bishops stand on different colours.
     BishopColour,
@@ -40,16 +39,13 @@ pub enum Rule {
     Attacks,
 }
 
-/// They are alike for both sides.
+/// All that a rule file says but its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DropRules {
-    /// The hand at the start.
-    pub army: Hand,
-    /// Whether eight pawns start on their usual squares.
-    pub has_placed_pawns: bool,
-    /// Where each kind of man may go.
-    pub zones: ByRole<Ranks>,
-    pub(super) quotas: [Option<Quota>; MOST_QUOTAS],
+    /// The men, zones and quotas.
+    pub sides: ByColor<SideRules>,
+    /// Who drops when.
+    pub order: Order,
     /// The bans that are lifted.
     pub allow: Allow,
     /// Whether a drop is refused after which the army could not be finished.
@@ -58,19 +54,6 @@ pub struct DropRules {
     pub first: Color,
     /// Which rooks may castle.
     pub castling: Castling,
-}
-
-/// A side may have at most so many of these men on these ranks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Quota {
-    /// The kinds that it counts.
-    pub men: Roles,
-    /// Where it counts them.
-    pub ranks: Ranks,
-    /// How many it takes.
-    pub most: u8,
-    /// What a drop beyond it is refused with.
-    pub rule: Rule,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -83,115 +66,127 @@ pub struct Allow {
     pub attacking_drops: bool,
 }
 
-/// Where a rook must be dropped to castle with a king on the e-file.
+/// Where a rook must stand to castle. Its number is part of the fingerprint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Castling {
-    /// On the a-file or h-file.
+    /// On the a-file or h-file, with the king on the e-file.
     Corners,
-    /// On the a-file or g-file.
+    /// On the a-file or g-file, with the king on the e-file.
     G1,
     /// Nowhere.
     None,
+    /// Outermost on either side of a king on its first rank, as in Chess960.
+    Any,
 }
 
 impl DropRules {
-    /// By Hall's theorem, the zones hold both armies unless some set of ranks has fewer squares
-    /// than the men that must go there.
-    pub(crate) fn has_room_for_both_armies(&self) -> bool {
-        let men = |role| {
-            self.army.count(role) + if role == Role::Pawn && self.has_placed_pawns { 8 } else { 0 }
-        };
-        (0..=u8::MAX).map(Ranks).all(|ranks| {
-            let confined = |ranks| {
-                let roles = Role::ALL.into_iter();
-                roles
-                    .filter(|&role| self.zones[role].without(ranks).is_empty())
-                    .map(men)
-                    .sum::<u8>()
-            };
-            usize::from(confined(ranks) + confined(ranks.flipped())) <= 8 * ranks.numbers().count()
-        })
-    }
-
-    /// In the order in which refusals are reported.
+    /// Where a piece could be dropped if the board were empty.
     #[inline]
-    pub fn quotas(&self) -> impl Iterator<Item = Quota> {
-        self.quotas.iter().map_while(|&quota| quota)
+    pub fn zone(&self, piece: Piece) -> Bitboard {
+        own_view(piece.color, self.sides[piece.color].zones[piece.role])
     }
 
-    /// Replaces them all, with [`MOST_QUOTAS`] at most.
-    pub(crate) fn set_quotas(&mut self, quotas: &[Quota]) {
-        self.quotas = std::array::from_fn(|index| quotas.get(index).copied());
-        self.quotas[..quotas.len()].sort_by_key(|quota| quota.map(|it| it.rule as u8));
+    /// The board before the first drop.
+    pub fn start(&self) -> Board {
+        let squares =
+            |piece: Piece| own_view(piece.color, self.sides[piece.color].start[piece.role]);
+        pieces().flat_map(|piece| squares(piece).into_iter().map(move |at| (at, piece))).collect()
     }
 
-    /// A side's whole army, placed pawns included.
-    pub fn men(&self) -> Hand {
-        let placed = Hand::ARMY.pieces().filter(|&it| self.has_placed_pawns && it == Role::Pawn);
-        Hand::of(self.army.pieces().chain(placed))
+    pub(crate) fn set_start(&mut self, board: &Board) {
+        for piece in pieces() {
+            self.sides[piece.color].start[piece.role] =
+                own_view(piece.color, board.by_piece(piece));
+        }
     }
 
-    /// The ranks that any of these men of the army may stand on.
-    pub(crate) fn territory(&self, kinds: Roles) -> Ranks {
-        let men = self.men();
-        let zones = kinds.iter().filter(|&role| men.holds(role)).map(|role| self.zones[role]);
-        zones.fold(Ranks::default(), Ranks::with)
+    /// How many drops both sides make together.
+    pub fn drops(&self) -> usize {
+        self.sides.iter().map(|side| side.army.len()).sum()
+    }
+
+    pub(crate) fn schedule(&self) -> Schedule {
+        Schedule::new(self.order, self.sides.map(|side| side.army.len()), self.first)
+    }
+
+    /// Whether left and right are alike, castling aside.
+    pub fn is_mirror_symmetric(&self) -> bool {
+        let mut sets =
+            self.sides.iter().flat_map(|side| side.zones.iter().chain(side.start.iter()));
+        sets.all(|&squares| squares == squares.flip_horizontal())
     }
 
     pub(crate) fn castling_mode(&self) -> CastlingMode {
-        CastlingMode::from_chess960(self.castling == Castling::G1)
+        CastlingMode::from_chess960(matches!(self.castling, Castling::G1 | Castling::Any))
     }
 
-    /// The ranks that both sides may use.
-    pub(crate) fn shared_ranks(&self) -> Ranks {
-        let ours = self.territory(Roles::ALL);
-        Ranks(ours.0 & ours.flipped().0)
+    /// The squares that both sides may drop on.
+    pub(crate) fn shared_squares(&self) -> Bitboard {
+        let ByColor { white, black } = self.sides.map(|side| side.landings(Roles::ALL));
+        white & black.flip_vertical() & !self.start().occupied()
     }
 
-    /// Trained networks are kept under it, so it must never change.
+    /// Trained networks are kept under it, so it must never change. Any game that its first part
+    /// describes in full has no other.
     pub(super) fn fingerprint(&self) -> u64 {
-        let Self { army, has_placed_pawns, zones, allow, look_ahead, first, castling, .. } = *self;
-        let mut quotas: Vec<_> = self.quotas().map(|it| [it.men.0, it.ranks.0, it.most]).collect();
-        quotas.sort_unstable();
-        quotas.dedup();
+        let Self { sides: ByColor { white, black }, allow, look_ahead, first, castling, .. } = self;
+        let has_pawn_rank = white.start == variant::PLACEMENT.sides.white.start;
         let switches = [
-            has_placed_pawns,
+            has_pawn_rank,
             allow.doubled_pawns,
             allow.connected_rooks,
             allow.same_colour_bishops,
             allow.attacks_on_kings,
             allow.attacking_drops,
-            look_ahead,
+            *look_ahead,
             first.is_white(),
         ];
-        let men = Role::ALL.into_iter().flat_map(|role| [army.count(role), zones[role].0]);
-        let bytes = men.chain(switches.map(u8::from)).chain([castling as u8]);
-        bytes.chain(quotas.concat()).fold(1, |hash, byte| scramble(hash ^ u64::from(byte)))
+        let men = Role::ALL.map(|it| [white.army.count(it), Ranks::touching(white.zones[it]).0]);
+        let mosts = as_set(white.quotas().map(|it| [it.men.0, it.ranks.0, it.most]));
+        let mut bytes =
+            [men.as_flattened(), &switches.map(u8::from), &[*castling as u8], &mosts].concat();
+
+        let is_described = white == black
+            && (has_pawn_rank || white.starters().is_empty())
+            && white.has_zones_of_whole_ranks()
+            && white.quotas().all(|quota| quota.least == 0)
+            && self.schedule() == Self { order: Order::ALTERNATING, ..*self }.schedule();
+        if !is_described {
+            bytes.extend(self.schedule().white.to_le_bytes());
+            bytes.extend([white, black].into_iter().flat_map(side_bytes));
+        }
+        bytes.into_iter().fold(1, |hash, byte| scramble(hash ^ u64::from(byte)))
     }
 }
 
-impl Quota {
-    /// Its usual code goes with it.
-    pub const fn new(men: Roles, ranks: Ranks, most: u8) -> Self {
-        let rule = if men.0 == Roles::PAWNS.0 { Rule::PawnQuota } else { Rule::PieceQuota };
-        Self { men, ranks, most, rule }
-    }
+/// Every kind of man of either side.
+pub(crate) fn pieces() -> impl Iterator<Item = Piece> {
+    Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| role.of(color)))
+}
 
-    /// How many more men it takes of this side's.
-    #[inline]
-    pub fn left(self, board: &Board, color: Color) -> u8 {
-        let counted = self.men.on(board) & board.by_color(color) & self.ranks.of(color);
-        self.most.saturating_sub(counted.count() as u8)
-    }
+fn side_bytes(side: &SideRules) -> Vec<u8> {
+    let squares = Role::ALL.into_iter().flat_map(|role| [side.start[role], side.zones[role]]);
+    let quotas = as_set(side.quotas().map(|it| [it.men.0, it.ranks.0, it.least, it.most]));
+    let counts =
+        Role::ALL.map(|role| side.army.count(role)).into_iter().chain([quotas.len() as u8]);
+    counts.chain(squares.flat_map(|squares| squares.0.to_le_bytes())).chain(quotas).collect()
+}
+
+/// The same bytes in whatever order the items come, and however often.
+fn as_set<const N: usize>(items: impl Iterator<Item = [u8; N]>) -> Vec<u8> {
+    let mut items: Vec<_> = items.collect();
+    items.sort_unstable();
+    items.dedup();
+    items.into_flattened()
 }
 
 impl Castling {
-    /// The queen's side first.
+    /// The queen's side first, if the files are fixed.
     pub fn rook_files(self) -> Option<[File; 2]> {
         match self {
             Self::Corners => Some([File::A, File::H]),
             Self::G1 => Some([File::A, File::G]),
-            Self::None => None,
+            Self::None | Self::Any => None,
         }
     }
 }

@@ -11,6 +11,7 @@ use super::{Hand, MoveList, Rule, RuleSet, Setup};
 
 /// A position in either phase.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "a box would cost the search an allocation a drop")]
 pub enum Position {
     /// A hand still holds a piece.
     Drops(Setup),

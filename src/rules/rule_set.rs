@@ -1,10 +1,11 @@
 //! The rules of a game as a value, whether built in or read from a rule file.
 
 use arrayvec::ArrayString;
-use shakmaty::CastlingMode;
+use shakmaty::{ByColor, CastlingMode, Color, Role};
 
 use super::look_ahead::LookAhead;
-use super::{DropRules, Ranks, Roles, Variant, variant};
+use super::order::Schedule;
+use super::{DropRules, Ranks, Roles, SideRules, Variant, variant};
 
 /// In bytes.
 pub(crate) const LONGEST_NAME: usize = 48;
@@ -18,7 +19,8 @@ pub struct RuleSet {
     /// A built-in game has its base's.
     name: Option<ArrayString<LONGEST_NAME>>,
     drops: DropRules,
-    look_ahead: LookAhead,
+    schedule: Schedule,
+    look_ahead: ByColor<LookAhead>,
     nearest_built_in: Variant,
 }
 
@@ -34,8 +36,15 @@ impl RuleSet {
     }
 
     fn new(base: Variant, drops: DropRules) -> Self {
-        let (fingerprint, look_ahead) = (drops.fingerprint(), LookAhead::suiting(&drops));
-        Self { fingerprint, base, name: None, drops, look_ahead, nearest_built_in: base }
+        Self {
+            fingerprint: drops.fingerprint(),
+            base,
+            name: None,
+            drops,
+            schedule: drops.schedule(),
+            look_ahead: ByColor::new_with(|color| LookAhead::suiting(&drops, color)),
+            nearest_built_in: base,
+        }
     }
 
     #[doc(hidden)]
@@ -68,6 +77,13 @@ impl RuleSet {
         self.fingerprint
     }
 
+    /// Much quicker than `==`, which also tells apart two ways to state the same rules.
+    #[inline]
+    #[doc(hidden)]
+    pub fn is_same_game(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint && self.base == other.base && self.name == other.name
+    }
+
     pub(crate) fn own_name(&self) -> Option<&str> {
         self.name.as_deref()
     }
@@ -77,8 +93,14 @@ impl RuleSet {
         &self.drops
     }
 
-    pub(super) fn look_ahead(&self) -> LookAhead {
-        self.look_ahead
+    #[inline]
+    pub(super) fn schedule(&self) -> Schedule {
+        self.schedule
+    }
+
+    #[inline]
+    pub(super) fn look_ahead(&self, color: Color) -> LookAhead {
+        self.look_ahead[color]
     }
 
     /// The built-in game whose setup network and winning chances suit this one best.
@@ -91,10 +113,14 @@ impl RuleSet {
 /// Only Random Opening's network has seen men beyond their own half, and Placement's has seen
 /// pieces on the first rank alone.
 fn nearest_built_in(drops: &DropRules) -> Variant {
-    let pieces = drops.territory(Roles::PIECES);
-    if drops.has_placed_pawns && pieces == Ranks::only(1) {
+    let ranks = |side: &SideRules, kinds| Ranks::touching(side.territory(kinds));
+    let arranges_first_rank = |side: &SideRules| {
+        let has_placed_pawns = side.start.pawn.any() && !side.army.holds(Role::Pawn);
+        has_placed_pawns && ranks(side, Roles::PIECES) == Ranks::only(1)
+    };
+    if drops.sides.iter().all(arranges_first_rank) {
         Variant::Placement
-    } else if drops.territory(Roles::ALL).intersects(Ranks::span(5, 8)) {
+    } else if drops.sides.iter().any(|side| ranks(side, Roles::ALL).intersects(Ranks::span(5, 8))) {
         Variant::RandomOpening
     } else {
         Variant::Equinox

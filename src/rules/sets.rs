@@ -17,6 +17,16 @@ impl Ranks {
         Self::span(number, number)
     }
 
+    /// Those that hold any of these squares, as White numbers them.
+    pub(crate) fn touching(squares: Bitboard) -> Self {
+        (1..).zip(squares.0.to_le_bytes()).filter(|&(_, files)| files != 0).map(|it| it.0).collect()
+    }
+
+    /// Those that lie wholly within these squares.
+    pub(crate) fn within(squares: Bitboard) -> Self {
+        Self(!Self::touching(!squares).0)
+    }
+
     /// Whether this rank is among them.
     pub fn contains(self, number: u8) -> bool {
         self.intersects(Self::only(number))
@@ -54,7 +64,7 @@ impl Ranks {
 
     /// The squares of these ranks, for one side.
     #[inline]
-    pub fn of(self, color: Color) -> Bitboard {
+    pub const fn of(self, color: Color) -> Bitboard {
         static SQUARES: [Bitboard; 256] = {
             let (mut squares, mut ranks) = ([Bitboard::EMPTY; 256], 1);
             while ranks < 256 {
@@ -63,8 +73,8 @@ impl Ranks {
             }
             squares
         };
-        let squares = SQUARES[usize::from(self.0)];
-        color.fold_wb(squares, squares.flip_vertical())
+        let squares = SQUARES[self.0 as usize];
+        if color.is_white() { squares } else { squares.flip_vertical() }
     }
 }
 
@@ -85,7 +95,7 @@ impl Roles {
     /// All but pawns.
     pub const PIECES: Self = Self(Self::ALL.0 & !Self::PAWNS.0);
 
-    const fn only(role: Role) -> Self {
+    pub(crate) const fn only(role: Role) -> Self {
         Self(1 << (role as u8 - 1))
     }
 
@@ -140,6 +150,11 @@ impl Hand {
     /// How many pieces of this kind are held.
     pub fn count(self, role: Role) -> u8 {
         self.0[role]
+    }
+
+    /// How many are held of any of these kinds.
+    pub fn count_of(self, kinds: Roles) -> u8 {
+        kinds.iter().map(|role| self.count(role)).sum()
     }
 
     /// Whether a piece of this kind is held.

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Board, ByColor, Color, File, Piece, Square};
 
-use super::{Hand, Quota, RuleSet, Variant};
+use super::{Castling, Hand, Quota, RuleSet, Variant};
 
 /// A position of the drop phase: a board that may lack kings, and at least one piece in hand.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,24 +26,7 @@ impl Setup {
     /// The position before the first drop, if the rules have drops.
     pub fn start(rules: impl Into<RuleSet>) -> Option<Self> {
         let rules = rules.into();
-        let mut setup = Self::empty(rules);
-        for color in Color::ALL.into_iter().filter(|_| rules.drops().has_placed_pawns) {
-            for square in setup.zone(color.pawn()) {
-                setup.put(color.pawn(), square);
-            }
-        }
-        rules.has_drops().then_some(setup)
-    }
-
-    fn empty(rules: RuleSet) -> Self {
-        let men = rules.drops().men();
-        Self {
-            board: Board::empty(),
-            hands: ByColor::new_with(|_| men),
-            drops_left: 2 * men.len() as u8,
-            earns_castling: true,
-            rules,
-        }
+        rules.has_drops().then(|| Self::with_board(rules, &rules.drops().start()))
     }
 
     #[inline]
@@ -56,16 +39,17 @@ impl Setup {
     /// The setup with a board that legal drops are known to have led to.
     #[doc(hidden)]
     pub fn with_board(rules: RuleSet, board: &Board) -> Self {
-        let mut setup = Self::empty(rules);
-        board.iter().for_each(|(square, piece)| setup.put(piece, square));
-        setup
+        let mut hands = rules.drops().sides.map(|side| side.men());
+        board.iter().for_each(|(_, piece)| hands[piece.color].remove(piece.role));
+        let drops_left = (hands.white.len() + hands.black.len()) as u8;
+        Self { board: board.clone(), hands, drops_left, earns_castling: true, rules }
     }
 
     /// Where a piece could go if the board were empty.
     #[inline]
     #[doc(hidden)]
     pub fn zone(&self, piece: Piece) -> Bitboard {
-        self.rules.drops().zones[piece.role].of(piece.color)
+        self.rules.drops().zone(piece)
     }
 
     /// The built-in game, or the base of a rule file's.
@@ -78,7 +62,7 @@ impl Setup {
         &self.rules
     }
 
-    /// What has been dropped so far.
+    /// The men that started on the board, and those dropped so far.
     pub fn board(&self) -> &Board {
         &self.board
     }
@@ -89,8 +73,21 @@ impl Setup {
     }
 
     /// The side to drop.
+    #[inline]
     pub fn turn(&self) -> Color {
-        Color::from_white(self.drops_left.is_multiple_of(2))
+        self.rules.schedule().turn(self.drops_left)
+    }
+
+    /// Whether the side to drop also made the drop before.
+    pub(crate) fn repeats_turn(&self) -> bool {
+        let schedule = self.rules.schedule();
+        self.drops_left < schedule.drops && schedule.turn(self.drops_left + 1) == self.turn()
+    }
+
+    /// Whether the sides take turns from here on, into play.
+    #[doc(hidden)]
+    pub fn alternates(&self) -> bool {
+        self.rules.schedule().alternates(self.drops_left)
     }
 
     /// How many drops both sides together have yet to make.
@@ -100,27 +97,47 @@ impl Setup {
 
     /// The move number, from 1.
     pub fn move_number(&self) -> u32 {
-        (2 * self.rules.drops().army.len() - self.drops_left()) as u32 / 2 + 1
+        self.rules.schedule().move_number(self.drops_left)
     }
 
-    /// Each quota, with how many more men it takes of this side's.
+    /// Each quota, with how many more men it takes of this side's. A `least` comes as the `most`
+    /// that it leaves to the other ranks.
     pub fn quotas(&self, color: Color) -> impl Iterator<Item = (Quota, u8)> {
-        self.rules.drops().quotas().map(move |quota| (quota, quota.left(&self.board, color)))
+        self.rules.drops().sides[color]
+            .caps()
+            .map(move |quota| (quota, quota.left(&self.board, color)))
     }
 
     /// Whether the side is known to be unable to finish its army, which only a rule file allows.
     #[inline]
     #[doc(hidden)]
     pub fn is_doomed(&self, color: Color) -> bool {
-        self.rules.look_ahead().is_doomed(self.rules.drops(), &self.board, color, self.hands[color])
+        self.rules.look_ahead(color).is_doomed(
+            self.rules.drops(),
+            &self.board,
+            color,
+            self.hands[color],
+        )
     }
 
     /// The rooks that could castle if play started now.
     pub fn castling_rooks(&self) -> Bitboard {
+        if self.earns_castling && self.rules.drops().castling == Castling::Any {
+            return Color::ALL.into_iter().flat_map(|color| self.outermost_rooks(color)).collect();
+        }
         self.castling_corners(|piece| self.board.by_piece(piece))
     }
 
-    /// The corners from which a rook could castle now, or after further drops.
+    fn outermost_rooks(&self, color: Color) -> impl Iterator<Item = Square> {
+        let king = self.board.king_of(color).filter(|king| king.rank() == color.backrank());
+        let rooks = self.board.by_piece(color.rook()) & color.backrank();
+        let wings = king.map(|king| {
+            [rooks.first().filter(|&rook| rook < king), rooks.last().filter(|&rook| rook > king)]
+        });
+        wings.into_iter().flatten().flatten()
+    }
+
+    /// The fixed squares from which a rook could castle now, or after further drops.
     #[doc(hidden)]
     pub fn possible_castling_rooks(&self) -> Bitboard {
         self.castling_corners(|piece| {

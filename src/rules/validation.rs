@@ -1,9 +1,10 @@
 //! Which positions from outside can be played on, in each phase.
 
 use shakmaty::{Bitboard, Board, ByColor, CastlingMode, Chess, Color, Piece, PositionError};
-use shakmaty::{PositionErrorKinds, Role, Square};
+use shakmaty::{PositionErrorKinds, Square};
 
 use super::bans::Bans;
+use super::drop_rules::pieces;
 use super::{Hand, Rule, RuleSet, Setup};
 
 /// Any position that can be played on, whether or not a game could reach it. Rights that nothing
@@ -39,9 +40,9 @@ pub enum SetupFault {
     NoDropPhase,
     /// Board and hand hold too many or too few of this man.
     WrongArmy(Piece),
-    /// The game's pawns start on the board.
-    PawnsInHand,
-    /// The sides cannot have taken turns.
+    /// This man starts on this square, and is not there.
+    StarterMissing(Piece, Square),
+    /// The sides cannot have dropped in their order.
     UnevenHands,
     /// This man breaks this rule.
     Misplaced(Piece, Square, Rule),
@@ -56,22 +57,22 @@ impl Setup {
         hands: ByColor<Hand>,
     ) -> Result<Self, SetupFault> {
         let start = Self::start(rules).ok_or(SetupFault::NoDropPhase)?;
-        let men = rules.drops().men();
-        for piece in Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| role.of(color))) {
-            let held = usize::from(hands[piece.color].count(piece.role));
-            if board.by_piece(piece).count() + held != usize::from(men.count(piece.role)) {
+        let men = rules.drops().sides.map(|side| side.men());
+        for piece @ Piece { color, role } in pieces() {
+            let held = usize::from(hands[color].count(role));
+            if board.by_piece(piece).count() + held != usize::from(men[color].count(role)) {
                 return Err(SetupFault::WrongArmy(piece));
             }
-            if held > start.hand(piece.color).count(piece.role).into() {
-                return Err(SetupFault::PawnsInHand);
-            }
         }
-        let (white, black) = (hands.white.len(), hands.black.len());
-        if black != white && black != white + 1 {
+        let mut starters = start.board().iter();
+        if let Some((square, piece)) = starters.find(|&(at, it)| board.piece_at(at) != Some(it)) {
+            return Err(SetupFault::StarterMissing(piece, square));
+        }
+        let setup = Self::with_board(rules, board);
+        if hands.white.len() != rules.schedule().white_drops(setup.drops_left() as u8) {
             return Err(SetupFault::UnevenHands);
         }
         let dropped = board.occupied() & !start.board().occupied();
-        let setup = Self::with_board(rules, board);
         let fault = setup.misplaced(dropped).and_then(|(square, rule)| {
             Some(SetupFault::Misplaced(board.piece_at(square)?, square, rule))
         });
@@ -81,13 +82,12 @@ impl Setup {
     /// Every man must be one that could have been dropped last, but for what later drops may have
     /// walked into.
     fn misplaced(&self, dropped: Bitboard) -> Option<(Square, Rule)> {
+        let men = || self.board().iter().filter(|&(square, _)| dropped.contains(square));
         // The other rules count on everything being in its zone.
-        if let Some((square, _)) = self.board().iter().find(|&(at, it)| !self.zone(it).contains(at))
-        {
+        if let Some((square, _)) = men().find(|&(at, it)| !self.zone(it).contains(at)) {
             return Some((square, Rule::Zone));
         }
-        let men = self.board().iter().filter(|&(square, _)| dropped.contains(square));
-        let broken = men.filter_map(|(square, piece)| {
+        let broken = men().filter_map(|(square, piece)| {
             let mut earlier = self.board().clone();
             earlier.discard_piece_at(square);
             let before = Self::with_board(*self.rules(), &earlier);

@@ -1,9 +1,10 @@
 //! The built-in games and their rules.
 
-use shakmaty::{ByRole, CastlingMode, Color};
+use shakmaty::{Bitboard, ByColor, ByRole, CastlingMode, Color};
 
-use super::drop_rules::MOST_QUOTAS;
-use super::{Allow, Castling, DropRules, Hand, Quota, Ranks, Roles, Rule};
+use super::{
+    Allow, Castling, DropRules, Hand, MOST_QUOTAS, Order, Quota, Ranks, Roles, Rule, SideRules,
+};
 
 /// A built-in game. Its rules are a [`RuleSet`], as those of a rule file are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -55,11 +56,16 @@ const ANYTHING: Allow = Allow {
     attacking_drops: true,
 };
 
-const NO_DROPS: DropRules = DropRules {
+const NO_MEN: SideRules = SideRules {
     army: Hand::EMPTY,
-    has_placed_pawns: false,
-    zones: zones(Ranks::only(2), Ranks::only(1)),
+    start: squares(Bitboard::EMPTY, Bitboard::EMPTY),
+    zones: squares(ranks(2, 2), ranks(1, 1)),
     quotas: [None; MOST_QUOTAS],
+};
+
+const NO_DROPS: DropRules = DropRules {
+    sides: both(NO_MEN),
+    order: Order::ALTERNATING,
     allow: ANYTHING,
     look_ahead: false,
     first: Color::White,
@@ -67,8 +73,7 @@ const NO_DROPS: DropRules = DropRules {
 };
 
 const RANDOM_OPENING: DropRules = DropRules {
-    army: Hand::ARMY,
-    zones: zones(Ranks::span(2, 4), Ranks::span(1, 8)),
+    sides: both(SideRules { army: Hand::ARMY, zones: squares(ranks(2, 4), ranks(1, 8)), ..NO_MEN }),
     allow: Allow { same_colour_bishops: false, attacks_on_kings: false, ..ANYTHING },
     ..NO_DROPS
 };
@@ -78,13 +83,9 @@ pub(super) const THIRD_RANK_PAWNS: u8 = 3;
 pub(super) const FOURTH_RANK_PAWNS: u8 = 2;
 pub(super) const ADVANCED_PIECES: u8 = 4;
 
-pub(super) const EQUINOX: DropRules = DropRules {
+const EQUINOX_SIDE: SideRules = SideRules {
     army: Hand::ARMY,
-    zones: ByRole {
-        king: Ranks::only(1),
-        queen: Ranks::only(1),
-        ..zones(Ranks::span(2, 4), Ranks::span(1, 4))
-    },
+    zones: ByRole { king: ranks(1, 1), queen: ranks(1, 1), ..squares(ranks(2, 4), ranks(1, 4)) },
     quotas: {
         let mut quotas = [None; MOST_QUOTAS];
         let advanced = Quota::new(Roles::PIECES, Ranks::span(2, 4), ADVANCED_PIECES);
@@ -94,19 +95,35 @@ pub(super) const EQUINOX: DropRules = DropRules {
         quotas[3] = Some(Quota { rule: Rule::FirstRank, ..advanced });
         quotas
     },
+    ..NO_MEN
+};
+
+pub(super) const EQUINOX: DropRules = DropRules {
+    sides: both(EQUINOX_SIDE),
     allow: Allow { doubled_pawns: false, connected_rooks: false, ..ANYTHING },
     look_ahead: true,
     ..NO_DROPS
 };
 
 pub(super) const PLACEMENT: DropRules = DropRules {
-    army: Hand::ARMY.without_pawns(),
-    has_placed_pawns: true,
+    sides: both(SideRules {
+        army: Hand::ARMY.without_pawns(),
+        start: squares(ranks(2, 2), Bitboard::EMPTY),
+        ..NO_MEN
+    }),
     allow: Allow { same_colour_bishops: false, ..ANYTHING },
     look_ahead: true,
     ..NO_DROPS
 };
 
-const fn zones(pawn: Ranks, piece: Ranks) -> ByRole<Ranks> {
+const fn both(side: SideRules) -> ByColor<SideRules> {
+    ByColor { white: side, black: side }
+}
+
+const fn ranks(first: u8, last: u8) -> Bitboard {
+    Ranks::span(first, last).of(Color::White)
+}
+
+const fn squares(pawn: Bitboard, piece: Bitboard) -> ByRole<Bitboard> {
     ByRole { pawn, knight: piece, bishop: piece, rook: piece, queen: piece, king: piece }
 }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tabiya_engine::eval::Purpose;
+use tabiya_rules::RuleSet;
 
 use crate::fit::Model;
 use crate::gate::Share;
@@ -72,8 +73,10 @@ impl Folder {
         self.network(0).exists()
     }
 
-    pub fn begin(&self, mut first: Model) -> Result {
-        first.symmetrise();
+    pub fn begin(&self, mut first: Model, rules: &RuleSet) -> Result {
+        if rules.drops().is_mirror_symmetric() {
+            first.symmetrise();
+        }
         self.save(0, &first).map(drop)
     }
 

@@ -54,7 +54,10 @@ impl Cycle {
         if is_trainer && !folder.has_begun() {
             let built_in =
                 || Ok(Model::from_network(&self.game.networks.for_drops(&self.game.rules)));
-            folder.begin(from.map_or_else(built_in, |path| Model::load(path, purpose))?)?;
+            folder.begin(
+                from.map_or_else(built_in, |path| Model::load(path, purpose))?,
+                &self.game.rules,
+            )?;
         }
         wait_until(|| Ok(folder.has_begun()))?;
         while folder.curve.len() < generations && !folder.is_flat(patience) {

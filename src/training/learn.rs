@@ -99,7 +99,7 @@ impl Learning {
         let lock = Lock::new(&all_rules)?;
         let folder = Folder::open(&all_rules.join(name), Purpose::of(rules))?;
         if !folder.has_begun() {
-            folder.begin(Model::from_network(&networks.for_drops(rules)))?;
+            folder.begin(Model::from_network(&networks.for_drops(rules)), rules)?;
         }
         Ok((folder, lock))
     }

@@ -62,18 +62,28 @@ export interface Army {
 export interface RuleQuota {
   men: string;
   ranks: number[];
-  most: number;
+  least?: number;
+  most?: number;
   code?: string;
 }
 
-/** A rule file with all its keys. */
-export interface RuleFile {
+/** Whole ranks and single squares, from the side's own edge. */
+export type Zone = (number | string)[];
+
+export interface RuleSide {
+  army: string;
+  zones: Record<string, Zone>;
+  quotas: RuleQuota[];
+}
+
+/** A rule file. Its own army, zones and quotas are White's, and Black's unless that has others. */
+export interface RuleFile extends RuleSide {
   version: number;
   name: string;
   base: string;
-  army: string;
-  zones: Record<string, number[]>;
-  quotas: RuleQuota[];
+  start?: string;
+  order?: string;
+  black?: RuleSide;
   allow: Record<string, boolean>;
   play: { "look-ahead": boolean; first: string; castling: string };
 }

@@ -114,7 +114,7 @@ impl Evaluator {
     #[inline]
     fn drops(&mut self, setup: &Setup) -> &mut Drops {
         let rules = setup.rules();
-        self.drops.take_if(|drops| drops.rules != *rules);
+        self.drops.take_if(|drops| !drops.rules.is_same_game(rules));
         self.drops.get_or_insert_with(|| Drops {
             rules: *rules,
             network: self.networks.for_drops(rules),

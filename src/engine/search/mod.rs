@@ -88,7 +88,7 @@ impl Searcher {
             return Report::default();
         }
         // The prover counts on alternating turns.
-        let alternates = !game.position().is_drop_phase() || game.rules().drops().first.is_white();
+        let alternates = game.position().setup().is_none_or(tabiya_rules::Setup::alternates);
         let asked_mate = limits.mate.filter(|_| alternates).map(|moves| (moves, choices.clone()));
         let ranking = TablebaseRanking::of(self.tablebases.as_ref(), game, &choices);
         let slower_wins = ranking.shortlist(&mut choices, request.wanted.lines);

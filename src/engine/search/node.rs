@@ -12,7 +12,7 @@ pub struct Node {
     pub key: u64,
     pub men: MenKeys,
     pub is_check: bool,
-    /// Whether the side that made the last drop is also the first to move.
+    /// Whether the side that has just dropped is to drop or move again.
     pub keeps_turn: bool,
     /// How many plies back this position could have stood before.
     pub reversible_plies: usize,

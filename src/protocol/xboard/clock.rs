@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use tabiya_engine::{Clock, Limits};
+use tabiya_rules::Game;
 
 /// What `level` or `st` asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,8 +67,8 @@ impl Timekeeper {
         self.depth = None;
     }
 
-    /// For the move that follows so many plies.
-    pub fn limits(&self, ply: usize, overhead: Duration) -> Limits {
+    /// For the next move of the game.
+    pub fn limits(&self, game: &Game, overhead: Duration) -> Limits {
         let limits = Limits { depth: self.depth, ..Limits::default() };
         match self.control {
             // Unlike UCI's `movetime`, this is a time to have answered by.
@@ -76,31 +77,42 @@ impl Timekeeper {
             }
             TimeControl::Level { increment, .. } => {
                 let mut clock = Clock::new(self.remaining, increment);
-                clock.moves_to_go = self.moves_to_go(ply);
+                clock.moves_to_go = self.moves_to_go(game);
                 Limits { clock: Some(clock), ..limits }
             }
         }
     }
 
-    /// Charges for the move that followed so many plies.
-    pub fn charge(&mut self, ply: usize, spent: Duration) {
+    /// Charges for the next move of the game.
+    pub fn charge(&mut self, game: &Game, spent: Duration) {
         if let TimeControl::Level { base, increment, .. } = self.control {
-            let refill = if self.moves_to_go(ply) == Some(1) { base } else { Duration::ZERO };
+            let refill = if self.moves_to_go(game) == Some(1) { base } else { Duration::ZERO };
             self.remaining =
                 self.remaining.saturating_sub(spent).saturating_add(increment + refill);
         }
     }
 
-    fn moves_to_go(&self, ply: usize) -> Option<u32> {
+    fn moves_to_go(&self, game: &Game) -> Option<u32> {
         let TimeControl::Level { period, .. } = self.control else { return None };
-        let made = (ply.saturating_sub(self.first_ply) / 2) as u32;
-        period.map(|period| period - made % period)
+        // A side may drop several times running, so plies do not tell how many turns it has had.
+        let own =
+            game.plies().skip(self.first_ply).filter(|it| it.0.turn() == game.position().turn());
+        period.map(|period| period - own.count() as u32 % period)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use tabiya_rules::notation::rule_file;
+
     use super::*;
+
+    fn after(plies: usize, order: &str) -> Game {
+        let rules = rule_file::parse(format!("name = 'x'\nbase = 'equinox'\norder = '{order}'"));
+        let mut game = Game::new(rules.unwrap());
+        (0..plies).for_each(|_| game.play(game.position().legal_moves()[0]).unwrap());
+        game
+    }
 
     #[test]
     fn levels_are_read_in_every_form() {
@@ -122,17 +134,20 @@ mod tests {
         let [time, overhead, left] = [200, 30, 170].map(Duration::from_millis);
         let mut keeper = Timekeeper::new();
         keeper.set(TimeControl::PerMove(time), 0);
-        assert_eq!(keeper.limits(0, overhead).movetime, Some(left));
+        assert_eq!(keeper.limits(&after(0, "WB"), overhead).movetime, Some(left));
     }
 
     #[test]
     fn the_clock_is_refilled_after_each_period() {
         let mut keeper = Timekeeper::new();
         keeper.set(TimeControl::parse_level("2 1 0").unwrap(), 0);
-        assert_eq!([1, 3, 5].map(|ply| keeper.moves_to_go(ply)), [Some(2), Some(1), Some(2)]);
-        keeper.charge(1, Duration::from_secs(20));
+        for (order, plies) in [("WB", [1, 3, 5]), ("WBBB", [1, 2, 3])] {
+            let to_go = plies.map(|ply| keeper.moves_to_go(&after(ply, order)));
+            assert_eq!(to_go, [Some(2), Some(1), Some(2)]);
+        }
+        keeper.charge(&after(1, "WB"), Duration::from_secs(20));
         assert_eq!(keeper.remaining.as_secs(), 40);
-        keeper.charge(3, Duration::from_secs(30));
+        keeper.charge(&after(3, "WB"), Duration::from_secs(30));
         assert_eq!(keeper.remaining.as_secs(), 70);
     }
 }

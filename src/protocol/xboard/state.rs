@@ -263,10 +263,10 @@ impl GameState {
         // A draw that could be claimed ends the engine's game, but not its advice.
         let is_over = self.game.outcome().is_some();
         let mut game = self.game.clone();
-        let (ply, overhead) = (game.moves().len(), self.settings.engine.move_overhead);
+        let overhead = self.settings.engine.move_overhead;
         let (kind, limits) = match self.mode {
             Mode::Play(side) if side == self.position().turn() && !is_over => {
-                (SearchKind::Move, self.clock.limits(ply, overhead))
+                (SearchKind::Move, self.clock.limits(&game, overhead))
             }
             _ if wants_hint => (
                 SearchKind::Hint,
@@ -284,7 +284,7 @@ impl GameState {
                 game.play(expected).ok()?;
                 (game.outcome().is_none() && game.position().turn() == side).then_some(())?;
                 self.out.send(format!("Hint: {}", self.spell(expected)));
-                (SearchKind::Ponder(expected), self.clock.limits(ply + 1, overhead))
+                (SearchKind::Ponder(expected), self.clock.limits(&game, overhead))
             }
             Mode::Force => return None,
         };
@@ -307,7 +307,7 @@ impl GameState {
         let best = || report.best_move().expect("only positions with a legal move are searched");
         match kind {
             SearchKind::Move => {
-                self.clock.charge(self.game.moves().len(), spent);
+                self.clock.charge(&self.game, spent);
                 self.out.send(format!("move {}", self.spell(best())));
                 self.play(best());
                 self.last_score = report.lines.first().map(|line| line.score);

@@ -182,7 +182,9 @@ impl BookSearch {
             return Err(Error::Interrupted);
         }
         let mut boards = HashSet::new();
-        let is_new = |it: &Opening| boards.insert(unmirrored(it.game.position().board().clone()));
+        let is_new = |it: &Opening| {
+            boards.insert(unmirrored(it.game.position().board().clone(), &series.game.rules))
+        };
         Ok(found.into_iter().flatten().filter(is_new).collect())
     }
 }

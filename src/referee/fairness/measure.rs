@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Serialize, Serializer};
 use shakmaty::{Board, ByColor, ByRole, Color, Piece, Role, Square};
 use tabiya_analysis::estimate::{Estimate, effective_games};
-use tabiya_rules::Outcome;
 use tabiya_rules::notation::names;
+use tabiya_rules::{Outcome, RuleSet};
 
 use crate::selfplay::{Sample, Thinking};
 
@@ -43,7 +43,7 @@ impl Results {
     /// There must be a game.
     pub(super) fn of(games: &[&Sample]) -> Self {
         let points: Vec<f64> = games.iter().map(|game| game.white_points()).collect();
-        let worth = effective_games(&repeats(games.iter().map(|game| game.setup.clone())));
+        let worth = effective_games(&repeats(games, |game| game.setup.clone()));
         let Estimate { value: white_score, margin } = Estimate::of(&points, worth);
         let [white_wins, draws, black_wins] = [Some(Color::White), None, Some(Color::Black)]
             .map(|winner| share(games, |game| game.winner == winner));
@@ -134,12 +134,12 @@ pub(super) struct Variety {
 
 impl Variety {
     pub(super) fn of(games: &[&Sample], squares: &Squares) -> Self {
-        let setups = repeats(games.iter().map(|game| game.setup.clone()));
+        let setups = repeats(games, |game| game.setup.clone());
         let army =
             |game: &Sample, color| game.setup.iter().filter(|it| it.1.color == color).collect();
         Self {
             setups: setups.len(),
-            armies: Sides::new(|color| repeats(games.iter().map(|game| army(game, color))).len()),
+            armies: Sides::new(|color| repeats(games, |game| army(game, color)).len()),
             effective_games: effective_games(&setups),
             shared_men: squares.shared_men(),
         }
@@ -147,14 +147,20 @@ impl Variety {
 }
 
 /// How often each board comes, a mirror image counting as the same.
-fn repeats(boards: impl Iterator<Item = Board>) -> Vec<usize> {
+fn repeats(games: &[&Sample], board: impl Fn(&Sample) -> Board) -> Vec<usize> {
     let mut counts = HashMap::new();
-    boards.for_each(|board| *counts.entry(unmirrored(board)).or_default() += 1);
+    for game in games {
+        *counts.entry(unmirrored(board(game), &game.rules)).or_default() += 1;
+    }
     counts.into_values().collect()
 }
 
-/// The same one of a board and its mirror image, whichever is given.
-pub(super) fn unmirrored(board: Board) -> Board {
+/// The same one of a board and its mirror image, whichever is given, unless the rules tell left
+/// from right.
+pub(super) fn unmirrored(board: Board, rules: &RuleSet) -> Board {
+    if !rules.drops().is_mirror_symmetric() {
+        return board;
+    }
     let mut mirrored = board.clone();
     mirrored.flip_horizontal();
     let order = |board: &Board| (board.white(), Role::ALL.map(|role| board.by_role(role)));

@@ -232,6 +232,7 @@ impl UciSession {
 
 /// How much of a variant a program is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "a session has only one")]
 enum Fluency {
     /// The play phase alone, as a game of chess.
     Chess,

@@ -1,19 +1,24 @@
 //! Whether a side can still finish its army by its own drops.
 //!
-//! Zones and quotas care only for a man's rank, so the `planner` first gives each man in hand a
-//! rank. Then the `army` looks for files on which such a plan keeps the bans on pawns, bishops and
+//! Quotas care only for a man's rank, so the `planner` first gives each man in hand a rank. Then the
+//! `army` looks for files on which such a plan keeps the zones and the bans on pawns, bishops and
 //! rooks. Both try everything, so the answer is exact. Two built-in games have quicker tests.
 
 mod army;
 mod planner;
 mod quick;
 
+use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Board, Color, Piece};
 
+use super::drop_rules::pieces;
 use super::variant::{EQUINOX, PLACEMENT};
-use super::{DropRules, Hand};
-use army::{Army, Plan};
+use super::{DropRules, Hand, SideRules, own_view};
+use army::{Army, Plan, Terms, has_room};
 use planner::Planner;
+
+/// With more rooks in hand to keep apart, a search could take seconds.
+pub(crate) const MOST_ROOKS_APART: u8 = 4;
 
 /// How dead ends are found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,13 +32,13 @@ pub(super) enum LookAhead {
 }
 
 impl LookAhead {
-    pub(super) fn suiting(rules: &DropRules) -> Self {
-        let shaping = |&DropRules { army, has_placed_pawns, zones, quotas, allow, .. }| {
+    pub(super) fn suiting(rules: &DropRules, color: Color) -> Self {
+        let shaping = |&DropRules { sides, allow, .. }| {
             let bans = [allow.doubled_pawns, allow.connected_rooks, allow.same_colour_bishops];
-            (army, has_placed_pawns, zones, quotas, bans)
+            (sides[color], sides[!color].start, bans)
         };
         match shaping(rules) {
-            _ if !rules.look_ahead && is_cramped(rules) => Self::Advisory,
+            _ if !rules.look_ahead && is_cramped(rules, &rules.sides[color]) => Self::Advisory,
             _ if !rules.look_ahead => Self::Off,
             ours if ours == shaping(&EQUINOX) => Self::Equinox,
             ours if ours == shaping(&PLACEMENT) => Self::Placement,
@@ -55,7 +60,7 @@ impl LookAhead {
             Self::Off | Self::Advisory => Bitboard::EMPTY,
             Self::Equinox => quick::equinox(board, piece, among),
             Self::Placement => quick::placement(board, piece) & among,
-            Self::Search => search(&Army::of(rules, board, piece.color, hand), piece, among),
+            Self::Search => search(&Terms::of(rules, piece.color), board, hand, piece, among),
         }
     }
 
@@ -69,33 +74,36 @@ impl LookAhead {
         hand: Hand,
     ) -> bool {
         const MOST_STEPS: u64 = 500;
-        let army = || Army::of(rules, board, color, hand);
-        self == Self::Advisory && finish(&army(), MOST_STEPS) == Err(Unfinishable::Proved)
+        self == Self::Advisory
+            && finish(rules, board, color, hand, MOST_STEPS) == Err(Unfinishable::Proved)
     }
 }
 
 /// Whether a man has less room than in Random Opening, where it takes care to run out of it.
-fn is_cramped(rules: &DropRules) -> bool {
-    let has_narrow_zone = rules.army.pieces().any(|role| rules.zones[role].numbers().count() < 3);
-    has_narrow_zone || !rules.allow.doubled_pawns || rules.quotas().next().is_some()
+fn is_cramped(rules: &DropRules, side: &SideRules) -> bool {
+    let has_small_zone = side.army.pieces().any(|role| side.zones[role].count() < 3 * 8);
+    has_small_zone || !rules.allow.doubled_pawns || side.quotas().next().is_some()
 }
 
-fn search(army: &Army, Piece { color, role }: Piece, among: Bitboard) -> Bitboard {
-    let own_view = |squares: Bitboard| color.fold_wb(squares, squares.flip_vertical());
-    let mut dead_ends = Bitboard::EMPTY;
+fn search(terms: &Terms, board: &Board, hand: Hand, piece: Piece, among: Bitboard) -> Bitboard {
+    let army = Army::of(terms, board, piece.color, hand);
+    let (mut dead_ends, mut steps_left) = (Bitboard::EMPTY, u64::MAX);
     let mut last_plan: Option<(_, Plan)> = None;
-    for square in own_view(among) {
-        let after = army.with(role, square);
+    for square in own_view(piece.color, among) {
+        let after = army.with(piece.role, square);
         // Along a rank the quotas stay the same, so one plan serves most of its squares.
-        if last_plan.is_some_and(|(rank, plan)| rank == square.rank() && after.fits(plan, true)) {
+        if let Some((rank, plan)) = last_plan
+            && rank == square.rank()
+            && after.fits(plan, true, &mut steps_left)
+        {
             continue;
         }
-        match Planner::new(&after).complete(&mut { u64::MAX }) {
+        match Planner::search(&after, &mut steps_left) {
             Some(plan) => last_plan = Some((square.rank(), plan)),
             None => dead_ends.add(square),
         }
     }
-    own_view(dead_ends)
+    own_view(piece.color, dead_ends)
 }
 
 /// How sure it is that an army cannot be finished.
@@ -107,17 +115,31 @@ pub(crate) enum Unfinishable {
 }
 
 /// Checks that a side could finish its army if the other kept out of its way.
-pub(crate) fn check_army(rules: &DropRules) -> Result<(), Unfinishable> {
+pub(crate) fn check_army(rules: &DropRules, color: Color) -> Result<(), Unfinishable> {
     const MOST_STEPS: u64 = 100_000;
-    let army = Army::at_start(rules);
-    if rules.quotas().any(|quota| army.counted_by(quota) > quota.most) {
+    let side = &rules.sides[color];
+    if side.quotas().any(|quota| side.men().count_of(quota.men) < quota.least) {
         return Err(Unfinishable::Proved);
     }
-    finish(&army, MOST_STEPS)
+    finish(rules, &rules.start(), color, side.army, MOST_STEPS)
 }
 
-fn finish(army: &Army, mut steps_left: u64) -> Result<(), Unfinishable> {
-    match Planner::new(army).complete(&mut steps_left) {
+/// Whether the zones have a square for each man of both hands.
+pub(crate) fn has_room_for_both_armies(rules: &DropRules) -> bool {
+    let empty = !rules.start().occupied();
+    let claim = |it: Piece| (rules.zone(it) & empty, rules.sides[it.color].army.count(it.role));
+    has_room(&pieces().map(claim).collect::<ArrayVec<_, 12>>())
+}
+
+fn finish(
+    rules: &DropRules,
+    board: &Board,
+    color: Color,
+    hand: Hand,
+    mut steps_left: u64,
+) -> Result<(), Unfinishable> {
+    let terms = Terms::of(rules, color);
+    match Planner::search(&Army::of(&terms, board, color, hand), &mut steps_left) {
         Some(_) => Ok(()),
         None if steps_left > 0 => Err(Unfinishable::Proved),
         None => Err(Unfinishable::Presumed),
@@ -141,7 +163,7 @@ mod tests {
                     |&to: &_| matches!(setup.check_drop(role, to), Ok(()) | Err(Rule::DeadEnd));
                 let among: Bitboard = Bitboard::FULL.into_iter().filter(is_judged).collect();
                 let (rules, turn) = (setup.rules().drops(), setup.turn());
-                let [quick, slow] = [setup.rules().look_ahead(), LookAhead::Search].map(|it| {
+                let [quick, slow] = [setup.rules().look_ahead(turn), LookAhead::Search].map(|it| {
                     it.dead_ends(rules, setup.board(), setup.hand(turn), role.of(turn), among)
                 });
                 assert_eq!(quick, slow, "{role:?} in {}", setup.board());

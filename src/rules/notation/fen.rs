@@ -149,12 +149,20 @@ fn setup_cause(rules: &RuleSet, mut board: Board, fault: SetupFault) -> String {
         SetupFault::NoDropPhase => format!("it has pieces in hand, but the variant is {rules}"),
         SetupFault::WrongArmy(piece) => format!(
             "board and hand together must hold exactly {} of the {}s",
-            rules.drops().men().count(piece.role),
+            rules.drops().sides[piece.color].men().count(piece.role),
             names::piece(piece)
         ),
-        SetupFault::PawnsInHand => format!("in {rules} the pawns start on the board"),
+        SetupFault::StarterMissing(piece, square) => {
+            format!("in {rules} a {} must start on {square}", names::piece(piece))
+        }
         SetupFault::UnevenHands => {
-            "the sides drop in turn, so Black must hold as many pieces as White, or one more".into()
+            let left = rules.drops().drops() + rules.drops().start().occupied().count()
+                - board.occupied().count();
+            let white = rules.schedule().white_drops(left as u8);
+            let black = left - white;
+            format!(
+                "the sides drop in turn, so with {left} men in hand White holds {white} and Black {black}"
+            )
         }
         SetupFault::Misplaced(piece, square, rule) => {
             board.discard_piece_at(square);

@@ -5,7 +5,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, File, Move, Role, Square};
 
 use super::refusal;
-use crate::{Game, Position, Rule};
+use crate::{Game, Position, Rule, Setup};
 
 /// One of the ways to read a drop or move.
 pub(crate) type Parse = fn(&Position, &str) -> Result<Move, MoveError>;
@@ -191,7 +191,8 @@ pub(super) fn opens_a_phase(line: &[Move], ply: usize) -> bool {
 
 /// Black's move needs its number only if it does not follow White's directly.
 pub(super) fn numbered(position: &Position, mv: Move, stands_apart: bool) -> String {
-    if stands_apart || position.turn().is_white() {
+    let repeats_turn = position.setup().is_some_and(Setup::repeats_turn);
+    if stands_apart || repeats_turn || position.turn().is_white() {
         format!("{} {}", move_label(position), san(position, mv))
     } else {
         san(position, mv)

@@ -1,9 +1,9 @@
 //! Zones, quotas and positions in plain text, for a person.
 
-use shakmaty::{Color, File, Piece, Rank, Square};
+use shakmaty::{Bitboard, Color, File, Piece, Rank, Square};
 
 use super::names;
-use crate::{DropRules, Position, Quota, Ranks, Roles, Rule, Setup};
+use crate::{DropRules, Position, Quota, Ranks, Roles, Rule, Setup, SideRules, own_view};
 
 /// A side's ranks by their numbers on the board, as in "ranks 5 to 7".
 pub(super) fn ranks(ranks: Ranks, color: Color) -> String {
@@ -14,6 +14,18 @@ pub(super) fn ranks(ranks: Ranks, color: Color) -> String {
         [only] => format!("rank {only}"),
         [low, _, .., high] if ranks == Ranks::span(low, high) => format!("ranks {low} to {high}"),
         _ => format!("ranks {}", names::listed(&numbers, "and")),
+    }
+}
+
+/// A side's squares by their names on the board, as in "rank 8, and on c6 and f6".
+pub(super) fn zone(squares: Bitboard, color: Color) -> String {
+    let whole = Ranks::within(squares);
+    let others: Vec<Square> =
+        own_view(color, squares.without(whole.of(Color::White))).into_iter().collect();
+    match (whole.is_empty(), names::listed(&others, "and")) {
+        (_, others) if others.is_empty() => ranks(whole, color),
+        (true, others) => others,
+        (false, others) => format!("{}, and on {others}", ranks(whole, color)),
     }
 }
 
@@ -37,21 +49,30 @@ fn kinds(men: Roles, is_plural: bool) -> String {
 
 /// As in "pawns on rank 6".
 pub fn quota_label(rules: &DropRules, quota: Quota, color: Color) -> String {
-    format!("{} {}", kinds(quota.men, true), place(rules, quota, color))
+    format!("{} {}", kinds(quota.men, true), place(&rules.sides[color], quota, color))
 }
 
 /// As in "at most 3 pawns on rank 6".
-pub(super) fn quota_limit(rules: &DropRules, quota: Quota, color: Color) -> String {
-    let aside = if quota.men == Roles::PIECES { " besides pawns" } else { "" };
+pub(super) fn quota_limit(side: &SideRules, quota: Quota, color: Color) -> String {
     let limit = match quota.most {
         0 => format!("no {}", kinds(quota.men, true)),
         most => format!("at most {}", counted(most, quota.men)),
     };
-    format!("{limit}{aside} {}", place(rules, quota, color))
+    format!("{limit}{} {}", aside(quota.men), place(side, quota, color))
 }
 
-fn place(rules: &DropRules, quota: Quota, color: Color) -> String {
-    let elsewhere = rules.territory(quota.men).without(quota.ranks);
+/// As in "at least 2 rooks or knights on rank 8".
+pub(super) fn quota_need(quota: Quota, color: Color) -> String {
+    let Quota { men, least, .. } = quota;
+    format!("at least {}{} on {}", counted(least, men), aside(men), ranks(quota.ranks, color))
+}
+
+fn aside(men: Roles) -> &'static str {
+    if men == Roles::PIECES { " besides pawns" } else { "" }
+}
+
+fn place(side: &SideRules, quota: Quota, color: Color) -> String {
+    let elsewhere = Ranks::touching(side.territory(quota.men)).without(quota.ranks);
     if quota.rule == Rule::FirstRank && elsewhere == Ranks::only(1) {
         format!("off {}", ranks(elsewhere, color))
     } else {

@@ -3,7 +3,7 @@
 use shakmaty::{Board, Piece, Role, Square};
 
 use super::{names, phrases};
-use crate::{Rule, RuleSet, Variant};
+use crate::{Quota, Rule, RuleSet, Variant};
 
 pub(super) const DROPS_ARE_OVER: &str = "both hands are empty, so nothing more can be dropped";
 
@@ -21,6 +21,11 @@ pub fn state_rule(
 ) -> String {
     let (Piece { color, role }, drops) = (piece, rules.drops());
     let (side, enemy, man) = (names::side(color), names::side(!color), names::role(role));
+    let own = &drops.sides[color];
+    let is_spent = |quota: &Quota| {
+        let counts_it = quota.men.contains(role) && quota.ranks.of(color).contains(square);
+        counts_it && quota.left(board, color) == 0
+    };
     match rule {
         Rule::Phase => DROPS_ARE_OVER.to_owned(),
         Rule::NotInHand => not_in_hand(piece),
@@ -29,11 +34,7 @@ pub fn state_rule(
             format!("a {occupant} already stands on {square}")
         }
         Rule::Zone => {
-            format!(
-                "a {} goes on {}",
-                names::piece(piece),
-                phrases::ranks(drops.zones[role], color)
-            )
+            format!("a {} goes on {}", names::piece(piece), phrases::zone(own.zones[role], color))
         }
         Rule::BishopColour => {
             let colour = if square.is_light() { "light" } else { "dark" };
@@ -41,11 +42,7 @@ pub fn state_rule(
         }
         Rule::DoubledPawn => format!("{side} already has a pawn on the {}-file", square.file()),
         Rule::PawnQuota | Rule::PieceQuota | Rule::FirstRank => {
-            let spent = drops.quotas().find(|quota| {
-                let counts_it = quota.men.contains(role) && quota.ranks.of(color).contains(square);
-                counts_it && quota.left(board, color) == 0
-            });
-            let limit = spent.map(|quota| phrases::quota_limit(drops, quota, color));
+            let limit = own.quotas().find(is_spent).map(|it| phrases::quota_limit(own, it, color));
             format!("{side} may have {}", limit.as_deref().unwrap_or("no more such men there"))
         }
         Rule::RooksConnected => {
@@ -58,11 +55,19 @@ pub fn state_rule(
             "{side} could no longer finish the army: every pawn needs a square within the quotas, \
              and the rooks must stay apart"
         ),
-        Rule::DeadEnd => format!(
-            "{side} could no longer finish the army within the zones, the quotas and the bans"
-        ),
+        Rule::DeadEnd => match own
+            .quotas()
+            .find(|&it| own.cap_elsewhere(it).is_some_and(|it| is_spent(&it)))
+        {
+            Some(quota) => format!("{side} must end with {}", phrases::quota_need(quota, color)),
+            None => format!(
+                "{side} could no longer finish the army within the zones, the quotas and the bans"
+            ),
+        },
         Rule::KingAttacked if drops.allow.attacks_on_kings && color == drops.first => {
-            format!("{side} moves next, so the last drop may not attack {enemy}'s king")
+            format!(
+                "{side} moves first and {enemy}'s hand is empty, so no drop may attack {enemy}'s king"
+            )
         }
         Rule::KingAttacked if role == Role::King => {
             format!("{enemy} attacks {square}, so the king cannot go there")

@@ -6,7 +6,7 @@ use shakmaty::san::SanPlus;
 
 use super::moves::{Parse, play_token};
 use super::{MoveError, drop_parts, move_label, names};
-use crate::{Game, Position};
+use crate::{Game, Position, Setup};
 
 /// The first token of a score that could not be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -139,6 +139,7 @@ impl Numbering {
             format!("{found}... marks a move of Black's where White's is due")
         } else if !marks_black
             && !opens_phase
+            && !position.setup().is_some_and(Setup::repeats_turn)
             && *self.numbered_side.get_or_insert(turn) != turn
             && was_unnumbered
         {

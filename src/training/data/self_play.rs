@@ -144,7 +144,11 @@ impl Recipe {
             return Some(Choice { is_searched: false, ..choice });
         }
         // The same as a search of one ply, without the cost of starting one.
-        let with_value = |drop| (drop, -engine.evaluate(&game.position().after(drop)).0);
+        let with_value = |drop| {
+            let next = game.position().after(drop);
+            let value = engine.evaluate(&next).0;
+            (drop, if next.turn() == setup.turn() { value } else { -value })
+        };
         let valued: Vec<_> = search_moves.into_iter().map(with_value).collect();
         let best_value = valued.iter().map(|&(_, value)| value).max()?;
         let noisy = |&(_, value): &(Move, i32)| value + (self.noise * gumbel(rng)) as i32;

@@ -155,7 +155,7 @@ impl SetupPacker {
 
     fn push(&mut self, packet: &mut Packet, rules: RuleSet, run: &[Sample]) {
         let first = packet.examples.len();
-        let mut inputs = [Vec::new(), Vec::new()];
+        let (mut inputs, head_start) = ([Vec::new(), Vec::new()], setup::head_start(&rules));
         for sample in run {
             let setup = Setup::with_board(rules, &sample.board());
             let map = AttackMap::of(&setup);
@@ -164,8 +164,8 @@ impl SetupPacker {
             inputs[0].push(plain);
             let value_head = setup::value_head(&setup) as u16;
             let (heads, drops) = self.push_heads(packet, value_head, &map, sample);
-            let target =
-                setup.turn().fold_wb(1.0, -1.0) * sample.score() as f32 / OUTPUT_SCALE as f32;
+            let for_white = setup.turn().fold_wb(1, -1) * sample.score();
+            let target = (for_white - head_start) as f32 / OUTPUT_SCALE as f32;
             let own = Default::default();
             packet.examples.push(Example { own, heads, drops, target, value_head, first_view: 0 });
         }

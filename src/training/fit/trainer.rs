@@ -101,7 +101,7 @@ pub(super) struct Trainer {
 impl Trainer {
     pub(super) fn new(model: &mut Model, rules: RuleSet) -> Self {
         // Weights that start alike and get the same gradient stay alike.
-        if rules.has_drops() {
+        if is_mirrored(&rules) {
             model.symmetrise();
         }
         let factoriser = vec![Tile::ZERO; BUCKET_INPUTS];
@@ -120,7 +120,7 @@ impl Trainer {
     /// Returns the batch's loss before the step.
     pub(super) fn step(&mut self, model: &mut Model, runs: &[&[Sample]], step: Step) -> Loss {
         let (mut batch, shape) = (Batch::new(model, self.rules, runs), model.shape);
-        let is_for_play = !self.rules.has_drops();
+        let (is_for_play, is_mirrored) = (!self.rules.has_drops(), is_mirrored(&self.rules));
         let share = model.slices.len().div_ceil(rayon::current_num_threads());
         let slices = model.slices.par_iter_mut().zip(&mut self.slices).enumerate();
         // Each step of Adam leaves the gradient at zero for the next slice.
@@ -132,7 +132,7 @@ impl Trainer {
                 if is_for_play {
                     move_all_buckets(factoriser, &mut slice.rows, &gradient.rows, step);
                     for_rows.rate *= BUCKET_RATE;
-                } else {
+                } else if is_mirrored {
                     gradient.symmetrise();
                 }
                 let for_heads =
@@ -143,7 +143,7 @@ impl Trainer {
             },
         );
         let mut biases = batch.bias_gradient(shape.heads);
-        if !is_for_play {
+        if is_mirrored {
             symmetrise_biases(&mut biases);
         }
         self.head_biases.step(&mut model.head_biases, &mut biases, step);
@@ -156,6 +156,11 @@ impl Trainer {
         let all = self.slices.iter_mut().flatten().chain([&mut self.head_biases, &mut self.dense]);
         all.flat_map(|adam| adam.momenta.iter_mut().chain(&mut adam.variances))
     }
+}
+
+/// Whether the network must say the same of a setup and of its mirror image.
+fn is_mirrored(rules: &RuleSet) -> bool {
+    rules.has_drops() && rules.drops().is_mirror_symmetric()
 }
 
 /// The factoriser: what is learned of a man on a square holds wherever the king is.

@@ -9,6 +9,7 @@ import { open } from "../game/changes.js";
 import { newGame, people } from "../game/game.js";
 import { pathTo, plantLine } from "../game/tree.js";
 import { isShelfEmpty, preference, setPreference } from "../keep/store.js";
+import { listOdds, withOdds } from "../rules/odds.js";
 import { state } from "../state.js";
 import { closeDialogs, showDialog } from "../ui/dialogs.js";
 import { savedArmies } from "./armies.js";
@@ -25,6 +26,7 @@ function showWhatApplies() {
   find("#choose-side").hidden = opponent !== "engine";
   find("#choose-level").hidden = opponent === "friend" || opponent === "analysis";
   find("#choose-army").hidden = opponent !== "engine" || !hasArmies;
+  find("#choose-odds").hidden = variant === "chess" || find("#choose-variant").hidden;
   find("#choose-clock").hidden = opponent === "analysis";
   find("#new-game-error").textContent = "";
 }
@@ -41,6 +43,7 @@ export function offerNewGame(preset = {}, fromHere = false) {
   for (const [name, value] of Object.entries({
     ...preference("new-game", {}),
     army: "",
+    odds: "",
     ...preset,
   })) {
     const field = form.elements.namedItem(name);
@@ -81,7 +84,8 @@ function rematch() {
 }
 
 async function start() {
-  const { variant, opponent, side, level, clock, army: armyName } = choices();
+  const { variant: even, odds, opponent, side, level, clock, army: armyName } = choices();
+  const variant = odds && !find("#choose-odds").hidden ? await withOdds(even, odds) : even;
   const army = savedArmies().find(({ name }) => name === armyName && !find("#choose-army").hidden);
   // An army that was saved in one variant may break the rules of another.
   if (army) await readArmy(variant, new Blob([army.text]));
@@ -102,6 +106,7 @@ async function start() {
 }
 
 export function startLobby() {
+  listOdds();
   form.addEventListener("change", showWhatApplies);
   form.addEventListener("submit", (event) => {
     event.preventDefault();

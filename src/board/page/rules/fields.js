@@ -1,123 +1,114 @@
 // The controls of the rules' form. Each changes the draft in place, and its event says so.
 
-/** @import { RuleFile, RuleQuota } from "../model.js" */
+/** @import { RuleFile, RuleQuota, RuleSide, Side } from "../model.js" */
+/** @import { Brush } from "./painter.js" */
 
-import { pieceImage } from "../board/pieces.js";
+import { ROLES, SIDES, pieceImage } from "../board/pieces.js";
 import { capitalised, html } from "../dom.js";
+import { field, menu, numberMenu, radios, ranks, section, span } from "./controls.js";
+import { switches, textBox, tick } from "./controls.js";
+import { joinSides, partSides, rulesOf } from "./men.js";
+import { painter } from "./painter.js";
+import { ALLOWANCES, LOOK_AHEAD } from "./wording.js";
 
-/** `most` is what a chess set has. */
-const MEN = [
-  { letter: "K", name: "king", least: 1, most: 1 },
-  { letter: "Q", name: "queen", least: 0, most: 1 },
-  { letter: "R", name: "rook", least: 0, most: 2 },
-  { letter: "B", name: "bishop", least: 0, most: 2 },
-  { letter: "N", name: "knight", least: 0, most: 2 },
-  { letter: "P", name: "pawn", least: 0, most: 8 },
-];
-/** @type {Record<string, string>} */
-const ALLOWANCES = {
-  "doubled-pawns": "Two pawns on one file",
-  "connected-rooks": "Rooks that see each other",
-  "same-colour-bishops": "Both bishops on one colour",
-  "attacks-on-kings": "Attacks on kings while placing",
-  "attacking-drops": "Drops that attack an enemy man",
-};
+/** How many of a kind a side can have, if it is not 15. @type {Record<string, number>} */
+const MOST_MEN = { K: 1, P: 8 };
 
-/** @type {(least: number, most: number) => number[]} */
-const span = (least, most) => Array.from({ length: most - least + 1 }, (_, step) => least + step);
+/** The side that the form shows, where they differ. @type {Side} */
+let chosenSide = "white";
+/** @type {Brush} */
+const brush = { paints: "zone", letter: "N" };
 
-/** A row with room for its own error. @type {(name: string, ...parts: HTMLElement[]) => HTMLElement} */
-const field = (name, ...parts) =>
-  html("div", { "data-field": name }, ...parts, html("p", { class: "error", role: "alert" }));
+/** @param {Side} side */
+const kinds = (side) =>
+  Object.entries(ROLES).map(([value, name]) => ({
+    ...{ value, name: `${capitalised(name)}s` },
+    face: pieceImage(side[0] + value),
+  }));
 
-/** @type {(title: string, ...rows: HTMLElement[]) => HTMLElement} */
-const section = (title, ...rows) => html("section", {}, html("h3", {}, title), ...rows);
-
-/** @type {(isOn: boolean, set: (isOn: boolean) => void, label?: string) => HTMLElement} */
-function checkbox(isOn, set, label) {
-  const change = () => set(box.matches(":checked"));
-  const box = html("input", { type: "checkbox", checked: isOn, "aria-label": label, change });
-  return box;
-}
-
-/** @type {(label: string, isOn: boolean, set: (isOn: boolean) => void) => HTMLElement} */
-const tick = (label, isOn, set) => html("label", { class: "tick" }, checkbox(isOn, set), label);
-
-/**
- * @template T
- * @param {string} label
- * @param {[T, string][]} choices each value with its words
- * @param {T} value
- * @param {(value: T) => void} set
- */
-function menu(label, choices, value, set) {
-  const change = () => set(choices[/** @type {HTMLSelectElement} */ (select).selectedIndex][0]);
-  const options = choices.map(([it, words]) => html("option", { selected: it === value }, words));
-  const select = html("select", { "aria-label": label, change }, ...options);
-  return select;
-}
-
-/** @type {(label: string, numbers: number[], value: number, set: (value: number) => void) => HTMLElement} */
-function numberMenu(label, numbers, value, set) {
-  /** @type {[number, string][]} */
-  const choices = [...new Set([...numbers, value])].map((number) => [number, String(number)]);
-  return menu(label, choices, value, set);
-}
-
-/**
- * A row of switches, any number of which are on.
- * @template T
- * @param {string} label
- * @param {{value: T, name: string, face: Node | string}[]} all
- * @param {T[]} chosen
- * @param {(chosen: T[]) => void} set
- */
-function switches(label, all, chosen, set) {
-  const one = (/** @type {(typeof all)[number]} */ { value, name, face }) => {
-    const flip = (/** @type {boolean} */ isOn) =>
-      set((chosen = isOn ? [...chosen, value] : chosen.filter((other) => other !== value)));
-    return html("label", {}, checkbox(chosen.includes(value), flip, name), face);
-  };
-  return html("fieldset", { class: "segments", "aria-label": label }, ...all.map(one));
-}
-
-/** @type {(label: string, chosen: number[], set: (ranks: number[]) => void) => HTMLElement} */
-function ranks(label, chosen, set) {
-  const all = span(1, 8).map((value) => ({ value, name: `Rank ${value}`, face: String(value) }));
-  return switches(label, all, chosen, set);
-}
-
-/** @type {(draft: RuleFile, man: (typeof MEN)[number]) => HTMLElement} */
-function manRow(draft, { letter, name, least, most }) {
+/** @type {(rules: RuleSide, side: Side, letter: string, onZone: () => void) => HTMLElement[]} */
+function manControls(rules, side, letter, onZone) {
+  const name = ROLES[letter];
   const setCount = (/** @type {number} */ count) =>
-    (draft.army = draft.army.replaceAll(letter, "") + letter.repeat(count));
-  const count = draft.army.split(letter).length - 1;
-  return field(
-    `zones.${name}`,
-    pieceImage(`w${letter}`),
-    numberMenu(`${capitalised(name)}s`, span(least, most), count, setCount),
-    ranks(`Ranks for a ${name}`, draft.zones[name], (chosen) => (draft.zones[name] = chosen)),
-  );
+    (rules.army = rules.army.replaceAll(letter, "") + letter.repeat(count));
+  const count = rules.army.split(letter).length - 1;
+  const zone = rules.zones[name];
+  const setRanks = (/** @type {number[]} */ chosen) => {
+    const squares = rules.zones[name].filter((part) => typeof part === "string");
+    rules.zones[name] = [...chosen, ...squares.filter((it) => !chosen.includes(Number(it[1])))];
+    onZone();
+  };
+  return [
+    pieceImage(side[0] + letter),
+    numberMenu(`${capitalised(name)}s`, span(0, MOST_MEN[letter] ?? 15), count, setCount),
+    ranks(
+      `Ranks for a ${name}`,
+      zone.filter((part) => typeof part === "number"),
+      setRanks,
+    ),
+  ];
 }
 
-/** @type {(quota: RuleQuota, index: number, remove: () => void) => HTMLElement} */
-function quotaRow(quota, index, remove) {
+/** The hand, the zones and the start, each shown again as another changes it. @type {(draft: RuleFile, side: Side, prefix: string) => HTMLElement[]} */
+function menRows(draft, side, prefix) {
+  const rows = Object.values(ROLES).map((name) => field(`${prefix}zones.${name}`));
+  function fillRows() {
+    for (const [index, letter] of Object.keys(ROLES).entries()) {
+      const error = /** @type {Element} */ (rows[index].lastElementChild);
+      rows[index].replaceChildren(...manControls(rulesOf(draft, side), side, letter, draw), error);
+    }
+  }
+  const { board, draw } = painter(draft, side, brush, fillRows);
+  fillRows();
+  /** @type {{value: Brush["paints"], name: string, face: string}[]} */
+  const paints = [
+    { value: "zone", name: "Zone", face: "Zone" },
+    { value: "start", name: "Starting men", face: "Starting men" },
+  ];
+  return [
+    ...rows,
+    field(`${prefix}army`),
+    html("h3", {}, "Paint single squares"),
+    radios("rule-paints", paints, brush.paints, (value) => ((brush.paints = value), draw())),
+    radios("rule-brush", kinds(side), brush.letter, (value) => ((brush.letter = value), draw())),
+    field("start", board),
+  ];
+}
+
+/** @type {(quota: RuleQuota, side: Side, name: string, remove: () => void) => HTMLElement} */
+function quotaRow(quota, side, name, remove) {
   // A code of its own described what the quota used to count.
   const recount = (/** @type {Partial<RuleQuota>} */ changes) =>
     delete Object.assign(quota, changes).code;
-  const men = MEN.map(({ letter, name }) => ({
-    ...{ value: letter, name: `${capitalised(name)}s` },
-    face: pieceImage(`w${letter}`),
-  }));
+  // A quota needs one of its two numbers.
+  const limit = (/** @type {Partial<RuleQuota>} */ changes) =>
+    Object.assign(quota, { least: quota.least ?? 0 }, changes);
+  /** @type {[number | undefined, string][]} */
+  const mosts = span(0, 16).map((most) => [most, String(most)]);
+  mosts.push([(quota.most ?? 0) > 16 ? quota.most : undefined, "all"]);
   return field(
-    `quotas.${index}`,
+    name,
     html("span", {}, "At most"),
-    numberMenu("At most", span(0, 16), quota.most, (most) => (quota.most = most)),
-    switches("Men counted", men, [...quota.men], (chosen) => recount({ men: chosen.join("") })),
+    menu("At most", mosts, quota.most, (most) => limit({ most })),
+    switches("Men counted", kinds(side), [...quota.men], (men) => recount({ men: men.join("") })),
     html("button", { type: "button", class: "link", "aria-label": "Remove", click: remove }, "✕"),
     html("span", {}, "on ranks"),
     ranks("Ranks counted", quota.ranks, (chosen) => recount({ ranks: chosen })),
+    html("span", {}, "At least"),
+    numberMenu("At least", span(0, 16), quota.least ?? 0, (least) => limit({ least })),
   );
+}
+
+/** @type {(draft: RuleFile, redraw: () => void) => HTMLElement[]} */
+function sideChoice(draft, redraw) {
+  const differ = tick("The sides differ", "black" in draft, (isOn) => {
+    (isOn ? partSides : joinSides)(draft);
+    redraw();
+  });
+  differ.children[0].id = "rule-sides-differ";
+  const sides = SIDES.map((value) => ({ value, name: value, face: capitalised(value) }));
+  const choose = (/** @type {Side} */ side) => ((chosenSide = side), redraw());
+  return draft.black ? [differ, radios("rule-side", sides, chosenSide, choose)] : [differ];
 }
 
 /** @param {RuleFile["play"]} play */
@@ -127,11 +118,7 @@ function playRows(play) {
     const select = menu(label, choices, play[key], (value) => (play[key] = value));
     return field(`play.${key}`, html("label", { class: "field" }, label, select));
   };
-  const lookAhead = tick(
-    "Refuse a drop after which the army cannot be finished",
-    play["look-ahead"],
-    (isOn) => (play["look-ahead"] = isOn),
-  );
+  const lookAhead = tick(LOOK_AHEAD, play["look-ahead"], (isOn) => (play["look-ahead"] = isOn));
   return [
     field("play.look-ahead", lookAhead),
     choice("first", "First move after the drops", [
@@ -141,6 +128,7 @@ function playRows(play) {
     choice("castling", "Castling", [
       ["corners", "With corner rooks"],
       ["g1", "With a- and g-file rooks"],
+      ["any", "From any files, as in Chess960"],
       ["none", "None"],
     ]),
   ];
@@ -149,28 +137,38 @@ function playRows(play) {
 /**
  * @param {RuleFile} draft
  * @param {() => void} redraw is called when the rows must change
+ * @param {() => void} onEdit is called for a change that no control's event tells of
  */
-export function fields(draft, redraw) {
-  const { quotas, allow } = draft;
-  const input = () => (draft.name = /** @type {HTMLInputElement} */ (name).value);
-  const name = html("input", { id: "rule-name", value: draft.name, spellcheck: "false", input });
-  const dropped = MEN.filter(({ letter }) => letter !== "P" || draft.base !== "placement");
-  const add = () => (quotas.push({ men: "P", ranks: [4], most: 2 }), redraw());
+export function fields(draft, redraw, onEdit) {
+  const side = draft.black ? chosenSide : "white";
+  const prefix = side === "black" ? "black." : "";
+  const [{ quotas }, { allow }] = [rulesOf(draft, side), draft];
+  const requote = () => (redraw(), onEdit());
+  const add = () => (quotas.push({ men: "P", ranks: [4], most: 2 }), requote());
+  /** @type {(quota: RuleQuota, at: number) => HTMLElement} */
+  const row = (quota, at) =>
+    quotaRow(quota, side, `${prefix}quotas.${at}`, () => (quotas.splice(at, 1), requote()));
+  const whose = draft.black ? capitalised(side) : "Each side";
+  const setOrder = (/** @type {string} */ order) => (draft.order = order);
   const allowance = (/** @type {string} */ key) =>
     field(
       `allow.${key}`,
       tick(ALLOWANCES[key], allow[key], (isOn) => (allow[key] = isOn)),
     );
   return [
-    field("name", html("label", { class: "field" }, "Name", name)),
-    section(
-      "Each side's army, and its ranks from its own edge",
-      ...dropped.map((man) => manRow(draft, man)),
-      field("army"),
+    field(
+      "name",
+      textBox("rule-name", "Name", draft.name, (name) => (draft.name = name)),
     ),
+    field(
+      "order",
+      textBox("rule-order", "Order of drops, as in WBBW", draft.order ?? "WB", setOrder),
+    ),
+    ...sideChoice(draft, redraw),
+    section(`${whose}'s army, and its ranks from its own edge`, ...menRows(draft, side, prefix)),
     section(
-      "Quotas",
-      ...quotas.map((quota, at) => quotaRow(quota, at, () => (quotas.splice(at, 1), redraw()))),
+      `${whose}'s quotas`,
+      ...quotas.map(row),
       html("button", { id: "add-quota", type: "button", click: add }, "Add a quota"),
     ),
     section("Allow", ...Object.keys(allow).map(allowance)),

@@ -1,6 +1,6 @@
 // A rule file as data. The server writes each key on its own line, with a value that is also JSON.
 
-/** @import { RuleFile } from "../model.js" */
+/** @import { RuleFile, RuleSide } from "../model.js" */
 
 /** @param {string} text as the server writes it @returns {RuleFile} */
 export function readRuleFile(text) {
@@ -9,34 +9,46 @@ export function readRuleFile(text) {
   let table = file;
   for (const line of text.split("\n").filter(Boolean)) {
     const at = line.indexOf(" = ");
-    if (at >= 0) table[line.slice(0, at)] = JSON.parse(line.slice(at + 3));
-    else if (line === "[[quotas]]") file.quotas.push((table = {}));
-    else file[line.slice(1, -1)] = table = {};
+    if (at >= 0) {
+      table[line.slice(0, at)] = JSON.parse(line.slice(at + 3));
+      continue;
+    }
+    const [name, side] = line.replace(/[[\]]/g, "").split(".").reverse();
+    const parent = side ? (file[side] ??= {}) : file;
+    if (name === "quotas") (parent.quotas ??= []).push((table = {}));
+    else parent[name] = table = {};
   }
   return file;
 }
 
-/**
- * The lines of a file, each with the field that it comes from, such as `zones.pawn` or `quotas.0`.
- * @param {RuleFile} file
- * @returns {{text: string, field: string}[]}
- */
-export function writeRuleFile({ zones, quotas, allow, play, ...top }) {
-  /** @type {(table: object, field: (key: string) => string) => {text: string, field: string}[]} */
-  const keys = (table, field) =>
-    Object.entries(table).map(([key, value]) => ({
-      text: `${key} = ${JSON.stringify(value)}`,
-      field: field(key),
-    }));
-  return [
-    ...keys({ ...top, ...(quotas.length === 0 && { quotas }) }, (key) => key),
-    ...Object.entries({ zones, allow, play }).flatMap(([name, table]) => [
-      { text: `[${name}]`, field: name },
-      ...keys(table, (key) => `${name}.${key}`),
-    ]),
-    ...quotas.flatMap((quota, index) => [
-      { text: "[[quotas]]", field: `quotas.${index}` },
-      ...keys(quota, () => `quotas.${index}`),
-    ]),
-  ];
-}
+/** A line, with the field that it comes from, such as `black.zones.pawn` or `quotas.0`. @typedef {{text: string, field: string}} Line */
+
+/** @type {(table: object, field: (key: string) => string) => Line[]} */
+const keys = (table, field) =>
+  Object.entries(table)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => ({ text: `${key} = ${JSON.stringify(value)}`, field: field(key) }));
+
+/** @type {(name: string, table: object) => Line[]} */
+const section = (name, table) => [
+  { text: `[${name}]`, field: name },
+  ...keys(table, (key) => `${name}.${key}`),
+];
+
+/** Its other keys come first. @type {(prefix: string, side: RuleSide) => Line[]} */
+const sideLines = (prefix, { zones, quotas, ...others }) => [
+  ...keys({ ...others, ...(quotas.length === 0 && { quotas }) }, (key) => prefix + key),
+  ...section(`${prefix}zones`, zones),
+  ...quotas.flatMap((quota, index) => [
+    { text: `[[${prefix}quotas]]`, field: `${prefix}quotas.${index}` },
+    ...keys(quota, () => `${prefix}quotas.${index}`),
+  ]),
+];
+
+/** @param {RuleFile} file with all of Black's keys, or none */
+export const writeRuleFile = ({ allow, play, black, ...top }) => [
+  ...sideLines("", top),
+  ...section("allow", allow),
+  ...section("play", play),
+  ...(black ? [...section("black", {}), ...sideLines("black.", black)] : []),
+];

@@ -10,7 +10,9 @@ import { state, update } from "../state.js";
 import { closeDialogs, confirm, showDialog } from "../ui/dialogs.js";
 import { fields } from "./fields.js";
 import { readRuleFile, writeRuleFile } from "./file.js";
+import { hasUnevenStart, partSides } from "./men.js";
 import { forgetVariant, isRuleFile, keepVariant, keptVariants, variantName } from "./variants.js";
+import { inFormsWords } from "./wording.js";
 
 const dialog = find("#rule-form", HTMLDialogElement);
 const source = find("#rule-source", HTMLSelectElement);
@@ -51,7 +53,7 @@ function check() {
     (rules) => (verdict === answer && show(rules), rules),
     (error) => {
       const field = lines[error.cause?.line - 1]?.field;
-      if (verdict === answer) show({ error: messageOf(error).replace(/^line \d+: /, ""), field });
+      if (verdict === answer) show({ error: inFormsWords(messageOf(error)), field });
       return null;
     },
   );
@@ -71,7 +73,9 @@ function onEdit() {
 }
 
 function drawFields() {
-  find("#rule-fields").replaceChildren(...fields(draft, () => (drawFields(), onEdit())));
+  const focused = document.activeElement?.id;
+  find("#rule-fields").replaceChildren(...fields(draft, drawFields, onEdit));
+  if (focused) document.getElementById(focused)?.focus();
 }
 
 /** A built-in game's copy needs a name that a friend's copy will not have. @param {string} base */
@@ -89,6 +93,7 @@ function fill(file, from) {
 /** @type {(rules: Rules, isKept?: boolean) => Promise<unknown>} */
 function edit({ variant, file }, isKept = true) {
   const copy = readRuleFile(file);
+  if (copy.black || hasUnevenStart(copy)) partSides(copy);
   if (!isRuleFile(variant)) copy.name = freshName(variant);
   setUnfinished(isKept ? null : { draft: copy, origin: variant, isChanged: false });
   return fill(copy, variant);
@@ -163,9 +168,12 @@ export function startRuleForm() {
     offer(() => find("#variants :checked", HTMLInputElement).value),
   );
 
-  find("#rule-fields").addEventListener("change", onEdit);
+  // Choosing a side or a brush changes no rule.
+  find("#rule-fields").addEventListener("change", ({ target }) => {
+    if (target instanceof Element && !target.matches("[type=radio]")) onEdit();
+  });
   find("#rule-fields").addEventListener("input", ({ target }) => {
-    if (target === find("#rule-name")) onEdit();
+    if (target instanceof HTMLInputElement && target.type === "text") onEdit();
   });
   source.addEventListener("change", () => switchTo(source.value));
   onClick("#rule-discard", () => switchTo(asked));

@@ -65,7 +65,7 @@ function outline(game) {
     if (index > 0 && isDrop(line[index - 1]) && !isDrop(node)) {
       all.push({ kind: "phase", text: "Play begins" });
     }
-    if (node.side === "white" || all.at(-1)?.kind !== "row") {
+    if (node.number !== line[index - 1]?.number || all.at(-1)?.kind !== "row") {
       all.push({ kind: "row", parts: [{ kind: "number", text: String(node.number) }] });
     }
     all.at(-1)?.parts?.push(mainMove(node, index + 1, verdicts.get(node.id)));

@@ -44,7 +44,7 @@ pub(super) struct Post {
 pub struct AttackMap<'a> {
     pub(super) setup: &'a Setup,
     pub(super) by: ByColor<Attacks>,
-    pub(super) posts: ArrayVec<Post, 16>,
+    pub(super) posts: ArrayVec<Post, 32>,
 }
 
 impl<'a> AttackMap<'a> {

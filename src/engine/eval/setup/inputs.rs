@@ -5,12 +5,13 @@
 //! still in hand could do. The colours are not alike in the drop phase, so all is as White sees it.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Color, Piece, Role, Square, attacks};
+use shakmaty::{Bitboard, Color, File, Piece, Role, Square, attacks};
 
 use super::attack_map::{AttackMap, OFFICERS, Post, first_holding};
 use super::layout::{self, kind};
 
-pub(super) const MOST_INPUTS: usize = 256;
+/// Enough for armies with no pawns.
+pub(super) const MOST_INPUTS: usize = 288;
 
 pub type Inputs = ArrayVec<u16, MOST_INPUTS>;
 
@@ -107,7 +108,9 @@ fn king(map: &AttackMap, color: Color, king: Square, inputs: &mut Inputs) {
 
 fn screens(map: &AttackMap, color: Color, inputs: &mut Inputs) {
     let board = map.setup.board();
-    for target in (board.kings() | board.queens()) & board.by_color(color) {
+    // No one of several queens is as precious as a lone one.
+    let queen = board.by_piece(color.queen()).single_square();
+    for target in board.king_of(color).into_iter().chain(queen) {
         let straight = attacks::rook_attacks(target, Bitboard::EMPTY) & board.rooks_and_queens();
         let diagonal =
             attacks::bishop_attacks(target, Bitboard::EMPTY) & board.bishops_and_queens();
@@ -129,13 +132,15 @@ fn doubled_pawns(map: &AttackMap, color: Color, inputs: &mut Inputs) {
 
 fn castling(map: &AttackMap, inputs: &mut Inputs) {
     let (earned, board) = (map.setup.castling_rooks(), map.setup.board());
-    for corner in map.setup.possible_castling_rooks() {
+    for corner in earned | map.setup.possible_castling_rooks() {
         let color = Color::from_white(corner.rank() == Color::White.backrank());
-        let (side, wing) = (color as usize, corner.file().to_usize());
+        let king = board.king_of(color);
+        let (side, wing) =
+            (color as usize, (corner.file() > king.map_or(File::E, Square::file)).into());
         inputs.push(if earned.contains(corner) {
             layout::CASTLING.at([side, wing])
         } else {
-            layout::CASTLING_HOPE.at([side, wing, board.king_of(color).is_some().into()])
+            layout::CASTLING_HOPE.at([side, wing, king.is_some().into()])
         });
     }
 }

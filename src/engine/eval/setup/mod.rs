@@ -1,7 +1,8 @@
 //! The value of an unfinished setup, and a prior over its drops.
 //!
 //! One view is of the setup and the other of its mirror image. The trainer gives a head the same
-//! weights for both, so that left and right are exactly alike unless castling is possible.
+//! weights for both, so that left and right are exactly alike unless castling is possible. In a
+//! game whose zones or start tell left from right, it leaves the weights free.
 //!
 //! Nearly every drop changes who attacks whom, so the inputs are listed afresh. Setups that follow
 //! each other in a search share most of them, and only the rest are added or taken away.
@@ -12,8 +13,8 @@ mod inputs;
 mod layout;
 
 use arrayvec::ArrayVec;
-use shakmaty::{Color, Move};
-use tabiya_rules::{MAX_MOVES, Setup, SetupIdentity};
+use shakmaty::{ByRole, Color, Move, Role};
+use tabiya_rules::{MAX_MOVES, RuleSet, Setup, SetupIdentity};
 
 pub use attack_map::AttackMap;
 pub use drops::{PriorHeads, for_each_drop};
@@ -25,14 +26,27 @@ use self::inputs::{Inputs, MOST_INPUTS};
 use self::layout::{MIRRORED_INPUT, VALUE};
 use crate::eval::kernels::{Block, Kernel};
 use crate::eval::network::{Network, VIEWS};
-use crate::eval::value::MAX_EVAL;
+use crate::eval::value::{MAX_EVAL, Score};
 
 /// What it costs to be in a dead end. It shows only at the last drop, and no network foresees it.
 const DOOM: i32 = MAX_EVAL / 2;
 
-/// The head that gives White's value.
+/// The head that gives White's value. Each pair of drops left has one for either side's turn.
 pub fn value_head(setup: &Setup) -> usize {
-    VALUE.at([setup.drops_left() - 1]).into()
+    VALUE.at([(setup.drops_left() - 1) / 2 * 2 + usize::from(setup.turn().is_white())]).into()
+}
+
+/// What unequal armies are worth to White. A network gives only the rest of the value, since one
+/// that has seen equal armies alone cannot know what a man is worth.
+///
+/// It follows the play network, which sees odds of a pawn, knight, rook and queen in the usual
+/// array as about 110, 330, 400 and 550 centipawns.
+pub fn head_start(rules: &RuleSet) -> i32 {
+    const PAWNS: ByRole<i32> = ByRole { pawn: 1, knight: 3, bishop: 3, rook: 5, queen: 9, king: 0 };
+    let men = rules.drops().sides.map(|side| side.men());
+    let surplus = |role| i32::from(men.white.count(role)) - i32::from(men.black.count(role));
+    let lead: i32 = Role::ALL.into_iter().map(|role| PAWNS[role] * surplus(role)).sum();
+    Score::from_centipawns(36 * lead + 74 * lead.clamp(-3, 3)).0
 }
 
 /// The same inputs in the second view.
@@ -40,11 +54,12 @@ pub fn mirrored(inputs: &[u16]) -> Inputs {
     inputs.iter().map(|&input| MIRRORED_INPUT[usize::from(input)]).collect()
 }
 
-/// It must always be used with the same network.
+/// It must always be used with the same network and armies.
 #[derive(Default)]
 pub(crate) struct SetupAccumulator {
     /// What the rest stands for.
     setup: Option<SetupIdentity>,
+    head_start: i32,
     inputs: Inputs,
     /// How often each input is among those.
     counts: Vec<u8>,
@@ -60,8 +75,9 @@ impl SetupAccumulator {
         self.update(network, kernel, &AttackMap::of(setup));
         let views = self.views.split_at(network.blocks).into();
         let doom = |color| if setup.is_doomed(color) { DOOM } else { 0 };
-        let for_white = network.output(kernel, value_head(setup), views) + doom(Color::Black)
-            - doom(Color::White);
+        let for_white =
+            network.output(kernel, value_head(setup), views) + self.head_start + doom(Color::Black)
+                - doom(Color::White);
         setup.turn().fold_wb(for_white, -for_white).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
@@ -104,6 +120,7 @@ impl SetupAccumulator {
             None => {
                 (self.counts, self.spare_counts) = (vec![0; INPUTS], vec![0; INPUTS]);
                 self.views = network.bias().repeat(VIEWS);
+                self.head_start = head_start(map.setup.rules());
             }
         }
         let new = inputs(map);

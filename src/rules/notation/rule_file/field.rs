@@ -2,15 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use shakmaty::Role;
+use shakmaty::{Bitboard, Board, Color, Role, Square};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::notation::names::{self, excerpt, quoted};
-use crate::{Allow, Castling, Ranks};
+use crate::{Allow, Castling, Order, Ranks};
 
-pub(super) const TOP_KEYS: [&str; 8] =
-    ["version", "name", "base", "army", "zones", "quotas", "allow", "play"];
+pub(super) const TOP_KEYS: [&str; 12] = [
+    "version", "name", "base", "army", "start", "order", "zones", "quotas", "allow", "play",
+    "white", "black",
+];
 pub(super) const VERSION: u8 = 1;
 
 pub(super) type Switch = fn(&mut Allow) -> &mut bool;
@@ -27,7 +29,14 @@ pub(super) fn castling_word(castling: Castling) -> &'static str {
         Castling::Corners => "corners",
         Castling::G1 => "g1",
         Castling::None => "none",
+        Castling::Any => "any",
     }
+}
+
+const LETTERS: &str = "some of the letters K, Q, R, B, N and P";
+
+fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|&c| c != ' ' && c != ',')
 }
 
 pub(super) struct Fault {
@@ -151,15 +160,51 @@ impl<'t> Field<'t> {
     }
 
     pub(super) fn men(self) -> Result<Vec<Role>, Fault> {
+        let some = Some(self.army()?).filter(|men| !men.is_empty());
+        some.ok_or_else(|| self.expected(LETTERS))
+    }
+
+    /// It may have no man.
+    pub(super) fn army(self) -> Result<Vec<Role>, Fault> {
         let text = self.text()?;
         // In a FEN that would mean White's men and Black's.
         if text.contains(char::is_uppercase) && text.contains(char::is_lowercase) {
-            return Err(self.expected("letters of one case, since both sides have the same men"));
+            let expected = "letters of one case (a side's own keys go under [white] or [black])";
+            return Err(self.expected(expected));
         }
-        let letters = text.chars().filter(|&c| c != ' ' && c != ',');
-        let men: Option<Vec<Role>> = letters.map(Role::from_char).collect();
-        let some = men.filter(|men| !men.is_empty());
-        some.ok_or_else(|| self.expected("some of the letters K, Q, R, B, N and P"))
+        let men: Option<_> = letters(text).map(Role::from_char).collect();
+        men.ok_or_else(|| self.expected(LETTERS))
+    }
+
+    pub(super) fn order(self) -> Result<Order, Fault> {
+        let side = |letter: char| Color::from_char(letter.to_ascii_lowercase());
+        let turns: Option<Vec<Color>> = letters(self.text()?).map(side).collect();
+        turns.and_then(|turns| Order::new(&turns)).ok_or_else(|| {
+            let longest = Order::LONGEST;
+            self.expected(&format!("up to {longest} letters with both W and B, such as \"WBBW\""))
+        })
+    }
+
+    /// A whole FEN's other fields would promise what other keys decide, so they are refused.
+    pub(super) fn board(self) -> Result<Board, Fault> {
+        let text = self.text()?;
+        let board = text.parse().ok().filter(|_| text.split('/').count() == 8);
+        board.ok_or_else(|| {
+            self.expected("the first field of a FEN alone, such as \"8/8/8/8/8/8/7P/8\"")
+        })
+    }
+
+    pub(super) fn zone(self) -> Result<Bitboard, Fault> {
+        let part = |item: Self| match item.value.as_str() {
+            Some(name) => {
+                let square = name.trim().to_ascii_lowercase().parse::<Square>();
+                let expected = "ranks as bare numbers, and squares such as \"c3\"";
+                square.map(Bitboard::from).map_err(|_| item.expected(expected))
+            }
+            None => Ok(Ranks::only(item.number(1..=8, "ranks")?).of(Color::White)),
+        };
+        let mut items = self.list("a list of ranks or squares, such as [2, 3, \"c4\"]")?;
+        items.try_fold(Bitboard::EMPTY, |zone, item| Ok(zone | part(item)?))
     }
 
     pub(super) fn ranks(self) -> Result<Ranks, Fault> {
@@ -175,7 +220,8 @@ impl<'t> Field<'t> {
         let table = self.value.as_table().ok_or_else(|| self.expected("a table of keys"))?;
         let table = Table { at: self.at, ..Table::of_file(table) };
         // In TOML every key below a heading belongs to it.
-        if let Some(stray) = TOP_KEYS.iter().find_map(|key| table.get(key)) {
+        let mut strays = TOP_KEYS.iter().filter(|key| !known.contains(key));
+        if let Some(stray) = strays.find_map(|key| table.get(key)) {
             let (key, heading) = (quoted(stray.key), quoted(self.key));
             let advice = "move it above the first heading";
             return Err(stray.fault(format!("unknown key {key} under {heading}: {advice}")));

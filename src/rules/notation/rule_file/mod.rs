@@ -13,6 +13,7 @@
 mod field;
 mod read;
 mod sentences;
+mod soundness;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -21,8 +22,7 @@ use toml::de::{DeTable, DeValue};
 
 use field::{Fault, Table};
 pub use sentences::sentences;
-pub use write::one_line;
-pub use write::text;
+pub use write::{one_line, stored_text, text};
 
 use crate::RuleSet;
 

@@ -1,22 +1,16 @@
-//! What each key of a rule file means, and which files make no game.
+//! What each key of a rule file means.
 
 use arrayvec::ArrayString;
-use shakmaty::{Color, Role};
+use shakmaty::{Bitboard, Board, ByColor, Color, Rank, Role};
 
 use super::field::{ALLOWANCES, Fault, Field, TOP_KEYS, Table, VERSION, castling_word};
+use super::soundness::Draft;
 use crate::notation::names::{self, quoted};
-use crate::notation::phrases;
-use crate::{Castling, DropRules, Hand, Quota, Ranks, Roles, Rule, RuleSet, Unfinishable, Variant};
-use crate::{LONGEST_NAME, MOST_QUOTAS, check_army};
+use crate::variant::PLACEMENT;
+use crate::{Castling, DropRules, Hand, LONGEST_NAME, MOST_QUOTAS, Quota, Rule, RuleSet, Variant};
 
 const PLAY_KEYS: [&str; 3] = ["look-ahead", "first", "castling"];
-
-/// The base's rules with the file's changes so far.
-struct Draft {
-    rules: DropRules,
-    /// The rules after each change to the army's shape, with where that is written.
-    history: Vec<(usize, DropRules)>,
-}
+const SIDE_KEYS: [&str; 3] = ["army", "zones", "quotas"];
 
 /// TOML advises quotation marks for any value that it cannot read, so say what the key takes.
 pub(super) fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
@@ -27,11 +21,13 @@ pub(super) fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
     let key = left.trim_end().rsplit(|c: char| !c.is_alphanumeric() && c != '-').next();
     let key = key.filter(|_| is_in_value && !error.message().starts_with("duplicate"));
     let key = key.unwrap_or_default().to_lowercase();
-    let cause = if key == "ranks" || Role::ALL.map(names::role).contains(&&*key) {
+    let cause = if Role::ALL.map(names::role).contains(&&*key) {
+        format!("'{key}' takes a list of ranks with commas, as in [2, 3, 4], and squares as \"c3\"")
+    } else if key == "ranks" {
         format!("'{key}' takes a list of ranks with commas, as in [2, 3, 4]")
     } else if key == "look-ahead" || ALLOWANCES.iter().any(|&(known, _)| known == key) {
         format!("'{key}' takes true or false")
-    } else if key == "most" || key == "version" {
+    } else if ["least", "most", "version"].contains(&&*key) {
         format!("'{key}' takes a whole number")
     } else {
         names::excerpt(error.message())
@@ -53,129 +49,186 @@ pub(super) fn rule_set(file: &Table, given_name: Option<&str>) -> Result<RuleSet
     };
     let base = base(file.require("base", "\"equinox\"")?)?;
 
-    let mut draft = Draft { rules: *RuleSet::from(base).drops(), history: Vec::new() };
-    if let Some(field) = file.get("army") {
-        draft.rules.army = army(field, draft.rules.has_placed_pawns)?;
-        draft.note(field);
+    let sides = ByColor {
+        white: file.section("white", &SIDE_KEYS)?,
+        black: file.section("black", &SIDE_KEYS)?,
+    };
+    let mut reading =
+        Reading { file, sides: &sides, base, draft: Draft::of(RuleSet::from(base).drops()) };
+    reading.read_men()?;
+    let quotas = ByColor::new_with(|color| reading.key_of(color, "quotas"));
+    for color in Color::ALL.into_iter().filter(|&color| quotas[color].is_some()) {
+        reading.draft.rules.sides[color].set_quotas(&[]);
     }
-    let quotas = file.get("quotas");
-    if quotas.is_some() {
-        draft.rules.set_quotas(&[]);
+    reading.read_allowances()?;
+    reading.for_each_table(Reading::read_zones)?;
+    reading.for_each_table(Reading::read_quotas)?;
+    let look_ahead = reading.read_play()?;
+
+    let draft = reading.draft;
+    draft.check_look_ahead(look_ahead)?;
+    draft.check_kings(file.get("start").map_or(0, |field| field.at))?;
+    for color in Color::ALL {
+        draft.check_army(color, quotas[color].is_none().then_some(base))?;
     }
-    draft.read_allowances(file)?;
-    draft.read_zones(file)?;
-    quotas.map(|field| draft.read_quotas(field)).transpose()?;
-    draft.read_play(file)?;
-    draft.check_army(quotas.is_none().then_some(base))?;
     draft.check_room()?;
     Ok(RuleSet::named(name, base, draft.rules))
 }
 
-impl Draft {
-    fn note(&mut self, change: Field) {
-        self.history.push((change.at, self.rules));
+struct Reading<'r, 't> {
+    file: &'r Table<'t>,
+    /// `[white]` and `[black]`.
+    sides: &'r ByColor<Table<'t>>,
+    base: Variant,
+    draft: Draft,
+}
+
+impl<'t> Reading<'_, 't> {
+    /// The side's own, or else the one for both.
+    fn key_of(&self, color: Color, key: &str) -> Option<Field<'t>> {
+        self.sides[color].get(key).or_else(|| self.file.get(key))
     }
 
-    fn read_allowances(&mut self, file: &Table) -> Result<(), Fault> {
-        let table = file.section("allow", &ALLOWANCES.map(|(key, _)| key))?;
+    /// Reads what holds for both sides, and then what holds for each instead.
+    fn for_each_table(
+        &mut self,
+        read: fn(&mut Self, &Table, &[Color]) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let (file, sides) = (self.file, self.sides);
+        read(self, file, &Color::ALL)?;
+        Color::ALL.into_iter().try_for_each(|color| read(self, &sides[color], &[color]))
+    }
+
+    /// A game that keeps Placement's pawns may list them in its army and its zones, to no effect.
+    fn has_placements_pawns(&self, rules: &DropRules) -> bool {
+        self.base == Variant::Placement && rules.start() == PLACEMENT.start()
+    }
+
+    fn read_men(&mut self) -> Result<(), Fault> {
+        let start = self.file.get("start");
+        let mut rules = self.draft.rules;
+        if let Some(field) = start {
+            let board = field.board()?;
+            if board.pawns().intersects(Bitboard::BACKRANKS) {
+                return Err(field.fault("pawns never start on the first or last rank"));
+            }
+            rules.set_start(&board);
+            self.draft.rules.set_start(&Board::empty());
+        }
+        self.file.get("army").map(Field::army).transpose()?;
+        for color in Color::ALL {
+            let army = self.key_of(color, "army");
+            if let Some(field) = army {
+                let mut hand = Hand::of(field.army()?);
+                if self.has_placements_pawns(&rules) && hand.count(Role::Pawn) == 8 {
+                    hand = hand.without_pawns();
+                }
+                (rules.sides[color].army, self.draft.rules.sides[color].army) = (hand, hand);
+                self.draft.note(field.at);
+            }
+            if let Some(cause) = fault_of_men(&rules, color, self.has_placements_pawns(&rules)) {
+                return Err(Fault::new(army.or(start).map_or(0, |field| field.at), cause));
+            }
+        }
+        rules.order = self.file.get("order").map_or(Ok(rules.order), Field::order)?;
+        self.draft.rules = rules;
+        if let Some(field) = start {
+            self.draft.note(field.at);
+            if rules.drops() == 0 {
+                return Err(
+                    field.fault("every man starts on the board, so there is nothing to drop")
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn read_allowances(&mut self) -> Result<(), Fault> {
+        let table = self.file.section("allow", &ALLOWANCES.map(|(key, _)| key))?;
         for (key, switch) in ALLOWANCES {
             if let Some(field) = table.get(key) {
-                *switch(&mut self.rules.allow) = field.switch()?;
-                self.note(field);
+                *switch(&mut self.draft.rules.allow) = field.switch()?;
+                self.draft.note(field.at);
             }
         }
         Ok(())
     }
 
-    fn read_zones(&mut self, file: &Table) -> Result<(), Fault> {
-        let table = file.section("zones", &Role::ALL.map(names::role))?;
+    fn read_zones(&mut self, table: &Table, colors: &[Color]) -> Result<(), Fault> {
+        let table = table.section("zones", &Role::ALL.map(names::role))?;
         for role in Role::ALL {
             let Some(field) = table.get(names::role(role)) else { continue };
-            let ranks = field.ranks()?;
-            if role == Role::Pawn && !ranks.without(Ranks::span(2, 7)).is_empty() {
+            let zone = field.zone()?;
+            if role == Role::Pawn && zone.intersects(Bitboard::BACKRANKS) {
                 return Err(field.fault("pawns never go on the first or last rank"));
-            } else if role != Role::Pawn || !self.rules.has_placed_pawns {
-                self.rules.zones[role] = ranks;
-            } else if !ranks.contains(2) {
-                return Err(field.fault("in placement the pawns start on rank 2"));
+            } else if role != Role::Pawn || !self.has_placements_pawns(&self.draft.rules) {
+                for &color in colors {
+                    self.draft.rules.sides[color].zones[role] = zone;
+                }
+            } else if !zone.is_superset(Rank::Second) {
+                return Err(
+                    field.fault("in placement the pawns start on rank 2: give another start")
+                );
             }
-            self.note(field);
+            self.draft.note(field.at);
         }
         Ok(())
     }
 
-    fn read_quotas(&mut self, list: Field) -> Result<(), Fault> {
+    fn read_quotas(&mut self, table: &Table, colors: &[Color]) -> Result<(), Fault> {
+        let Some(list) = table.get("quotas") else { return Ok(()) };
         let mut quotas = Vec::new();
+        let is_theirs =
+            |color: &&Color| self.key_of(**color, "quotas").is_some_and(|it| it.at == list.at);
+        let colors: Vec<Color> = colors.iter().filter(is_theirs).copied().collect();
         for field in list.list("tables that each start with [[quotas]]")? {
             if quotas.len() == MOST_QUOTAS {
-                return Err(field.fault(format!("a game may have {MOST_QUOTAS} quotas at most")));
+                return Err(field.fault(format!("a side may have {MOST_QUOTAS} quotas at most")));
             }
-            quotas.push(quota(&field.table(&["men", "ranks", "most", "code"])?)?);
-            self.rules.set_quotas(&quotas);
-            self.note(field);
+            quotas.push(quota(&field.table(&["men", "ranks", "least", "most", "code"])?)?);
+            for &color in &colors {
+                self.draft.rules.sides[color].set_quotas(&quotas);
+            }
+            self.draft.note(field.at);
         }
         Ok(())
     }
 
-    fn read_play(&mut self, file: &Table) -> Result<(), Fault> {
-        let table = file.section("play", &PLAY_KEYS)?;
+    /// Returns where `look-ahead` is written.
+    fn read_play(&mut self) -> Result<Option<usize>, Fault> {
+        let (table, rules) = (self.file.section("play", &PLAY_KEYS)?, &mut self.draft.rules);
         if let Some(field) = table.get("first") {
-            self.rules.first = field.choice(&Color::ALL, |side| side.fold_wb("white", "black"))?;
+            rules.first = field.choice(&Color::ALL, |side| side.fold_wb("white", "black"))?;
         }
         if let Some(field) = table.get("castling") {
-            let choices = [Castling::Corners, Castling::G1, Castling::None];
-            self.rules.castling = field.choice(&choices, castling_word)?;
+            let choices = [Castling::Corners, Castling::G1, Castling::Any, Castling::None];
+            rules.castling = field.choice(&choices, castling_word)?;
         }
-        let look_ahead = table.get("look-ahead");
-        if let Some(field) = look_ahead {
-            self.rules.look_ahead = field.switch()?;
-        }
-        let shared = self.rules.shared_ranks();
-        if self.rules.look_ahead && !shared.is_empty() {
-            let culprit = || self.last_change_from(|rules| rules.shared_ranks().is_empty());
-            let cause = format!(
-                "look-ahead needs the two sides' zones to be disjoint, but both use {}: \
-                 narrow the zones, or set look-ahead = false under [play]",
-                phrases::ranks(shared, Color::White)
-            );
-            return Err(Fault::new(look_ahead.map_or_else(culprit, |field| field.at), cause));
-        }
-        Ok(())
+        let Some(field) = table.get("look-ahead") else { return Ok(None) };
+        rules.look_ahead = field.switch()?;
+        Ok(Some(field.at))
     }
+}
 
-    /// `lender` is the base, if the file keeps its quotas.
-    fn check_army(&self, lender: Option<Variant>) -> Result<(), Fault> {
-        let cause = match check_army(&self.rules) {
-            Ok(()) => return Ok(()),
-            Err(Unfinishable::Proved) => {
-                "no army can be finished under these zones, quotas and bans"
-            }
-            Err(Unfinishable::Presumed) => {
-                "no army can be finished, as far as a long search shows: loosen the quotas"
-            }
-        };
-        let mut without_quotas = self.rules;
-        without_quotas.set_quotas(&[]);
-        let cause = match lender.filter(|_| check_army(&without_quotas).is_ok()) {
-            Some(base) => format!("{cause}: the quotas of {base} hold unless you give quotas = []"),
-            None => cause.to_owned(),
-        };
-        Err(Fault::new(self.last_change_from(|rules| check_army(rules).is_ok()), cause))
-    }
-
-    fn check_room(&self) -> Result<(), Fault> {
-        if self.rules.has_room_for_both_armies() {
-            return Ok(());
+/// Play is ordinary chess, which has its limits on a side's men.
+fn fault_of_men(rules: &DropRules, color: Color, has_placements_pawns: bool) -> Option<String> {
+    let (side, men) = (&rules.sides[color], rules.sides[color].men());
+    let too_many = |most: &str, found: usize| {
+        let with =
+            if side.starters().is_empty() { "" } else { " with those that start on the board" };
+        format!("an army may have {most} at most, and {} has {found}{with}", names::side(color))
+    };
+    Some(match (men.count(Role::King).into(), men.count(Role::Pawn).into()) {
+        (0, _) => format!("an army needs its king, and {} has none", names::side(color)),
+        (kings @ 2.., _) => too_many("1 king", kings),
+        (_, 9..) if has_placements_pawns => {
+            "in placement all eight pawns start on the board: leave them out, or give another start"
+                .into()
         }
-        let cause = "the two armies cannot both be finished: their zones have too few squares";
-        Err(Fault::new(self.last_change_from(DropRules::has_room_for_both_armies), cause))
-    }
-
-    /// Where a change stands that turns sound rules into unsound ones. The last ones are unsound.
-    fn last_change_from(&self, are_sound: impl Fn(&DropRules) -> bool) -> usize {
-        let index = self.history.partition_point(|(_, rules)| are_sound(rules));
-        self.history.get(index).or(self.history.last()).map_or(0, |&(at, _)| at)
-    }
+        (_, pawns @ 9..) => too_many("8 pawns", pawns),
+        _ if men.len() > Hand::ARMY.len() => too_many("16 men", men.len()),
+        _ => return None,
+    })
 }
 
 fn check_version(field: Field) -> Result<(), Fault> {
@@ -209,27 +262,20 @@ fn base(field: Field) -> Result<Variant, Fault> {
     base.ok_or_else(|| field.expected("randomopening, equinox, equinox-g1 or placement"))
 }
 
-fn army(field: Field, has_placed_pawns: bool) -> Result<Hand, Fault> {
-    let army = Hand::of(field.men()?);
-    if let Some(role) = Role::ALL.into_iter().find(|&it| army.count(it) > Hand::ARMY.count(it)) {
-        let most = phrases::counted(Hand::ARMY.count(role), Roles::from_iter([role]));
-        return Err(field.fault(format!("an army may have {most} at most")));
-    }
-    match army.count(Role::Pawn) {
-        _ if !army.holds(Role::King) => Err(field.fault("an army needs its king")),
-        _ if !has_placed_pawns => Ok(army),
-        0 | 8 => Ok(army.without_pawns()),
-        _ => Err(field.fault("in placement all eight pawns start on the board: leave them out")),
-    }
-}
-
 fn quota(table: &Table) -> Result<Quota, Fault> {
     let men = table.require("men", "\"P\"")?.men()?.into_iter().collect();
     let field = table.require("ranks", "[3, 4]")?;
     let ranks = Some(field.ranks()?).filter(|ranks| !ranks.is_empty());
     let ranks = ranks.ok_or_else(|| field.expected("at least one rank"))?;
-    let most = table.require("most", "2")?.number(0..=u8::MAX, "a whole number")?;
-    let mut quota = Quota::new(men, ranks, most);
+    let count = |field: Field| field.number(0..=u8::MAX, "a whole number");
+    let mut quota = match table.get("least") {
+        Some(field) => {
+            let most = table.get("most").map_or(Ok(u8::MAX), count)?;
+            let least = field.number(0..=most, "a whole number")?;
+            Quota { least, ..Quota::new(men, ranks, most) }
+        }
+        None => Quota::new(men, ranks, count(table.require("most", "2")?)?),
+    };
     if let Some(code) = table.get("code") {
         quota.rule =
             code.choice(&[Rule::PawnQuota, Rule::PieceQuota, Rule::FirstRank], Rule::code)?;

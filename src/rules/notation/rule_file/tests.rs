@@ -23,7 +23,35 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         ("NAME = 'other'", 3, "comes twice"),
         ("army = KQ", 3, "not TOML"),
         ("army = 'QRR'", 3, "needs its king"),
-        ("army = 'KQQ'", 3, "1 queen at most"),
+        ("army = 'KKQ'", 3, "1 king at most"),
+        ("[black]\narmy = 'QQ'", 4, "Black has none"),
+        ("army = 'KPPPPPPPPP'", 3, "8 pawns at most"),
+        ("start = '8/8/8/8/8/8/8/N7'", 3, "16 men at most, and White has 17 with those that start"),
+        ("start = '8/8/8/8/8/8/8/8 w - - 0 1'", 3, "the first field of a FEN alone"),
+        ("start = '8/8/8/8/8/8/8'", 3, "the first field of a FEN alone"),
+        ("army = 'K'\nstart = '8/8/8/8/8/8/8/P7'", 4, "never start on the first or last"),
+        ("army = ''\nstart = 'k7/8/8/8/8/8/8/K7'", 4, "nothing to drop"),
+        ("army = 'Q'\nstart = 'k7/2N5/8/8/8/8/8/K7'", 4, "Black's king starts under attack"),
+        ("army = 'KP'\nstart = '8/8/8/8/PPP5/8/8/8'", 4, "no army can be finished by White"),
+        ("order = 'WW'", 3, "both W and B"),
+        ("order = 'white'", 3, "both W and B"),
+        (&format!("order = '{}'", "WB".repeat(17)), 3, "up to 32 letters"),
+        ("[white]\norder = 'BW'", 4, "above the first heading"),
+        ("[white]\nking = [1]", 4, "the keys are army, zones and quotas"),
+        ("[zones]\nking = [\n'e9']", 5, "squares such as"),
+        ("[zones]\nking = [e1]", 4, r#"squares as "c3""#),
+        ("[zones]\npawn = ['a1']", 4, "never go on the first or last"),
+        ("[black.zones]\nking = ['e1']\nqueen = ['e1']", 4, "no army can be finished by Black"),
+        ("[white.zones]\nknight = ['c5']", 4, "both use c5"),
+        ("army = 'KBBB'\nallow.same-colour-bishops = false", 4, "a third bishop needs"),
+        ("army = 'KRRRRR'", 3, "4 rooks of a hand apart at most"),
+        ("[[quotas]]\nmen = 'N'\nranks = [1]\nleast = 3", 3, "no army can be finished"),
+        ("[[quotas]]\nmen = 'N'\nranks = [1]\nleast = 2\nmost = 1", 6, "from 0 to 1, not 2"),
+        (
+            "quotas = [{men = 'N', ranks = [1], least = 1}]\nplay.look-ahead = false",
+            4,
+            "needs look-ahead",
+        ),
         ("army = 'KD'", 3, "letters K, Q, R, B, N and P"),
         ("first = 'black'", 3, "move it under [play]"),
         ("Queen = [1]", 3, "move it under [zones]"),
@@ -127,9 +155,76 @@ fn the_fingerprint_is_fixed_and_knows_the_rules_alone() {
         "quotas = []",
         "allow.doubled-pawns = true",
         "play.first = 'black'",
+        "play.castling = 'any'",
+        "order = 'BW'",
+        "order = 'WBBW'",
+        "white.army = 'K'",
+        "black.army = 'K'",
+        "zones.king = ['e1']",
+        "zones.king = ['d1']",
+        "black.quotas = []",
+        "quotas = [{men = 'N', ranks = [1], least = 1}]",
+        "quotas = [{men = 'N', ranks = [1], least = 2}]",
+        "army = 'K'\nstart = '8/8/8/8/8/8/P7/8'",
+        "army = 'K'\nstart = '8/p7/8/8/8/8/8/8'",
     ];
     let distinct: std::collections::HashSet<u64> = changes.map(|it| mine(it).fingerprint()).into();
     assert_eq!(distinct.len(), changes.len());
+    assert_eq!(mine("order = 'WBWB'").fingerprint(), mine("").fingerprint());
+}
+
+#[test]
+fn placement_is_an_ordinary_start() {
+    let placement = text(&Variant::Placement.into());
+    assert!(placement.contains("start = \"8/pppppppp/8/8/8/8/PPPPPPPP/8\""), "{placement}");
+    let of_equinox = placement.replacen("placement", "x", 1).replace("placement", "equinox");
+    assert_eq!(
+        parse(of_equinox).unwrap().fingerprint(),
+        RuleSet::from(Variant::Placement).fingerprint()
+    );
+}
+
+#[test]
+fn what_the_release_stored_under_a_files_rules_is_still_found() {
+    let keys =
+        "army = 'KRBNPPPPPPPP'\nzones = {pawn = [2, 3], knight = [1, 3]}\nplay.first = 'black'";
+    let rules = parse(format!("name = 'x'\nbase = 'placement'\n{keys}")).unwrap();
+    assert_eq!(rules.fingerprint(), 0x460f_ef22_a3f3_8f50);
+    assert_eq!(stored_text(&rules), include_str!("released.toml"));
+}
+
+#[test]
+fn a_side_that_drops_twice_running_gets_a_new_move_number() {
+    let mut game = Game::new(mine("order = 'WBBW'\nwhite.army = 'KNN'\nblack.army = 'KRNNB'"));
+    let score = "1. K@e1 K@e8 2... R@a8 3. N@a1 4. N@b1 N@b8 5... N@c8 6... B@d8 7. Nc3";
+    play_score(&mut game, score).unwrap();
+    assert!(Record::new(game.clone()).to_string().contains(score));
+    let mut bare = Game::new(game.rules());
+    play_score(&mut bare, &score.replace("...", ".")).unwrap();
+    assert_eq!(bare, game);
+}
+
+#[test]
+fn unequal_sides_are_told_apart_in_sentences_and_refusals() {
+    let least = "[[white.quotas]]\nmen = 'N'\nranks = [1]\nleast = 2";
+    let keys = "army = 'KNNN'\nstart = '8/8/8/8/8/8/7P/8'\nblack.zones.knight = [1, 'c3', 'f3']";
+    let mut game = Game::new(mine(&format!("{keys}\n{least}")));
+    let told = sentences(&game.rules()).join(" ");
+    for sentence in [
+        "The board starts with a white pawn on h2.",
+        "A king goes on rank 1.",
+        "A white knight goes on ranks 1 to 4.",
+        "A black knight goes on rank 1, and on c3 and f3.",
+        "White must end with at least 2 knights on rank 1.",
+    ] {
+        assert!(told.contains(sentence), "{told}");
+    }
+    let refusal =
+        |game: &Game, drop| play_score(&mut game.clone(), drop).unwrap_err().cause().to_string();
+    play_score(&mut game, "Nf3").unwrap();
+    assert_eq!(refusal(&game, "Nd6"), "a black knight goes on rank 8, and on c6 and f6");
+    play_score(&mut game, "Nf6").unwrap();
+    assert_eq!(refusal(&game, "Nc3"), "White must end with at least 2 knights on rank 1");
 }
 
 #[test]
