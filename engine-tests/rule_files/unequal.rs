@@ -1,5 +1,7 @@
 //! Games whose sides differ, or do not alternate, in the search, the protocols and the commands.
 
+use std::fs;
+
 use tabiya::engine::{Control, Engine, Limits};
 use tabiya::notation::{self, rule_file};
 use tabiya::rules::Game;
@@ -144,13 +146,19 @@ fn learning_tells_left_from_right_only_where_the_rules_do() {
         let name = format!("{is_symmetric}.toml");
         folder.write(&name, &format!("{head}\nzones.pawn = [{pawns}]"));
         folder.run(&format!("learn {name} --generations 1"));
+        // It is the new network that counts, whether or not it won its gate.
+        let mut runs = fs::read_dir(folder.path(&format!("{is_symmetric}.learning"))).unwrap();
+        let learned = runs.find_map(|run| fs::read(run.unwrap().path().join("1.tnn")).ok());
+        fs::write(folder.path(&format!("{is_symmetric}.tnn")), learned.unwrap()).unwrap();
         let mut client = Client::start();
         client.set("RuleFile", folder.path(&name).to_str().unwrap());
-        let [left, right] = ["Kb1 Kb8", "Kg1 Kg8"].map(|drops| {
+        let mut evaluation = |drops| {
             client.place("new x");
             client.place(drops);
             client.ask("eval")
-        });
+        };
+        let left = ["Ka1", "Kb1 Kb8", "Ka1 Kg8"].map(&mut evaluation);
+        let right = ["Kh1", "Kg1 Kg8", "Kh1 Kb8"].map(&mut evaluation);
         assert_eq!(left == right, is_symmetric, "{left:?} {right:?}");
     }
 }
