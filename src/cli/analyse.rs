@@ -66,8 +66,9 @@ impl AnalyseArgs {
         let chosen = self.why.as_deref().map(|token| parse_turn(game.position(), token.trim()));
         let chosen = chosen.transpose()?;
         let among = self.narrowed(game.position(), chosen)?;
+        // An old Windows console takes colours, but would print their escapes as text.
         let is_coloured = self.output.out.is_none()
-            && anstream::stdout().current_choice() != anstream::ColorChoice::Never;
+            && anstream::stdout().current_choice() == anstream::ColorChoice::AlwaysAnsi;
         policy.reads_rules(&self.variant);
         let out = self.output.open(policy)?;
         let analysis = self.analyse(&game, &among, chosen)?;

@@ -35,6 +35,8 @@ pub enum Error {
     Locked { path: PathBuf },
     #[error("{} has changed since this run began, so the result is in {}", .path.display(), .kept.display())]
     Changed { path: PathBuf, kept: PathBuf },
+    #[error("cannot replace {}: {source}. The result is in {}", .path.display(), .kept.display())]
+    NotReplaced { path: PathBuf, kept: PathBuf, source: io::Error },
 }
 
 impl Error {

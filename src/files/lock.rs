@@ -39,7 +39,12 @@ impl Drop for Lock {
 
 fn lock_name(path: &Path) -> Result<Option<(PathBuf, File)>, Error> {
     let mut hasher = DefaultHasher::new();
-    resolve(path).hash(&mut hasher);
+    let mut name = resolve(path);
+    // A file that is yet to be made has no spelling of its own.
+    if cfg!(any(windows, target_os = "macos")) {
+        name = name.to_string_lossy().to_lowercase().into();
+    }
+    name.hash(&mut hasher);
     let token = env::temp_dir().join(format!("tabiya-{:016x}.lock", hasher.finish()));
     // The last holder removes the token, perhaps just after it was opened here.
     for _ in 0..3 {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf, Prefix};
 
 use crate::lock::{resolve, try_lock};
 use crate::policy::obstacle;
@@ -42,16 +42,20 @@ impl Output {
         }
         let part = self.part();
         open_to_append(&part).and_then(|file| file.sync_all()).map_err(Error::io(&part))?;
-        if !self.is_still_free()? {
-            return Err(Error::Changed { path: self.path.clone(), kept: part });
-        }
-        fs::rename(part, resolve(&self.path)).map_err(Error::io(&self.path))
+        self.replace_by(part)
     }
 
-    /// Someone may have saved a file under this name while the run took its time.
-    fn is_still_free(&self) -> Result<bool, Error> {
-        let obstacle = || obstacle(&self.path, self.content).map_err(Error::io(&self.path));
-        Ok(self.may_replace || obstacle()?.is_none())
+    /// If that fails, the result stays where it is, and the error says where. Someone may have
+    /// saved a file under this name meanwhile or, on Windows, have the old one open.
+    fn replace_by(&self, result: PathBuf) -> Result<(), Error> {
+        let (path, kept) = (self.path.clone(), result);
+        let found = if self.may_replace { Ok(None) } else { obstacle(&path, self.content) };
+        let renamed = match found {
+            Ok(Some(_)) => return Err(Error::Changed { path, kept }),
+            Ok(None) => fs::rename(&kept, resolve(&path)),
+            Err(error) => Err(error),
+        };
+        renamed.map_err(|source| Error::NotReplaced { path, kept, source })
     }
 }
 
@@ -65,7 +69,7 @@ impl Draft {
         let path = &output.path;
         // The long work goes to a file with no name, which no signal or crash can leave behind.
         let file = if is_stream(path) {
-            File::create(path)
+            open_to_append(path)
         } else {
             tempfile::tempfile_in(folder_of(path))
         };
@@ -92,11 +96,7 @@ impl Draft {
         };
         let path = &output.path;
         let copy = named_copy(file.get_mut(), path).map_err(naming(path))?;
-        if !output.is_still_free().map_err(io::Error::other)? {
-            let kept = copy.keep()?;
-            return Err(io::Error::other(Error::Changed { path: path.clone(), kept }));
-        }
-        copy.persist(resolve(path)).map_err(|refusal| naming(path)(refusal.error))
+        output.replace_by(copy.keep()?).map_err(io::Error::other)
     }
 }
 
@@ -190,7 +190,17 @@ pub fn open_to_append(path: &Path) -> io::Result<File> {
 
 /// A pipe or a device is written to, and never replaced.
 pub(crate) fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+    is_windows_device(path)
+        || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// Such as `NUL`, `CON` or a named pipe, which have no metadata or pass for plain files.
+fn is_windows_device(path: &Path) -> bool {
+    path::absolute(path).is_ok_and(|path| {
+        let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
+        // A drive is a device too, as in `\\.\C:\games.pgn`.
+        matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
+    })
 }
 
 pub(crate) fn size(path: &Path) -> u64 {
@@ -204,4 +214,53 @@ pub(crate) fn part_of(path: &Path) -> PathBuf {
 
 fn folder_of(path: &Path) -> PathBuf {
     resolve(path).with_file_name("")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Policy;
+
+    fn draft(path: &Path) -> Draft {
+        Draft::new(Some(Policy::new(true).claim("--out", path, Content::Data).unwrap())).unwrap()
+    }
+
+    /// Gives what must stay alive for the file to be beyond replacing.
+    #[cfg(windows)]
+    fn hold(path: &Path) -> File {
+        use std::os::windows::fs::OpenOptionsExt;
+        // As a spreadsheet opens it.
+        File::options().write(true).create_new(true).share_mode(0).open(path).unwrap()
+    }
+
+    #[cfg(unix)]
+    fn hold(path: &Path) -> File {
+        fs::create_dir(path).and_then(|()| File::open(path)).unwrap()
+    }
+
+    #[test]
+    fn a_result_that_cannot_be_put_in_place_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("report.csv");
+        let (draft, _held) = (draft(&path), hold(&path));
+        let error = draft.finish("hours of work").unwrap_err().downcast::<Error>();
+        let Ok(Error::NotReplaced { kept, .. }) = error else { panic!("{error:?}") };
+        assert_eq!(fs::read_to_string(kept).unwrap(), "hours of work");
+    }
+
+    #[test]
+    fn the_null_device_takes_reports_and_games() {
+        let null = Path::new(if cfg!(windows) { "NUL" } else { "/dev/null" });
+        let games = Policy::new(false).claim("--pgnout", null, Content::Games).unwrap();
+        Appender::open(games.path()).unwrap().append(b"1. e4 *").unwrap();
+        draft(null).finish("a report").unwrap();
+    }
+
+    #[test]
+    fn a_lock_covers_other_letter_cases_only_where_they_name_one_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let _lock = Lock::new(&folder.path().join("games.pgn")).unwrap();
+        let is_refused = Lock::new(&folder.path().join("Games.PGN")).is_err();
+        assert_eq!(is_refused, cfg!(any(windows, target_os = "macos")));
+    }
 }

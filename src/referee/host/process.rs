@@ -326,17 +326,30 @@ impl Drop for ProcessGroup {
 
 #[cfg(windows)]
 impl ProcessGroup {
-    /// The program joins a job that ends when its last handle closes.
+    /// The program joins a job that ends when its last handle closes. It is held until then, or a
+    /// wrapper could start the real engine outside the job.
     fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
-        use std::os::windows::io::AsRawHandle;
+        use std::os::windows::io::{AsRawHandle, RawHandle};
         use std::os::windows::process::CommandExt;
 
+        const CREATE_SUSPENDED: u32 = 0x4;
         /// Keeps the console's Ctrl-C from looking like a crash.
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        // `ResumeThread` would need the first thread's handle, which `Child` does not give.
+        #[link(name = "ntdll")]
+        unsafe extern "system" {
+            fn NtResumeProcess(process: RawHandle) -> i32;
+        }
+
         let mut limits = win32job::ExtendedLimitInfo::new();
         let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
-        let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
-        job.assign_process(child.as_raw_handle() as isize)?;
-        Ok((child, Self { _job: job }))
+        let mut child =
+            command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
+        job.assign_process(child.as_raw_handle() as isize).inspect_err(|_| drop(child.kill()))?;
+        // SAFETY: it touches no memory, and `child` keeps the handle open.
+        match unsafe { NtResumeProcess(child.as_raw_handle()) } {
+            0 => Ok((child, Self { _job: job })),
+            status => Err(io::Error::other(format!("Windows gives the status {status:#x}"))),
+        }
     }
 }
