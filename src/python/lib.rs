@@ -28,6 +28,7 @@ mod native {
 
     /// Runs the `tabiya` command, and gives its exit status. A process may call it once.
     #[pyfunction]
+    #[expect(clippy::needless_pass_by_value, reason = "Python cannot lend a list")]
     fn main(py: Python, arguments: Vec<OsString>) -> u8 {
         py.detach(|| {
             let status = tabiya_cli::main_with(&arguments);
