@@ -7,6 +7,7 @@ mod client_faults;
 mod dead_ends;
 mod fairness;
 mod folder;
+mod friends;
 mod games;
 mod mates;
 mod place;

@@ -22,8 +22,9 @@ use tabiya_rules::RuleSet;
 pub use engines::LONGEST_SEARCH;
 use engines::{Engines, Job};
 pub use error::Error;
+pub use position::flag_fall;
 pub use request::Request;
-pub use view::Diagram;
+pub use view::{Diagram, Ending, GameMoves, Side, play, uci, variant};
 
 /// The most bytes that a request may bring.
 pub const LARGEST_BODY: usize = 1 << 20;

@@ -132,7 +132,7 @@ fn quotas(position: &Position, color: Color) -> Vec<Quota> {
 }
 
 /// How the game ends if the mover's time runs out.
-fn flag_fall(position: &Position) -> Ending {
+pub fn flag_fall(position: &Position) -> Ending {
     let (result, loser) = (position.flag_fall(), position.turn());
     let reason = format!("{} ran out of time", names::side(loser));
     let excuse = format!(", but {} cannot mate", names::side(!loser));

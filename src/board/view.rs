@@ -14,7 +14,7 @@ pub fn variant(rules: &RuleSet) -> String {
     if rules.is_built_in() { rules.to_string() } else { rule_file::stored_text(rules) }
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
@@ -132,7 +132,7 @@ impl Gesture {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Ending {
     pub result: String,
@@ -170,10 +170,10 @@ pub struct AboutSide {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GameMoves {
     /// A built-in game's name, or the text of a rule file.
-    variant: String,
-    fen: Option<String>,
+    pub variant: String,
+    pub fen: Option<String>,
     #[serde(default)]
-    moves: Vec<String>,
+    pub moves: Vec<String>,
 }
 
 impl GameMoves {

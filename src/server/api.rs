@@ -13,7 +13,7 @@ use axum::body::{Body, Bytes};
 use axum::extract::rejection::BytesRejection;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{DefaultBodyLimit, Path, State};
-use axum::http::{StatusCode, header::CONTENT_TYPE};
+use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -36,14 +36,14 @@ struct Api {
     room: Arc<Semaphore>,
 }
 
-pub fn routes(board: Board, searches: usize) -> Router {
+pub fn routes(board: Arc<Board>, searches: usize) -> Router {
     let socket = async |State(api), upgrade: WebSocketUpgrade| {
         upgrade.max_message_size(2 * LARGEST_BODY).on_upgrade(|socket| converse(api, socket))
     };
     Router::new()
         .route("/api/v1/socket", get(socket))
         .route("/api/v1/{*route}", post(answer))
-        .with_state(Api { board: Arc::new(board), room: Arc::new(Semaphore::new(searches)) })
+        .with_state(Api { board, room: Arc::new(Semaphore::new(searches)) })
         .layer(DefaultBodyLimit::max(LARGEST_BODY))
 }
 
@@ -87,11 +87,7 @@ async fn answer(
     Path(route): Path<String>,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<Response, Refusal> {
-    let body = body.map_err(|cause| match cause.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => Refusal::TooLarge,
-        _ => Refusal::Unreadable(cause),
-    })?;
-    let request = Request::parse(&route, &body)?;
+    let request = Request::parse(&route, &body?)?;
     let is_search = request.is_search();
     let mut events = api.ask(request).await?;
     let first = events.next().await.unwrap_or(Err(Error::Stopped.into()))?;

@@ -1,8 +1,11 @@
 //! What both pages have: their files, a guard against other web sites, and refusals.
 
+use std::net::IpAddr;
+
 use axum::Json;
-use axum::extract::Request;
 use axum::extract::rejection::BytesRejection;
+use axum::extract::{Request, State};
+use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -27,8 +30,12 @@ const RESPONSE_HEADERS: [(HeaderName, &str); 3] = [
 pub enum Refusal {
     #[error(transparent)]
     Board(#[from] Error),
+    #[error(transparent)]
+    Arbiter(#[from] tabiya_arbiter::Refusal),
     #[error("the Host must be 127.0.0.1 or localhost")]
     Host,
+    #[error("this server has not been given this name: start it with --public-url")]
+    PublicHost,
     #[error("requests from other sites are refused")]
     Origin,
     #[error("{}", Error::TooLarge)]
@@ -37,6 +44,25 @@ pub enum Refusal {
     Unreadable(BytesRejection),
     #[error("Tabiya is busy with other searches. This one starts when one ends.")]
     Busy,
+    #[error(
+        "This server has no engine for visitors. Save the game, and load it in your own Tabiya."
+    )]
+    NoSearch,
+    #[error("The server is getting too many requests, and answers again in a moment.")]
+    TooFast,
+    #[error("too many games have been started from this address: wait a minute")]
+    TooManyGames,
+    #[error("The server has too many connections.")]
+    Crowded,
+}
+
+impl From<BytesRejection> for Refusal {
+    fn from(cause: BytesRejection) -> Self {
+        match cause.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => Self::TooLarge,
+            _ => Self::Unreadable(cause),
+        }
+    }
 }
 
 impl Refusal {
@@ -48,11 +74,18 @@ impl Refusal {
                 code @ "internal" => (StatusCode::INTERNAL_SERVER_ERROR, code),
                 code => (StatusCode::UNPROCESSABLE_ENTITY, code),
             },
-            Self::Host => (StatusCode::FORBIDDEN, "host"),
+            Self::Arbiter(refusal) => match refusal.code() {
+                code @ "store" => (StatusCode::INSUFFICIENT_STORAGE, code),
+                code => (StatusCode::UNPROCESSABLE_ENTITY, code),
+            },
+            Self::NoSearch => (StatusCode::FORBIDDEN, "search"),
+            Self::TooFast => (StatusCode::TOO_MANY_REQUESTS, "busy"),
+            Self::TooManyGames => (StatusCode::TOO_MANY_REQUESTS, "limit"),
+            Self::Host | Self::PublicHost => (StatusCode::FORBIDDEN, "host"),
             Self::Origin => (StatusCode::FORBIDDEN, "origin"),
             Self::TooLarge => (StatusCode::PAYLOAD_TOO_LARGE, "limit"),
             Self::Unreadable(cause) => (cause.status(), "request"),
-            Self::Busy => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
+            Self::Busy | Self::Crowded => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
         }
     }
 
@@ -72,10 +105,18 @@ impl IntoResponse for Refusal {
     }
 }
 
+/// The port by which a request has come.
+#[derive(Clone)]
+pub enum Door {
+    Own,
+    /// The visitors', with the origin under which a proxy shows it.
+    Public(Option<String>),
+}
+
 /// Loopback alone keeps no site away: any page that the user visits can send requests there, or
 /// point its own name at 127.0.0.1. The first shows in `Origin`, and the second in `Host`.
-pub async fn admit(request: Request, next: Next) -> Response {
-    let mut response = match check(request.headers()) {
+pub async fn admit(State(door): State<Door>, request: Request, next: Next) -> Response {
+    let mut response = match check(&door, request.headers()) {
         Ok(()) => next.run(request).await,
         Err(refusal) => refusal.into_response(),
     };
@@ -85,16 +126,29 @@ pub async fn admit(request: Request, next: Next) -> Response {
     response
 }
 
-fn check(headers: &HeaderMap) -> Result<(), Refusal> {
+fn check(door: &Door, headers: &HeaderMap) -> Result<(), Refusal> {
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
-    if !is_local(host) {
-        return Err(Refusal::Host);
+    let public = match door {
+        Door::Own if !is_local(host) => return Err(Refusal::Host),
+        Door::Own => None,
+        Door::Public(origin) => origin.as_deref(),
+    };
+    let is_direct = is_local(host) || is_numeric(host);
+    let public_host = public.and_then(|origin| origin.split_once("://")).map(|(_, host)| host);
+    if !is_direct && !public_host.is_some_and(|name| name.eq_ignore_ascii_case(host)) {
+        return Err(Refusal::PublicHost);
     }
-    let own_origin = format!("http://{host}");
-    if headers.get_all(header::ORIGIN).iter().any(|origin| origin != own_origin.as_str()) {
-        return Err(Refusal::Origin);
-    }
-    Ok(())
+    let direct = is_direct.then(|| format!("http://{host}"));
+    let is_own = |origin: &HeaderValue| {
+        [direct.as_deref(), public].into_iter().flatten().any(|own| origin == own)
+    };
+    headers.get_all(header::ORIGIN).iter().all(is_own).then_some(()).ok_or(Refusal::Origin)
+}
+
+/// No other site can come by a bare address as its name.
+fn is_numeric(host: &str) -> bool {
+    let is_address = |it: Authority| it.host().trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
+    host.parse().is_ok_and(is_address)
 }
 
 /// Any port will do, so that the board can be reached through an SSH tunnel.

@@ -1,6 +1,9 @@
 // Puts the page together and opens the first game.
 
 import { onWait } from "./api.js";
+import { startSharedActions } from "./friends/actions.js";
+import { startInvitations } from "./friends/dialogs.js";
+import { startMirror } from "./friends/mirror.js";
 import { open } from "./game/changes.js";
 import { followLink, startLoading } from "./keep/load.js";
 import { startSaving } from "./keep/save.js";
@@ -12,6 +15,7 @@ import { startClocks } from "./play/clock.js";
 import { startEndings } from "./play/endings.js";
 import { startHints } from "./play/hint.js";
 import { firstGame, offerNewGame, startLobby } from "./play/lobby.js";
+import { startOpenings } from "./play/openings.js";
 import { startOpponent } from "./play/opponent.js";
 import { startPremoves } from "./play/premove.js";
 import { startRuleForm } from "./rules/form.js";
@@ -49,6 +53,7 @@ const PARTS = [
   [startControls, startSeats, startStage, startStatus, startPromotion, startMoveList],
   [startBars, startVariants, startRules, startRuleForm, startPointer, startKeys],
   [startClocks, startOpponent, startPremoves, startHints, startEndings, startLobby, startArmies],
+  [startOpenings, startMirror, startInvitations, startSharedActions],
   [startTabs, startLines, startWhy, startNotes, startEdits, startReview, startPractice],
   [startExplorer, startEditor, startLoading, startSaving, startShelf, startTabSync, startEmbedding],
 ];

@@ -110,6 +110,12 @@ export interface Game {
   review: Reviewed | null;
   /** Whether the page teaches the rules as the game goes. */
   guided?: boolean;
+  /** How many of its plies came from a book. */
+  opening?: number;
+  /** The pie rule, against the engine. */
+  pie?: "on" | "swapped";
+  /** The server's name for a game between two devices, and the seat that this browser has. */
+  shared?: { id: string; side: Side | null; isOver: boolean };
   bottom: Side;
   analysing: boolean;
   /** The node on the board. */
@@ -135,6 +141,46 @@ export interface Practice {
   index: number;
   /** The tree before the first try. */
   untouched: Tree;
+}
+
+export type Proposal = "draw" | "take-back" | "rematch";
+
+/** What a player asks of a shared game's arbiter. */
+export type Action =
+  | "swap"
+  | "resign"
+  | "decline"
+  | { join: string }
+  | { move: { uci: string; step: number; thought: number } }
+  | { offer: Proposal }
+  | { accept: Proposal };
+
+/** A shared game as the server last told it. White comes first in every pair. */
+export interface Room {
+  id: string;
+  game: Pick<Game, "variant" | "fen" | "clock" | "ending"> & {
+    /** In UCI's notation, between spaces. The first `opening` of them came with the invitation. */
+    moves: string;
+    opening: number;
+    step: number;
+    /** Null for a free seat. */
+    names: (string | null)[];
+    /** The mover's milliseconds after each ply since the opening. */
+    times: number[];
+    left: number[] | null;
+    running: Side | null;
+    pie: "off" | "on" | "swapped";
+    may_swap: boolean;
+    offer: { of: Proposal; by: Side } | null;
+  };
+  /** Null for a spectator. */
+  side: Side | null;
+  present: boolean[];
+  /** The rematch, and this player's token for it. */
+  next: { id: string; token: string | null } | null;
+  /** By this page's clock: when `left` held, and when this step came on the board. */
+  read: number;
+  shown?: number;
 }
 
 export type Tab = "why" | "notes" | "review" | "explorer";
@@ -164,6 +210,9 @@ export interface State {
   hint: { asked: number; move?: Gesture & { san: string } } | null;
   /** Why the server is being asked again, while it is. */
   waiting: string | null;
+  room: Room | null;
+  /** Whether a shared game's connection is being tried again. */
+  isCutOff: boolean;
   tab: Tab;
   analysis: Analysis | null;
   /** The verdict on the move that led to the shown position, or "asked" while it is worked out. */

@@ -2,7 +2,7 @@
 
 /** @import { Origin, Side, State } from "./model.js" */
 
-import { isAtEnd, people } from "./game/game.js";
+import { isAtEnd, isRemote, people } from "./game/game.js";
 import { nodeOf } from "./game/tree.js";
 import { lessonIn } from "./play/guide.js";
 
@@ -36,13 +36,17 @@ export const isRunning = () => !ending() && !state.game.analysing && !state.paus
 
 export const isEnginesTurn = () => state.finishing || state.game.levels[state.live.turn] !== null;
 
+/** Whether the engine is to move, or a friend on another device. */
+export const isOthersTurn = () => state.finishing || !people(state.game).includes(state.live.turn);
+
 /** The side whose pieces the user may pick up now. @returns {Side | null} */
 export function movableSide() {
   const { game, shown, finishing, preview } = state;
   if (finishing || preview) return null;
   if (game.analysing) return shown.ending ? null : shown.turn;
   if (ending() || !isAtEnd(game)) return null;
-  return isEnginesTurn() ? (people(game)[0] ?? null) : shown.turn;
+  if (isRemote(game) && (state.room?.game.names.includes(null) ?? true)) return null;
+  return isOthersTurn() ? (people(game)[0] ?? null) : shown.turn;
 }
 
 /** The piece picked up. A heat map needs one, so analysis suggests the best, as a lesson does its own. @returns {Origin | null} */

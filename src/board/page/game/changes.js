@@ -4,15 +4,15 @@
 /** @import { Game, State, Versions } from "../model.js" */
 
 import { messageOf, painted } from "../dom.js";
-import { keepInTab, keepView, laterVersion, shelve } from "../keep/store.js";
+import { keepInTab, keepView, laterVersion, shelve, shelvedGame } from "../keep/store.js";
 import { state, update } from "../state.js";
-import { isAtEnd, nearestIn, withoutTries } from "./game.js";
+import { isAtEnd, isRemote, nearestIn, withoutTries } from "./game.js";
 import { lookAhead, positionAt } from "./positions.js";
 import { alignedWith, isOnMainLine, leafOf, withEnd } from "./tree.js";
 import { forgetVersions, recordVersion, switchVersions, travelled } from "./versions.js";
 
 /** What the shelf keeps of the things that can change. @type {(keyof Game)[]} */
-const CONTENTS = ["tree", "tags", "ending", "review"];
+const CONTENTS = ["tree", "tags", "ending", "review", "levels"];
 /** What holds for one position only. */
 const FLEETING = { selected: null, choosing: null, hint: null, analysis: null, why: null };
 /** What holds for one game only. */
@@ -55,7 +55,10 @@ const positionsOf = (game) =>
 
 /** @type {(game: Game) => Pick<State, "game"> & Partial<State>} */
 function store(game) {
-  const shelved = shelve(game);
+  // Each tab of a shared game stores what the server said, so none has anything of its own to lose.
+  const kept = game.shared && shelvedGame(game.id);
+  const isMirror = kept && (isRemote(kept) || (state.game?.id === game.id && isRemote(state.game)));
+  const shelved = shelve(isMirror ? { ...game, saved: kept.saved } : game);
   keepInTab(shelved);
   return { game: shelved, ...(game.saved > 0 && shelved.id !== game.id && { notice: FORKED }) };
 }
@@ -117,15 +120,22 @@ export const open = (game) =>
   enqueue(async () => {
     await positionsOf(game);
     switchVersions(state.game, game);
-    await show(game, { ...AT_REST, ...FLEETING, reviewing: null, spent: game.spent });
+    await show(game, {
+      ...AT_REST,
+      ...FLEETING,
+      ...{ room: null, isCutOff: false },
+      reviewing: null,
+      spent: game.spent,
+    });
   });
 
 /** Shows what another tab has made of the game, and leaves the engine and the clocks to the tab that moves. */
 export const catchUp = () =>
   enqueue(async () => {
     const own = state.game;
-    const later = own && laterVersion(own);
-    if (!later) return;
+    const later = own && !isRemote(own) && laterVersion(own);
+    // Each tab of a shared game hears from the server, and the other may not have heard the end yet.
+    if (!later || isRemote(later)) return;
     const { bottom, analysing } = own;
     const tree = alignedWith(later.tree, own.tree);
     const cursor = isAtEnd(own) ? tree.end : nearestIn(tree, own);
@@ -136,7 +146,7 @@ export const catchUp = () =>
     const isPlayedThere = tree.end !== own.tree.end;
     if (isPlayedThere) forgetVersions();
     const paused = !game.ending && (isPlayedThere || state.paused);
-    await show(game, { ...AT_REST, paused, notice: FOLLOWED });
+    await show(game, { ...AT_REST, paused, notice: game.shared ? null : FOLLOWED });
   });
 
 /** A change that leaves the moves alone. @param {(game: Game) => Partial<Game>} changes */

@@ -3,7 +3,7 @@
 /** @import { Game, Node, Ply, GameMoves, Side, Assessment } from "../model.js" */
 
 import { SIDES } from "../board/pieces.js";
-import { capitalised } from "../dom.js";
+import { capitalised, randomHex } from "../dom.js";
 import { clockOf, withClock } from "./notes.js";
 import * as trees from "./tree.js";
 
@@ -13,7 +13,7 @@ export function newGame(fields) {
   const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()];
   const tree = fields.tree ?? trees.plantLine([]);
   return {
-    id: crypto.randomUUID(),
+    id: randomHex(),
     saved: 0,
     unsaved: false,
     fen: null,
@@ -46,8 +46,16 @@ export const isAtEnd = (game) => game.cursor === game.tree.end;
 /** @param {Ply} ply */
 export const isDrop = (ply) => ply.san.includes("@");
 
-/** The sides that people play. @param {Game} game */
-export const people = (game) => SIDES.filter((side) => game.levels[side] === null);
+/** Whether the game is going on at a server, which alone may change it. @param {Game} game */
+export const isRemote = (game) => game.shared?.isOver === false;
+
+/** The sides that people play at this board. @param {Game} game */
+export function people(game) {
+  const isShared = game.shared && (isRemote(game) || game.ending);
+  return SIDES.filter((side) =>
+    isShared ? side === game.shared?.side : game.levels[side] === null,
+  );
+}
 
 /** @type {(game: Game, name: string) => string} empty if the tag is missing or unknown */
 export function tagOf(game, name) {
@@ -58,7 +66,7 @@ export function tagOf(game, name) {
 /** @type {(game: Game, side: Side) => string} */
 export function playerName(game, side) {
   const level = game.levels[side];
-  const unnamed = people(game).length === 1 ? "You" : capitalised(side);
+  const unnamed = String(people(game)) === side ? "You" : capitalised(side);
   const engine = `Tabiya level ${level}${game.army ? ` (${game.army.name})` : ""}`;
   return tagOf(game, capitalised(side)) || (level === null ? unnamed : engine);
 }

@@ -5,9 +5,10 @@
 import * as api from "../api.js";
 import { isInHand } from "../board/pieces.js";
 import { painted } from "../dom.js";
-import { ending, isEnginesTurn, state, update } from "../state.js";
+import { sendMove } from "../friends/actions.js";
+import { ending, isEnginesTurn, movableSide, state, update } from "../state.js";
 import { enqueue, revise, show } from "./changes.js";
-import { explored, extended, isAtEnd, scoreOf } from "./game.js";
+import { explored, extended, isAtEnd, isRemote, scoreOf } from "./game.js";
 import { remember } from "./positions.js";
 import { forgetVersions } from "./versions.js";
 
@@ -45,7 +46,9 @@ export function play(token, { square, ready } = {}) {
       if (!isAtEnd(state.game)) throw new Error("Go to the last move to play on.");
       if (state.paused) update({ paused: false });
     }
-    return makeMove(token, ready);
+    if (!isRemote(state.game)) return makeMove(token, ready);
+    if (movableSide() !== state.live.turn) throw new Error("It is not your turn.");
+    return sendMove(token);
   }, square);
 }
 

@@ -3,8 +3,9 @@
 /** @import { Game } from "../model.js" */
 
 import { other } from "../board/pieces.js";
-import { update } from "../state.js";
+import { state, update } from "../state.js";
 import { adjust } from "./changes.js";
+import { isRemote } from "./game.js";
 import { isOnMainLine, leafOf, nodeOf, pathTo } from "./tree.js";
 
 /** @param {(game: Game) => number | null | undefined} target */
@@ -46,6 +47,7 @@ export const flip = () => adjust((game) => ({ bottom: other(game.bottom) }));
 
 /** @param {boolean} analysing */
 export async function setAnalysing(analysing) {
+  if (isRemote(state.game)) return;
   update({ finishing: false, premove: null, offering: false, practice: null });
   await adjust((game) => (analysing ? { analysing } : { analysing, cursor: game.tree.end }));
   update({ selected: null, choosing: null, hint: null, analysis: null, why: null });

@@ -4,6 +4,7 @@
 
 import * as api from "../api.js";
 import { capitalised, counted, find, html, messageOf, onClick, onFile } from "../dom.js";
+import { enter } from "../friends/mirror.js";
 import { open } from "../game/changes.js";
 import { openRuleFile } from "../rules/form.js";
 import { variantTitle } from "../rules/variants.js";
@@ -101,6 +102,10 @@ async function load(file) {
 
 async function loadPasted() {
   try {
+    // A shared game is at the server that its link names.
+    if (/^\s*https?:\/\/\S+#game=\S+\s*$/.test(pasted.value)) {
+      throw new Error("it is to a shared game, so paste it into the browser's address bar");
+    }
     const game = await fromLink(pasted.value);
     if (!game) return load(new Blob([pasted.value]));
     pasted.value = "";
@@ -126,6 +131,8 @@ export async function followLink() {
   // The address is cleared, so that a reload keeps later moves.
   if (hash) history.replaceState(null, "", location.pathname);
   try {
+    const shared = new URLSearchParams(hash.slice(1));
+    if (shared.has("game")) return await enter(shared.get("game") ?? "", shared.get("seat"));
     const game = await fromLink(hash);
     if (game) closeDialogs();
     return game !== null && (await open(game));

@@ -32,7 +32,9 @@ async function offerSave() {
 async function copy(name) {
   const button = find(`[data-copy=${name}]`);
   field(name).select();
-  await navigator.clipboard.writeText(field(name).value);
+  // A page that came by plain HTTP, as on a home network, has no clipboard to write to.
+  if (navigator.clipboard) await navigator.clipboard.writeText(field(name).value);
+  else document.execCommand("copy");
   button.textContent = "Copied";
   await sleep(1500);
   button.textContent = "Copy";
@@ -43,6 +45,6 @@ export function startSaving() {
   onClick("#download", () =>
     download(`tabiya-${variantName(state.game.variant)}.pgn`, field("pgn").value),
   );
-  for (const name of ["link", "fen", "embed", "pgn"])
+  for (const name of ["link", "fen", "embed", "pgn", "game-link", "seat-link"])
     onClick(`[data-copy=${name}]`, () => copy(name));
 }

@@ -2,6 +2,7 @@
 
 /** @import { Game } from "../model.js" */
 
+import { randomHex } from "../dom.js";
 import { fromStored, toStored, toView } from "./format.js";
 
 const PREFIX = "tabiya:v1:";
@@ -144,7 +145,7 @@ export const shelfIndex = () => [SHELF, BIN].map((place) => idsIn(place).sort())
  */
 export function shelve(game) {
   const known = read(shared, SHELF + game.id) ?? read(shared, BIN + game.id);
-  const id = known && known.saved !== game.saved ? crypto.randomUUID() : game.id;
+  const id = known && known.saved !== game.saved ? randomHex() : game.id;
   const shelved = { ...game, id, saved: Math.max(Date.now(), game.saved + 1), unsaved: false };
   if (!writeMakingRoom(SHELF + id, toStored(shelved))) return { ...game, unsaved: true };
   shared().removeItem(BIN + id);

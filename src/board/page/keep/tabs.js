@@ -35,7 +35,7 @@ function handOver() {
   if (!state.game) return;
   const [undo, redo] = [versions.undo, versions.redo].map(nearest);
   // A move that is on the board may still be waiting for the server.
-  const move = state.practice ? undefined : state.pending?.uci;
+  const move = state.practice || state.game.shared ? undefined : state.pending?.uci;
   keepDraft("handover", { revision: revisionOf(state.game), undo, redo, move });
 }
 

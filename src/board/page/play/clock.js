@@ -1,4 +1,5 @@
-// The players' clocks. They stand still in analysis, and while the page is closed or cut off.
+// The players' clocks. They stand still in analysis, and while the page is closed or cut off. In a
+// shared game they only show the server's.
 
 /** @import { Side } from "../model.js" */
 
@@ -26,7 +27,11 @@ const lowMs = () => Math.min(Math.max((state.game.clock?.initial ?? 0) / 8, LOW_
 
 /** @param {Side} side */
 export function timeLeft(side) {
-  const { game, live, spent } = state;
+  const { game, live, spent, room } = state;
+  if (room?.game.left) {
+    const since = room.game.running === side ? performance.now() - room.read : 0;
+    return Math.max(0, room.game.left[SIDES.indexOf(side)] - since);
+  }
   const banked = bankedTime(game, side, game.tree.end) ?? game.clock?.initial ?? 0;
   return Math.max(0, banked - (side === live.turn ? spent : 0));
 }
@@ -42,7 +47,9 @@ function draw() {
   const { game, live, waiting } = state;
   if (!wasTicking) lastTick = performance.now();
   const hasMoved = bankedTime(game, live.turn, game.tree.end) !== undefined;
-  wasTicking = !!game.clock && isRunning() && !waiting && hasMoved;
+  wasTicking = game.shared
+    ? !!state.room?.game.running
+    : !!game.clock && isRunning() && !waiting && hasMoved;
   for (const side of SIDES) {
     const [face, ms] = [find(`.seat.${side} .clock`), timeShown(side)];
     setText(face, ms === undefined ? "" : clockText(ms));
@@ -74,7 +81,8 @@ function tick(keepAfter) {
   draw();
   warnIfLow();
   // A move that is already on its way may still beat the flag.
-  const hasFallen = () => !!state.game.clock && timeLeft(state.live.turn) === 0;
+  const hasFallen = () =>
+    !!state.game.clock && !state.game.shared && timeLeft(state.live.turn) === 0;
   if (hasFallen()) end(() => (hasFallen() ? state.live.flag_fall : null));
 }
 

@@ -5,8 +5,9 @@
 import { search } from "../api.js";
 import { SIDES, other } from "../board/pieces.js";
 import { capitalised, onClick } from "../dom.js";
+import { act } from "../friends/actions.js";
 import { adjust, enqueue, revise } from "../game/changes.js";
-import { lastOwnMove, people, scoreOf } from "../game/game.js";
+import { isRemote, lastOwnMove, people, scoreOf } from "../game/game.js";
 import { proseOf, resultText } from "../game/notes.js";
 import { slot } from "../game/slot.js";
 import { isOnMainLine, subtree, without } from "../game/tree.js";
@@ -20,7 +21,17 @@ const AGREED = { result: "1/2-1/2", reason: "Draw by agreement" };
 export const end = (verdict) =>
   adjust((game) => ({ ending: game.ending ?? verdict(), study: false }));
 
+async function resignShared() {
+  const { id } = state.game;
+  const [question, answer] = state.room?.game.names.includes(null)
+    ? ["Withdraw the invitation?", "Withdraw"]
+    : ["Resign this game?", "Resign"];
+  if ((await confirm(question, answer)) && state.game.id === id && isRemote(state.game))
+    act("resign");
+}
+
 async function resign() {
+  if (isRemote(state.game)) return resignShared();
   const sides = people(state.game);
   const resigns = (/** @type {Side} */ side) => `${capitalised(side)} resigns`;
   // Either of two people may resign, whoever's turn it is.
@@ -32,6 +43,7 @@ async function resign() {
 }
 
 async function offerDraw() {
+  if (isRemote(state.game)) return void act({ offer: "draw" });
   if (people(state.game).length === 1) return update({ offering: true, notice: null });
   const question = "A draw is offered. Does the other player accept?";
   if (await confirm(question, "Accept the draw", "Play on")) end(() => AGREED);
@@ -60,6 +72,7 @@ function takenBack(game) {
 }
 
 async function takeBack() {
+  if (isRemote(state.game)) return void act({ offer: "take-back" });
   const over = ending();
   const question = `Take back the last move, and with it the result ${resultText(over?.result ?? "")}?`;
   if (over && !(await confirm(question, "Take back"))) return;

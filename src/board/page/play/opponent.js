@@ -1,6 +1,6 @@
 // Has the engine move: as a player, or to finish placing.
 
-/** @import { Choice } from "../model.js" */
+/** @import { Choice, GameMoves } from "../model.js" */
 
 import { search } from "../api.js";
 import { sleep } from "../dom.js";
@@ -9,6 +9,7 @@ import { playForEngine } from "../game/moves.js";
 import { slot } from "../game/slot.js";
 import { isEnginesTurn, isRunning, state } from "../state.js";
 import { timeLeft } from "./clock.js";
+import { evenDrop, pieStage, swapIfWorse } from "./openings.js";
 
 /** A reply that comes sooner is hard to follow with the eye. */
 const SHORTEST_THOUGHT_MS = 350;
@@ -27,9 +28,13 @@ function wanted() {
   };
 }
 
-/** @type {(request: {quick: boolean}, signal: AbortSignal) => Promise<void>} */
+/** @type {(request: {game: GameMoves, quick: boolean}, signal: AbortSignal) => Promise<void>} */
 async function move(request, signal) {
   const { game, live } = state;
+  const pie = request.quick ? null : pieStage(game, live);
+  if (pie === "choose" && (await swapIfWorse(request.game, signal))) return;
+  if (pie === "cut" && live.placing)
+    return void playForEngine(await evenDrop(request.game, signal), signal);
   const clock =
     game.clock && !game.analysing
       ? { remaining: Math.round(timeLeft(live.turn)), increment: game.clock.increment }

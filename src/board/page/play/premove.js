@@ -1,12 +1,12 @@
-// A move made while the engine thinks, which is played as soon as it is the person's turn.
+// A move made while the opponent thinks, which is played as soon as it is the person's turn.
 
 import { isInHand } from "../board/pieces.js";
 import { isAtEnd } from "../game/game.js";
 import { play } from "../game/moves.js";
-import { isEnginesTurn, isRunning, movableSide, onChange, state, update } from "../state.js";
+import { isOthersTurn, isRunning, movableSide, onChange, state, update } from "../state.js";
 import { attempt } from "../table/pointer.js";
 
-export const isPremoving = () => isRunning() && isEnginesTurn() && movableSide() !== null;
+export const isPremoving = () => isRunning() && isOthersTurn() && movableSide() !== null;
 
 /** Only the server can read the move, and only in its turn: this guess is for the board. @param {string} typed */
 export function planTyped(typed) {
@@ -29,10 +29,10 @@ export function premoveText() {
 
 function followGame() {
   const { premove } = state;
-  if (!premove || (isRunning() && isEnginesTurn())) return;
+  if (!premove || (isRunning() && isOthersTurn())) return;
   state.premove = null;
   const { from = "", to = "", typed } = premove;
-  // The other listeners have yet to see the engine's move.
+  // The other listeners have yet to see the opponent's move.
   queueMicrotask(() => {
     if (!isRunning() || !isAtEnd(state.game)) update({});
     else if (typed) play(typed);

@@ -3,7 +3,7 @@
 /** @import { RuleFile, Rules } from "../model.js" */
 
 import * as api from "../api.js";
-import { capitalised, download, find, html, messageOf, onClick } from "../dom.js";
+import { capitalised, download, find, html, messageOf, onClick, randomHex } from "../dom.js";
 import { keepDraft, tabDraft } from "../keep/store.js";
 import { offerNewGame } from "../play/lobby.js";
 import { state, update } from "../state.js";
@@ -79,7 +79,7 @@ function drawFields() {
 }
 
 /** A built-in game's copy needs a name that a friend's copy will not have. @param {string} base */
-const freshName = (base) => `my-${base}-${crypto.randomUUID().slice(0, 4)}`;
+const freshName = (base) => `my-${base}-${randomHex().slice(0, 4)}`;
 
 /** @type {(file: RuleFile, from: string) => Promise<unknown>} */
 function fill(file, from) {

@@ -5,6 +5,7 @@
 import { search } from "../api.js";
 import { ROLES } from "../board/pieces.js";
 import { find, html, redraw, setText, sleep, styled } from "../dom.js";
+import { hasEngine } from "../friends/line.js";
 import { scoreOf } from "../game/game.js";
 import { tryLine } from "../game/moves.js";
 import { resultText, scoreText, spelled } from "../game/notes.js";
@@ -50,7 +51,9 @@ function drawScore() {
   const result = shown.ending && resultText(shown.ending.result);
   setText(find("#score"), result ?? (score ? scoreText(score) : "…"));
   const nodes = analysis?.nodes.toLocaleString("en", { notation: "compact" });
-  const idle = reviewing ? "Waiting for the review" : (shown.ending?.reason ?? "");
+  const idle = reviewing
+    ? "Waiting for the review"
+    : (shown.ending?.reason ?? (hasEngine ? "" : "This server has no engine for visitors"));
   setText(find("#depth"), analysis ? `Depth ${analysis.depth} · ${nodes} positions` : idle);
 }
 
@@ -66,14 +69,14 @@ function draw() {
   }
   const kind = shown.placing ? "drops" : "moves";
   setText(find("#ties"), ties > 1 ? `= ${ties} ${kind} are too close to tell apart.` : "");
-  find("#heat").hidden = !shown.placing || !!shown.ending;
+  find("#heat").hidden = !hasEngine || !shown.placing || !!shown.ending;
   setText(find("#heat h2"), `Where should the ${ROLES[chosen()?.[1] ?? ""] ?? "piece"} go?`);
 }
 
 function wanted() {
   const { game, shown, pending, finishing, reviewing, practice } = state;
   const isFree = !pending && !finishing && !reviewing && !practice && !shown.ending;
-  return game.analysing && isFree && { game: scoreOf(game, game.cursor) };
+  return hasEngine && game.analysing && isFree && { game: scoreOf(game, game.cursor) };
 }
 
 /** @type {(request: object, signal: AbortSignal) => Promise<void>} */

@@ -5,7 +5,7 @@
 import { Hand } from "../board/hand.js";
 import { SIDES, other, pieceImage, piecesOf, sideOf } from "../board/pieces.js";
 import { find, html, redraw, setText } from "../dom.js";
-import { playerName } from "../game/game.js";
+import { isRemote, playerName } from "../game/game.js";
 import { chosen, isEnginesTurn, isRunning, movableSide, onChange, state } from "../state.js";
 
 /** The words of a quota, for a narrow tray. @type {Record<string, string>} */
@@ -59,7 +59,10 @@ function drawSeat(side) {
   seat.classList.toggle("placing", shown.placing);
   seat.classList.toggle("to-move", side === shown.turn && !shown.ending);
   seat.classList.toggle("thinking", side === live.turn && isRunning() && isEnginesTurn());
-  setText(part(".name"), playerName(game, side));
+  const at = SIDES.indexOf(side);
+  const isFree = state.room?.game.names[at] === null;
+  seat.classList.toggle("away", isRemote(game) && !isFree && state.room?.present[at] === false);
+  setText(part(".name"), isFree ? "Free seat" : playerName(game, side));
 
   const counts = { ...shown.hands };
   if (pending && pending.from in counts) counts[pending.from]--;

@@ -4,11 +4,13 @@
 
 import { other } from "../board/pieces.js";
 import { capitalised, find, html, redraw } from "../dom.js";
-import { isAtEnd, isDrop, people, playerName, reasonOf } from "../game/game.js";
+import { connectionTrouble, offerText, offerToAnswer, sharedStatus } from "../friends/actions.js";
+import { isAtEnd, isDrop, isRemote, people, playerName, reasonOf } from "../game/game.js";
 import { numbered, resultText, scoreText } from "../game/notes.js";
 import { isOnMainLine, pathTo } from "../game/tree.js";
 import { lessonIn } from "../play/guide.js";
 import { hintText } from "../play/hint.js";
+import { pieStage } from "../play/openings.js";
 import { premoveText } from "../play/premove.js";
 import { ending, isEnginesTurn, onChange, state } from "../state.js";
 import { practiceStatus } from "../study/practice.js";
@@ -50,10 +52,24 @@ function verdict({ result, reason: stated }) {
 /** Who is playing, which is said until each side has had a turn. */
 function introduction() {
   const [{ army, tree }, own] = [state.game, ownSide()];
-  if (tree.nodes.size > 2) return "";
+  if (tree.nodes.size > 2 + (state.room?.game.opening ?? state.game.opening ?? 0)) return "";
   if (!own) return "Two people share this board. ";
   const opponent = shortName(other(own)) + (army ? ` and the army “${army.name}”` : "");
   return `You are ${capitalised(own)}, against ${opponent}. `;
+}
+
+/** What the pie rule means on the player's turn. */
+function pieAdvice() {
+  const { game, live, room } = state;
+  const [pie, own] = [room?.game.pie ?? game.pie, ownSide()];
+  const plies = game.tree.nodes.size - 1;
+  if (!own || !pie || pie === "off") return null;
+  if (pie === "swapped")
+    return plies === 1 ? `The sides are swapped: you are ${capitalised(own)}.` : null;
+  const opponent = shortName(other(own));
+  if (plies === 0) return `Pie rule: after this drop, ${opponent} may take your side.`;
+  const maySwap = room ? room.game.may_swap : pieStage(game, live) === "choose";
+  return maySwap ? `Reply as ${capitalised(own)}, or swap sides and keep that drop.` : null;
 }
 
 /** @returns {[string, string]} */
@@ -69,12 +85,16 @@ function analysisStatus() {
 function playStatus() {
   const { game, shown, paused, offering } = state;
   if (!isAtEnd(game)) return ["Looking back", "Go to the last move to play on."];
+  const shared = isRemote(game) && sharedStatus();
+  if (shared) return [shared[0], premoveText() ?? shared[1]];
   if (paused) return ["Paused", toMove()];
   if (offering) return ["You offer a draw", "Tabiya is considering it…"];
   if (isEnginesTurn()) return ["Tabiya is thinking…", premoveText() ?? toMove()];
   const lesson = lessonIn(game, shown);
   if (lesson) return [lesson.headline, lesson.advice];
   const headline = ownSide() ? "Your turn" : toMove();
+  const pie = pieAdvice();
+  if (pie) return [headline, pie];
   const hasJustBegun = pathTo(game.tree, game.cursor).slice(-2).some(isDrop);
   const how = introduction()
     ? "Drag a piece from the hand."
@@ -106,13 +126,14 @@ function status() {
 }
 
 function draw() {
-  const { game, notice, waiting, practice } = state;
+  const { game, notice, practice } = state;
+  const waiting = connectionTrouble() ?? state.waiting;
   const [headline, advice] = status();
   const trouble = waiting ?? (notice?.isCalm ? null : notice?.text) ?? (game.unsaved && NOT_SAVED);
-  const text = trouble || (notice?.text ?? hintText() ?? advice);
+  const text = trouble || (notice?.text ?? offerText() ?? hintText() ?? advice);
   const line = find("#status");
   const isOver = shownEnding() && !practice;
-  const calm = isOver ? "over" : lessonIn(game, state.shown) ? "lesson" : "";
+  const calm = isOver ? "over" : lessonIn(game, state.shown) || offerToAnswer() ? "lesson" : "";
   line.className = waiting ? "waiting" : trouble ? "refusal" : calm;
   line.classList.toggle("long", text.length > LONG);
   if (

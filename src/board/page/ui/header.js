@@ -25,6 +25,7 @@ export function startHeader() {
       href: `${new URL("../icons.svg", import.meta.url)}#${button.dataset.icon}`,
     });
     button.append(svg("svg", { "aria-hidden": "true" }, picture));
+    button.classList.add("icon");
     button.ariaLabel = button.title;
   }
   toggle("sound", true);
