@@ -214,6 +214,20 @@ fn bad_requests_name_their_cause() {
 }
 
 #[test]
+fn a_dead_end_names_only_its_own_cause() {
+    let server = Server::start(&[]);
+    let cases = [
+        ("Ka1 a7 Nc3 b7 Nf3 c7 Bc2 d7 Bf2 e7 Qb1", "nothing could stand between the rooks"),
+        ("Na2 a7 Na3 b7 Ba4", "a pawn would have no square within the quotas"),
+    ];
+    for (moves, cause) in cases {
+        let message =
+            server.post("position", &about("equinox", moves)).1["error"]["message"].take();
+        assert!(message.as_str().unwrap().ends_with(&format!("army: {cause}")), "{message}");
+    }
+}
+
+#[test]
 fn a_resigned_game_survives_export_and_import() {
     let server = Server::start(&[]);
     let mut request = about("equinox", "d4 Nc6");

@@ -92,12 +92,12 @@ test("low time is announced, and the end says who won and offers a rematch", asy
   await board.sees(".seat.black[data-edge=bottom] .clock", "10:00");
 });
 
-test("a long refusal is shown whole", async () => {
+test("a long refusal is shown whole, with only the cause that applies", async () => {
   const board = await openBoard(linkTo("equinox", "Ka1 a7 Nc3 b7 Nf3 c7 Bc2 d7 Bf2 e7"), SMALL);
   await board.page.dispatchEvent("#mode-play", "click");
   await board.sees("#mode-play[aria-pressed=true]");
   await board.tap("wQ", "b1");
-  await board.sees("#status.refusal", "rooks");
+  await board.sees("#status.refusal", /army: nothing could stand between the rooks$/);
   assert.ok(await isInView(board, "#status"));
 });
 

@@ -16,6 +16,7 @@ use super::variant::{EQUINOX, PLACEMENT};
 use super::{DropRules, Hand, SideRules, own_view};
 use army::{Army, Plan, Terms, has_room};
 use planner::Planner;
+pub(crate) use quick::strands_a_pawn;
 
 /// With more rooks in hand to keep apart, a search could take seconds.
 pub(crate) const MOST_ROOKS_APART: u8 = 4;

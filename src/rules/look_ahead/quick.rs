@@ -23,6 +23,11 @@ pub(super) fn equinox(board: &Board, Piece { color, role }: Piece, among: Bitboa
     among.into_iter().filter(is_dead_end).collect()
 }
 
+/// Whether this dead end of Equinox is the pawns'. Any other is the rooks'.
+pub(crate) fn strands_a_pawn(board: &Board, Piece { color, role }: Piece, square: Square) -> bool {
+    !Army::of(board, color).with(role, color.fold_wb(square, square.flip_vertical())).pawns_fit()
+}
+
 /// One side's men, seen from its own edge: a byte for each of its four ranks, a bit for each file.
 #[derive(Clone, Copy)]
 struct Army {

@@ -52,8 +52,12 @@ pub fn state_rule(
             format!("{square} is the last square of its colour for {side}'s bishop")
         }
         Rule::DeadEnd if rules.is_built_in() => format!(
-            "{side} could no longer finish the army: every pawn needs a square within the quotas, \
-             and the rooks must stay apart"
+            "{side} could no longer finish the army: {}",
+            if crate::look_ahead::strands_a_pawn(board, piece, square) {
+                "a pawn would have no square within the quotas"
+            } else {
+                "nothing could stand between the rooks"
+            }
         ),
         Rule::DeadEnd => match own
             .quotas()
