@@ -145,7 +145,7 @@ impl Desk {
             match self.arbiter.view(*id, now(self.started)) {
                 Some(view) => {
                     room.send_modify(|room| {
-                        *room = Room::new(&view, std::mem::take(&mut room.present))
+                        *room = Room::new(&view, std::mem::take(&mut room.present));
                     });
                 }
                 None => drop(self.rooms.remove(id)),

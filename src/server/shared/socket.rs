@@ -70,7 +70,7 @@ pub async fn attend(mut socket: WebSocket, id: GameId, hub: Hub, guest: Guest) {
             visit.run(greeting).await;
         }
         Err(refusal) => {
-            _ = send(&mut socket, Refusal::from(refusal).event().to_string().into()).await
+            _ = send(&mut socket, Refusal::from(refusal).event().to_string().into()).await;
         }
     }
 }
