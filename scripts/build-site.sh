@@ -29,8 +29,13 @@ fi
 
 target=wasm32-unknown-unknown
 [ -d "$(rustc --print target-libdir --target $target)" ] || fail "run: rustup target add $target"
+# What does not search is built to be small.
+small=(--config 'profile.release.package.tabiya-wasm.strip=true')
+for crate in board analysis; do
+    small+=(--config "profile.release.package.tabiya-$crate.opt-level='z'")
+done
 RUSTFLAGS="-C target-feature=+simd128 -C link-arg=-zstack-size=$((8 << 20))" \
-    cargo build --locked --package tabiya-wasm --target $target --profile $profile
+    cargo build --locked --package tabiya-wasm --target $target --profile $profile "${small[@]}"
 engine=${CARGO_TARGET_DIR:-target}/$target/$output/tabiya_wasm.wasm
 
 site=$(mktemp -d)
@@ -75,7 +80,7 @@ preloads=$(sed -n "/worker\.js$/d; s|.*\.js$|<link rel=\"modulepreload\" href=\"
 sed -E "s#(href|src)=\"([a-zA-Z/-]+\.(css|js|svg))\"#\1=\"$base/\2\"#; s|<title>|$head&|; s|</head>|$preloads&|" \
     src/board/page/index.html | tee "$app/index.html" >"$site/index.html"
 
-listed=$(sed "s|.*|\"$base/&\",|" <<<"$files" | tr -d '\n')
+listed=$(xargs printf "\"$base/%s\"," <<<"$files")
 echo "self.tabiyaRelease = { ...$release, files: [$listed] };" |
     cat - src/wasm/web/service-worker.js >"$site/service-worker.js"
 cp src/wasm/web/{icon.png,manifest.json} "$site"

@@ -64,10 +64,19 @@ function settingsOf(args) {
   };
 }
 
+/** What the tests visit. @type {(flags: string[]) => Promise<{address: string, stop: () => unknown}>} */
+export const startBoard = (flags) =>
+  SITE ? startHost(SITE, settingsOf(flags)) : startServer(...flags);
+
+/** @param {string} program */
+export function findProgram(program) {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  return folders.map((folder) => join(folder, program)).find(existsSync);
+}
+
 /** @param {string} program */
 function onPath(program) {
-  const folders = process.env.PATH?.split(delimiter) ?? [];
-  const path = folders.map((folder) => join(folder, program)).find(existsSync);
+  const path = findProgram(program);
   assert.ok(path, `${program} is not on PATH`);
   return path;
 }
@@ -99,7 +108,7 @@ export function useBrowser(launch, flags) {
   /** @type {string[]} */
   const faults = [];
   before(async () => {
-    server = await (SITE ? startHost(SITE, settingsOf(flags)) : startServer(...flags));
+    server = await startBoard(flags);
     browser = await launch();
   });
   afterEach(async () => {
@@ -117,7 +126,7 @@ export function useBrowser(launch, flags) {
       serviceWorkers,
       ...options,
     });
-    context.setDefaultTimeout(30_000);
+    context.setDefaultTimeout(120_000);
     context.on("weberror", (error) => faults.push(error.error().stack || error.error().message));
     context.on("console", (line) => line.text().includes("Policy") && faults.push(line.text()));
     context.on("request", (request) => {

@@ -39,7 +39,7 @@ const eventsOf = ({ page }, route, body, most = Infinity) =>
 async function keeps({ page }, networks) {
   await page.waitForFunction(() => navigator.serviceWorker.controller);
   while ((await keptFiles(page)).filter((url) => url.includes("/networks/")).length < networks) {
-    await page.waitForTimeout(100);
+    await page.waitForTimeout(500);
   }
 }
 
@@ -111,13 +111,13 @@ describe("the static site", { skip: !SITE && "needs TABIYA_SITE" }, () => {
   test("a search that is called off frees its Workers, and they are used again", async (t) => {
     const board = await openBoard((await ownHost(t, {})).address);
     const request = { game: { variant: "equinox", moves: [] } };
-    // Each of these would run for 30 seconds, and there are at most four Workers.
+    // Each of these would run for 30 seconds, and there are at most three Workers for them.
     for (let round = 0; round < 6; round++) {
       const [first, second] = await eventsOf(board, "analysis", request, 2);
       assert.deepEqual([first.depth, second.depth], [1, 2]);
       assert.ok(!JSON.stringify(second.heat).includes("unranked"));
     }
-    assert.ok(board.page.workers().length <= 5);
+    assert.ok(board.page.workers().length <= 4);
   });
 
   test("each side's first drop takes one network, and none is fetched twice", async (t) => {
@@ -212,7 +212,7 @@ describe("the static site", { skip: !SITE && "needs TABIYA_SITE" }, () => {
     assert.deepEqual([await versionOf(board), await board.moves()], ["later", moves]);
     await board.sees("#lines li");
     while ((await keptFiles(board.page)).some((url) => url.includes(`/${first}/`))) {
-      await board.page.waitForTimeout(100);
+      await board.page.waitForTimeout(500);
     }
   });
 

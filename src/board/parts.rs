@@ -146,7 +146,7 @@ pub fn rank(job: &Job, request: &RankingPart) -> Result<(), Error> {
 }
 
 #[derive(Deserialize)]
-pub struct Depth {
+pub struct Rankings {
     game: GameMoves,
     depth: u32,
     nodes: u64,
@@ -156,8 +156,8 @@ pub struct Depth {
     earlier: Vec<Scored>,
 }
 
-pub fn join_ranking(request: &Depth) -> Result<Ranking, Error> {
-    let (game, &Depth { depth, nodes, .. }): (Game, _) =
+pub fn join_ranking(request: &Rankings) -> Result<Ranking, Error> {
+    let (game, &Rankings { depth, nodes, .. }): (Game, _) =
         (request.game.replay_unfinished()?, request);
     let read = |all: &[Scored]| -> Result<Vec<Line>, Error> {
         all.iter().map(|it| it.line(game.position(), depth)).collect()

@@ -45,7 +45,7 @@ pub enum Request {
     /// The lines of some of the drops, at each depth.
     RankingPart(parts::RankingPart),
     /// The best lines and the heat maps that such lines add up to.
-    RankingJoin(parts::Depth),
+    RankingJoin(parts::Rankings),
     /// Each player's habits.
     Players(study::Collection),
     /// The puzzles in some games.

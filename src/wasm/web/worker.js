@@ -76,8 +76,10 @@ const host = {
   tell_json: (at, size) => postMessage({ event: textAt(at, size) }),
   is_called_off() {
     if (!task.flag || performance.now() < nextPoll) return false;
+    const isOff = isRevoked(task.flag);
+    // From the answer on, or on a slow device the search would do little but ask.
     nextPoll = performance.now() + POLL_MS;
-    return isRevoked(task.flag);
+    return isOff;
   },
 };
 

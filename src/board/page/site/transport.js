@@ -48,7 +48,8 @@ async function review(body, signal, onEvent) {
 async function analysis(body, signal, onEvent) {
   const { game } = body;
   const { legal, placing } = await post("position", { game, brief: true });
-  const parts = placing ? Math.min(WIDTH, legal.length) : 1;
+  // A ranking runs for long, so it leaves one Worker for a hint or a reason.
+  const parts = placing ? Math.min(searchPool.size - 1, legal.length) : 1;
   if (parts < 2) return whole("analysis")(body, signal, onEvent);
 
   /** For each part, what it found at each depth. @type {{nodes: number, lines: unknown[]}[][]} */

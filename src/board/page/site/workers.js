@@ -7,8 +7,10 @@ import { release } from "./release.js";
 
 /** @typedef {{event?: string, missing?: string, failure?: string}} Message any but an event ends the task */
 
-/** How many Workers share a review or a ranking. Each holds its own copy of the networks. */
-export const WIDTH = Math.min(3, navigator.hardwareConcurrency || 1);
+/** Each holds its own networks and tables, so a fourth would take the tab past 300 MB. */
+const MOST_SEARCHES = 3;
+/** How many Workers share a review. */
+export const WIDTH = Math.min(MOST_SEARCHES, navigator.hardwareConcurrency || 1);
 
 const UNREACHABLE = "Tabiya cannot download its engine, and will go on once you are online.";
 
@@ -60,8 +62,7 @@ class Pool {
 }
 
 export const rulesPool = new Pool(1);
-/** One more than a ranking takes, for a hint or a reason. */
-export const searchPool = new Pool(WIDTH + 1);
+export const searchPool = new Pool(Math.min(WIDTH + 1, MOST_SEARCHES));
 
 /**
  * Resolves to the name of a network, if the task could not go on without it.
@@ -100,7 +101,10 @@ async function attempt(pool, request, onEvent, signal) {
         reject(error);
       }
     };
-    const inputs = { ...(signal && networks), settings: JSON.stringify(release?.settings) };
+    const inputs = {
+      ...(pool === searchPool && networks),
+      settings: JSON.stringify(release?.settings),
+    };
     worker.postMessage({ module, flag, inputs: { ...inputs, ...request } });
   });
 }
