@@ -10,7 +10,8 @@ import tabiya
 ENGINE_TESTS = Path(__file__).resolve().parents[2]
 SAMPLES = ENGINE_TESTS / "rule_files" / "samples"
 BUILT_IN = ["chess", "randomopening", "equinox", "equinox-g1", "placement"]
-EVERY_GAME = BUILT_IN + sorted(map(str, SAMPLES.glob("*.toml")))
+RULE_FILES = [*SAMPLES.glob("*.toml"), *(ENGINE_TESTS.parent / "examples").glob("*.toml")]
+EVERY_GAME = BUILT_IN + sorted(map(str, RULE_FILES))
 BLACK_FIRST = SAMPLES / "skirmish.toml"
 
 
