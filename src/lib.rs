@@ -91,7 +91,7 @@ pub mod analysis {
     #![doc = concat!("```\n", include_str!("../docs/review_game.rs"), "```")]
 
     pub use tabiya_analysis::{
-        Candidate, Continuation, Cost, Decision, Effort, Evaluation, Fact, FactKind, Finish,
-        Judgement, Review, Tallies, Tally, Turn, Verdict, Why, review,
+        Candidate, Cause, CauseKind, Continuation, Cost, Decision, Effort, Evaluation, Fact,
+        FactKind, Finish, Judgement, Review, Tallies, Tally, Turn, Verdict, Why, review,
     };
 }

@@ -133,6 +133,22 @@ fn is_borne_out(start: &Position, why: &Value, fact: &Value) -> bool {
     }
 }
 
+/// Each man that a cause names stands on the board that it shows, and each arrow starts from a man.
+fn assert_shows_what_it_names(start: &Position, cause: &Value) {
+    let (shown, text) = (after(start, list(&cause["line"])), cause["text"].as_str().unwrap());
+    assert!(parse_move(start, cause["remedy"].as_str().unwrap()).is_ok(), "{cause}");
+    for words in text.split([' ', ',', '.', ':']).collect::<Vec<_>>().windows(4) {
+        if let ["the", name, "on", square] = words {
+            let role = WORTH.iter().find(|known| known.0 == *name).map(|known| known.1);
+            assert_eq!(shown.board().role_at(square.parse().unwrap()), role, "{cause}");
+        }
+    }
+    for arrow in list(&cause["arrows"]) {
+        let from: Square = arrow[0].as_str().unwrap().parse().unwrap();
+        assert!(shown.board().occupied().contains(from) || cause["kind"] == "mate", "{cause}");
+    }
+}
+
 #[test]
 fn two_hundred_explanations_hold_and_side_with_their_verdicts() {
     let (mut rng, mut explanations, mut kinds) = (Rng::with_seed(1), 0, BTreeSet::new());
@@ -148,10 +164,10 @@ fn two_hundred_explanations_hold_and_side_with_their_verdicts() {
                 assert!(is_borne_out(&start, why, fact), "{fact}\n{}", turn["fen"]);
                 kinds.insert(fact["kind"].as_str().unwrap().to_owned());
             }
-            let causes = ["mate", "missed-mate", "loses", "missed-gain", "hangs", "missed-threat"];
-            let has_cause = list(&why["facts"])
-                .iter()
-                .any(|fact| causes.iter().any(|kind| fact["kind"] == *kind));
+            let has_cause = !why["cause"].is_null();
+            if has_cause {
+                assert_shows_what_it_names(&start, &why["cause"]);
+            }
             let summary = why["summary"].as_str().unwrap();
             assert_ne!(
                 has_cause,

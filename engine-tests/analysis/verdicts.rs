@@ -145,3 +145,25 @@ fn comments_variations_marks_and_clocks_survive() {
     }
     assert_eq!(review(&annotated, "pgn").stdout, annotated);
 }
+
+#[test]
+fn a_missed_chance_is_not_blamed_on_a_hanging_pawn_and_comes_first() {
+    let moves = "--moves=1. e4 e5 2. d4 d5 3. Nf3 Nc6 4. Kg1 Kg8 5. g2 g7 6. f2 f7";
+    let text = tabiya(&["analyse", "--variant=randomopening", moves, "--why=h2"], "").stdout;
+    let answer = text.lines().nth(3).unwrap();
+    assert!(answer.starts_with("P@h2 misses the chance of R@h7"), "{text}");
+    assert!(!text.contains("e4 hangs"), "{text}");
+}
+
+#[test]
+fn a_double_attack_is_named_and_the_best_move_has_no_fault() {
+    let fen = "--fen=r2q1rk1/ppp2ppp/2nb4/3bP3/8/3BBN2/PPP2PPP/R2Q1RK1 b - - 0 19";
+    let why = |mv: &str| {
+        let flags = ["--variant=chess", fen, "--why", mv, "--format=json"];
+        parsed(&tabiya(&[&["analyse"], &flags[..]].concat(), ""))["why"].clone()
+    };
+    let bad = why("Nxe5");
+    assert_eq!(bad["cause"]["kind"], "fork", "{bad}");
+    assert!(bad["cause"]["text"].as_str().unwrap().contains("Qh5 makes a double attack"), "{bad}");
+    assert!(why(bad["best"]["move"].as_str().unwrap())["cause"].is_null());
+}

@@ -10,6 +10,7 @@ import argparse
 import hashlib
 import itertools
 import json
+import math
 import random
 import resource
 import statistics
@@ -184,6 +185,37 @@ def ties(lab: Lab, variant: str) -> bool:
     return True
 
 
+def lead(candidate: Json) -> float:
+    """As docs/analysis.md defines it."""
+    score = candidate["score"]
+    centipawns = math.copysign(1000, score["mate"]) if score["cp"] is None else score["cp"]
+    return 300 * math.asinh(max(-1000, min(1000, centipawns)) / 300)
+
+
+def is_mended(lab: Lab, variant: str, turn: Json) -> bool:
+    """Whether a fresh search gives the cause's remedy at least half of the drop's cost back."""
+    drops = [turn["played"]["drop"], turn["why"]["cause"]["remedy"], turn["best"]["drop"]]
+    position = (f"--variant={variant}", f"--fen={turn['fen']}", f"--only={' '.join(drops)}")
+    leads = {one["drop"]: lead(one) for one in lab.report("analyse", *position)["drops"]}
+    played, remedy, best = (leads[drop] for drop in drops)
+    return remedy > played and remedy - played >= (best - played) / 2
+
+
+def causes(lab: Lab, variant: str) -> bool:
+    """Of a weak placer's marked drops 85% get a cause, and its remedy works in 90% of those."""
+    marked: list[Json] = []
+    for number in range(lab.args.games):
+        drops = lab.game(variant, number, 5, SPARRING_NODES)
+        turns = lab.review(variant, drops, lab.args.nodes or 60_000)["drops"]
+        marked += [turn for turn in turns[number % 2 :: 2] if turn["verdict"]]
+    explained = [turn for turn in marked if turn["why"]["cause"]]
+    for turn in explained:
+        print(f"{turn['fen']} {turn['played']['drop']}: {turn['why']['cause']['text']}")
+    mended = sum(is_mended(lab, variant, turn) for turn in explained)
+    print(f"{variant}: {len(explained)} of {len(marked)} have a cause, and {mended} are mended")
+    return len(explained) >= 0.85 * len(marked) and mended >= 0.9 * len(explained)
+
+
 def timed(tabiya: Tabiya, *args: str, stdin: str) -> tuple[float, float]:
     """A command's seconds on the clock, and of processor time."""
 
@@ -226,7 +258,9 @@ def speed(lab: Lab, variant: str) -> bool:
     return review[0] <= 30 and explore[0] <= 10
 
 
-MEASUREMENTS = {each.__name__: each for each in (accuracy, skill, stable, planted, ties, speed)}
+MEASUREMENTS = {
+    each.__name__: each for each in (accuracy, skill, stable, planted, ties, causes, speed)
+}
 
 
 def main() -> None:

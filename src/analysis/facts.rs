@@ -35,7 +35,6 @@ pub struct Fact {
 /// Most come in pairs: what the worse line suffers, and what the better one would have inflicted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "FactKind"))]
 pub enum Kind {
     /// The worse line is mated, or runs out of drops.
     Mate,
@@ -57,13 +56,6 @@ pub enum Kind {
     Room,
     /// The punishing reply fails against the better line.
     Reply,
-}
-
-impl Kind {
-    /// Whether it can account for a cost, and does not merely go with it.
-    pub(super) fn is_cause(self) -> bool {
-        self <= Self::MissedThreat
-    }
 }
 
 impl Fact {
@@ -216,9 +208,9 @@ const LATEST_PLY: usize = 4;
 
 /// A man that is attacked and undefended, or attacked by a cheaper man.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Threat {
+pub(crate) struct Threat {
     victim: (Square, Piece),
-    attacker: (Square, Role),
+    pub attacker: (Square, Role),
 }
 
 /// A threat that lasts to the end of one line's drops and not of the other's, if that leaves the
@@ -265,15 +257,15 @@ fn lasting(kind: Kind, side: Color, line: &Continuation, other: &Continuation) -
 
 /// Those against one side, the dearest victim first.
 fn threats(board: &Board, side: Color) -> Vec<Threat> {
-    let men = board.iter().filter(|(_, piece)| piece.color == side);
-    let mut threats: Vec<_> = men.filter_map(|victim| Threat::against(board, victim)).collect();
+    let men = board.by_color(side).into_iter();
+    let mut threats: Vec<_> = men.filter_map(|square| Threat::against(board, square)).collect();
     threats.sort_by_key(|threat| -threat.worth());
     threats
 }
 
 impl Threat {
-    fn against(board: &Board, victim: (Square, Piece)) -> Option<Self> {
-        let (square, Piece { color, role }) = victim;
+    pub(crate) fn against(board: &Board, square: Square) -> Option<Self> {
+        let victim @ (_, Piece { color, role }) = (square, board.piece_at(square)?);
         let attackers = board.attacks_to(square, !color, board.occupied()).into_iter();
         let attackers = attackers.filter_map(|from| Some((from, board.role_at(from)?)));
         let attacker = attackers.min_by_key(|&(_, role)| worth(role))?;

@@ -89,7 +89,7 @@ impl Analyst<'_> {
 impl Finish {
     /// Its ending or its score, as a caption.
     pub fn title(&self) -> String {
-        let score = self.score.map(|score| format!("Finished setup: {score} for White"));
+        let score = self.score.map(|score| format!("One possible setup: {score} for White"));
         self.ending.clone().or(score).unwrap_or_default()
     }
 }

@@ -8,6 +8,7 @@
 
 mod analyst;
 pub mod army;
+mod cause;
 mod continuation;
 mod effort;
 pub mod estimate;
@@ -27,6 +28,7 @@ mod why;
 pub mod words;
 
 pub use analyst::{Analyst, Candidate, Judgement};
+pub use cause::{Cause, CauseKind};
 pub use continuation::{Continuation, drop_name};
 pub use effort::Effort;
 pub use evaluation::{Cost, Evaluation, tenths};

@@ -6,9 +6,11 @@ use tabiya_rules::Game;
 use tabiya_rules::notation::{MoveError, names, parse_uci, san, uci};
 
 use super::continuation::continued;
-use super::facts::{self, Kind};
+use super::facts::{self, Kind, Threat};
 use super::words::turn_noun;
-use super::{Analyst, Candidate, Continuation, Evaluation, Fact, Finish, Judgement, Verdict};
+use super::{
+    Analyst, Candidate, Cause, Continuation, Evaluation, Fact, Finish, Judgement, Verdict,
+};
 
 /// A line that reaches play is followed for at least so many moves of it, to see what they win.
 const PLIES_OF_PLAY: usize = 8;
@@ -29,6 +31,8 @@ pub struct Why {
     pub verdict: Option<Verdict>,
     /// The opponent's best reply to the chosen one.
     pub answer: Option<String>,
+    /// What the chosen one did wrong, if an experiment shows it.
+    pub cause: Option<Cause>,
     /// The cost and the answer, as sentences. They hold no signed score.
     pub summary: String,
     /// What speaks against the chosen one or, if that is the best, against the next best.
@@ -41,7 +45,7 @@ impl Analyst<'_> {
     /// Explains a judgement that was made against those in `among`.
     pub fn explain(&mut self, game: &Game, judgement: &Judgement, among: &[Move]) -> Option<Why> {
         let Judgement { played: chosen, best, depth, verdict } = judgement.clone();
-        let line = self.followed(game, &chosen);
+        let line = self.followed(game, &chosen).line;
         let (answer, after) = (line.names().nth(1), line.after(1));
         let sequel = match (after.outcome(), &answer) {
             (Some(outcome), _) => format!(" It ends the game: {outcome}."),
@@ -53,15 +57,26 @@ impl Analyst<'_> {
             }
             _ => String::new(),
         };
-        let (summary, facts) = if chosen.mv == best.mv {
+        let (summary, facts, cause) = if chosen.mv == best.mv {
             let (rivalry, facts) = self.rivalry(game, best.mv, among);
-            (format!("{}{sequel}{rivalry}", praise(game, &best, depth)), facts)
+            (format!("{}{sequel}{rivalry}", praise(game, &best, depth)), facts, None)
+        } else if chosen.tied {
+            let tie = comparison(game, &chosen, &best, depth);
+            (format!("{tie}{sequel} The difference is too small to name."), Vec::new(), None)
         } else {
-            let (remark, facts) = self.contrast(game, &chosen, &best);
-            (format!("{}{sequel}{remark}", comparison(game, &chosen, &best, depth)), facts)
+            let (worse, better) =
+                (Candidate { line, ..chosen.clone() }, self.followed(game, &best));
+            let facts = self.contrast(game, [&worse, &better]);
+            let cause = self.cause(game, [&worse, &better], &facts);
+            let remark = match (&cause, worse.cost.cp) {
+                (Some(_), _) => "",
+                (None, None) => " The mate lies beyond the line that the search can show.",
+                (None, _) => " No experiment isolates a cause: it is too diffuse to name.",
+            };
+            (format!("{}{sequel}{remark}", comparison(game, &chosen, &best, depth)), facts, cause)
         };
         let finish = self.finish(game, &chosen, FINISH_NODES);
-        let why = Why { chosen, best, depth, verdict, answer, summary, facts, finish };
+        let why = Why { chosen, best, depth, verdict, answer, cause, summary, facts, finish };
         (!self.control.is_stopped()).then_some(why)
     }
 
@@ -73,38 +88,28 @@ impl Analyst<'_> {
             let rival = if first.mv == best { second } else { first };
             return (format!(" {} is at least about as good.", rival.name()), Vec::new());
         }
-        let (remark, facts) = self.contrast(game, second, first);
-        (format!(" Next best: {}{remark}", comparison(game, second, first, pair.depth)), facts)
+        let [worse, better] = [second, first].map(|candidate| self.followed(game, candidate));
+        let facts = self.contrast(game, [&worse, &better]);
+        (format!(" Next best: {}", comparison(game, second, first, pair.depth)), facts)
     }
 
-    /// The facts against the worse one, and a remark if none of them accounts for its cost.
-    fn contrast(
-        &mut self,
-        game: &Game,
-        worse: &Candidate,
-        better: &Candidate,
-    ) -> (String, Vec<Fact>) {
-        if worse.tied {
-            return (" The difference is too small to name.".to_owned(), Vec::new());
-        }
-        let lines = [worse, better].map(|candidate| self.followed(game, candidate));
-        let mut facts = facts::against(&lines[0], &lines[1], worse.cost);
-        let has_cause = facts.iter().any(|fact| fact.kind.is_cause());
-        facts.extend(self.same_reply(game, worse, better, &lines[0]));
-        let diffuse =
-            " No gain or lasting threat accounts for this: the cause is too diffuse to name";
-        let remark = match worse.cost.cp {
-            _ if has_cause => String::new(),
-            None => " The mate lies beyond the line that the search can show.".to_owned(),
-            Some(_) if facts.is_empty() => format!("{diffuse}."),
-            Some(_) => format!("{diffuse}, but the lines differ as follows."),
-        };
-        (remark, facts)
+    /// The facts against the worse one. A man that hung already is blamed only if saving it helps.
+    fn contrast(&mut self, game: &Game, pair @ [worse, better]: [&Candidate; 2]) -> Vec<Fact> {
+        let mut facts = facts::against(&worse.line, &better.line, worse.cost);
+        facts.retain(|fact| match (fact.kind, &fact.arrows[..]) {
+            (Kind::Hangs, &[(_, victim)]) => {
+                Threat::against(game.position().board(), victim).is_none()
+                    || self.rescue_mends(game, pair, victim)
+            }
+            _ => true,
+        });
+        facts.extend(self.same_reply(game, worse, better));
+        facts
     }
 
-    /// The candidate's line, lengthened until it has a reply, some play if it reaches play, and the
+    /// The candidate with its line lengthened until it has a reply, some play if it reaches play, and the
     /// mate that its score promises.
-    fn followed(&mut self, game: &Game, candidate: &Candidate) -> Continuation {
+    fn followed(&mut self, game: &Game, candidate: &Candidate) -> Candidate {
         let mut line = candidate.line.clone();
         loop {
             let reached = continued(game, line.moves());
@@ -117,7 +122,7 @@ impl Analyst<'_> {
             let Some(Some(next)) =
                 goes_on.then(|| self.best(&reached, &[], self.effort.glances(4)))
             else {
-                return line;
+                return Candidate { line, ..candidate.clone() };
             };
             line = Continuation::new(game.position(), &[line.moves(), &next.moves[..1]].concat());
         }
@@ -125,6 +130,14 @@ impl Analyst<'_> {
 }
 
 impl Why {
+    /// The cause, or without one the facts.
+    pub fn reasons(&self) -> Vec<String> {
+        match &self.cause {
+            Some(cause) => vec![cause.text.clone()],
+            None => self.facts.iter().map(|fact| fact.text.clone()).collect(),
+        }
+    }
+
     /// As in `Why not N@a8?`.
     pub fn title(&self) -> String {
         format!("Why {}{}?", if self.chosen.tied { "" } else { "not " }, self.chosen.name())
@@ -162,14 +175,9 @@ fn comparison(game: &Game, worse: &Candidate, better: &Candidate, depth: u32) ->
 const FAILURE: f64 = 2.0;
 
 impl Analyst<'_> {
-    /// Why the reply in the worse one's `line` fails against the better, if it does.
-    fn same_reply(
-        &mut self,
-        game: &Game,
-        worse: &Candidate,
-        better: &Candidate,
-        line: &Continuation,
-    ) -> Option<Fact> {
+    /// Why the reply in the worse one's line fails against the better, if it does.
+    fn same_reply(&mut self, game: &Game, worse: &Candidate, better: &Candidate) -> Option<Fact> {
+        let line = &worse.line;
         // That a man cannot be taken where it has not gone needs no saying.
         let reply = *line.moves().get(1).filter(|reply| reply.to() != worse.mv.to())?;
         let (instead, name) = (continued(game, &[better.mv]), san(&line.after(1), reply));

@@ -2,10 +2,10 @@
 //! is from White's side, and every line can be played.
 
 use serde::{Deserialize, Serialize};
-use shakmaty::{Color, KnownOutcome};
+use shakmaty::{Bitboard, Color, KnownOutcome, Square};
 use tabiya_analysis::{
     self as analysis, Analysis, Analyst, Candidate, Continuation, Decision, Effort, Evaluation,
-    FactKind, HeatMap, Tallies, Turn, Verdict,
+    HeatMap, Tallies, Turn, Verdict,
 };
 use tabiya_engine::Options;
 use tabiya_rules::{Game, Outcome};
@@ -58,8 +58,8 @@ pub fn why(job: &Job, request: &Judging) -> Result<Explained, Error> {
     let mut analyst = pool.analyst();
     let judgement = analyst.compare_with_best(&game, played, &[]).ok_or(Error::Stopped)?;
     let why = analyst.explain(&game, &judgement, &[]).ok_or(Error::Stopped)?;
-    let facts = why.facts.iter().map(|fact| &fact.text);
-    let sentences = [&why.summary].into_iter().chain(facts).cloned().collect();
+    let facts = Fact::all(&why).into_iter().map(|fact| fact.text);
+    let sentences = [why.summary.clone()].into_iter().chain(facts).collect();
     Ok(Explained { why: sentences, judged: Judged::new(&Turn::new(&game, judgement, Some(why))) })
 }
 
@@ -154,7 +154,6 @@ impl Ranking {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Fact {
-    kind: FactKind,
     text: String,
     /// From the position before the judged turn.
     line: Vec<Ply>,
@@ -164,16 +163,31 @@ pub(crate) struct Fact {
     arrows: Vec<Gesture>,
 }
 
-impl From<&analysis::Fact> for Fact {
-    fn from(fact: &analysis::Fact) -> Self {
+impl Fact {
+    fn new(
+        text: &str,
+        shown: &Continuation,
+        squares: Bitboard,
+        arrows: &[(Square, Square)],
+    ) -> Self {
         Self {
-            kind: fact.kind,
-            text: fact.text.clone(),
-            line: plies(&fact.line),
-            at: fact.at,
-            squares: fact.squares.into_iter().map(|square| square.to_string()).collect(),
-            arrows: fact.arrows.iter().map(|&(from, to)| Gesture::between(from, to)).collect(),
+            text: text.to_owned(),
+            line: plies(shown),
+            at: shown.moves().len(),
+            squares: squares.into_iter().map(|square| square.to_string()).collect(),
+            arrows: arrows.iter().map(|&(from, to)| Gesture::between(from, to)).collect(),
         }
+    }
+
+    /// The cause comes first.
+    fn all(why: &analysis::Why) -> Vec<Self> {
+        let cause =
+            why.cause.iter().map(|it| Self::new(&it.text, &it.line, it.squares, &it.arrows));
+        let fact = |it: &analysis::Fact| Self {
+            line: plies(&it.line),
+            ..Self::new(&it.text, &it.line.shortened(it.at), it.squares, &it.arrows)
+        };
+        cause.chain(why.facts.iter().map(fact)).collect()
     }
 }
 
@@ -213,10 +227,9 @@ impl Judged {
             played_line: Line::new(&judgement.played, *side),
             depth: judgement.depth,
             lost: judgement.played.cost.chances,
-            why: why.as_ref().map(|why| Why {
-                summary: why.summary.clone(),
-                facts: why.facts.iter().map(Fact::from).collect(),
-            }),
+            why: why
+                .as_ref()
+                .map(|why| Why { summary: why.summary.clone(), facts: Fact::all(why) }),
         }
     }
 }

@@ -110,5 +110,5 @@ fn sentences(Puzzle { game, side, answer, next_best, depth, why, .. }: &Puzzle) 
         answer.line.shortened(PLIES_SHOWN),
         why.chosen.name()
     );
-    std::iter::once(solution).chain(why.facts.iter().map(|fact| fact.text.clone())).collect()
+    std::iter::once(solution).chain(why.reasons()).collect()
 }

@@ -48,7 +48,7 @@ fn annotate(annotation: &mut Annotation, turn: &Turn) {
     let opening = if is_marked { AGREEMENT } else { "" };
     let mut words =
         vec![format!("{SIGNATURE} {opening}{} at depth {}.", verdict.name(), why.depth)];
-    words.extend(why.facts.iter().map(|fact| fact.text.clone()));
+    words.extend(why.reasons());
     words.push(why.best.name() + CLOSING);
     let comment = annotation.comment.take().into_iter().chain(words);
     annotation.comment = Some(comment.collect::<Vec<_>>().join(" "));

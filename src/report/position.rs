@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use shakmaty::{File, Rank, Square};
 use tabiya_analysis::heat::{Heat, HeatMap, LEGEND_TITLE, SHADES, cost_label, shade_label};
 use tabiya_analysis::words::{capitalised, turn_noun};
-use tabiya_analysis::{Analysis, Turn, Why};
+use tabiya_analysis::{Analysis, Continuation, Turn, Why};
 use tabiya_rules::Position;
 use tabiya_rules::notation::{diagram, fen, names};
 
@@ -17,17 +17,19 @@ use crate::picture::{board, heat, palette, svg};
 /// Lists the `top` drops or moves. Only the text can be coloured.
 pub fn analysis(analysis: &Analysis, top: usize, is_coloured: bool) -> Document {
     let (title, subtitle, position) = (analysis.title(), analysis.subtitle(), &analysis.position);
-    let text = format!("{title} ({subtitle})\n\n{}\n", diagram(position));
-    let head = Document { text, ..note(&subtitle) };
+    let head = Document { text: format!("{title} ({subtitle})\n"), ..note(&subtitle) };
     let why = analysis
         .why
         .as_ref()
         .map(|why| heading(&why.title()) + explanation(Document::default(), position, why));
-    let body = ranking(analysis, top) + finish(analysis) + why.unwrap_or_default();
+    let body = ranking(analysis, top) + finish(analysis);
     // The maps are long. What a terminal prints last stays in view, and on a page what comes first.
     let maps = position.is_drop_phase().then(|| heat_maps(analysis, is_coloured));
     let Document { text, html } = maps.unwrap_or_default();
-    head + text_only(text) + body + html_only(html)
+    head + why.unwrap_or_default()
+        + text_only(format!("\n{}\n{text}", diagram(position)))
+        + body
+        + html_only(html)
 }
 
 fn ranking(analysis: &Analysis, top: usize) -> Document {
@@ -46,7 +48,10 @@ fn ranking(analysis: &Analysis, top: usize) -> Document {
 fn finish(analysis: &Analysis) -> Document {
     match &analysis.finish {
         Some(finish) => {
-            let drawn = figure("One way to finish the best line", &board::plain(&finish.position));
+            let drawn = figure(
+                "Where the best line might end. It is not advice.",
+                &board::plain(&finish.position),
+            );
             let diagram = text_only(format!("\n{}\n", diagram(&finish.position)));
             let words =
                 paragraph(&finish.drops.to_string()) + diagram + note(&fen(&finish.position));
@@ -61,11 +66,12 @@ fn finish(analysis: &Analysis) -> Document {
 
 pub(super) const PLIES_SHOWN: usize = 6;
 
-/// Under a title: the position in which the choice was made, the first fact, and the words.
+/// Under a title: the position in which the choice was made, its cause or first fact, and the words.
 fn explanation(title: Document, position: &Position, why: &Why) -> Document {
     let better = (why.chosen.mv != why.best.mv)
         .then(|| note(&format!("Best: {}", why.best.line.shortened(PLIES_SHOWN))));
     let words = title
+        + why.cause.iter().map(|cause| paragraph(&cause.text)).collect()
         + paragraph(&why.summary)
         + bullets(why.facts.iter().map(|fact| &fact.text))
         + note(&format!("Line: {}", why.chosen.line.shortened(2 * PLIES_SHOWN)));
@@ -74,12 +80,21 @@ fn explanation(title: Document, position: &Position, why: &Why) -> Document {
 
 fn boards(position: &Position, why: &Why) -> Markup {
     let (caption, choice) = board::choice(position, why.best.mv, Some(why.chosen.mv));
+    let cause = why.cause.as_ref().map(|it| (it.line.clone(), it.squares, &it.arrows));
+    let fact = why.facts.first().map(|it| (it.line.shortened(it.at), it.squares, &it.arrows));
     html! {
         (figure(&caption, &choice))
-        @if let Some(fact) = why.facts.first().filter(|fact| fact.at > 0) {
-            @let drawn = board::draw(fact.line.after(fact.at).board(), fact.squares, &fact.arrows);
-            (figure(&format!("After {}", fact.line.shortened(fact.at)), &drawn))
+        @if let Some((line, squares, arrows)) = cause.or(fact).filter(|it| !it.0.moves().is_empty()) {
+            (figure(&caption_of(&line), &board::draw(line.end().board(), squares, arrows)))
         }
+    }
+}
+
+fn caption_of(line: &Continuation) -> String {
+    if line.moves().len() > PLIES_SHOWN && line.drops() == line.moves().len() {
+        format!("One possible setup after {}", line.shortened(1))
+    } else {
+        format!("After {line}")
     }
 }
 
