@@ -107,7 +107,7 @@ pub fn fit(
 }
 
 /// Learns from chunks that are made as they are needed, so that memory stays flat. Each sample is
-/// seen once, and so every loss is a held-out one.
+/// seen once, but a round mixes samples of one game, so the loss reads low while the rate is high.
 pub struct Stream<'a> {
     pub model: Model,
     schedule: &'a Schedule,
