@@ -110,7 +110,7 @@ lines: Lines | null, tags: Array<[string, string]>,
  */
 ending: Ending | null, };
 
-export type Fact = { kind: FactKind, text: string,
+export type Fact = { text: string,
 /**
  * From the position before the judged turn.
  */
@@ -119,11 +119,6 @@ line: Array<Ply>,
  * The squares and arrows belong to the position after so many plies of the line.
  */
 at: number, squares: Array<string>, arrows: Array<Gesture>, };
-
-/**
- * Most come in pairs: what the worse line suffers, and what the better one would have inflicted.
- */
-export type FactKind = "mate" | "missed-mate" | "loses" | "missed-gain" | "hangs" | "missed-threat" | "shelter" | "missed-attack" | "room" | "reply";
 
 export type Found = { games: Array<Imported>,
 /**
