@@ -6,7 +6,7 @@ use super::{
     Allow, Castling, DropRules, Hand, MOST_QUOTAS, Order, Quota, Ranks, Roles, Rule, SideRules,
 };
 
-/// A built-in game. Its rules are a [`RuleSet`], as those of a rule file are.
+/// A built-in game. Its rules are a [`RuleSet`](crate::RuleSet), as those of a rule file are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Variant {
     /// Ordinary chess and Chess960, with no drop phase.
