@@ -71,8 +71,12 @@ const FOLDERS: [&str; 4] = [
 #[cfg(not(feature = "training"))]
 const FOLDERS: [&str; 0] = [];
 
+/// It keeps a database in a folder, and never ends.
+const SERVER: &str = "tabiya serve --port 0 --listen 127.0.0.1:0 --data OUT";
+
 /// The flags that name a file or a folder only to read it.
-const READERS: [&str; 8] = [
+const READERS: [&str; 9] = [
+    "--site",
     "--variant",
     "--from",
     "--networks",
@@ -125,7 +129,8 @@ impl Writer {
 
 #[test]
 fn every_flag_that_names_a_file_is_in_a_table() {
-    let lines: Vec<&str> = writers().map(|writer| writer.line).chain(FOLDERS).collect();
+    let lines: Vec<&str> =
+        writers().map(|writer| writer.line).chain(FOLDERS).chain([SERVER]).collect();
     let mut commands = vec!["tabiya".to_owned()];
     commands.extend(cfg!(feature = "training").then(|| "tabiya-train".to_owned()));
     let mut found = 0;
@@ -223,7 +228,7 @@ fn what_only_resembles_a_report_is_kept() {
 }
 
 /// Neither would end by itself, so one must be refused while the other goes on.
-fn assert_only_one_runs(mut command: impl FnMut() -> Command) {
+fn assert_only_one_runs(refusal: &str, mut command: impl FnMut() -> Command) {
     let mut runs = [(); 2].map(|()| {
         let mut command = command();
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
@@ -237,7 +242,7 @@ fn assert_only_one_runs(mut command: impl FnMut() -> Command) {
     }
     other.wait().unwrap();
     let message = String::from_utf8(refused.wait_with_output().unwrap().stderr).unwrap();
-    assert!(goes_on && message.contains("another run is writing"), "{:?}: {message}", command());
+    assert!(goes_on && message.contains(refusal), "{:?}: {message}", command());
 }
 
 #[test]
@@ -247,7 +252,7 @@ fn a_second_run_at_once_is_refused() {
         let (folder, out) = (writer.folder(), writer.name("out"));
         // This one has no limit to raise, so it is kept waiting for its games.
         let line = writer.line.replace("explore IN", "explore -");
-        assert_only_one_runs(|| {
+        assert_only_one_runs("another run is writing", || {
             command(&folder, &line, [&writer.name("input"), &out], "999999999")
         });
 
@@ -262,6 +267,18 @@ fn a_second_run_at_once_is_refused() {
         file.lock().unwrap();
         writer.refuses(&folder, "out", "--force", "another run is writing");
     }
+}
+
+#[test]
+fn shared_games_replace_no_file_and_have_one_server() {
+    let folder = Folder::new();
+    folder.write("games.redb", GAME);
+    symlink("games.redb", folder.path("link")).unwrap();
+    for out in [".", "games.redb", "link"] {
+        assert_fails(&mut command(&folder, SERVER, ["", out], ""), 1, "cannot keep games in");
+        assert_eq!(folder.read("games.redb"), GAME);
+    }
+    assert_only_one_runs("has these games open", || command(&folder, SERVER, ["", "data"], ""));
 }
 
 #[cfg(feature = "training")]
@@ -282,7 +299,9 @@ fn a_folder_is_no_file_no_input_and_one_run_s() {
             refuses("data", "data: it is ");
             refuses("link", "link: it is ");
         }
-        assert_only_one_runs(|| command(&folder, line, ["data", &number.to_string()], "999999999"));
+        assert_only_one_runs("another run is writing", || {
+            command(&folder, line, ["data", &number.to_string()], "999999999")
+        });
     }
     assert_eq!(folder.read("file"), "kept");
     assert_eq!(fs::read_dir(folder.path("data")).unwrap().count(), 1);
