@@ -19,7 +19,7 @@ test("a game against the engine: drops by mouse and key, a reload, resigning, th
   await board.visit();
   await board.page.click("#resign");
   await board.answer("Resign");
-  await board.sees("#status.over", "0–1White resigns");
+  await board.sees("#status.over", "Tabiya wins · 0–1You resigned");
   await board.page.click("#go-review");
   await board.sees("#graph");
 });

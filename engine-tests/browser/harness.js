@@ -126,7 +126,7 @@ export function useBrowser(launch, flags) {
       serviceWorkers,
       ...options,
     });
-    context.setDefaultTimeout(120_000);
+    context.setDefaultTimeout(30_000);
     context.on("weberror", (error) => faults.push(error.error().stack || error.error().message));
     context.on("console", (line) => line.text().includes("Policy") && faults.push(line.text()));
     context.on("request", (request) => {
