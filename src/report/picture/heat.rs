@@ -141,7 +141,8 @@ fn table(analysis: &Analysis, top: usize) -> Markup {
 
 fn why(why: &Why) -> (usize, Markup) {
     let facts = why.facts.iter().map(|fact| format!("\n• {}", fact.text)).collect::<Vec<_>>();
-    let account = format!("{}{}\nLine: {}", why.summary, facts.concat(), why.chosen.line);
+    let cause = why.cause.as_ref().map(|cause| format!("{}\n", cause.text)).unwrap_or_default();
+    let account = format!("{cause}{}{}\nLine: {}", why.summary, facts.concat(), why.chosen.line);
     let lines = textwrap::wrap(&account, LINE_CHARACTERS);
     let body = html! {
         @for (index, line) in lines.iter().enumerate() { text x=(EDGE) y=(10 + index * LINE) { (line) } }
