@@ -125,6 +125,8 @@ impl FromIterator<Role> for Roles {
 
 /// The pieces that a side has yet to drop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+// As six bytes, two hands become a vector of 48-bit lanes, on which LLVM 22 crashes with AVX-512.
+#[repr(align(8))]
 pub struct Hand(ByRole<u8>);
 
 impl Hand {
