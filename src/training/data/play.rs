@@ -2,10 +2,12 @@
 //!
 //! Tabiya plays quick games, looking one move and the captures ahead. The teacher labels each
 //! position and a few of its children, which is what a search evaluates. Such neighbours are also
-//! far cheaper to label and to learn from than strangers.
+//! far cheaper to label and to learn from than strangers. Only quiet ones are kept, since the
+//! teacher was trained on no others, and says little of use about them.
 
 use std::cmp::Reverse;
 use std::fs;
+use std::iter::zip;
 use std::path::Path;
 
 use arrayvec::ArrayVec;
@@ -25,8 +27,11 @@ use super::{Sample, gumbel};
 use crate::fit::{Loss, Model, Schedule, Stream};
 use crate::{Error, Result, at, write_whole};
 
-/// A position and its labelled children.
+/// Neighbouring samples that are learned from together.
 pub const RUN: usize = 8;
+/// So many children of a position are kept at most, of so many that appeal most.
+const CHILDREN_KEPT: usize = 7;
+const CHILDREN_TRIED: usize = 12;
 const SAMPLES_PER_CHUNK: usize = 1 << 15;
 /// Finding a start costs as much as many moves.
 const GAMES_FROM_A_START: usize = 6;
@@ -60,6 +65,8 @@ struct Player<'a> {
     rng: &'a mut Rng,
     /// With its own values, so far.
     samples: Chunk,
+    /// For each sample, whether its children follow it.
+    is_parent: Vec<bool>,
 }
 
 impl TaughtGames {
@@ -92,27 +99,26 @@ impl TaughtGames {
         Ok(stream.model)
     }
 
-    /// At least `SAMPLES_PER_CHUNK` samples, in runs of [`RUN`].
+    /// At least `SAMPLES_PER_CHUNK` samples, in the order of their games.
     pub fn chunk(&self, rng: &mut Rng) -> Chunk {
         let evaluator = Evaluator::new(&self.networks, Kernel::fastest());
-        let mut player = Player { games: self, evaluator, rng, samples: Vec::new() };
+        let (samples, is_parent) = Default::default();
+        let mut player = Player { games: self, evaluator, rng, samples, is_parent };
         while player.samples.len() < SAMPLES_PER_CHUNK {
             let start = self.openings.draw(&mut player.evaluator, player.rng);
             (0..GAMES_FROM_A_START).for_each(|_| player.play_out(start.clone()));
         }
         // Taking turns, the two networks would drive each other from the cache.
         let mut labeller = self.teacher.labeller();
-        let label = |(index, sample): (usize, &Sample)| {
+        let label = |(sample, is_parent): (&Sample, bool)| {
             let board = sample.board();
             if has_a_king_abroad(&board) {
                 return *sample;
             }
-            sample.with_score(in_our_units(
-                labeller.value(&board, sample.turn(), index % RUN == 0),
-                &board,
-            ))
+            let value = labeller.value(&board, sample.turn(), is_parent);
+            sample.with_score(in_our_units(value, &board))
         };
-        player.samples.iter().enumerate().map(label).collect()
+        zip(&player.samples, player.is_parent).map(label).collect()
     }
 }
 
@@ -125,12 +131,13 @@ impl Player<'_> {
             let value = self.evaluator.evaluate_afresh(&position);
             let mut children = self.children(&position);
             let Some((chosen, best)) = self.choose(&position, value, &children) else { break };
-            // The chosen child starts the next run.
+            // The chosen child starts the next family.
             children.retain(|child| child.mv != chosen && !child.is_check);
-            let is_wanted = self.rng.f32() < interest(position.board(), best);
-            if is_wanted && !position.is_check() && children.len() >= RUN - 1 {
-                self.samples.push(Sample::new(&position, value, None));
-                self.keep_children(&position, value, &children);
+            if self.rng.f32() < interest(position.board(), best) {
+                if is_quiet(&position) {
+                    self.keep(&position, value, true);
+                }
+                self.keep_children(&position, best, &children);
             }
             position.play_unchecked(chosen);
             decisive_plies = if best.abs() > DECISIVE { decisive_plies + 1 } else { 0 };
@@ -217,27 +224,39 @@ impl Player<'_> {
     /// Mostly the moves that look best, and some of the poorer ones that a search also meets.
     fn keep_children(&mut self, position: &Position, value: i32, children: &[Child]) {
         const NOISE: f32 = 50.0;
-        const FOR_LOSING_MATERIAL: i32 = 120;
         // A king's move changes all of its side's inputs, and so costs several other labels.
         const FOR_THE_KING: i32 = 50;
-        let Some(chess) = position.chess() else { return };
         let mut appeal = |child: &Child| {
             // A capture's value leaves out the recapture.
             let hope = if child.mv.is_capture() { child.value.min(value) } else { child.value };
             hope + (NOISE * gumbel(self.rng)) as i32
-                - FOR_LOSING_MATERIAL * i32::from(!see_reaches(chess, child.mv.into(), 0))
                 - FOR_THE_KING * i32::from(child.mv.role() == Role::King)
         };
         let mut drawn: ArrayVec<_, MAX_MOVES> =
             children.iter().map(|it| (-appeal(it), it)).collect();
-        drawn.select_nth_unstable_by_key(RUN - 2, |&(lack, _)| lack);
-        drawn.truncate(RUN - 1);
+        drawn.sort_unstable_by_key(|&(lack, _)| lack);
+        let tried = drawn.iter().take(CHILDREN_TRIED).map(|(_, it)| (it, position.after(it.mv)));
+        let mut kept: ArrayVec<_, CHILDREN_KEPT> =
+            tried.filter(|(_, after)| is_quiet(after)).take(CHILDREN_KEPT).collect();
         // Moves of one man share rows, and captures may have another head.
-        drawn.sort_unstable_by_key(|(_, it)| (it.mv.is_capture(), it.mv.from()));
-        for (_, child) in drawn {
-            self.samples.push(Sample::new(&position.after(child.mv), -child.value, None));
+        kept.sort_unstable_by_key(|(it, _)| (it.mv.is_capture(), it.mv.from()));
+        for (child, after) in &kept {
+            self.keep(after, -child.value, false);
         }
     }
+
+    fn keep(&mut self, position: &Position, value: i32, is_parent: bool) {
+        self.samples.push(Sample::new(position, value, None));
+        self.is_parent.push(is_parent);
+    }
+}
+
+/// Whether the mover is out of check, and has no capture that wins material.
+fn is_quiet(position: &Position) -> bool {
+    position.chess().is_some_and(|chess| {
+        !chess.is_check()
+            && !chess.capture_moves().into_iter().any(|mv| see_reaches(chess, mv.into(), 1))
+    })
 }
 
 /// The share of such positions to label. Quick games are mostly lopsided and long, while real ones
@@ -249,7 +268,7 @@ fn interest(board: &Board, value: i32) -> f32 {
 
 /// The line that best turns the teacher's values into those on which the search was tuned.
 fn in_our_units(value: i32, board: &Board) -> i32 {
-    value * (450 + 3 * board.occupied().count() as i32) / 1000
+    value * (530 + 3 * board.occupied().count() as i32) / 1000
 }
 
 /// Chess has next to no such positions, so the teacher has never seen them. Random Opening has many.

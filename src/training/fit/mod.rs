@@ -36,7 +36,8 @@ pub struct Schedule {
     pub batch: u32,
     /// Neighbouring samples that are drawn together.
     pub run: u8,
-    /// Whether only the rounded weights will be kept.
+    /// Whether only the rounded weights will be kept. The heads are then fixed at those for the last
+    /// tenth, so that the rows make up for the rounding.
     pub is_final: bool,
 }
 

@@ -20,7 +20,8 @@ use crate::data::Sample;
 const RUNS_IN_A_PACKET: usize = 128;
 const MOMENTUM_KEPT: f32 = 0.9;
 const VARIANCE_KEPT: f32 = 0.999;
-/// A king bucket sees only a part of the data, so what is its own changes more slowly.
+/// A part of each step moves a man's row in all king buckets alike. A bucket sees only a part of
+/// the data, so what is its own changes more slowly.
 const BUCKET_RATE: f32 = 0.6;
 
 /// The samples of one step, after the forward pass.
