@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { writeFile } from "node:fs/promises";
+import { rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
@@ -166,6 +166,41 @@ test("a game outlasts its server, and a flag falls while its player is away", as
   await ann.sees("#status.over", "Bo wins · 0–1You ran out of time");
   await ann.sees(".seat.white .clock", "0:00.0");
   assert.deepEqual(await ann.moves(), ["e4", "e5"]);
+});
+
+test("a token that comes in a link never takes a free seat", async (t) => {
+  const club = await openClub(t, browser);
+  const { link } = await club.invitation({});
+  const planted = `${link}&seat=${"b".repeat(32)}`;
+  await accept(await club.visitor(planted), "Bo");
+  const planter = await club.visitor(planted);
+  await planter.sees(".seat.black .name", "Bo");
+  assert.ok(await planter.page.isHidden("#resign"));
+});
+
+test("a game goes on after its server was started on the wrong folder", async (t) => {
+  const club = await openClub(t, browser);
+  const { link, seat } = await club.invitation({});
+  const bo = await accept(await club.visitor(link), "Bo");
+  const ann = await club.visitor(seat);
+  await ann.type("e4");
+  await bo.reaches(1);
+  const [games, aside] = ["games.redb", "aside"].map((name) => join(club.folder, name));
+  await club.kill();
+  await rename(games, aside);
+  await club.start();
+  await bo.sees("#status.over");
+  assert.deepEqual(await bo.moves(), ["e4"]);
+  await club.kill();
+  await rm(games);
+  await rename(aside, games);
+  await club.start();
+  for (const board of [ann, bo]) {
+    await board.page.goto("about:blank");
+    await board.visit(link);
+  }
+  await bo.type("e5");
+  await ann.reaches(2);
 });
 
 test("a visitor invites from an even opening, and under the pie rule", async (t) => {

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use super::{Host, PUBLIC, token};
+use super::{Host, PUBLIC, label, token};
 use crate::client::TABIYA;
 use crate::serve::about;
 
@@ -74,6 +74,18 @@ async fn too_many_games_or_messages_and_too_long_a_message_are_refused() {
     // The refusal itself may be lost as the connection closes.
     assert!(line.act(json!("resign")).await.is_none_or(|code| code == "busy"));
     assert_eq!(host.enter(&id, 3, None).await.room["game"]["step"], 0);
+}
+
+#[test]
+fn too_many_files_are_refused_to_that_address_alone() {
+    let data = tempfile::tempdir().unwrap();
+    let host = Host::start(data.path());
+    let status = |household| {
+        let headers = format!("Host: localhost\r\nX-Forwarded-For: {}\r\n", label(household));
+        host.send("GET /", &headers, "").0
+    };
+    assert_eq!((0..20_000).map(|_| status(1)).find(|&status| status != 200), Some(429));
+    assert_eq!(status(2), 200);
 }
 
 #[test]

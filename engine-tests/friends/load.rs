@@ -8,9 +8,11 @@ use futures_util::future::join_all;
 use serde_json::json;
 use shakmaty::CastlingMode;
 use tabiya_rules::{Game, Variant, notation};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::TcpStream;
 use tokio::time::{sleep, sleep_until};
 
-use super::{Host, Line, token};
+use super::{Host, Line, label, token};
 
 fn in_uci(game: &Game) -> Vec<String> {
     game.moves().iter().map(|&mv| notation::uci(mv, CastlingMode::Standard)).collect()
@@ -117,9 +119,31 @@ async fn a_hundred_kills() {
     survives_kills(100).await;
 }
 
-/// From each move's sending until the opponent has it. A late move is timed from when it was due.
+/// The connection on which a page asks for the position after each move.
+struct Asker(BufReader<TcpStream>, usize);
+
+impl Asker {
+    async fn position(&mut self, moves: &[String]) {
+        let body = json!({ "game": { "variant": "equinox", "moves": moves } }).to_string();
+        let (from, length) = (label(self.1), body.len());
+        let request = format!(
+            "POST /api/v1/position HTTP/1.1\r\nHost: localhost\r\nX-Forwarded-For: {from}\r\n\
+             Content-Length: {length}\r\n\r\n{body}"
+        );
+        self.0.write_all(request.as_bytes()).await.unwrap();
+        let mut head = String::new();
+        while self.0.read_line(&mut head).await.unwrap() > 2 {}
+        assert!(head.starts_with("HTTP/1.1 200"), "{head}");
+        let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
+        self.0.read_exact(&mut vec![0; length.unwrap().parse().unwrap()]).await.unwrap();
+    }
+}
+
+/// From each move's sending until both players have its position. A late move is timed from when
+/// it was due.
 async fn relay(
     mut lines: [Line; 2],
+    mut askers: Vec<Asker>,
     score: Vec<String>,
     start: tokio::time::Instant,
 ) -> Vec<Duration> {
@@ -136,6 +160,7 @@ async fn relay(
             let message = opponent.hear().await.unwrap();
             assert!(message["error"].is_null(), "{message}");
         }
+        join_all(askers.iter_mut().map(|asker| asker.position(&score[..=step]))).await;
         times.push(due.elapsed());
     }
     times
@@ -144,7 +169,7 @@ async fn relay(
 /// Each game has a move a second, and every tenth a spectator who reads nothing. Gives the 99th
 /// percentile of the relay, and on Linux the server's greatest memory in megabytes.
 async fn benchmark(games: usize, plies: usize) -> (Duration, Option<u64>) {
-    rlimit::increase_nofile_limit(3 * games as u64 + 100).unwrap();
+    rlimit::increase_nofile_limit(5 * games as u64 + 100).unwrap();
     // A temporary folder may be in memory, where writes cost nothing.
     let data = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let (host, mut rng) = (Host::start(data.path()), fastrand::Rng::with_seed(34));
@@ -157,9 +182,15 @@ async fn benchmark(games: usize, plies: usize) -> (Duration, Option<u64>) {
         spectators
             .extend(join_all(some.step_by(10).map(|at| host.enter(&ids[at], at, None))).await);
     }
+    let mut askers = Vec::new();
+    for page in 0..2 * games {
+        let stream = TcpStream::connect(&host.address).await.unwrap();
+        askers.push(Asker(BufReader::new(stream), games - 1 - page / 2));
+    }
     let start = tokio::time::Instant::now() + Duration::from_millis(200);
     let relays = tables.into_iter().zip(scores).map(|(lines, score)| {
-        tokio::spawn(relay(lines, score, start + Duration::from_micros(rng.u64(..1_000_000))))
+        let start = start + Duration::from_micros(rng.u64(..1_000_000));
+        tokio::spawn(relay(lines, askers.split_off(askers.len() - 2), score, start))
     });
     let mut times: Vec<_> = join_all(relays).await.into_iter().flat_map(Result::unwrap).collect();
     times.sort();

@@ -21,6 +21,8 @@ pub use table::{Rematch, Table, View};
 
 /// Invitations and finished games count too, until they expire.
 pub const MOST_GAMES: usize = 10_000;
+/// Past this, an owner's new game takes the place of his oldest finished one.
+pub const GAMES_EACH: usize = 500;
 
 /// While a clock runs the time is stored this often, which is the most that a crash gives back.
 const HEARTBEAT_MS: u64 = 1000;
@@ -142,7 +144,8 @@ impl Arbiter {
         let has_room = self.tables.len() < MOST_GAMES;
         let (id, mut opened) = match request {
             Request::Open(..) if !has_room => return Err(Refusal::Full),
-            Request::Open(id, table) => (id, *table),
+            Request::Open(id, table) if self.make_room(&table, id, undo) => (id, *table),
+            Request::Open(..) => return Err(Refusal::ShareUsed),
             Request::Act(id, token, action) => {
                 let table = self.tables.get_mut(&id).ok_or(Refusal::NoGame)?;
                 let before = table.clone();
@@ -151,12 +154,25 @@ impl Arbiter {
                     undo.entry(id).or_insert(Some(before));
                 }
                 let Some(rematch) = answer? else { return Ok(()) };
+                // The game before it must stay to point the way, and can go next time.
+                self.make_room(&rematch.1, id, undo);
                 rematch
             }
         };
         opened.touch(now);
         undo.entry(id).or_insert(self.tables.insert(id, opened));
         Ok(())
+    }
+
+    /// Whether the game fits in its owner's share, if need be in place of another than `spared`.
+    fn make_room(&mut self, new: &Table, spared: GameId, undo: &mut Undo) -> bool {
+        let own = || self.tables.iter().filter(|(_, table)| table.owner == new.owner);
+        if new.owner.is_none() || own().count() < GAMES_EACH {
+            return true;
+        }
+        let finished = own().filter_map(|(&id, table)| Some((id, table.finished()?)));
+        let oldest = finished.filter(|&(id, _)| id != spared).min_by_key(|&(_, date)| date);
+        oldest.map(|(id, _)| undo.entry(id).or_insert(self.tables.remove(&id))).is_some()
     }
 
     fn commit(&mut self, now: Now, undo: Undo, answers: Vec<Result<(), Refusal>>) -> Settled {

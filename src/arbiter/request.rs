@@ -6,9 +6,9 @@ use std::num::ParseIntError;
 use serde::{Deserialize, Serialize};
 use tabiya_board::{GameMoves, Side};
 
-use crate::MOST_GAMES;
 use crate::clocks::TimeControl;
 use crate::table::{LONGEST_NAME, MOST_PLIES};
+use crate::{GAMES_EACH, MOST_GAMES};
 
 /// Names a game in its link. Whoever knows it may watch, and take a seat that is free.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -160,6 +160,8 @@ pub enum Refusal {
     TooLong,
     #[error("the server has its {MOST_GAMES} games, and takes no more until some expire")]
     Full,
+    #[error("this address has {GAMES_EACH} open games: finish or withdraw one first")]
+    ShareUsed,
     #[error(
         "the server could not store this, perhaps for a full disk. The game stands as it was, and so do the clocks"
     )]
@@ -177,7 +179,7 @@ impl Refusal {
             Self::Over => "over",
             Self::Stale => "stale",
             Self::NotOnOffer => "offer",
-            Self::Name | Self::Clock | Self::TooLong | Self::Full => "limit",
+            Self::Name | Self::Clock | Self::TooLong | Self::Full | Self::ShareUsed => "limit",
             Self::NotStored => "store",
         }
     }

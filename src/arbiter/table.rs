@@ -1,5 +1,7 @@
 //! One shared game: who sits at it, and what each may do.
 
+use std::net::IpAddr;
+
 use serde::{Deserialize, Serialize};
 use shakmaty::{Color, KnownOutcome};
 use tabiya_board::{Ending, GameMoves, Side, flag_fall, play, uci, variant};
@@ -74,6 +76,8 @@ pub(crate) struct Record {
 pub struct Table {
     record: Record,
     game: Game,
+    /// Whose share of the server it counts against. Addresses are never stored.
+    pub owner: Option<IpAddr>,
 }
 
 /// A game as it stands. It serialises as what anyone may see, which `page/model.d.ts` declares.
@@ -143,14 +147,14 @@ impl Table {
         let fen = asked.fen.map(|_| tabiya_rules::notation::fen(game.start()));
         let mut record = Record::new(&game, fen, clock, pie);
         record.players[place(side.into())] = Some(Player::new(token, &name)?);
-        Ok(Self { record, game })
+        Ok(Self { record, game, owner: None })
     }
 
     pub(crate) fn restore(bytes: &[u8]) -> Option<Self> {
         let record: Record = serde_json::from_slice(bytes).ok()?;
         let moves = record.moves.split_whitespace().map(str::to_owned).collect();
         let stored = GameMoves { variant: record.variant.clone(), fen: record.fen.clone(), moves };
-        Some(Self { game: stored.replay().ok()?, record })
+        Some(Self { game: stored.replay().ok()?, record, owner: None })
     }
 
     pub(crate) fn record(&self) -> &Record {
@@ -197,6 +201,11 @@ impl Table {
             None => UNFINISHED_DAYS,
         };
         now.date.saturating_sub(self.record.touched) >= days * 24 * 3600
+    }
+
+    /// The date of the last change to a game that is over.
+    pub(crate) fn finished(&self) -> Option<u64> {
+        self.record.ending.as_ref().map(|_| self.record.touched)
     }
 
     pub(crate) fn is_ticking(&self) -> bool {
@@ -444,6 +453,6 @@ impl Table {
         record.players =
             [1, 0].map(|was| Some(Player { token: tokens[was], ..old.players[was].clone()? }));
         old.rematch = Some(Rematch { id, tokens });
-        (id, Self { record, game })
+        (id, Self { record, game, owner: self.owner })
     }
 }

@@ -288,3 +288,36 @@ fn invitations_past_a_limit_are_refused() {
     let answers = club.arbiter.settle(club.now, requests).answers;
     assert!(matches!(answers[MOST_GAMES - 2..], [Ok(()), Err(Refusal::Full)]));
 }
+
+#[test]
+fn one_owner_cannot_fill_the_server_by_invitations_or_rematches() {
+    let mut club = Club::inviting(&json!({}));
+    let open = |club: &mut Club, owner: u8| {
+        let (id, mut table) = (GameId::random(), Box::new(table(&json!({})).unwrap()));
+        table.owner = Some([127, 0, 0, owner].into());
+        club.arbiter.settle(club.now, [Request::Open(id, table)]).answers.remove(0).map(|()| id)
+    };
+    let own: Vec<_> = (0..=GAMES_EACH).map_while(|_| open(&mut club, 1).ok()).collect();
+    assert_eq!(own.len(), GAMES_EACH);
+    open(&mut club, 2).unwrap();
+
+    club.id = own[0];
+    club.act(ANN, json!("resign")).unwrap();
+    club.id = open(&mut club, 1).unwrap();
+    assert!(club.arbiter.view(own[0], club.now).is_none());
+
+    club.act(BO, json!({ "join": "Bo" })).unwrap();
+    let mut tokens = [ANN, BO].map(token);
+    for _ in 0..5 {
+        let actions =
+            [json!("resign"), json!({ "offer": "rematch" }), json!({ "accept": "rematch" })];
+        for (by, action) in [0, 0, 1].into_iter().zip(actions) {
+            let request = Request::Act(club.id, tokens[by], from_value(action).unwrap());
+            club.arbiter.settle(club.now, [request]).answers.remove(0).unwrap();
+        }
+        Rematch { id: club.id, tokens } =
+            club.arbiter.view(club.id, club.now).unwrap().rematch.unwrap();
+    }
+    // The club's first game, the other owner's, and the one that points to the last rematch.
+    assert_eq!(club.disk.lock().unwrap().games.len(), GAMES_EACH + 3);
+}

@@ -24,7 +24,7 @@ const USUAL_PORT: u16 = 7864;
 
 Examples:
   tabiya serve --threads 4
-  tabiya serve --listen 0.0.0.0:7865")]
+  tabiya serve --listen 0.0.0.0:7866")]
 pub struct ServeArgs {
     /// The port on 127.0.0.1, or 0 for any that is free. The browser keeps each port's games apart [default: 7864]
     #[arg(long, value_name = "N")]

@@ -14,7 +14,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::body::Bytes;
+use axum::body::{Bytes, HttpBody};
 use axum::extract::rejection::BytesRejection;
 use axum::extract::ws::WebSocketUpgrade;
 use axum::extract::{DefaultBodyLimit, FromRequestParts, Path, State};
@@ -142,6 +142,16 @@ impl Shared {
         self.public.is_some() && peer.to_canonical().is_loopback()
     }
 
+    fn sender(&self, request: &Parts) -> Guest {
+        let peer = request.extensions.get().map_or(Ipv4Addr::LOCALHOST.into(), |&Peer(peer)| peer);
+        // A proxy adds its client's address last. Any before that are the client's own word.
+        let forwarded = || {
+            let list = request.headers.get_all("x-forwarded-for").iter().next_back()?;
+            list.to_str().ok()?.rsplit(',').next()?.trim().parse().ok()
+        };
+        self.limits.guest(self.is_proxy(peer).then(forwarded).flatten().unwrap_or(peer))
+    }
+
     /// Unlike `axum::serve`, this closes a connection that is one too many, or that says nothing.
     fn converse(&self, stream: tokio::net::TcpStream, peer: SocketAddr, routes: Router) {
         let peer = peer.ip();
@@ -177,7 +187,8 @@ impl Shared {
         let timed = move || {
             let start = Instant::now();
             let result = work();
-            drop((guest.spend(Cost::Work(start.elapsed())), worker));
+            guest.charge(Cost::Work(start.elapsed()));
+            drop(worker);
             result
         };
         tokio::task::spawn_blocking(timed).await.map_err(|_| Error::Stopped)?
@@ -189,15 +200,7 @@ impl FromRequestParts<Arc<Shared>> for Guest {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, shared: &Arc<Shared>) -> Result<Self, Refusal> {
-        let peer = parts.extensions.get().map_or(Ipv4Addr::LOCALHOST.into(), |&Peer(peer)| peer);
-        // A proxy adds its client's address last. Any before that are the client's own word.
-        let forwarded = || {
-            let list =
-                parts.headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
-            list.rsplit(',').next()?.trim().parse().ok()
-        };
-        let guest =
-            shared.limits.guest(shared.is_proxy(peer).then(forwarded).flatten().unwrap_or(peer));
+        let guest = shared.sender(parts);
         guest.spend(Cost::Message).map(|()| guest)
     }
 }
@@ -216,7 +219,8 @@ async fn invite(
 ) -> Result<Json<Event>, Refusal> {
     let body = body.map_err(Refusal::Unreadable)?;
     let read = move || Ok(Table::new(serde_json::from_slice(&body).map_err(Error::from)?)?);
-    let (table, id) = (shared.work(&guest, read).await?, GameId::random());
+    let (mut table, id) = (shared.work(&guest, read).await?, GameId::random());
+    table.owner = guest.address();
     guest.spend(Cost::Game)?;
     shared.hub.settle(tabiya_arbiter::Request::Open(id, Box::new(table))).await?;
     Ok(Json(json!({ "id": id })))
@@ -272,8 +276,15 @@ fn host_module(host: &Event) -> ([(http::HeaderName, &'static str); 1], String) 
     ([(CONTENT_TYPE, "text/javascript")], format!("export const host = {host};\n"))
 }
 
-async fn asset(State(shared): State<Arc<Shared>>, uri: Uri) -> Result<Response, Refusal> {
-    match &shared.site {
+async fn asset(State(shared): State<Arc<Shared>>, request: Parts) -> Result<Response, Refusal> {
+    let guest = shared.sender(&request);
+    let found = file(shared.site.as_ref(), request.uri).await;
+    guest.spend(Cost::File(found.as_ref().map_or(0, |it| it.body().size_hint().lower())))?;
+    found
+}
+
+async fn file(site: Option<&BuiltSite>, uri: Uri) -> Result<Response, Refusal> {
+    match site {
         // A built site keeps its modules for use offline, so this one must not hold the address.
         site if uri.path().ends_with(HOST_MODULE) => {
             Ok(host_module(&json!({ "address": null, "hasEngine": site.is_some() }))

@@ -25,15 +25,19 @@ export const qrCodeOf = (id) => `${GAMES}/${id}/qr.svg`;
 /** By game. They come before the store's, which may be full or switched off. @type {Map<string, string>} */
 const tokens = new Map();
 
+/** From links. Whoever made one knows it, so it may hold a seat but never take one. @type {Map<string, string>} */
+const linked = new Map();
+
 /** @type {(id: string) => string | null} */
-export const tokenOf = (id) => tokens.get(id) ?? preference(`seat:${id}`, null);
+export const tokenOf = (id) => linked.get(id) ?? tokens.get(id) ?? preference(`seat:${id}`, null);
 
 /** For this page alone, until it has proved to hold a seat. @type {(id: string, token: string) => unknown} */
-export const tryToken = (id, token) => tokens.set(id, token);
+export const tryToken = (id, token) => linked.set(id, token);
 
 /** @type {(id: string, token: string) => void} */
 export function keepToken(id, token) {
-  tryToken(id, token);
+  linked.delete(id);
+  tokens.set(id, token);
   if (preference(`seat:${id}`, null) !== token) setPreference(`seat:${id}`, token);
 }
 
@@ -109,8 +113,9 @@ class Line {
           if (message.done || message.error) this.#answer(message.error);
           watch();
           if (!message.game) return;
+          if (!message.side && token === linked.get(id)) linked.delete(id);
           // Another tab may have taken the seat.
-          if (tokenOf(id) !== token) return say();
+          if ((tokenOf(id) ?? token) !== token) return say();
           onRoom({ ...message, id, read: performance.now() - message.age });
         };
         const greet = () => {

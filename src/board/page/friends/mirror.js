@@ -111,6 +111,13 @@ async function catchUp(heard) {
   });
 }
 
+/** @param {Game} game @returns {Game} */
+function studyCopy({ id, variant, fen, tags, tree, cursor, bottom }) {
+  const copy = { id: `${id}-${mainLine(tree).length}`, variant, fen, tags, tree, cursor, bottom };
+  const ending = { result: "*", reason: "The server no longer has this game" };
+  return shelvedGame(copy.id) ?? newGame({ ...copy, ending, unsaved: true });
+}
+
 /** @type {(request: {id: string}, signal: AbortSignal) => Promise<void>} */
 async function attend({ id }, signal) {
   /** States that come faster than they are drawn are skipped. @type {Room | null} */
@@ -124,16 +131,10 @@ async function attend({ id }, signal) {
   try {
     await follow(id, signal, onRoom, onCut);
   } catch (error) {
-    await enqueue(() => {
-      const { game } = state;
-      if (signal.aborted || !game.shared || game.shared.isOver) return undefined;
-      const ending = { result: "*", reason: "The server no longer has this game" };
-      const notice = { text: messageOf(error) };
-      return show(
-        { ...game, ending, shared: { ...game.shared, isOver: true } },
-        { notice, isCutOff: false },
-      );
-    });
+    if (signal.aborted || !isRemote(state.game)) return;
+    // The server may only have been started on another folder, so the game itself is left as it is.
+    await open(studyCopy(state.game));
+    update({ notice: { text: `${messageOf(error)} This is a copy, to study.` } });
   }
 }
 
