@@ -9,7 +9,7 @@ use shakmaty::{Bitboard, CastlingMode, Move, Role};
 use tabiya_rules::notation::{MoveError, names, parse_uci, san, uci};
 use tabiya_rules::{Game, Position};
 
-use super::features::{Feature, Features, features};
+use super::features::{Feature, Features, TARGET, features};
 use super::{Cause, CauseKind, Error, Remark, dearest, men};
 use crate::continuation::continued;
 use crate::facts::{Kind as FactKind, Threat};
@@ -43,24 +43,47 @@ impl Future {
         values[values.len() / 2]
     }
 
-    /// The feature as it shows at once, or else in a typical finish. Its words start from "it".
-    fn showing(&self, feature: usize) -> Option<(Remark, Continuation)> {
+    /// The feature as it shows at once, or else in a typical finish. Its words make a clause
+    /// about `subject`.
+    fn showing(&self, feature: usize, subject: &str) -> Option<(Remark, Continuation)> {
         let typical = self.typical(feature);
         zip(&self.lines, &self.features).enumerate().find_map(|(index, (line, all))| {
             let Feature { value, remark } = all[feature].clone()?;
             let fits = if index == 0 { value * typical > 0 } else { value == typical };
-            let when = if index == 0 { "" } else { "once the setup is finished " };
-            fits.then(|| (remark.reworded(|words| format!("{when}it {words}")), line.clone()))
+            let when = if index == 0 { "" } else { "in a likely finished setup " };
+            fits.then(|| {
+                (remark.reworded(|words| format!("{when}{subject} {words}")), line.clone())
+            })
         })
     }
 
-    /// What speaks most for the man, or with a `sign` of -1 against it, and its value.
-    fn most(&self, sign: i32, rival: Option<&Self>) -> Option<(i32, Remark, Continuation)> {
+    /// What speaks most for the man, or with a `sign` of -1 against it, and its value. What is
+    /// true of the rival too is no reason.
+    fn most(
+        &self,
+        sign: i32,
+        rival: Option<&Self>,
+        subject: &str,
+    ) -> Option<(i32, Remark, Continuation)> {
         let lead = |at| sign * (self.typical(at) - rival.map_or(0, |it| it.typical(at)));
+        let is_shared = |at: usize| {
+            let at_once = |it: &Self| it.features[0][at].as_ref().map_or(0, |it| it.value);
+            rival.is_some_and(|it| sign * it.typical(at) > 0 || sign * at_once(it) > 0)
+        };
         let telling =
-            (0..self.features[0].len()).filter(|&at| sign * self.typical(at) > 0 && lead(at) > 0);
+            (0..self.features[0].len()).filter(|&at| sign * self.typical(at) > 0 && !is_shared(at));
         let feature = telling.max_by_key(|&at| lead(at))?;
-        self.showing(feature).map(|(remark, line)| (lead(feature), remark, line))
+        self.showing(feature, subject).map(|(remark, line)| (lead(feature), remark, line))
+    }
+
+    /// That the man is attacked as it lands, which goes before all else. Its words go on from "it".
+    fn attack(&self) -> Option<(Remark, Continuation)> {
+        Some((self.features[0][TARGET].clone()?.remark, self.lines[0].clone()))
+    }
+
+    /// As in `a pawn on f6`.
+    fn man(&self) -> String {
+        format!("a {} on {}", names::role(self.drop.role()), self.drop.to())
     }
 }
 
@@ -86,7 +109,7 @@ impl Analyst<'_> {
         if bad.role() != Role::Pawn && self.remedy(error, is_another_idea).is_some() {
             return Some(too_early(error, &worse));
         }
-        missed_chance(error, &better).or_else(|| self.allowed_answer(error, facts))
+        missed_chance(error, &worse, &better).or_else(|| self.allowed_answer(error, facts))
     }
 
     /// The best of the drops that are `like` this, if it wins the cost back.
@@ -178,7 +201,8 @@ impl Analyst<'_> {
         let (after, answer) = (continued(game, &[worse.mv]), worse.line.moves().get(1..)?);
         answer.first().filter(|answer| answer.is_put())?;
         let answer = Continuation::new(after.position(), answer);
-        let (_, remark, line) = self.future(&after, &answer)?.most(1, None)?;
+        let future = self.future(&after, &answer)?;
+        let (_, remark, line) = future.most(1, None, &future.man())?;
         let (name, answer, remedy) = (worse.name(), answer.names().next()?, better.name());
         let remark = remark.reworded(|words| {
             format!("{name} allows {answer}: {words}. {remedy} spoils that answer.")
@@ -190,15 +214,19 @@ impl Analyst<'_> {
 
 fn bad_square(worse: &Future, better: &Future) -> Cause {
     let (man, bad, good) = (names::role(worse.drop.role()), worse.drop.to(), better.drop.to());
-    let against = worse.most(-1, Some(better)).map(|(weight, remark, line)| {
-        let words = |words: &str| {
-            format!("The {man} is badly placed on {bad}: {words}. It is better on {good}.")
-        };
-        (weight, remark.reworded(words), line)
-    });
+    let attacked = worse.attack().filter(|_| better.attack().is_none());
+    let attacked =
+        attacked.map(|(it, line)| (i32::MAX, it.reworded(|words| format!("it {words}")), line));
+    let against =
+        attacked.or_else(|| worse.most(-1, Some(better), "it")).map(|(weight, remark, line)| {
+            let words = |words: &str| {
+                format!("The {man} is badly placed on {bad}: {words}. It is better on {good}.")
+            };
+            (weight, remark.reworded(words), line)
+        });
     let plain = format!("The {man} is better on {good} than on {bad}");
-    let praise = better.most(1, Some(worse)).map(|(weight, remark, line)| {
-        (weight, remark.reworded(|words| format!("{plain}. On {good}, {words}.")), line)
+    let praise = better.most(1, Some(worse), &better.man()).map(|(weight, remark, line)| {
+        (weight, remark.reworded(|words| format!("{plain}: {words}.")), line)
     });
     let (_, remark, line) =
         praise.into_iter().chain(against).max_by_key(|it| it.0).unwrap_or_else(|| {
@@ -215,7 +243,11 @@ fn too_early(error: &Error, worse: &Future) -> Cause {
     let (start, square) = (error.game.position(), worse.drop.to());
     let (man, opponent) = (names::role(worse.drop.role()), names::side(!start.turn()));
     let advice =
-        format!("The {man} comes too early, and {} keeps it in hand.", error.better.name());
+        format!("The {man} comes too early: keep it in hand, and drop {}.", error.better.name());
+    if let Some((remark, line)) = worse.attack() {
+        let remark = remark.reworded(|words| format!("{advice} On {square} it {words}."));
+        return remark.into_cause(CauseKind::TooEarly, error.better.mv, line);
+    }
     // The men that were dropped against it, where most finishes have some.
     let hunters = |line: &Continuation| {
         let end = line.end();
@@ -229,37 +261,52 @@ fn too_early(error: &Error, worse: &Future) -> Cause {
             |from| (board.attacks_from(from) & zone.with(square)).first().map(|to| (from, to));
         let new = board.by_color(!start.turn()).without(start.board().occupied());
         let named = dearest(board, new.into_iter().filter(|&from| aim(from).is_some()).collect());
-        let words = format!(
-            "{advice} {opponent} now builds against it, with {}.",
-            men(board, named.clone())
-        );
+        let aims = if zone.any() { "to hit the squares around it" } else { "to attack it" };
+        let hunters = men(board, named.clone());
+        let words =
+            format!("{advice} In a likely finished setup, {opponent} has added {hunters} {aims}.");
         let remark = Remark::new(words, named.into_iter().filter_map(aim));
         (!remark.arrows.is_empty()).then(|| (remark, line.clone()))
     };
     let mut hunted = worse.finishes().iter().filter_map(hunters);
     let (remark, line) = hunted.next().filter(|_| hunted.next().is_some()).unwrap_or_else(|| {
-        let words = format!("{advice} Once it is on {square}, {opponent} can plan around it.");
+        let words = format!("{advice} Once it is on {square}, {opponent} knows where it stands, and can place the remaining men against it.");
         (Remark::about(words, square), worse.lines[0].clone())
     });
     remark.into_cause(CauseKind::TooEarly, error.better.mv, line)
 }
 
-fn missed_chance(error: &Error, better: &Future) -> Option<Cause> {
+fn missed_chance(error: &Error, played: &Future, better: &Future) -> Option<Cause> {
     let Error { game, worse, better: best } = error;
     let (side, good) = (game.position().turn(), best.mv);
     let taker =
         worse.line.plies().take(4).find(|(at, drop)| at.turn() != side && drop.to() == good.to());
-    let sequel = taker.map(|(at, drop)| {
-        format!(" Now {} takes that square, with {}.", names::side(!side), san(&at, drop))
+    let sequel = taker.map(|(_, drop)| {
+        let (opponent, man) = (names::side(!side), names::role(drop.role()));
+        format!(" Now {opponent} can take {} first, with a {man}.", good.to())
     });
-    let missed = format!("{} misses the chance of {}", worse.name(), best.name());
-    let (remark, line) = match better.most(1, None) {
-        Some((_, remark, line)) => {
+    let (name, remedy) = (worse.name(), best.name());
+    let (remark, line) = match (played.attack(), better.most(1, None, &better.man())) {
+        (Some((remark, line)), _) => {
+            let man = names::role(worse.mv.role());
+            let words = |words: &str| {
+                format!("After {name} the {man} {words}. {remedy} was the drop to make.")
+            };
+            (remark.reworded(words), line)
+        }
+        (None, Some((_, remark, line))) => {
+            let missed =
+                if line.moves().contains(&worse.mv) && remark.squares.contains(worse.mv.to()) {
+                    format!("{name} can wait, and {remedy} cannot")
+                } else {
+                    format!("{name} misses the chance of {remedy}")
+                };
             let sequel = sequel.unwrap_or_default();
             (remark.reworded(|words| format!("{missed}: {words}.{sequel}")), line)
         }
-        None => {
-            (Remark::about(format!("{missed}.{}", sequel?), good.to()), better.lines[0].clone())
+        (None, None) => {
+            let words = format!("{name} misses the chance of {remedy}.{}", sequel?);
+            (Remark::about(words, good.to()), better.lines[0].clone())
         }
     };
     Some(remark.into_cause(CauseKind::MissedChance, good, line))

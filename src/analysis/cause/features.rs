@@ -11,7 +11,7 @@ use crate::facts::{Threat, worth};
 use crate::words::counted;
 
 /// Each gives a value in rough centipawns, and words that go on from "it".
-const FEATURES: [fn(&Man) -> Option<Feature>; 13] = [
+const FEATURES: [fn(&Man) -> Option<Feature>; 15] = [
     target,
     exposed_king,
     bare_king,
@@ -25,13 +25,17 @@ const FEATURES: [fn(&Man) -> Option<Feature>; 13] = [
     open_file,
     advanced_pawn,
     centre,
+    mid_board,
+    rim,
 ];
 
+/// The place of [`target`].
+pub(super) const TARGET: usize = 0;
 /// The place of [`mobility`], which says little until the board is full.
 const MOBILITY: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Feature {
+pub(crate) struct Feature {
     /// Above zero it speaks for the man.
     pub value: i32,
     pub remark: Remark,
@@ -40,26 +44,29 @@ pub(super) struct Feature {
 /// What each feature says of a man, in a fixed order.
 pub(super) type Features = [Option<Feature>; FEATURES.len()];
 
-struct Man<'a> {
-    board: &'a Board,
-    square: Square,
-    piece: Piece,
-    reach: Bitboard,
-    ours: Bitboard,
-    theirs: Bitboard,
+pub(crate) struct Man<'a> {
+    pub board: &'a Board,
+    pub square: Square,
+    pub piece: Piece,
+    pub reach: Bitboard,
+    pub ours: Bitboard,
+    pub theirs: Bitboard,
 }
 
 pub(super) fn features(board: &Board, square: Square, is_finished: bool) -> Features {
-    let man = board.piece_at(square).map(|piece| {
-        let (ours, theirs) = (board.by_color(piece.color), board.by_color(!piece.color));
-        Man { board, square, piece, reach: board.attacks_from(square), ours, theirs }
-    });
+    let man = Man::on(board, square);
     let mut all = FEATURES.map(|feature| feature(man.as_ref()?));
     all[MOBILITY].take_if(|_| !is_finished);
     all
 }
 
-impl Man<'_> {
+impl<'a> Man<'a> {
+    pub(crate) fn on(board: &'a Board, square: Square) -> Option<Self> {
+        let piece = board.piece_at(square)?;
+        let (ours, theirs) = (board.by_color(piece.color), board.by_color(!piece.color));
+        Some(Self { board, square, piece, reach: board.attacks_from(square), ours, theirs })
+    }
+
     fn pointing_at(&self, value: i32, verb: &str, squares: Bitboard) -> Option<Feature> {
         let named = dearest(self.board, squares);
         let words = format!("{verb} {}", men(self.board, named.clone()));
@@ -89,7 +96,7 @@ fn prize(board: &Board, square: Square) -> i32 {
     15 + 12 * board.role_at(square).map_or(0, worth).min(5)
 }
 
-fn target(man: &Man) -> Option<Feature> {
+pub(crate) fn target(man: &Man) -> Option<Feature> {
     let (from, role) = Threat::against(man.board, man.square)?.attacker;
     let rest = if worth(role) < worth(man.piece.role) { "" } else { ", and has no guard" };
     let words = format!("is attacked by {}{rest}", men(man.board, [from]));
@@ -122,7 +129,7 @@ fn central_king(man: &Man) -> Option<Feature> {
     is_central.then(|| man.saying(-18, "stands in the centre, where files open first".to_owned()))
 }
 
-fn threats(man: &Man) -> Option<Feature> {
+pub(crate) fn threats(man: &Man) -> Option<Feature> {
     let is_cheaper = |square| man.board.role_at(square).map_or(0, worth) > worth(man.piece.role);
     let is_unguarded = |square| man.attackers(square).is_empty();
     let victims = (man.reach & man.theirs).without(man.board.kings()).into_iter();
@@ -130,7 +137,7 @@ fn threats(man: &Man) -> Option<Feature> {
     man.pointing_at(victims.into_iter().map(|it| prize(man.board, it)).sum(), "attacks", victims)
 }
 
-fn aim_at_king(man: &Man) -> Option<Feature> {
+pub(crate) fn aim_at_king(man: &Man) -> Option<Feature> {
     let king = man.board.king_of(!man.piece.color)?;
     let hit = man.reach & attacks::king_attacks(king);
     let (side, squares) = (names::side(!man.piece.color), hit.into_iter().collect::<Vec<_>>());
@@ -139,14 +146,14 @@ fn aim_at_king(man: &Man) -> Option<Feature> {
     hit.any().then(|| Feature { value: 10 + 10 * hit.count() as i32, remark })
 }
 
-fn shelter(man: &Man) -> Option<Feature> {
+pub(crate) fn shelter(man: &Man) -> Option<Feature> {
     man.is(&[Role::Pawn, Role::Knight, Role::Bishop])?;
     let king = man.board.king_of(man.piece.color)?;
     (king.distance(man.square) == 1 && man.ahead(king) < 0).then_some(())?;
     man.pointing_at(if man.piece.role == Role::Pawn { 22 } else { 14 }, "shelters", king.into())
 }
 
-fn guard(man: &Man) -> Option<Feature> {
+pub(crate) fn guard(man: &Man) -> Option<Feature> {
     let mut without = man.board.clone();
     without.discard_piece_at(man.square);
     let is_saved = |&square: &Square| {
@@ -159,17 +166,34 @@ fn guard(man: &Man) -> Option<Feature> {
 fn mobility(man: &Man) -> Option<Feature> {
     man.is(&[Role::Knight, Role::Bishop, Role::Rook, Role::Queen])?;
     let [left, right] = pawn_attacks(!man.piece.color, man.theirs & man.board.pawns());
-    let squares = man.reach & !(man.ours | left | right);
-    let usual = if man.piece.role == Role::Queen { 6 } else { 4 };
-    let (count, only) = (squares.count(), if squares.any() { "only " } else { "" });
-    let only = if count < usual { only } else { "" };
-    let moves = counted(count, "square");
-    let words = format!("reaches {only}{moves} out of the range of enemy pawns");
+    let (moves, usual) = (man.reach & !man.ours, if man.piece.role == Role::Queen { 6 } else { 4 });
+    let squares = moves & !(left | right);
+    let listed = names::listed(&squares.into_iter().collect::<Vec<_>>(), "and");
+    let words = match (squares.count(), moves == squares) {
+        (0, true) => "is boxed in by its own men, and cannot move".to_owned(),
+        (0, false) => "can move only to squares that enemy pawns cover".to_owned(),
+        (count @ 7.., _) => format!("has free play, with {count} moves that no enemy pawn covers"),
+        (count, _) if count >= usual => format!("has free play, with moves to {listed}"),
+        (_, true) => format!("is cramped, and can move only to {listed}"),
+        (_, false) => format!("can move only to {listed}, or where enemy pawns take it"),
+    };
     let remark = Remark::about(words, squares.with(man.square));
-    Some(Feature { value: 5 * (count as i32 - usual as i32), remark })
+    Some(Feature { value: 5 * (squares.count() as i32 - usual as i32), remark })
 }
 
-fn obstruction(man: &Man) -> Option<Feature> {
+fn mid_board(man: &Man) -> Option<Feature> {
+    man.is(&[Role::Rook, Role::Queen])?;
+    let words = "stands out in the middle ranks, where cheaper men can chase it".to_owned();
+    (Rank::Third..=Rank::Sixth).contains(&man.square.rank()).then(|| man.saying(-14, words))
+}
+
+fn rim(man: &Man) -> Option<Feature> {
+    man.is(&[Role::Knight, Role::Bishop])?;
+    let words = "stands on the edge of the board".to_owned();
+    matches!(man.square.file(), File::A | File::H).then(|| man.saying(-4, words))
+}
+
+pub(crate) fn obstruction(man: &Man) -> Option<Feature> {
     let blocked = |from| {
         let (piece, men) = (man.board.piece_at(from)?, man.board.occupied());
         let moves = |men| attacks::attacks(from, piece, men).without(man.ours).count();
@@ -218,7 +242,7 @@ mod tests {
             said("r3k3/2N5/1p6/8/8/8/8/4K3", Square::C7),
             [
                 "attacks the rook on a8",
-                "reaches 6 squares out of the range of enemy pawns",
+                "has free play, with moves to b5, d5, a6, e6, a8 and e8",
                 "controls d5 in the centre"
             ]
         );

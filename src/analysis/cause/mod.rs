@@ -2,7 +2,7 @@
 //! that one thing, search again, and see whether the cost comes back.
 
 mod drops;
-mod features;
+pub(crate) mod features;
 mod tactics;
 
 use serde::Serialize;
@@ -73,7 +73,7 @@ struct Error<'a> {
 
 /// Words about a board, and what to draw on it.
 #[derive(Clone, Debug, PartialEq)]
-struct Remark {
+pub(crate) struct Remark {
     words: String,
     squares: Bitboard,
     arrows: Vec<(Square, Square)>,
