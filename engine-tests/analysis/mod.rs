@@ -3,6 +3,7 @@
 mod explanations;
 mod input;
 mod studies;
+mod theory;
 mod verdicts;
 
 use std::fs;

@@ -155,7 +155,8 @@ fn the_examples_in_the_help_work_in_an_empty_folder() {
     let (army, file) = examples.next().unwrap()["echo ".len()..].split_once(" > ").unwrap();
     folder.write(file, army);
     for line in examples {
-        let few = if line.contains("army counter") { "--rounds 0" } else { "--pairs 1" };
+        let has_rounds = line.contains("army counter") || line.contains("army suggest");
+        let few = if has_rounds { "--rounds 0" } else { "--pairs 1" };
         folder.run(&format!("{} {few} --nodes 1", line.strip_prefix("tabiya ").unwrap()));
     }
     assert!(folder.path("counter.txt").exists());

@@ -27,7 +27,7 @@ const fn writer(line: &'static str, ending: &'static str, input: &'static str) -
 }
 
 #[rustfmt::skip]
-const REPORTS: [Writer; 11] = [
+const REPORTS: [Writer; 13] = [
     writer("tabiya analyse --variant IN --nodes N --out OUT", "txt", RULES),
     writer("tabiya review IN --nodes N --out OUT", "txt", GAME),
     writer("tabiya explore IN --out OUT", "txt", GAME),
@@ -37,6 +37,8 @@ const REPORTS: [Writer; 11] = [
     writer("tabiya army versus army IN --variant placement --pairs 1 --nodes N --out OUT", "txt", ARMY),
     writer("tabiya army counter IN --variant placement --rounds 0 --nodes N --out OUT", "json", ARMY),
     writer("tabiya army weaknesses IN --variant placement --pairs 1 --nodes N --out OUT", "txt", ARMY),
+    writer("tabiya army suggest --variant IN --count 1 --rounds 0 --nodes N --out OUT", "json", RULES),
+    writer("tabiya theory --variant IN --games 2 --nodes N --seed 1 --out OUT", "txt", RULES),
     writer("tabiya fairness --from IN --variant placement --games 1 --nodes N --out OUT", "txt", SELF_PLAY),
     writer("tabiya fairness --variant IN --even 5 --drops 5 --games 4 --depth N --variety 50 --seed 7 --out OUT", "txt", OPEN_RULES),
 ];
@@ -46,6 +48,9 @@ const OTHERS: &[Writer] = &[
     writer("tabiya review IN --nodes N --out OUT", "pgn", GAME),
     writer("tabiya puzzles IN --nodes N --out OUT", "pgn", GAME),
     writer("tabiya army counter IN --variant placement --rounds 0 --nodes N --out OUT", "txt", ARMY),
+    writer("tabiya army suggest --variant IN --count 1 --rounds 0 --nodes N --out OUT", "txt", RULES),
+    writer("tabiya army suggest --variant IN --count 1 --rounds 0 --nodes N --save OUT", "txt", RULES),
+    writer("tabiya theory --variant IN --games 2 --nodes N --seed 1 --pgnout OUT", "txt", RULES),
     writer("tabiya merge IN /dev/stdin --out OUT", "pgn", SHARD),
     writer("tabiya setups --variant placement --placer fixed:IN --count 1 --balance 9999 --judge cmd=self nodes=N --out OUT", "epd", ARMY),
     writer("tabiya fairness --variant IN --even 5 --drops 5 --games 4 --depth N --variety 50 --seed 7 --book OUT", "epd", OPEN_RULES),
@@ -194,8 +199,9 @@ fn not_even_force_writes_to_an_input() {
 fn a_report_replaces_a_report_unless_that_is_read_only() {
     for writer in &REPORTS {
         let (folder, report) = (writer.folder(), writer.name("report"));
+        let writes_an_army = ["counter", "suggest"].iter().any(|it| writer.line.contains(it));
         let mut formats = vec!["json", "html", "text", "json"];
-        formats.retain(|&format| format != "text" || !writer.line.contains("counter"));
+        formats.retain(|&format| format != "text" || !writes_an_army);
         formats.splice(..0, writer.line.contains("analyse").then_some("svg"));
         let mut earlier = String::new();
         for format in formats {

@@ -1,6 +1,7 @@
 //! The searches that every analysis is built from, and the one routine behind every verdict. Each
 //! gives `None` if it was stopped.
 
+use fastrand::Rng;
 use serde::Serialize;
 use shakmaty::Move;
 use tabiya_engine::{Control, Engine, Limits, Line, Report};
@@ -123,6 +124,12 @@ impl Ranking {
 
     pub fn best(&self) -> &Candidate {
         &self.candidates[0]
+    }
+
+    /// Any that ties for best, so that games differ. The draw is the same on every machine.
+    pub fn any_of_the_best(&self, rng: &mut Rng) -> Move {
+        let ties = self.candidates.iter().filter(|candidate| candidate.tied).count();
+        self.candidates[rng.u64(..ties as u64) as usize].mv
     }
 
     pub fn find(&self, mv: Move) -> Option<&Candidate> {

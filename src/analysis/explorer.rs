@@ -85,26 +85,30 @@ impl Explorer {
         Self { variant, position, plies, counts: BTreeMap::new(), games: 0, other_variants: 0 }
     }
 
-    /// A game that passes through a position twice counts there once.
-    pub fn add(&mut self, game: &Game, result: Option<KnownOutcome>) {
+    /// Gives the ply after which the game first reaches the position, if it does. One that passes
+    /// through a position twice counts there once.
+    pub fn add(&mut self, game: &Game, result: Option<KnownOutcome>) -> Option<usize> {
         if game.rules() != self.variant {
             self.other_variants += 1;
-            return;
+            return None;
         }
         self.games += 1;
         let result = RESULTS.iter().position(|&known| known == result).unwrap_or(0) as u8;
         let drops_left = |position: &Position| position.setup().map_or(0, Setup::drops_left);
         let steps = game.plies().map(|(position, mv)| (position, code(mv)));
-        let mut seen = HashSet::new();
-        for (position, played) in steps.chain([(game.position().clone(), 0)]) {
+        let (asked, mut reached, mut seen) =
+            (Step::first_from(&self.position), None, HashSet::new());
+        for (ply, (position, played)) in steps.chain([(game.position().clone(), 0)]).enumerate() {
             if drops_left(&position) + self.plies <= drops_left(&self.position) {
                 break;
             }
             let step = Step { played, result, ..Step::first_from(&position) };
             if seen.insert(step.key) {
                 *self.counts.entry(step).or_default() += 1;
+                reached = reached.or((step.key == asked.key).then_some(ply));
             }
         }
+        reached
     }
 
     /// The `top` most played drops or moves, and theirs in turn.

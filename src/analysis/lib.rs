@@ -22,6 +22,7 @@ mod pool;
 mod puzzles;
 mod ranking;
 mod review;
+pub mod theory;
 mod turn;
 mod verdict;
 mod why;

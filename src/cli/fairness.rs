@@ -1,8 +1,6 @@
 //! `tabiya fairness`.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
-use std::thread;
 
 use anyhow::{Result, bail};
 use clap::{ArgGroup, Args, value_parser};
@@ -14,7 +12,7 @@ use tabiya_referee::{Format, Samples, SelfPlay, Series, Starts, Thinking, Unit};
 
 use crate::args::usage;
 use crate::output::{OutputArgs, Plain, Report, claim};
-use crate::run::{LARGEST_RUN, RunArgs, advised};
+use crate::run::{LARGEST_RUN, RunArgs, advised, cores};
 
 const USUAL_THINKING: Thinking = Thinking { amount: 5000, unit: Unit::Nodes };
 
@@ -78,12 +76,6 @@ struct EvenArgs {
     /// Write them to this book for `match --openings`, ending in .pgn or .epd
     #[arg(long, value_name = "FILE", requires = "even")]
     book: Option<PathBuf>,
-}
-
-fn cores() -> &'static str {
-    static CORES: LazyLock<String> =
-        LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from).to_string());
-    &CORES
 }
 
 impl FairnessArgs {

@@ -17,6 +17,7 @@ mod run;
 #[cfg(feature = "server")]
 mod serve;
 mod setups;
+mod theory;
 #[cfg(feature = "training")]
 pub mod train;
 mod words;
@@ -55,6 +56,7 @@ enum Command {
     Players(games::PlayersArgs),
     Puzzles(games::PuzzlesArgs),
     Army(army::ArmyArgs),
+    Theory(theory::TheoryArgs),
     Bench(engine::BenchArgs),
     Match(Box<matches::MatchArgs>),
     Ratings(results::RatingsArgs),
@@ -130,6 +132,7 @@ fn run(cli: Cli) -> Result<()> {
         Command::Players(args) => args.run(policy),
         Command::Puzzles(args) => args.run(policy),
         Command::Army(args) => args.run(policy),
+        Command::Theory(args) => args.run(policy),
         Command::Bench(args) => args.run(),
         Command::Match(args) => args.run(policy),
         Command::Ratings(args) => args.run(),

@@ -33,7 +33,7 @@ Keys of --engine and --each:
   st= nodes= depth=                  Seconds, nodes or plies for each search
   drop.st= drop.nodes= drop.depth=   Separate limits for the drops, off the clock
   placer=WHO       Who makes its drops: a command, self, random, mirror, king-first,
-                   king-last, forward or fixed:FILE
+                   king-last, forward or fixed:ARMY
   placer.KEY=V     A key for the placer's program, as in placer.option.Variety=20
   timemargin=MS  timeout=SECONDS  restart=on  ponder  whitepov
 

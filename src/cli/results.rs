@@ -14,6 +14,7 @@ use crate::fairness::write_study;
 use crate::match_rules::{no_sprt, sprt};
 use crate::output::{Plain, Report, claim};
 use crate::run::advised;
+use crate::theory::write_theory;
 use crate::words::Words;
 
 /// Rate the players of PGN files, from any program and in any variant
@@ -56,7 +57,7 @@ pub fn print_result(tally: &Tally, format: Plain, event: Option<&str>) -> Result
     }
 }
 
-/// Join the shards of `match`, `fairness` or `setups`, and print the games' result
+/// Join the shards of `match`, `fairness`, `theory` or `setups`, and print the games' result
 #[derive(Args, Debug)]
 #[command(after_help = "Example:\n  tabiya merge shard1.pgn shard2.pgn --out games.pgn")]
 pub struct MergeArgs {
@@ -82,7 +83,7 @@ impl MergeArgs {
         let merged = merge(&self.files, self.out.as_deref(), &mut draft).map_err(advised(false))?;
         let has_no_pairs = match &merged {
             Merged::Games(tally) => tally.summary().is_none(),
-            other => matches!(other, Merged::SelfPlay(_)),
+            other => matches!(other, Merged::SelfPlay(_) | Merged::Theory(_)),
         };
         if sprt.is_some() && has_no_pairs {
             return Err(no_sprt());
@@ -97,6 +98,7 @@ impl MergeArgs {
                 let study = Study::of(games.iter(), None).context("there is no game")?;
                 write_study(&study, Report::on_stdout(self.format)?)
             }
+            Merged::Theory(theory) => write_theory(&theory, Report::on_stdout(self.format)?),
             Merged::Setups { repeats: 0, .. } => Ok(()),
             Merged::Setups { distinct, repeats } => Ok(writeln!(
                 io::stderr(),

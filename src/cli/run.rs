@@ -1,6 +1,8 @@
-//! What `match`, `setups` and `fairness` share: a seed, shards, resuming and Ctrl-C.
+//! What `match`, `setups`, `fairness` and `theory` share: a seed, shards, resuming and Ctrl-C.
 
 use std::path::Path;
+use std::sync::LazyLock;
+use std::thread;
 
 use anyhow::{Result, anyhow};
 use clap::{Args, value_parser};
@@ -63,6 +65,13 @@ impl RunArgs {
             stop: stop_on_signals(),
         })
     }
+}
+
+/// As a default for `--concurrency`.
+pub fn cores() -> &'static str {
+    static CORES: LazyLock<String> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from).to_string());
+    &CORES
 }
 
 pub fn stop_on_signals() -> Control {

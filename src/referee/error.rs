@@ -72,6 +72,8 @@ pub(crate) enum Uncountable {
     OtherRun,
     #[error("a search for even openings has no shards")]
     NoShard,
+    #[error("a drop's ranking is missing or was changed")]
+    NoRanking,
     #[error(transparent)]
     Unreadable(#[from] pgn::Fault),
 }

@@ -23,6 +23,7 @@ mod scoresheet;
 mod selfplay;
 mod setups;
 pub mod stats;
+mod theory;
 
 pub use adjudication::{Adjudication, DrawRule, ResignRule, TablebaseRule};
 pub use book::{BookSpec, Format, Openings};
@@ -40,3 +41,4 @@ pub use scoreboard::{LiveGame, Progress, Scoreboard};
 pub use scoresheet::{Files, Scoresheet, count_file};
 pub use selfplay::{Samples, SelfPlay, Series, Starts, Thinking, Unit};
 pub use setups::{Balance, Setups};
+pub use theory::Survey;

@@ -6,17 +6,20 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use tabiya_analysis::theory::Theory;
+
 use super::book::Format;
 use super::error::Uncountable;
 use super::run_file::{Entry, Kind, RunId, RunTag, entries};
 use super::selfplay::{Sample, Samples};
 use super::stats::Tally;
-use super::{Error, scoresheet};
+use super::{Error, Survey, scoresheet};
 
 /// What the shards came to.
 pub enum Merged {
     Games(Box<Tally>),
     SelfPlay(Samples),
+    Theory(Box<Theory>),
     Setups { distinct: u64, repeats: u64 },
 }
 
@@ -30,6 +33,9 @@ pub fn merge(paths: &[PathBuf], file: Option<&Path>, out: &mut dyn Write) -> Res
     }
     shards.check_whole()?;
     let distinct = shards.write(out).map_err(Error::Output)?;
+    if let Some(theory) = shards.survey.theory() {
+        return Ok(Merged::Theory(Box::new(theory)));
+    }
     Ok(match shards.tally {
         Some(tally) => Merged::Games(Box::new(tally)),
         None if !shards.samples.is_empty() => Merged::SelfPlay(shards.samples),
@@ -43,6 +49,7 @@ struct Shards {
     total: u64,
     tally: Option<Tally>,
     samples: Samples,
+    survey: Survey,
     keeps_games: bool,
     scratch: File,
     /// By index, an offset in the scratch file and a length.
@@ -58,6 +65,7 @@ impl Shards {
             total: 0,
             tally: None,
             samples: Samples::default(),
+            survey: Survey::default(),
             keeps_games: file.is_some(),
             scratch: beside.map_or_else(tempfile::tempfile, Ok)?,
             places: BTreeMap::new(),
@@ -82,7 +90,10 @@ impl Shards {
         }
         let Some(first) = others.first() else { return Ok(()) };
         if !has_entries {
-            return Err(Error::content(path, "`match`, `fairness` or `setups` wrote none of it"));
+            return Err(Error::content(
+                path,
+                "`match`, `fairness`, `theory` or `setups` wrote none of it",
+            ));
         }
         let (path, count) = (path.display(), others.len());
         log::warn!("{path}: {count} left out, from line {first}, as notes or games of no run");
@@ -102,6 +113,7 @@ impl Shards {
         match run_tag.run.kind {
             Kind::EvenOpenings => return Err(Uncountable::NoShard),
             Kind::Fairness if is_new => self.samples.add(run_tag, Sample::read(entry)?),
+            Kind::Theory if is_new => self.survey.add(run_tag, entry)?,
             kind @ (Kind::Match | Kind::Tournament) if is_new => {
                 let tally = self.tally.get_or_insert_with(|| Tally::new(kind == Kind::Match));
                 tally.overall.seed = Some(run_tag.run.seed);

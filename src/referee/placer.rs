@@ -77,8 +77,12 @@ fn own_rank(color: Color, square: Square) -> Rank {
     color.relative_rank(square.rank())
 }
 
-/// Reads an army from its file, which names it.
+/// Reads an army from its file, which names it. Without such a file it may be a built-in one.
 pub fn load_army(path: &Path) -> Result<FixedSetup, Error> {
+    let is_meant = |army: &FixedSetup| path == Path::new(&army.name) && !path.is_file();
+    if let Some(army) = FixedSetup::built_in().map(|(_, army)| army).find(is_meant) {
+        return Ok(army);
+    }
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))

@@ -23,6 +23,7 @@ pub enum Kind {
     Setups,
     Fairness,
     EvenOpenings,
+    Theory,
 }
 
 impl Kind {
@@ -34,6 +35,7 @@ impl Kind {
             Self::Setups => "setups-1",
             Self::Fairness => "fairness-1",
             Self::EvenOpenings => "even-1",
+            Self::Theory => "theory-1",
         }
     }
 }
@@ -62,9 +64,16 @@ impl RunTag {
         let words: Vec<&str> = text.split([' ', '/']).collect();
         let [kind, settings, seed, number, total] = words[..] else { return None };
         let run = RunId {
-            kind: [Kind::Match, Kind::Tournament, Kind::Setups, Kind::Fairness, Kind::EvenOpenings]
-                .into_iter()
-                .find(|known| known.word() == kind)?,
+            kind: [
+                Kind::Match,
+                Kind::Tournament,
+                Kind::Setups,
+                Kind::Fairness,
+                Kind::EvenOpenings,
+                Kind::Theory,
+            ]
+            .into_iter()
+            .find(|known| known.word() == kind)?,
             settings: u32::from_str_radix(settings, 16).ok()?,
             seed: seed.parse().ok()?,
         };

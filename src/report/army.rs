@@ -1,12 +1,16 @@
 //! What was found about an army.
 
 use maud::{Markup, html};
-use tabiya_analysis::army::{Counter, Meeting, Versus, Weaknesses, drop_names};
+use shakmaty::Bitboard;
+use tabiya_analysis::army::{
+    Counter, Meeting, Suggestion, Suggestions, Versus, Weaknesses, drop_names,
+};
 use tabiya_analysis::drop_name;
 use tabiya_analysis::words::counted;
+use tabiya_rules::FixedSetup;
 use tabiya_rules::notation::{fen, names};
 
-use super::document::{Document, beside, figure, heading, html_only, paragraph, table};
+use super::document::{Document, beside, figure, heading, html_only, paragraph, table, text_only};
 use super::position;
 use crate::picture::board;
 
@@ -33,12 +37,44 @@ pub fn versus(versus: &Versus) -> Document {
 pub fn counter(Counter { variant, against, army, colours }: &Counter) -> Document {
     let report = paragraph(&format!("The best army found against {against} in {variant}."))
         + meetings(colours);
-    let comments = report.text.lines().map(|line| format!("# {line}").trim_end().to_owned());
+    commented(report) + list(army) + boards(colours.iter())
+}
+
+/// The text is the best army's file, with the others in its comments.
+pub fn suggestions(all: &Suggestions) -> Document {
+    let each = all.armies.iter().enumerate().map(|(rank, army)| {
+        let file = suggestion(all, army);
+        let gap = text_only(if rank == 0 { "" } else { "\n" }.to_owned());
+        gap + if rank == 0 { file } else { commented(file) }
+    });
+    each.collect()
+}
+
+/// The text is the army's file.
+pub fn suggestion(
+    Suggestions { variant, games, armies }: &Suggestions,
+    one: &Suggestion,
+) -> Document {
+    let Suggestion { army, board, plan, score, margin } = one;
+    let rank = 1 + armies.iter().take_while(|other| other.army != *army).count();
+    let words = paragraph(&format!(
+        "Army {rank} for {variant}. In {games} setups Tabiya left it winning chances of \
+         {score:.0}% ± {margin:.0}. {plan}"
+    ));
+    let drawn = figure(&format!("Army {rank}"), &board::draw(board, Bitboard::EMPTY, &[]));
+    beside(&drawn, commented(words) + list(army))
+}
+
+fn commented(Document { text, html }: Document) -> Document {
+    let comment =
+        |line: &str| format!("# {}", line.trim_start_matches("# ")).trim_end().to_owned() + "\n";
+    Document { text: text.trim_end().lines().map(comment).collect(), html }
+}
+
+fn list(army: &FixedSetup) -> Document {
     let drops = drop_names(army);
-    let lines: Vec<_> = comments.chain(drops.chunks(8).map(|eight| eight.join(" "))).collect();
-    let html =
-        html! { (report.html) p { code { (drops.join(" ")) } } (boards(colours.iter()).html) };
-    Document { text: lines.join("\n") + "\n", html }
+    let text = drops.chunks(8).map(|eight| eight.join(" ") + "\n").collect();
+    Document { text, html: html! { p { code { (drops.join(" ")) } } } }
 }
 
 /// Where an army went wrong, with its worst drops explained.

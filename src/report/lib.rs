@@ -8,6 +8,7 @@ mod pgn;
 pub mod picture;
 mod position;
 mod review;
+mod theory;
 
 use serde::Serialize;
 
@@ -16,6 +17,7 @@ pub use games::{players, puzzles, puzzles_pgn};
 pub use picture::heat::poster;
 pub use position::analysis;
 pub use review::{Format, Problem, ReviewWriter};
+pub use theory::theory;
 
 /// It changes only when a field is removed or changes its meaning.
 const JSON_VERSION: u32 = 1;

@@ -42,6 +42,8 @@ pub(super) fn users_words(annotation: &Annotation) -> Option<String> {
 fn annotate(annotation: &mut Annotation, turn: &Turn) {
     let score = turn.white_score.to_string();
     let goes_on = turn.position.after(turn.judgement.played.mv).outcome().is_none();
+    // The board keeps its own review in this command.
+    annotation.set_command("review", None);
     annotation.set_command("eval", goes_on.then(|| score.trim_start_matches('+')));
     let (Some(verdict), Some(why)) = (turn.judgement.verdict, &turn.why) else { return };
     let is_marked = annotation.glyphs.contains(&verdict.glyph());

@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Board, CastlingMode, Color, Move, Role, Square};
 
 use crate::notation::{MoveError, ScoreError, drop_parts, names, parse_uci, score_words, uci};
-use crate::{Position, Rule, RuleSet, Setup, attacked_by, own_view};
+use crate::{Position, Rule, RuleSet, Setup, Variant, attacked_by, own_view};
 
 /// White's drops in order. Black's are their reflection.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +36,19 @@ pub enum ArmyError {
     OfOneSide { game: String, side: Color, cause: Box<Self> },
 }
 
+const BUILT_IN: [(&str, Variant, &str); 3] = [
+    ("phalanx", Variant::Equinox, include_str!("armies/phalanx.txt")),
+    ("textbook", Variant::Equinox, include_str!("armies/textbook.txt")),
+    ("raiders", Variant::RandomOpening, include_str!("armies/raiders.txt")),
+];
+
 impl FixedSetup {
+    /// The armies that come with the engine, each with the game that it was chosen for.
+    pub fn built_in() -> impl Iterator<Item = (Variant, Self)> {
+        let read = |(name, game, text)| (game, Self::parse(name, text).expect("a test reads it"));
+        BUILT_IN.into_iter().map(read)
+    }
+
     /// Reads a list of drops with `#` comments. It has yet to be [checked](Self::check).
     pub fn parse(name: &str, text: &str) -> Result<Self, ArmyError> {
         let lines = text.split(['\r', '\n']);
@@ -205,7 +217,6 @@ fn remoteness(one: Square, other: Square) -> u32 {
 mod tests {
     use super::*;
     use crate::Game;
-    use crate::Variant;
     use crate::notation::play_score;
 
     fn shipped(name: &str) -> FixedSetup {
@@ -229,6 +240,14 @@ mod tests {
                 }
                 assert!(!game.position().is_drop_phase());
             }
+        }
+    }
+
+    #[test]
+    fn each_built_in_army_suits_its_game() {
+        assert!(FixedSetup::built_in().count() >= 2);
+        for (variant, army) in FixedSetup::built_in() {
+            assert_eq!(army.check(variant.into()), Ok(()), "{}", army.name);
         }
     }
 

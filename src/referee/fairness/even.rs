@@ -3,6 +3,10 @@
 //! Many openings are scored by a search. Trial games from them show which score stands for a
 //! level game, and the openings nearest to it make the book. Fresh games then check the book, since
 //! those that chose it would flatter it.
+//!
+//! There are 20 openings for each that is wanted, and at least one for each trial game. Random drops
+//! would hardly make up for a large edge, so each is steered towards a lead drawn from ±300 cp. The
+//! search that scores it has four times the usual size.
 
 use std::collections::HashSet;
 

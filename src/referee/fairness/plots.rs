@@ -3,52 +3,22 @@
 use maud::{Markup, html};
 use shakmaty::{Color, Piece};
 use tabiya_analysis::estimate::Estimate;
-use tabiya_analysis::tenths;
 use tabiya_report::document::figure;
-use tabiya_report::picture::{board, palette, svg};
+use tabiya_report::picture::chart::{ROW, ROW_ACROSS, Scale, WIDTH, label, line, plot};
+use tabiya_report::picture::{board, palette};
 use tabiya_rules::notation::names;
 
 use super::Study;
 use super::even::{Curve, TOLERANCE};
 use super::measure::{BAR_MOVES, BARS, Measure, Results, Squares};
 
-/// Two fit side by side, and one is still legible on a phone.
-const WIDTH: usize = 480;
 const GRID: &str = "#dfe1e5";
 
-/// Turns values into coordinates. Those beyond its ends stay at them.
-#[derive(Clone, Copy)]
-struct Scale {
-    values: [f64; 2],
-    coordinates: [f64; 2],
-}
-
-impl Scale {
-    /// For White's score: it has a half in the middle, and room for every interval.
-    fn of_scores(scores: impl Iterator<Item = Estimate>, coordinates: [f64; 2]) -> Self {
-        let furthest = scores.map(|it| (it.value - 0.5).abs() + it.margin).fold(0.0, f64::max);
-        let reach = ((10.0 * furthest).ceil() / 10.0).clamp(0.1, 0.5);
-        Self { values: [0.5 - reach, 0.5 + reach], coordinates }
-    }
-
-    fn at(self, value: f64) -> f64 {
-        let ([least, most], [from, to]) = (self.values, self.coordinates);
-        tenths(from + (to - from) * ((value - least) / (most - least)).clamp(0.0, 1.0))
-    }
-
-    /// Five values, from end to end.
-    fn ticks(self) -> [f64; 5] {
-        let [least, most] = self.values;
-        [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| least + share * (most - least))
-    }
-}
-
-fn plot(height: usize, caption: &str, body: &Markup) -> Markup {
-    html! { figure { (svg(WIDTH, height, caption, body)) figcaption { (caption) } } }
-}
-
-fn line([x1, y1]: [f64; 2], [x2, y2]: [f64; 2], colour: &str, width: u32) -> Markup {
-    html! { line x1=(x1) y1=(y1) x2=(x2) y2=(y2) stroke=(colour) stroke-width=(width) {} }
+/// For White's score: it has a half in the middle, and room for every interval.
+fn score_scale(scores: impl Iterator<Item = Estimate>, coordinates: [f64; 2]) -> Scale {
+    let furthest = scores.map(|it| (it.value - 0.5).abs() + it.margin).fold(0.0, f64::max);
+    let reach = ((10.0 * furthest).ceil() / 10.0).clamp(0.1, 0.5);
+    Scale { values: [0.5 - reach, 0.5 + reach], coordinates }
 }
 
 fn tick_label(x: f64, y: f64, anchor: &str, text: &str) -> Markup {
@@ -65,15 +35,13 @@ fn interval(score: Estimate, place: impl Fn(f64) -> [f64; 2]) -> Markup {
     }
 }
 
-const ROW: f64 = 42.0;
-const ROW_ACROSS: [f64; 2] = [18.0, WIDTH as f64 - 18.0];
 /// Below the rows, for the axis.
 const FOOT: usize = 26;
 /// A narrower part of a bar has no room for its figure.
 const NARROWEST_LABEL: f64 = 0.08;
 
 pub(super) fn scores(study: &Study) -> Markup {
-    let across = Scale::of_scores(study.levels().map(|it| it.1.results.score()), ROW_ACROSS);
+    let across = score_scale(study.levels().map(|it| it.1.results.score()), ROW_ACROSS);
     let caption = "White's score with its 95% interval, orange where an edge is shown";
     rows(study, across, caption, |level, top| {
         let estimate = level.results.score();
@@ -127,14 +95,6 @@ fn rows(
     plot(bottom as usize + FOOT, caption, &body)
 }
 
-/// A white outline keeps the grid out of the letters.
-fn label(x: f64, top: f64, anchor: &str, text: &str) -> Markup {
-    html! {
-        text x=(x) y=(top + 15.0) text-anchor=(anchor) stroke="#fff" stroke-width="6"
-            paint-order="stroke" { (text) }
-    }
-}
-
 const HEIGHT: usize = 230;
 const ACROSS: [f64; 2] = [46.0, WIDTH as f64 - 18.0];
 const UP: [f64; 2] = [HEIGHT as f64 - 26.0, 10.0];
@@ -142,7 +102,7 @@ const UP: [f64; 2] = [HEIGHT as f64 - 26.0, 10.0];
 const TRIAL_GROUPS: usize = 10;
 
 pub(super) fn trend(levels: &[Measure]) -> Markup {
-    let up = Scale::of_scores(levels.iter().map(|level| level.results.score()), UP);
+    let up = score_scale(levels.iter().map(|level| level.results.score()), UP);
     let across = Scale { values: [-0.5, levels.len() as f64 - 0.5], coordinates: ACROSS };
     let placed = || levels.iter().enumerate().map(|(at, level)| (across.at(at as f64), level));
     let body = html! {
@@ -236,15 +196,9 @@ pub(super) fn squares(squares: &Squares) -> Markup {
 fn heat_map(squares: &Squares, piece: Piece) -> Markup {
     let cell = |square| {
         let percentage = 100.0 * squares.share(piece, square);
-        let shade = &palette::HEAT[SHADE_LIMITS.partition_point(|&least| percentage < least)];
-        html! { @if percentage > 0.0 {
-            (board::tile(shade.rgb))
-            text x="20" y="26" text-anchor="middle" font-size="17" fill=(shade.ink()) {
-                @if percentage < 1.0 { "<1" } @else { (percentage.round()) }
-            }
-        } @else {
-            (board::tile(if square.is_light() { palette::REFUSED_SQUARE } else { palette::TAKEN_SQUARE }))
-        } }
+        let shade = SHADE_LIMITS.partition_point(|&least| percentage < least);
+        let text = if percentage < 1.0 { "<1".to_owned() } else { percentage.round().to_string() };
+        board::shaded(square, (percentage > 0.0).then_some((shade, text)))
     };
     figure(&format!("{} {}", names::side(piece.color), names::role(piece.role)), &board::grid(cell))
 }

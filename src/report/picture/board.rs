@@ -96,6 +96,21 @@ pub fn tile(colour: &str) -> Markup {
     html! { rect width=(SQUARE) height=(SQUARE) fill=(colour) shape-rendering="crispEdges" {} }
 }
 
+/// A square with a shade of the heat scale and a few characters, or else a grey one.
+pub fn shaded(square: Square, mark: Option<(usize, String)>) -> Markup {
+    let Some((shade, text)) = mark.map(|(shade, text)| (&palette::HEAT[shade], text)) else {
+        return tile(if square.is_light() {
+            palette::REFUSED_SQUARE
+        } else {
+            palette::TAKEN_SQUARE
+        });
+    };
+    html! {
+        (tile(shade.rgb))
+        text x="20" y="26" text-anchor="middle" font-size="17" fill=(shade.ink()) { (text) }
+    }
+}
+
 pub(super) fn ring(colour: &str, fill: &str) -> Markup {
     html! { circle cx="20" cy="20" r="18" fill=(fill) stroke=(colour) stroke-width="3" {} }
 }

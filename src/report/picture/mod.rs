@@ -1,6 +1,7 @@
 //! Boards and heat maps as SVG. Each function gives a fragment that starts at the origin.
 
 pub mod board;
+pub mod chart;
 pub(crate) mod heat;
 
 use maud::{Markup, html};

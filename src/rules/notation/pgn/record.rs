@@ -63,6 +63,12 @@ impl Annotation {
         append(&mut self.comment, &others.unwrap_or_default());
     }
 
+    /// The value of the command of this name.
+    pub fn command(&self, name: &str) -> Option<&str> {
+        let piece = pieces(self.comment.as_deref()?).find(|it| command_name(it) == Some(name))?;
+        Some(piece["[%".len() + name.len()..piece.len() - 1].trim())
+    }
+
     /// The comment without its commands.
     pub fn prose(&self) -> Option<String> {
         self.comment_without(|_| true)

@@ -2,13 +2,18 @@
 
 #![expect(missing_docs, reason = "the fields are the JSON of docs/preparation.md")]
 
+mod plan;
+mod suggest;
+
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use serde::{Serialize, Serializer};
-use shakmaty::{Bitboard, ByColor, Color, KnownOutcome, Move, Role, Square};
+use shakmaty::{Bitboard, Board, ByColor, Color, KnownOutcome, Move, Role, Square};
 use tabiya_engine::Limits;
 use tabiya_rules::{FixedSetup, Game, Position, RuleSet, as_whites, attacked_by};
+
+pub use suggest::{Suggestion, Suggestions};
 
 use super::continuation::drop_name;
 use super::estimate::Estimate;
@@ -18,6 +23,7 @@ use super::{Analyst, AnalystPool, Effort, Evaluation, Turn, json, tenths};
 pub const VERSUS_PAIRS: u16 = 20;
 pub const COUNTER_ROUNDS: u16 = 30;
 pub const SPARRING_PAIRS: u16 = 2;
+pub const SUGGESTION_ROUNDS: u16 = 12;
 
 /// The setup that two armies make, and what it is worth.
 #[derive(Clone, Debug, Serialize)]
@@ -66,11 +72,8 @@ impl Analyst<'_> {
         Some(Meeting { side, position: game.position().clone(), score, ending })
     }
 
-    /// Any of the drops or moves that tie for best, so that games differ.
     fn any_of_the_best(&mut self, game: &Game, rng: &mut Rng) -> Option<Move> {
-        let ranking = self.rank(game, &[], self.effort.times(1.0))?;
-        let ties = ranking.candidates.iter().filter(|candidate| candidate.tied).count();
-        Some(ranking.candidates[rng.usize(..ties)].mv)
+        Some(self.rank(game, &[], self.effort.times(1.0))?.any_of_the_best(rng))
     }
 
     /// The setup that the engine makes against an army whose list it does not know.
@@ -246,8 +249,7 @@ impl AnalystPool {
         };
         let answer = |analyst: &mut Analyst, &(side, seed): &(Color, u64)| {
             let game = analyst.spar(variant, !side, against, &mut Rng::with_seed(seed))?;
-            let own = game.plies().filter(|(position, _)| position.turn() == side);
-            Some(army_of(own.map(|(_, drop)| as_whites(side, drop)).collect()))
+            Some(army_in(&game, side))
         };
         let mut starts = self.answer(&pairings(1, rng), answer, |_| {});
         // A game that a side lost for want of a drop has no whole army.
@@ -286,6 +288,18 @@ fn changed(army: &FixedSetup, rng: &mut Rng) -> FixedSetup {
     army_of(drops)
 }
 
+/// What a side dropped in a game.
+fn army_in(game: &Game, side: Color) -> FixedSetup {
+    let own = game.plies().filter(|(position, _)| position.turn() == side);
+    army_of(own.map(|(_, drop)| as_whites(side, drop)).collect())
+}
+
+/// The army as White's, with any men that White has at the start.
+fn alone(start: &Position, army: &FixedSetup) -> Board {
+    let given = start.board().iter().filter(|(_, man)| man.color.is_white());
+    given.chain(army.drops.iter().map(|&(role, to)| (to, role.of(Color::White)))).collect()
+}
+
 fn army_of(drops: Vec<(Role, Square)>) -> FixedSetup {
     FixedSetup { name: "counter".to_owned(), drops }
 }
@@ -299,7 +313,7 @@ pub struct Weaknesses {
     pub army: String,
     /// The army alone on the board, as White's.
     #[serde(skip)]
-    pub board: shakmaty::Board,
+    pub board: Board,
     /// Its men that no other defends.
     #[serde(serialize_with = "json::squares")]
     pub undefended: Bitboard,
@@ -354,11 +368,7 @@ impl AnalystPool {
         points.sort_by(|one, other| other.lost.total_cmp(&one.lost));
         points.truncate(MOST_POINTS);
 
-        // Some variants start with men on the board.
-        let start = Position::start(variant);
-        let given = start.board().iter().filter(|(_, man)| man.color.is_white());
-        let dropped = army.drops.iter().map(|&(role, to)| (to, role.of(Color::White)));
-        let board: shakmaty::Board = given.chain(dropped).collect();
+        let board = alone(&Position::start(variant), army);
         let undefended = board.occupied() & !board.kings() & !attacked_by(&board, Color::White);
         let army = army.name.clone();
         let is_whole = games.len() == 2 * pairs;
