@@ -77,7 +77,7 @@ head="<meta http-equiv=\"Content-Security-Policy\" content=\"$policy\" />"
 head+='<link rel="manifest" href="manifest.json" /><link rel="apple-touch-icon" href="icon.png" />'
 # Otherwise each level of imports would cost a round trip.
 preloads=$(sed -n "/worker\.js$/d; s|.*\.js$|<link rel=\"modulepreload\" href=\"$base/&\" />|p" <<<"$files" | tr -d '\n')
-sed -E "s#(href|src)=\"([a-zA-Z/-]+\.(css|js|svg))\"#\1=\"$base/\2\"#; s|<title>|$head&|; s|</head>|$preloads&|" \
+sed -E "s#(href|src)=\"([a-zA-Z/-]+\.(css|html|js|svg))\"#\1=\"$base/\2\"#; s|<title>|$head&|; s|</head>|$preloads&|" \
     src/board/page/index.html | tee "$app/index.html" >"$site/index.html"
 
 listed=$(xargs printf "\"$base/%s\"," <<<"$files")

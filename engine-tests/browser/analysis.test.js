@@ -114,7 +114,8 @@ test("a mistake is set up again, until a better move is found", async () => {
   await board.sees("#status", "That is the move");
   await board.page.click("#next-mistake");
   await board.sees("#status", "all of Black's mistakes");
-  assert.match((await board.save()).moves, /^16\.\.\. K@h8 \(16\.\.\. K@\w\d\) 17\. Nxf7#/);
+  const moves = (await board.save()).moves.replace(/\?\?| \$4| \{.*?\}/g, "");
+  assert.match(moves, /^16\.\.\. K@h8 \(16\.\.\. K@\w\d\) 17\. Nxf7#/);
 });
 
 test("a failed try leaves no trace, however the practice ends", async () => {
@@ -146,6 +147,58 @@ test("a failed try leaves no trace, however the practice ends", async () => {
   assert.equal((await board.save()).moves, moves);
 });
 
+test("a wrong try does not give the answer away, and no explanation is cut off", async () => {
+  const board = await reviewed();
+  const { page } = board;
+  const best = (await page.innerText(".turning-points [title='Try it']")).split(" ")[1];
+  await page.setViewportSize({ width: 360, height: 600 });
+  const cutOff = () =>
+    page
+      .locator("#status, #reasons > p, .facts button")
+      .evaluateAll((all) =>
+        all
+          .filter(
+            (it) => it.scrollHeight > it.clientHeight + 1 || it.scrollWidth > it.clientWidth + 1,
+          )
+          .map((it) => it.textContent),
+      );
+  await page.click(".turning-points .link");
+  await page.click(".facts button");
+  await board.sees("#status", "Looking ahead");
+  assert.deepEqual(await cutOff(), []);
+  await page.click("#tab-review");
+  await page.click("[data-learn=black]");
+  await board.sees("#status", "Find a better move");
+  await board.play("Kh4");
+  await board.sees("#status", /You can do betterK@h4 costs \d+%/);
+  assert.ok(!(await page.innerText("body")).includes(best));
+  assert.equal(await board.count("#board .arrow.best"), 0);
+  assert.deepEqual(await cutOff(), []);
+});
+
+test("a review comes back from its PGN and its link, apart from the notes", async () => {
+  const board = await reviewed();
+  /** @param {import("./harness.js").Board} on */
+  const reportOf = async ({ page }) => [
+    await page.textContent("#report"),
+    (await page.getAttribute("#graph polygon", "points"))
+      ?.split(/[ ,]/)
+      .map((it) => Math.round(+it)),
+  ];
+  const report = await reportOf(board);
+  const { pgn, link, moves } = await board.save();
+  assert.match(moves, /K@h8 ?(\?\?|\$4) .*\[%eval #1\] Tabiya: Blunder\. K@\w\d was best\./);
+  const [linked, pasted] = [await openBoard(link), await openBoard(linkTo("chess", ""))];
+  await pasted.paste(pgn);
+  for (const other of [linked, pasted]) {
+    await other.sees("#moves .blunder", /^K@h8\?\?$/);
+    await other.page.click("#tab-review");
+    assert.deepEqual(await reportOf(other), report);
+    assert.doesNotMatch(await other.page.innerText("#moves"), /was best/);
+    assert.equal((await other.save()).pgn, pgn);
+  }
+});
+
 test("a try that succeeds stays in the game", async () => {
   const board = await reviewed();
   const best = (await board.page.innerText(".turning-points [title='Try it']")).split(" ")[1];
@@ -175,6 +228,24 @@ test("the explorer counts the stored games, with transpositions merged", async (
   assert.deepEqual(rows, ["N@f6250%50%", "P@e61100%"]);
   await board.page.click("#continuations button");
   await board.sees("#moves .variation [aria-current]", "N@f6");
+});
+
+test("the explorer turns to a file that is loaded, and opens its games at the position", async () => {
+  const board = await openBoard(linkTo("equinox", "d4 d5 Nf3"));
+  await board.page.click("#tab-explorer");
+  await board.sees("#explored", "Reached in");
+  /** @type {(name: string, score: string) => string} */
+  const game = (name, score) => `[White "${name}"]\n[Variant "equinox"]\n\n${score}\n\n`;
+  await board.paste(
+    game("Other", "1. e4 e5 1-0") + game("Through", "1. Nf3 d5 2. d4 e6 3. c4 0-1"),
+  );
+  await board.sees("#found-title", "2 games found");
+  await board.page.keyboard.press("Escape");
+  await board.sees("#explored", "Reached in 1 of 2 games");
+  assert.equal(await board.count("#reached li"), 1);
+  await board.page.locator("#reached .game", { hasText: "Through" }).click();
+  await board.sees("#moves", "P@c4");
+  await board.reaches(3);
 });
 
 test("closing a tab ends its search, and a waiting tab takes over", async (t) => {

@@ -101,6 +101,22 @@ test("a long refusal is shown whole, with only the cause that applies", async ()
   assert.ok(await isInView(board, "#status"));
 });
 
+test("a built-in army is on offer for its game, and the rules link to the strategy", async () => {
+  const board = await openBoard();
+  const { page } = board;
+  await page.check("#new-game [name=variant][value=equinox]");
+  await page.selectOption("#choose-army select", "Phalanx (built in)");
+  await board.start({ opponent: "engine", side: "white" });
+  await board.sees("#status", "the army “Phalanx (built in)”");
+  const [guide] = await Promise.all([page.waitForEvent("popup"), page.click("#rules a")]);
+  await guide.waitForLoadState();
+  assert.match(await guide.innerText("main"), /Does White simply win\?/);
+  const widths = await guide
+    .locator("img")
+    .evaluateAll((all) => all.map((it) => Reflect.get(it, "naturalWidth")));
+  assert.deepEqual(widths, [336, 336, 336, 336]);
+});
+
 test("sparring names the army", async () => {
   const board = await openBoard(linkTo("equinox", SAMPLE));
   await board.page.click("#open-armies");

@@ -11,6 +11,8 @@ mod opponent;
 mod parts;
 mod position;
 mod request;
+#[cfg(test)]
+mod strategy;
 mod study;
 mod transfer;
 mod view;
@@ -71,6 +73,7 @@ impl Board {
             Request::ReadArmy(variant, file) => {
                 json!({ "text": study::read_army(&variant, &file)? })
             }
+            Request::BuiltInArmies => study::built_in_armies(),
             Request::Explorer(games) => json!(study::explore(&games)?),
             Request::Move(turn) => json!(opponent::choose_move(job, &turn)?),
             Request::Hint(about) => json!(opponent::hint(job, &about.game)?),

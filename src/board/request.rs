@@ -24,6 +24,8 @@ pub enum Request {
     ArmyOf(view::AboutSide),
     /// An army's file, tidied, if the variant allows the army.
     ReadArmy(String, Vec<u8>),
+    /// The armies that come with the engine.
+    BuiltInArmies,
     /// What was played in a position.
     Explorer(study::Exploring),
     /// The engine's move, as an opponent.
@@ -65,6 +67,7 @@ impl Request {
             "rules" => Self::Rules(file()),
             "rules/served" => Self::ServedRules,
             "army/of" => Self::ArmyOf(from_slice(body)?),
+            "army/built-in" => Self::BuiltInArmies,
             "explorer" => Self::Explorer(from_slice(body)?),
             "move" => Self::Move(from_slice(body)?),
             "hint" => Self::Hint(from_slice(body)?),

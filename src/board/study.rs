@@ -9,7 +9,7 @@ use tabiya_analysis::army::{COUNTER_ROUNDS, SPARRING_PAIRS, VERSUS_PAIRS};
 use tabiya_analysis::{Explorer, Players, Puzzles, Results};
 use tabiya_rules::notation::pgn::Record;
 use tabiya_rules::notation::{self, text};
-use tabiya_rules::{FixedSetup, Position};
+use tabiya_rules::{FixedSetup, Position, Variant};
 
 use crate::engines::Job;
 use crate::error::Error;
@@ -68,6 +68,8 @@ pub struct Exploring {
 pub(crate) struct Explored {
     /// Those that reach the position.
     games: u32,
+    /// For each of those, its index in the request, and the ply after which it does.
+    reached: Vec<(usize, usize)>,
     next: Vec<Played>,
     /// One for each game that was skipped.
     errors: Vec<String>,
@@ -86,14 +88,17 @@ struct Played {
 pub fn explore(request: &Exploring) -> Result<Explored, Error> {
     let game = request.game.replay()?;
     let mut explorer = Explorer::new(&game, 1);
-    let errors = request.collection.each(|_, record| explorer.add(&record.game, record.result));
+    let mut reached = Vec::new();
+    let errors = request.collection.each(|number, record| {
+        reached.extend(explorer.add(&record.game, record.result).map(|ply| (number - 1, ply)));
+    });
     let found = explorer.explore(usize::MAX);
     let next = found.next.iter().map(|branch| Played {
         r#move: Ply::new(game.position(), branch.mv),
         results: branch.results,
         share: branch.results.white_score().map(|percent| percent / 100.0),
     });
-    Ok(Explored { games: found.results.games, next: next.collect(), errors })
+    Ok(Explored { games: found.results.games, reached, next: next.collect(), errors })
 }
 
 pub fn players(job: &Job, request: &Collection) -> Result<Value, Error> {
@@ -147,6 +152,12 @@ pub fn read_army(variant: &str, file: &[u8]) -> Result<String, Error> {
         .or_else(|error| army.check_as(Color::Black, variant).or(Err(error)))
         .map_err(Error::Army)?;
     Ok(written(&army))
+}
+
+/// Each built-in army, with the game that it is for.
+pub fn built_in_armies() -> Value {
+    let listed = |(variant, army): (Variant, FixedSetup)| json!({ "name": army.name, "variant": variant.to_string(), "text": written(&army) });
+    FixedSetup::built_in().map(listed).collect()
 }
 
 fn written(army: &FixedSetup) -> String {

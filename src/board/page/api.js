@@ -1,7 +1,7 @@
 // Questions to the board's Rust, which knows the rules and keeps no game. It runs in `tabiya serve`
 // or, on the static site, in this browser.
 
-/** @import { Arranged, Arrangement, Explored, Export, Found, Position, GameMoves, Rules } from "./model.js" */
+/** @import { Army, Arranged, Arrangement, Explored, Export, Found, Position, GameMoves, Rules } from "./model.js" */
 
 import { release } from "./site/release.js";
 import * as workers from "./site/transport.js";
@@ -57,6 +57,9 @@ export const armyOf = (game, side) => post("army/of", { game, side });
 
 /** @type {(variant: string, file: Blob) => Promise<{text: string}>} */
 export const readArmy = (variant, file) => post(`army/read/${encodeURIComponent(variant)}`, file);
+
+/** @type {() => Promise<(Army & {variant: string})[]>} */
+export const builtInArmies = () => post("army/built-in", {});
 
 /** @type {(game: GameMoves, games: {game: GameMoves, result: string}[]) => Promise<Explored>} */
 export const explore = (game, games) => post("explorer", { game, games });

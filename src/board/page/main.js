@@ -1,4 +1,11 @@
 // Puts the page together and opens the first game.
+//
+// board/, table/   a board that knows no game; the game on the page
+// game/            the game as plain data, and the queue through which it changes
+// play/, study/, rules/, friends/   one module for each feature
+// keep/            the browser's store, PGN and links
+// site/            what runs in place of a server
+// ui/, style/      dialogs and style sheets
 
 import { onWait } from "./api.js";
 import { startSharedActions } from "./friends/actions.js";
@@ -10,7 +17,7 @@ import { startSaving } from "./keep/save.js";
 import { startShelf } from "./keep/shelf.js";
 import { isEmbedded } from "./keep/store.js";
 import { resumeTab, startTabSync } from "./keep/tabs.js";
-import { startArmies } from "./play/armies.js";
+import { addBuiltInArmies, startArmies } from "./play/armies.js";
 import { startClocks } from "./play/clock.js";
 import { startEndings } from "./play/endings.js";
 import { startHints } from "./play/hint.js";
@@ -60,7 +67,7 @@ const PARTS = [
 for (const start of PARTS.flat()) start();
 onWait((waiting) => update({ waiting }));
 
-await addServedVariants();
+await Promise.all([addServedVariants(), addBuiltInArmies()]);
 if (isEmbedded) {
   await openEmbedded();
 } else {

@@ -84,7 +84,11 @@ export type Explored = {
 /**
  * Those that reach the position.
  */
-games: number, next: Array<ExploredMove>,
+games: number,
+/**
+ * For each of those, its index in the request, and the ply after which it does.
+ */
+reached: Array<[number, number]>, next: Array<ExploredMove>,
 /**
  * One for each game that was skipped.
  */

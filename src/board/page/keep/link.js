@@ -43,6 +43,7 @@ function isBare(game) {
     [game.cursor, game.tree.end].every((id) => id === nodes.at(-1)?.id) &&
     game.tags.every(([name]) => name === "Date" || !tagOf(game, name)) &&
     !game.ending &&
+    !game.review &&
     !isRuleFile(game.variant)
   );
 }

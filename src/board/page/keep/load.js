@@ -97,6 +97,8 @@ async function load(file) {
   } else if (games.length > 0) {
     listed = games.map(fromImported);
     list();
+    // The explorer turns to it.
+    update({});
   }
 }
 

@@ -7,9 +7,11 @@ import { SIDES } from "../board/pieces.js";
 import { capitalised } from "../dom.js";
 import { newGame, playerName, scoreOf } from "../game/game.js";
 import { flatten, plant } from "../game/tree.js";
+import { withReviewFromNotes, withReviewInNotes } from "./review.js";
 
-/** Adds only what the page knows and the tags lack: the engine's name and the clock. @param {Game} game */
-export async function toPgn(game) {
+/** Adds what the page knows and the notes lack: the engine's name, the clock and a review. @param {Game} plain */
+export async function toPgn(plain) {
+  const game = withReviewInNotes(plain);
   const { clock, tree, ending } = game;
   const engines = SIDES.filter((side) => game.levels[side] !== null);
   /** @type {[string, string][]} */
@@ -22,8 +24,10 @@ export async function toPgn(game) {
 
 /** @type {(imported: Imported) => Game} */
 export const fromImported = ({ variant, fen, tags, lines, ending }) =>
-  newGame({
-    ...{ variant, fen, tags, ending, analysing: true },
-    tree: plant(lines),
-    study: lines.moves.length === 0 && !ending,
-  });
+  withReviewFromNotes(
+    newGame({
+      ...{ variant, fen, tags, ending, analysing: true },
+      tree: plant(lines),
+      study: lines.moves.length === 0 && !ending,
+    }),
+  );

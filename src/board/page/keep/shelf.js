@@ -38,8 +38,12 @@ function outline({ tree, fen }) {
   return moves.filter(Boolean).join(" ") || (fen ?? "No moves");
 }
 
-/** A button that opens a game and closes its dialog. @param {Game} game */
-export function gameButton(game) {
+/**
+ * A button that opens a game and closes its dialog.
+ * @param {Game} game
+ * @param {(game: Game) => number} [at] the node at which to analyse it
+ */
+export function gameButton(game, at) {
   const { tree, ending, clock, saved } = game;
   const trials = tree.nodes.size - 1 - mainLine(tree).length;
   const facts = [
@@ -55,7 +59,12 @@ export function gameButton(game) {
   ];
   const isOnBoard = game.id === state.game.id;
   // The game may have changed since this was drawn.
-  const click = () => (closeDialogs(), isOnBoard || open(shelvedGame(game.id) ?? game));
+  const click = () => {
+    const latest = shelvedGame(game.id) ?? game;
+    closeDialogs();
+    if (game.id === state.game.id) return;
+    open(at ? { ...latest, cursor: at(latest), analysing: true } : latest);
+  };
   return html(
     "button",
     { type: "button", class: "game", "aria-current": isOnBoard, click },

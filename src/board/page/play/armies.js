@@ -4,7 +4,7 @@
 
 import * as api from "../api.js";
 import { SIDES } from "../board/pieces.js";
-import { download, find, html, messageOf, onClick, onFile } from "../dom.js";
+import { capitalised, download, find, html, messageOf, onClick, onFile } from "../dom.js";
 import { scoreOf } from "../game/game.js";
 import { oneLine } from "../game/notes.js";
 import { isOnMainLine } from "../game/tree.js";
@@ -20,6 +20,19 @@ const nameField = find("#army-name", HTMLInputElement);
 const allArmies = () => preference("armies", []);
 
 export const savedArmies = () => allArmies().filter((army) => !army.isDeleted);
+
+/** @type {Awaited<ReturnType<typeof api.builtInArmies>>} */
+let builtIn = [];
+
+export const addBuiltInArmies = async () => (builtIn = await api.builtInArmies());
+
+/** The saved ones, and those that come with the game. @type {(variant: string) => Army[]} */
+export const armiesFor = (variant) => [
+  ...savedArmies(),
+  ...builtIn
+    .filter((army) => army.variant === variant)
+    .map(({ name, text }) => ({ name: `${capitalised(name)} (built in)`, text })),
+];
 
 /** Adds an army, under a name that no other has, not even one that may be brought back. @param {Army} army */
 export function addArmy(army) {

@@ -1,6 +1,6 @@
 // The dialog that starts a game.
 
-/** @import { Game, Node, Side } from "../model.js" */
+/** @import { Army, Game, Node, Side } from "../model.js" */
 
 import { readArmy } from "../api.js";
 import { SIDES, other } from "../board/pieces.js";
@@ -16,7 +16,7 @@ import { isShelfEmpty, preference, setPreference } from "../keep/store.js";
 import { listOdds, withOdds } from "../rules/odds.js";
 import { state } from "../state.js";
 import { closeDialogs, showDialog } from "../ui/dialogs.js";
-import { savedArmies } from "./armies.js";
+import { armiesFor } from "./armies.js";
 import { guidedGame } from "./guide.js";
 import { BOOK_VARIANT, evenOpening } from "./openings.js";
 
@@ -39,6 +39,14 @@ function offer(choice, isOffered, instead) {
 
 const isByLink = () => choices().opponent === "friend" && choices().where === "link";
 
+/** @type {(variant: string, chosen: string) => void} */
+function listArmies(variant, chosen) {
+  const option = (/** @type {Army} */ { name }) =>
+    html("option", { value: name, selected: name === chosen }, name);
+  const own = html("option", { value: "" }, "Its own choice");
+  find("#choose-army select").replaceChildren(own, ...armiesFor(variant).map(option));
+}
+
 function showWhatApplies() {
   for (const value of ["engine", "watch"])
     offer(radio("opponent", value), hasEngine, radio("opponent", "friend"));
@@ -47,7 +55,8 @@ function showWhatApplies() {
   offer(radio("opening", "even"), hasBook, radio("opening", "usual"));
   const { opponent, variant } = choices();
   const hasOwnSide = opponent === "engine" || isByLink();
-  const hasArmies = variant !== "chess" && savedArmies().length > 0;
+  const hasArmies = variant !== "chess" && armiesFor(variant).length > 0;
+  listArmies(variant, choices().army);
   find("#choose-side").hidden = !hasOwnSide;
   find("#choose-where").hidden = opponent !== "friend" || !host;
   find("#how-to-share").hidden = opponent !== "friend" || !!host;
@@ -67,10 +76,7 @@ function showWhatApplies() {
  * @param {boolean} [fromHere] whether the new game carries on from the board
  */
 export function offerNewGame(preset = {}, fromHere = false) {
-  find("#choose-army select").replaceChildren(
-    html("option", { value: "" }, "Its own choice"),
-    ...savedArmies().map(({ name }) => html("option", { value: name }, name)),
-  );
+  listArmies("", "");
   for (const [name, value] of Object.entries({
     ...preference("new-game", {}),
     name: preference("name", ""),
@@ -140,7 +146,7 @@ function rematch() {
 async function start() {
   const { variant: even, odds, opponent, side, level, clock, army: armyName, name } = choices();
   const variant = odds && !find("#choose-odds").hidden ? await withOdds(even, odds) : even;
-  const army = savedArmies().find((it) => it.name === armyName && !find("#choose-army").hidden);
+  const army = armiesFor(even).find((it) => it.name === armyName && !find("#choose-army").hidden);
   // An army that was saved in one variant may break the rules of another.
   if (army) await readArmy(variant, new Blob([army.text]));
   setPreference("new-game", choices());

@@ -7,7 +7,9 @@ import { counted, find, html, styled } from "../dom.js";
 import { scoreOf } from "../game/game.js";
 import { tryLine } from "../game/moves.js";
 import { slot } from "../game/slot.js";
+import { mainLine } from "../game/tree.js";
 import { listedGames } from "../keep/load.js";
+import { gameButton } from "../keep/shelf.js";
 import { shelvedGames } from "../keep/store.js";
 import { state, update } from "../state.js";
 import { isOpen } from "./tabs.js";
@@ -15,10 +17,14 @@ import { isOpen } from "./tabs.js";
 /** A request may be 1 MB. */
 const MOST_CHARACTERS = 900_000;
 
+const MOST_LISTED = 20;
+
 const source = find("#explorer select", HTMLSelectElement);
 
-/** @type {{key: string, games: {game: GameMoves, result: string}[], all: number}} */
-let library = { key: "", games: [], all: 0 };
+/** @type {{key: string, games: {game: GameMoves, result: string}[], all: Game[]}} */
+let library = { key: "", games: [], all: [] };
+/** The first game of the file that was last seen. A new one becomes the source. @type {string | undefined} */
+let file;
 
 /** As many of the games as one request can hold. @param {Game[]} all */
 function entries(all) {
@@ -51,14 +57,20 @@ async function look({ game, key }, signal) {
   if (library.key !== key) {
     const found = source.value === "file" ? listedGames() : shelvedGames();
     const all = found.filter(({ variant }) => variant === game.variant);
-    library = { key, games: entries(all), all: all.length };
+    library = { key, games: entries(all), all };
   }
-  const { games, next } = await explore(game, library.games);
+  const { games, next, reached } = await explore(game, library.games);
   if (signal.aborted) return;
   const searched = counted(library.games.length, "game");
-  const cut = library.games.length < library.all ? `, the newest of ${library.all}` : "";
+  const cut =
+    library.games.length < library.all.length ? `, the newest of ${library.all.length}` : "";
   find("#explored").textContent = `Reached in ${games} of ${searched}${cut}.`;
   find("#continuations").replaceChildren(...next.map((row) => moveRow(row, from)));
+  const rows = reached.slice(0, MOST_LISTED).map(([index, ply]) => {
+    const at = (/** @type {Game} */ { tree }) => mainLine(tree)[ply - 1]?.id ?? tree.root;
+    return html("li", {}, gameButton(library.all[index], at));
+  });
+  find("#reached").replaceChildren(...rows);
 }
 
 function wanted() {
@@ -67,8 +79,9 @@ function wanted() {
     library.key = "";
     return null;
   }
+  if (file !== listedGames()[0]?.id) [file, source.value] = [listedGames()[0]?.id, "file"];
   source.hidden = listedGames().length === 0;
-  const key = [source.value, game.tree.end, game.ending?.result, listedGames()[0]?.id].join();
+  const key = [source.value, game.tree.end, game.ending?.result, file].join();
   return { game: scoreOf(game, game.cursor), key };
 }
 

@@ -47,7 +47,11 @@ export function practiceStatus(practice) {
     away: ["Off the track", "Try again goes back to the mistake."],
     repeated: ["That was the mistake", "Try another move."],
     judging: [`Looking into ${san}…`, ""],
-    wrong: ["You can do better", judged()?.why?.summary ?? ""],
+    // The explanation would name the better move.
+    wrong: [
+      "You can do better",
+      `${san} costs ${Math.round(judged()?.lost ?? 0)}% of winning chances. Try again.`,
+    ],
     good: ["Good move", `${san} will do. Tabiya prefers ${best.san}.`],
     best: ["That is the move", `${san} is the best.`],
   };
