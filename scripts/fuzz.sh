@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Fuzzes one parser with libFuzzer for ten minutes, going on from the last run. Needs a C++ compiler.
 # A finding is saved in target/fuzzing; give that file as an argument to run it again.
+# Inputs grow to 4,096 bytes; -len_control=0 allows that at once.
 # Usage: scripts/fuzz.sh uci|place|xboard|fen|pgn|score|rules|http|network [FLAGS OF libFuzzer | FILE]
 set -euo pipefail
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Give each reader a large input and one ten times as large, and compare time and memory.
 
-It fails if either grows much faster than the input, or if a file of more games takes more memory.
+It fails if either grows more than twentyfold, or if ten times the games take a fifth more memory.
 Example: scripts/scaling.py target/release/tabiya
 """
 

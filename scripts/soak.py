@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Play many fast games in every variant, and check the engine and the referee.
 
-It fails on any forfeit, on growth in memory, or if the games do not read back from their PGN.
+It takes about ten minutes, at 0.2 s + 0.002 s without adjudication. It fails on any forfeit, if
+memory peaks 5% higher in a match's second half, or if the games do not read back from their PGN.
+With two threads on busy cores, a game at that speed can be lost on time.
 Use a quiet machine with two cores. Example: scripts/soak.py target/release/tabiya
 """
 

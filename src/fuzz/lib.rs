@@ -1,4 +1,13 @@
 //! What must hold of each parser, whatever it is given.
+//!
+//! - `uci`, `xboard`: each request gets one final answer.
+//! - `place`: a refused command changes nothing.
+//! - `fen`, `pgn`, `rules`: what is accepted reads back as written.
+//! - `score`: it is played whole or not at all.
+//! - `http`: no answer is a server error.
+//! - `network`: the kernels agree, and the search gives a legal line.
+//!
+//! Protocol lines that name a path, run `bench` or ask for much memory or many threads are left out.
 
 mod network;
 mod notation;

@@ -3,6 +3,10 @@
 //! The moves that led the last iteration are valued first, since the rest are measured against
 //! them. In each of the two batches the workers take moves in order, and one that finds none left
 //! joins a move that is still being searched. Whoever finishes a move first calls the others off.
+//! Inside a shared move, a worker puts off a position that another is searching (ABDADA).
+//!
+//! The second batch is tested against a shared floor. Several lines, variety and a ranking are the
+//! same split with a lower floor.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};

@@ -1,4 +1,7 @@
 //! Time management: how much of the clock one search may use.
+//!
+//! A drop gets about a third of a move's share, since an equal one lost in Equinox. A search ends
+//! sooner when its best move is stable and takes most of the nodes.
 
 use std::time::Duration;
 
