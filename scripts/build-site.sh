@@ -44,14 +44,19 @@ app=$site/unversioned
 fingerprint() { shasum -a 256 | cut -c 1-12; }
 # Few hosts compress such files, so the page unpacks them. Under `.gz`, some would label them twice.
 pack() { gzip -9 -n <"$1" >"$2"; }
+# Weights are small 16-bit numbers. Apart from the low bytes, and less the sign, the high ones are
+# mostly zero. The page's `site/files.js` undoes this.
+split_words() {
+    perl -0777 -ne 'print s/(.).?/$1/gsr, pack "C*", map { $_ + 128 >> 8 & 255 } unpack "v*"' "$1"
+}
 describe() { echo "{ path: \"$1\", size: $(($(wc -c <"$2"))) }"; }
 
 mkdir "$site/networks"
 networks=
 for file in src/networks/*/*.tnn; do
     name=$(basename "$file" .tnn)
-    path=networks/$name-$(fingerprint <"$file").bin
-    pack "$file" "$site/$path"
+    path=networks/$name-$(split_words "$file" | fingerprint).bin
+    pack <(split_words "$file") "$site/$path"
     networks+="$name: $(describe "$path" "$site/$path"), "
 done
 

@@ -120,22 +120,25 @@ describe("the static site", { skip: !SITE && "needs TABIYA_SITE" }, () => {
     assert.ok(board.page.workers().length <= 4);
   });
 
-  test("each side's first drop takes one network, and none is fetched twice", async (t) => {
-    const host = await ownHost(t);
-    const board = await openBoard(host.address);
-    await board.start({ variant: "equinox", opponent: "engine", side: "black" });
-    await board.reaches(1);
-    await board.visit(host.address);
-    await board.play("Nf6");
-    await board.reaches(3);
-    const fetched = host.log.filter(({ path }) => path.startsWith("networks/equinox"));
-    assert.equal(fetched.length, 1);
-    const needed = host.log.slice(0, host.log.indexOf(fetched[0]) + 1);
-    const sizes = needed.map(async ({ path }) => gzipSync(await readFile(join(site, path))).length);
-    const total = (await Promise.all(sizes)).reduce((sum, size) => sum + size);
-    t.diagnostic(`${total} bytes, compressed`);
-    assert.ok(total <= 2_000_000, `${total} bytes`);
-  });
+  for (const variant of ["equinox", "randomopening"])
+    test(`the first drops of ${variant} take one network, which is fetched once`, async (t) => {
+      const host = await ownHost(t);
+      const board = await openBoard(host.address);
+      await board.start({ variant, opponent: "engine", side: "black" });
+      await board.reaches(1);
+      await board.visit(host.address);
+      await board.play(variant === "equinox" ? "Nf6" : "h7");
+      await board.reaches(3);
+      const fetched = host.log.filter(({ path }) => path.startsWith(`networks/${variant}`));
+      assert.equal(fetched.length, 1);
+      const needed = host.log.slice(0, host.log.indexOf(fetched[0]) + 1);
+      const sizes = needed.map(
+        async ({ path }) => gzipSync(await readFile(join(site, path))).length,
+      );
+      const total = (await Promise.all(sizes)).reduce((sum, size) => sum + size);
+      t.diagnostic(`${total} bytes, compressed`);
+      assert.ok(total <= 2_000_000, `${total} bytes`);
+    });
 
   test("a cut download says so, holds up no move, and goes on from where it was cut", async (t) => {
     const host = await ownHost(t);

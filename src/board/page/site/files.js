@@ -34,6 +34,17 @@ const site = () => /** @type {Release} */ (release);
 const unpack = (packed) =>
   new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
 
+/** A network comes as its words' low bytes, and then the high ones. @param {Blob} split */
+async function joinWords(split) {
+  const parts = new Uint8Array(await split.arrayBuffer());
+  const [bytes, highs] = [new Uint8Array(parts.length), Math.ceil(parts.length / 2)];
+  for (let word = 0; word < highs; word++) {
+    bytes[2 * word] = parts[word];
+    bytes[2 * word + 1] = parts[highs + word] - (parts[word] >> 7);
+  }
+  return new Blob([bytes]);
+}
+
 /** Goes on from where it was cut, if the host can. @param {Packed} file */
 async function download(file) {
   const received = partial.get(file) ?? { chunks: [], size: 0 };
@@ -64,13 +75,15 @@ async function download(file) {
 async function load(file) {
   const address = new URL(file.path, ROOT);
   // There may be no cache, as on plain HTTP, or no room in it. That costs only a download.
+  const opened = (/** @type {Blob} */ packed) =>
+    file === site().engine ? unpack(packed) : unpack(packed).then(joinWords);
   const kept = await globalThis.caches
     ?.match(address)
-    .then(async (response) => response && unpack(await response.blob()))
+    .then(async (response) => response && opened(await response.blob()))
     .catch(() => null);
   if (kept) return kept;
   const packed = await download(file);
-  const unpacked = await unpack(packed);
+  const unpacked = await opened(packed);
   if (!isEmbedded) {
     await globalThis.caches
       ?.open(`${ROOT} ${site().version}`)
