@@ -21,6 +21,8 @@ const MENDED: f64 = 0.7;
 /// drops of the searched line they keep.
 const FINISHES: [(f64, usize); 3] = [(0.5, usize::MAX), (0.25, 2), (0.15, 1)];
 
+const LIKELY: &str = "in a likely finished setup ";
+
 /// A drop, and the setups that it leads to.
 struct Future {
     drop: Move,
@@ -50,7 +52,7 @@ impl Future {
         zip(&self.lines, &self.features).enumerate().find_map(|(index, (line, all))| {
             let Feature { value, remark } = all[feature].clone()?;
             let fits = if index == 0 { value * typical > 0 } else { value == typical };
-            let when = if index == 0 { "" } else { "in a likely finished setup " };
+            let when = if index == 0 { "" } else { LIKELY };
             fits.then(|| {
                 (remark.reworded(|words| format!("{when}{subject} {words}")), line.clone())
             })
@@ -170,7 +172,10 @@ impl Analyst<'_> {
             (is_planned && drop.role() != bad.role() && start.is_legal(drop)).then_some(())?;
             let (name, man) = (error.worse.name(), names::role(drop.role()));
             if drop.to() == bad.to() {
-                return Some((drop, format!("{name} takes the square that the {man} needs.")));
+                return Some((
+                    drop,
+                    format!("{name} fills a square that is better kept for a {man}."),
+                ));
             }
             let rule = next_turn.check_drop(drop.role(), drop.to()).err()?;
             next_turn.setup()?.quotas(start.turn()).find(|(quota, _)| quota.rule == rule)?;
@@ -190,8 +195,14 @@ impl Analyst<'_> {
             other != drop && other.role() == drop.role() && is_the_man
         };
         self.remedy(error, is_elsewhere).is_none().then_some(())?;
-        let remark = Remark::about(format!("{words} {} is better.", san(start, drop)), drop.to());
-        Some(remark.into_cause(CauseKind::UsedUp, drop, better.finishes()[0].clone()))
+        let (words, line) =
+            (format!("{words} {} is better", san(start, drop)), &better.finishes()[0]);
+        let merits = features(line.end().board(), drop.to(), true).into_iter().flatten();
+        let remark = match merits.filter(|it| it.value > 0).max_by_key(|it| it.value) {
+            Some(merit) => merit.remark.reworded(|it| format!("{words}: {LIKELY}it {it}.")),
+            None => Remark::about(words + ".", drop.to()),
+        };
+        Some(remark.into_cause(CauseKind::UsedUp, drop, line.clone()))
     }
 
     /// The answer that punishes the bad drop fails against the good one.
@@ -230,11 +241,14 @@ fn bad_square(worse: &Future, better: &Future) -> Cause {
     });
     let (_, remark, line) =
         praise.into_iter().chain(against).max_by_key(|it| it.0).unwrap_or_else(|| {
-            (
-                0,
-                Remark::about(format!("{plain}."), Bitboard::from(bad).with(good)),
-                worse.lines[0].clone(),
-            )
+            let reach = |it: &Future| it.lines[0].end().board().attacks_from(it.drop.to()).count();
+            let words = match [better, worse].map(reach) {
+                [more, fewer] if more > fewer + 1 => {
+                    format!("{plain}: it covers {more} squares from there, and not just {fewer}.")
+                }
+                _ => format!("{plain}."),
+            };
+            (0, Remark::about(words, Bitboard::from(bad).with(good)), better.lines[0].clone())
         });
     remark.into_cause(CauseKind::Square, better.drop, line)
 }
@@ -283,7 +297,7 @@ fn missed_chance(error: &Error, played: &Future, better: &Future) -> Option<Caus
         worse.line.plies().take(4).find(|(at, drop)| at.turn() != side && drop.to() == good.to());
     let sequel = taker.map(|(_, drop)| {
         let (opponent, man) = (names::side(!side), names::role(drop.role()));
-        format!(" Now {opponent} can take {} first, with a {man}.", good.to())
+        format!(" Now {opponent} can fill {} first, by dropping a {man} there.", good.to())
     });
     let (name, remedy) = (worse.name(), best.name());
     let (remark, line) = match (played.attack(), better.most(1, None, &better.man())) {
@@ -301,7 +315,8 @@ fn missed_chance(error: &Error, played: &Future, better: &Future) -> Option<Caus
                 } else {
                     format!("{name} misses the chance of {remedy}")
                 };
-            let sequel = sequel.unwrap_or_default();
+            // The two sentences must be about one board.
+            let sequel = sequel.filter(|_| line.moves().len() == 1).unwrap_or_default();
             (remark.reworded(|words| format!("{missed}: {words}.{sequel}")), line)
         }
         (None, None) => {

@@ -82,6 +82,11 @@ impl<'a> Man<'a> {
         roles.contains(&self.piece.role).then_some(())
     }
 
+    /// No coach would praise a king for its work.
+    fn is_no_king(&self) -> Option<()> {
+        (self.piece.role != Role::King).then_some(())
+    }
+
     fn attackers(&self, square: Square) -> Bitboard {
         self.board.attacks_to(square, !self.piece.color, self.board.occupied())
     }
@@ -130,6 +135,7 @@ fn central_king(man: &Man) -> Option<Feature> {
 }
 
 pub(crate) fn threats(man: &Man) -> Option<Feature> {
+    man.is_no_king()?;
     let is_cheaper = |square| man.board.role_at(square).map_or(0, worth) > worth(man.piece.role);
     let is_unguarded = |square| man.attackers(square).is_empty();
     let victims = (man.reach & man.theirs).without(man.board.kings()).into_iter();
@@ -138,10 +144,11 @@ pub(crate) fn threats(man: &Man) -> Option<Feature> {
 }
 
 pub(crate) fn aim_at_king(man: &Man) -> Option<Feature> {
+    man.is_no_king()?;
     let king = man.board.king_of(!man.piece.color)?;
     let hit = man.reach & attacks::king_attacks(king);
     let (side, squares) = (names::side(!man.piece.color), hit.into_iter().collect::<Vec<_>>());
-    let words = format!("hits {} next to {side}'s king", names::listed(&squares, "and"));
+    let words = format!("hits {} next to {side}'s king on {king}", names::listed(&squares, "and"));
     let remark = Remark::new(words, squares.into_iter().map(|to| (man.square, to)));
     hit.any().then(|| Feature { value: 10 + 10 * hit.count() as i32, remark })
 }
@@ -154,6 +161,7 @@ pub(crate) fn shelter(man: &Man) -> Option<Feature> {
 }
 
 pub(crate) fn guard(man: &Man) -> Option<Feature> {
+    man.is_no_king()?;
     let mut without = man.board.clone();
     without.discard_piece_at(man.square);
     let is_saved = |&square: &Square| {
@@ -168,14 +176,17 @@ fn mobility(man: &Man) -> Option<Feature> {
     let [left, right] = pawn_attacks(!man.piece.color, man.theirs & man.board.pawns());
     let (moves, usual) = (man.reach & !man.ours, if man.piece.role == Role::Queen { 6 } else { 4 });
     let squares = moves & !(left | right);
-    let listed = names::listed(&squares.into_iter().collect::<Vec<_>>(), "and");
+    let [listed, covered] = [squares, moves & !squares]
+        .map(|it| names::listed(&it.into_iter().collect::<Vec<_>>(), "and"));
     let words = match (squares.count(), moves == squares) {
         (0, true) => "is boxed in by its own men, and cannot move".to_owned(),
-        (0, false) => "can move only to squares that enemy pawns cover".to_owned(),
+        (0, false) => format!("has no good move, since enemy pawns cover {covered}"),
         (count @ 7.., _) => format!("has free play, with {count} moves that no enemy pawn covers"),
         (count, _) if count >= usual => format!("has free play, with moves to {listed}"),
         (_, true) => format!("is cramped, and can move only to {listed}"),
-        (_, false) => format!("can move only to {listed}, or where enemy pawns take it"),
+        (_, false) => {
+            format!("is left with just {listed} to move to, since enemy pawns cover {covered}")
+        }
     };
     let remark = Remark::about(words, squares.with(man.square));
     Some(Feature { value: 5 * (squares.count() as i32 - usual as i32), remark })
@@ -221,7 +232,7 @@ fn advanced_pawn(man: &Man) -> Option<Feature> {
 
 fn centre(man: &Man) -> Option<Feature> {
     man.is(&[Role::Pawn, Role::Knight])?;
-    let held: Vec<_> = (man.reach & Bitboard::CENTER).into_iter().collect();
+    let held: Vec<_> = (man.reach & Bitboard::CENTER & !man.board.occupied()).into_iter().collect();
     let words = format!("controls {} in the centre", names::listed(&held, "and"));
     let remark = Remark::new(words, held.iter().map(|&to| (man.square, to)));
     (!held.is_empty()).then(|| Feature { value: 6 + 4 * held.len() as i32, remark })

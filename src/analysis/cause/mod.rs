@@ -6,9 +6,9 @@ pub(crate) mod features;
 mod tactics;
 
 use serde::Serialize;
-use shakmaty::{Bitboard, Board, Move, Square};
-use tabiya_rules::Game;
-use tabiya_rules::notation::names;
+use shakmaty::{Bitboard, Board, Move, Role, Square};
+use tabiya_rules::notation::{names, state_rule};
+use tabiya_rules::{Game, Position};
 
 use super::facts::Kind as FactKind;
 use super::{Analyst, Candidate, Continuation, Fact, drop_name, json};
@@ -119,6 +119,10 @@ impl Error<'_> {
             _ => "misses a gain",
         };
         let (name, sentence) = (self.worse.name(), fact.text.split(" After ").next()?);
+        let sentence = match dead_end(&fact.line.end()).filter(|_| kind == CauseKind::Mate) {
+            Some(reason) => format!("{}: {reason}.", sentence.trim_end_matches('.')),
+            None => sentence.to_owned(),
+        };
         let (words, arrows) = (format!("{name} {verb}. {sentence}"), fact.arrows.clone());
         let remark = Remark { words, squares: fact.squares, arrows };
         Some(remark.into_cause(kind, self.better.mv, fact.line.shortened(fact.at)))
@@ -142,6 +146,18 @@ impl Analyst<'_> {
             mate.or_else(|| self.tactic(&error)).or(material)
         }
     }
+}
+
+/// Why a side cannot drop, in the words of the rule that bars a square which would else be free.
+fn dead_end(position: &Position) -> Option<String> {
+    let side = position.turn();
+    let held = Role::ALL.into_iter().filter(|&role| position.hand(side).holds(role));
+    let drops = held.flat_map(|role| Square::ALL.map(|to| (role, to)));
+    let bars =
+        drops.filter_map(|(role, to)| Some((position.check_drop(role, to).err()?, role, to)));
+    // Later rules are the less obvious.
+    let (rule, role, to) = bars.max_by_key(|&(rule, ..)| rule as u8)?;
+    Some(state_rule(position.setup()?.rules(), position.board(), role.of(side), to, rule))
 }
 
 /// As in `the queen on d8 and the rook on a8`.
