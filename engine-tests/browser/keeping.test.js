@@ -256,7 +256,12 @@ test("the games, armies, rules and links of version 0.2.0 open whole", async () 
   await board.page.click("#tab-review");
   await board.sees("#graph");
   await board.page.click("#open-games");
-  assert.equal((await board.download("#export-all")).text, stored.pgns.join(""));
+  // That version kept a review, but left it out of the PGN.
+  const exported = (await board.download("#export-all")).text;
+  assert.match(exported, /\[WhitePlayAccuracy "90\.1"\]/);
+  const review =
+    /\[(\w+Accuracy|Decided|ReviewEffort) .*\n|\s+\{\[%review[^}]*\}|\s+\[%(review|eval) .*?\]/g;
+  assert.deepEqual(exported.replace(review, "").split(/\s+/), stored.pgns.join("").split(/\s+/));
 
   await board.page.locator("#shelf .game", { hasText: "my-equinox" }).click();
   await board.page.click("#open-armies");

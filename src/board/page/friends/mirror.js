@@ -134,7 +134,7 @@ async function attend({ id }, signal) {
     if (signal.aborted || !isRemote(state.game)) return;
     // The server may only have been started on another folder, so the game itself is left as it is.
     await open(studyCopy(state.game));
-    update({ notice: { text: `${messageOf(error)} This is a copy, to study.` } });
+    update({ notice: { text: `${messageOf(error)} This is a copy, to study.`, isCalm: true } });
   }
 }
 
