@@ -241,16 +241,37 @@ fn bad_square(worse: &Future, better: &Future) -> Cause {
     });
     let (_, remark, line) =
         praise.into_iter().chain(against).max_by_key(|it| it.0).unwrap_or_else(|| {
-            let reach = |it: &Future| it.lines[0].end().board().attacks_from(it.drop.to()).count();
-            let words = match [better, worse].map(reach) {
-                [more, fewer] if more > fewer + 1 => {
-                    format!("{plain}: it covers {more} squares from there, and not just {fewer}.")
-                }
-                _ => format!("{plain}."),
+            let (words, line) = match quiet_gain(worse, better) {
+                Some((gain, line)) => (format!("{plain}: {gain}."), line),
+                None => (format!("{plain}."), &better.lines[0]),
             };
-            (0, Remark::about(words, Bitboard::from(bad).with(good)), better.lines[0].clone())
+            (0, Remark::about(words, Bitboard::from(bad).with(good)), line.clone())
         });
     remark.into_cause(CauseKind::Square, better.drop, line)
+}
+
+/// What the better square gains when neither man is remarkable, and the line that shows it.
+fn quiet_gain<'a>(worse: &'a Future, better: &'a Future) -> Option<(String, &'a Continuation)> {
+    let (bad, good) = (worse.drop.to(), better.drop.to());
+    let side = better.lines[0].end().board().color_at(good)?;
+    let tenant = |future: &'a Future, square, color| {
+        future.finishes().iter().find_map(|line| {
+            let piece = line.end().board().piece_at(square)?;
+            (piece.color == color && piece != future.drop.role().of(side))
+                .then_some((names::role(piece.role), line))
+        })
+    };
+    let reach = |it: &Future| it.lines[0].end().board().attacks_from(it.drop.to()).count();
+    let (more, fewer) = (reach(better), reach(worse));
+    if let Some((man, line)) = tenant(worse, good, !side) {
+        Some((format!("otherwise {} can drop a {man} on {good}", names::side(!side)), line))
+    } else if more > fewer + 1 && better.drop.role() != Role::King {
+        let words = format!("it covers {more} squares from there, and not just {fewer}");
+        Some((words, &better.lines[0]))
+    } else {
+        let (man, line) = tenant(better, bad, side)?;
+        Some((format!("that leaves {bad} free, and {LIKELY}a {man} stands there"), line))
+    }
 }
 
 fn too_early(error: &Error, worse: &Future) -> Cause {

@@ -11,7 +11,7 @@ use crate::facts::{Threat, worth};
 use crate::words::counted;
 
 /// Each gives a value in rough centipawns, and words that go on from "it".
-const FEATURES: [fn(&Man) -> Option<Feature>; 15] = [
+const FEATURES: [fn(&Man) -> Option<Feature>; 16] = [
     target,
     exposed_king,
     bare_king,
@@ -27,6 +27,7 @@ const FEATURES: [fn(&Man) -> Option<Feature>; 15] = [
     centre,
     mid_board,
     rim,
+    advanced_king,
 ];
 
 /// The place of [`target`].
@@ -132,6 +133,13 @@ fn central_king(man: &Man) -> Option<Feature> {
     man.is(&[Role::King])?;
     let is_central = matches!(man.square.file(), File::D | File::E);
     is_central.then(|| man.saying(-18, "stands in the centre, where files open first".to_owned()))
+}
+
+fn advanced_king(man: &Man) -> Option<Feature> {
+    man.is(&[Role::King])?;
+    let is_out = man.piece.color.relative_rank(man.square.rank()) > Rank::Second;
+    let words = "is far from its first rank, and so can be attacked from every side";
+    is_out.then(|| man.saying(-24, words.to_owned()))
 }
 
 pub(crate) fn threats(man: &Man) -> Option<Feature> {
