@@ -24,7 +24,7 @@ use tabiya_rules::RuleSet;
 pub use engines::LONGEST_SEARCH;
 use engines::{Engines, Job};
 pub use error::Error;
-pub use position::flag_fall;
+pub use position::{describe, flag_fall};
 pub use request::Request;
 pub use view::{Diagram, Ending, GameMoves, Side, play, uci, variant};
 

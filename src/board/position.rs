@@ -67,6 +67,7 @@ pub struct Question {
     brief: bool,
 }
 
+/// The answer to [`Request::Position`](crate::Request::Position).
 pub fn describe(request: &Question) -> Result<Description, Error> {
     let mut game = request.game.replay()?;
     if let Some(token) = &request.typed {

@@ -29,7 +29,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use serde_json::json;
 use tabiya_arbiter::{Database, GameId, StoreError, Table};
-use tabiya_board::{Board, Error, Event, Request};
+use tabiya_board::{Board, Error, Event, Request, describe};
 use tabiya_engine::Control;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
@@ -257,19 +257,21 @@ async fn answer(
     board: Arc<Board>,
     route: String,
     body: Result<Bytes, BytesRejection>,
-) -> Result<Json<Event>, Refusal> {
+) -> Result<Response, Refusal> {
     let body = body?;
     let ask = move || {
         let answer = std::sync::OnceLock::new();
         match Request::parse(&route, &body)? {
             request if request.is_search() => return Err(Refusal::NoSearch),
             // The host's rule files are the host's, until an invitation carries one.
-            Request::ServedRules => return Ok(json!([])),
+            Request::ServedRules => return Ok(Json(json!([])).into_response()),
+            // Each page asks this after each move, and a tree of JSON values would be most of its cost.
+            Request::Position(question) => return Ok(Json(describe(&question)?).into_response()),
             request => board.answer(request, &Control::new(), |event| drop(answer.set(event)))?,
         }
-        Ok(answer.into_inner().ok_or(Error::Stopped)?)
+        Ok(Json(answer.into_inner().ok_or(Error::Stopped)?).into_response())
     };
-    shared.work(guest, ask).await.map(Json)
+    shared.work(guest, ask).await
 }
 
 fn host_module(host: &Event) -> ([(http::HeaderName, &'static str); 1], String) {
