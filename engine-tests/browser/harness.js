@@ -303,7 +303,7 @@ export class Board {
     let onAsked = () => {};
     const asked = new Promise((resolve) => (onAsked = resolve));
     if (SITE) {
-      const answered = () => page.waitForFunction("window.isAnswered");
+      const answered = () => page.waitForFunction(() => Reflect.get(window, "isAnswered"));
       const hold = () => new Promise((go) => onAsked((error) => (go(error), answered())));
       await page.exposeFunction("holdTask", hold);
       await page.evaluate(holdTasks, { route, isOnce: true });
