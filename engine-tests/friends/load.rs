@@ -163,6 +163,8 @@ async fn relay(
         join_all(askers.iter_mut().map(|asker| asker.position(&score[..=step]))).await;
         times.push(due.elapsed());
     }
+    // Else the others' last moves would be timed while thousands of connections close.
+    sleep(Duration::from_secs(1)).await;
     times
 }
 
