@@ -143,8 +143,11 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
     let abdada = worker.shared.abdada.as_ref().filter(|_| depth >= tuned::abdada_depth());
     let mut deferred = ArrayVec::<Candidate, 8>::new();
 
+    let starts_play = worker.starts_play(ply);
     let is_siege = LazyCell::new(|| {
-        node.position.chess().is_some_and(|chess| pruning::is_besieged(chess, !node.turn()))
+        node.position
+            .chess()
+            .is_some_and(|chess| starts_play || pruning::is_besieged(chess, !node.turn()))
     });
     let mut order = 0;
     while progress.alpha < window.beta

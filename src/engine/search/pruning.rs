@@ -44,6 +44,7 @@ pub fn razoring(worker: &mut Worker, visit: &Visit, chess: &Chess) -> Shortcut {
     if depth > tuned::razor_depth()
         || visit.estimate() + tuned::razor_margin() * depth > window.alpha
         || is_besieged(chess, !chess.turn())
+        || worker.starts_play(visit.query.ply)
     {
         return Ok(None);
     }

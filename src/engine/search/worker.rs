@@ -34,6 +34,7 @@ pub struct Worker<'a> {
     keys: Vec<u64>,
     game_length: usize,
     root_move: usize,
+    is_root_a_setup: bool,
     pub root_depth: i32,
     pub deepest_ply: usize,
     pub nodes: u64,
@@ -56,6 +57,7 @@ impl<'a> Worker<'a> {
             shared,
             data,
             keys,
+            is_root_a_setup: root.is_drop_phase(),
             game_length: game_keys.len(),
             root_move: 0,
             root_depth: 0,
@@ -68,6 +70,13 @@ impl<'a> Worker<'a> {
 
     pub fn begin_root_move(&mut self, index: usize, depth: i32) {
         (self.root_move, self.root_depth, self.deepest_ply) = (index, depth, 1);
+    }
+
+    /// Whether a node of play is the very first, straight after the root's drop. No search has
+    /// seen its like, so it may hold a mate in one that no static value hints at.
+    #[inline]
+    pub fn starts_play(&self, ply: usize) -> bool {
+        ply == 1 && self.is_root_a_setup
     }
 
     /// Turns a copy of the node at `ply` into its child, while what that will look up is on its way
