@@ -18,10 +18,9 @@ use crate::picture::{board, heat, palette, svg};
 pub fn analysis(analysis: &Analysis, top: usize, is_coloured: bool) -> Document {
     let (title, subtitle, position) = (analysis.title(), analysis.subtitle(), &analysis.position);
     let head = Document { text: format!("{title} ({subtitle})\n"), ..note(&subtitle) };
-    let why = analysis
-        .why
-        .as_ref()
-        .map(|why| heading(&why.title()) + explanation(Document::default(), position, why));
+    let why = analysis.why.as_ref().map(|why| {
+        heading(&why.title()) + explanation(Document::default(), position, why) + cause_diagram(why)
+    });
     let body = ranking(analysis, top) + finish(analysis);
     // The maps are long. What a terminal prints last stays in view, and on a page what comes first.
     let maps = position.is_drop_phase().then(|| heat_maps(analysis, is_coloured));
@@ -88,6 +87,13 @@ fn boards(position: &Position, why: &Why) -> Markup {
             (figure(&caption_of(&line), &board::draw(line.end().board(), squares, arrows)))
         }
     }
+}
+
+/// A terminal's view of the board that the cause speaks of, unless that is just the next position.
+fn cause_diagram(why: &Why) -> Document {
+    let line = why.cause.as_ref().map(|it| &it.line).filter(|it| it.moves().len() > 1);
+    let drawn = line.map(|it| format!("\n{}:\n\n{}\n", caption_of(it), diagram(&it.end())));
+    text_only(drawn.unwrap_or_default())
 }
 
 fn caption_of(line: &Continuation) -> String {
