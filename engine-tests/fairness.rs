@@ -110,7 +110,8 @@ fn a_rule_file_s_games_are_counted_without_it_and_a_changed_file_does_not_resume
     let folder = Folder::new();
     let rules = "name = '<duel>'\nbase = 'equinox'\narmy = 'KP'\nplay.first = 'black'";
     folder.write("duel.toml", rules);
-    let run = format!("{QUICK} --variant duel.toml --games 3 --pgnout games.pgn --resume");
+    let run =
+        format!("{QUICK} --variant duel.toml --learn 0 --games 3 --pgnout games.pgn --resume");
     let report = figures(folder.json(&run));
     let set = &report["rule_sets"][0];
     assert_eq!(set["name"], "<duel>");
@@ -120,8 +121,9 @@ fn a_rule_file_s_games_are_counted_without_it_and_a_changed_file_does_not_resume
     folder.write("duel.toml", &rules.replace("KP", "KR"));
     folder.refuses(&run, 1, "cannot be resumed");
     assert_eq!(folder.json("fairness --from games.pgn"), report);
-    let page = folder
-        .run("fairness --from games.pgn --variant duel.toml --games 1 --depth 1 --format html");
+    let page = folder.run(
+        "fairness --from games.pgn --variant duel.toml --learn 0 --games 1 --depth 1 --format html",
+    );
     assert!(page.contains("&lt;duel&gt; (2)") && !page.contains("<duel>"));
 }
 
@@ -134,9 +136,9 @@ fn the_report_says_what_weakens_its_verdict() {
         |flags: &str| unwrapped(&folder.run(&format!("fairness --games 1 --seed 1 {flags}")));
     let sound = report("--variant placement copy.toml --depth 1 --pgnout games.pgn");
     assert!(!sound.contains("tabiya learn") && !sound.contains("not compared"), "{sound}");
-    let weak = report("--from games.pgn --variant duel.toml --depth 2");
+    let weak = report("--from games.pgn --variant duel.toml --learn 0 --depth 2");
     for sentence in [
-        "A network trained for other rules placed the men in duel, so",
+        "No learned network placed the men in duel, so",
         "duel is not compared with placement",
         "duel is {version=1, base='equinox', army='KP'}",
     ] {

@@ -67,4 +67,6 @@ for variant in randomopening equinox placement; do
         --fold-in "exploiter/$variant"/{1,2})
     cp "$champion" "$variant.tnn"
 done
-echo "Copy play.tnn to src/networks/play, and the variants' networks to src/networks/setup."
+champion=$(improve general general --from randomopening.tnn --chunks 40 --last-drops 2 --generations 25)
+cp "$champion" general.tnn
+echo "Copy play.tnn to src/networks/play, and the other networks to src/networks/setup."

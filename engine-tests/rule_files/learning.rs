@@ -25,7 +25,8 @@ fn a_learned_network_is_used_for_its_own_rules_and_no_others() {
     assert_ne!(trained, untrained);
     folder.write("copy.toml", &DUEL.replace("'duel'", "'copy'"));
     for (file, is_borrowed) in [("duel.toml", false), ("copy.toml", true)] {
-        let study = folder.json(&format!("fairness --variant {file} --games 1 --depth 1"));
+        let study =
+            folder.json(&format!("fairness --variant {file} --learn 0 --games 1 --depth 1"));
         assert_eq!(study["rule_sets"][0]["borrowed_network"], is_borrowed, "{file}");
     }
     assert_eq!(evaluation(&mut client, &folder, "copy.toml"), trained, "duel keeps its own");
@@ -50,6 +51,20 @@ fn a_learned_network_is_used_for_its_own_rules_and_no_others() {
         evaluation(&mut client, &folder, "duel.toml"),
         evaluation(&mut client, &folder, "fresh.toml")
     );
+}
+
+#[test]
+fn fairness_learns_a_game_once_before_it_judges_it() {
+    let folder = folder();
+    let run = || {
+        let command = "fairness --variant duel.toml --learn 1 --games 1 --depth 1 --format json";
+        let output = folder.command(command).output().unwrap();
+        let study: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(study["rule_sets"][0]["borrowed_network"], false);
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert!(run().starts_with("learning duel first, in about "));
+    assert!(!run().contains("learning"));
 }
 
 /// The networks beside the rule file, but for the one in use.

@@ -68,25 +68,24 @@ fn a_built_in_game_printed_and_renamed_has_the_same_perft_and_refusals() {
 }
 
 #[test]
-fn a_file_borrows_the_network_that_suits_its_zones_whatever_its_base() {
+fn an_unlearned_game_is_valued_by_its_own_rules_and_a_copy_as_the_original() {
     let mut engine = Engine::new();
-    let anywhere = ["king", "queen", "rook", "bishop", "knight"]
-        .map(|man| format!("zones.{man} = [1, 2, 3, 4, 5, 6, 7, 8]"));
-    let loose =
-        format!("base = 'equinox'\nquotas = []\nplay.look-ahead = false\n{}", anywhere.join("\n"));
-    for (keys, like) in [
-        (loose.as_str(), Variant::RandomOpening),
-        ("base = 'equinox'\nquotas = []", Variant::Equinox),
-        ("base = 'placement'\nallow.connected-rooks = false", Variant::Placement),
-    ] {
-        let rules = rule_file::parse(format!("name = 'x'\n{keys}")).unwrap();
-        let values = [rules, like.into()].map(|rules| {
-            let mut game = Game::new(rules);
-            notation::play_score(&mut game, "Kg1 Qd8 Ra1").unwrap();
-            engine.evaluate(game.position())
-        });
-        assert_eq!(values[0], values[1], "{like}");
-    }
+    let mut chances = |keys: &str| {
+        let game = Game::new(rule_file::parse(format!("name = 'x'\n{keys}")).unwrap());
+        let report = engine.search(&game, &Limits::nodes(2000), &Control::new(), |_| {});
+        report.lines[0].wdl.expected_score()
+    };
+    assert!(chances("base = 'randomopening'") > 0.65);
+    assert!(chances("base = 'randomopening'\nplay.first = 'black'") < 0.25);
+    assert!(chances("base = 'equinox'\nblack.army = 'KRRBBNNPPPPPPPP'") > 0.9);
+
+    let copy = rule_file::parse("name = 'x'\nbase = 'equinox'").unwrap();
+    let values = [copy, Variant::Equinox.into()].map(|rules| {
+        let mut game = Game::new(rules);
+        notation::play_score(&mut game, "Kg1 Qd8 Ra1").unwrap();
+        engine.evaluate(game.position())
+    });
+    assert_eq!(values[0], values[1]);
 }
 
 #[test]

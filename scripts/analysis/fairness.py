@@ -51,7 +51,7 @@ class Study:
         pgn = self.pgn(name, nodes)
         return self.fairness(
             *("--variant", variant, "--games", games, "--nodes", nodes),
-            *("--pgnout", pgn, "--resume", *self.flags, *flags),
+            *("--learn", 0, "--pgnout", pgn, "--resume", *self.flags, *flags),
         )
 
     def play(self, name: str, variant: object, games: int, nodes: int, *flags: object) -> Path:

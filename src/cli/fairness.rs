@@ -1,14 +1,17 @@
 //! `tabiya fairness`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::{ArgGroup, Args, value_parser};
-use tabiya_files::rule_file::name_or_file;
+use tabiya_analysis::words::counted;
+use tabiya_files::rule_file::{load, name_or_file};
 use tabiya_files::{Content, Draft, LoadedRules, Output, Policy, Progress};
 use tabiya_referee::fairness::even::BookSearch;
 use tabiya_referee::fairness::{self, Study, report};
 use tabiya_referee::{Format, Samples, SelfPlay, Series, Starts, Thinking, Unit};
+use tabiya_training::{Learning, with_threads};
 
 use crate::args::usage;
 use crate::output::{OutputArgs, Plain, Report, claim};
@@ -46,6 +49,9 @@ pub struct FairnessArgs {
     /// Both sides choose among the drops within so many centipawns of their best
     #[arg(long, value_name = "CP", default_value_t = 10, requires = "variant", value_parser = value_parser!(u32).range(..=1000))]
     variety: u32,
+    /// Generations of `tabiya learn` for a rule file that has no network yet; 0 for none
+    #[arg(long, value_name = "N", default_value_t = 8, requires = "variant")]
+    learn: u16,
     /// Adjudicate no game
     #[arg(long, requires = "variant")]
     play_out: bool,
@@ -128,11 +134,40 @@ impl FairnessArgs {
         Ok(all)
     }
 
+    /// The same series, after each unlearned game has been learned. Other shards, and the games
+    /// before a resumption, need the network that they had.
+    fn learned(&self, series: &[Series]) -> Result<Vec<Series>> {
+        let is_empty = |path: &PathBuf| path.metadata().map_or(0, |it| it.len()) == 0;
+        let is_fresh = !self.run.resume || self.pgnout.as_ref().is_some_and(is_empty);
+        let learns = self.learn > 0 && self.run.shard.is_none() && is_fresh;
+        let mut series = series.to_vec();
+        for game in self.variant.iter().filter(|game| learns && game.is_unlearned()) {
+            let Some(path) = &game.path else { continue };
+            let (rule_file, generations) = (path.clone(), self.learn.into());
+            let learning = Learning { rule_file, time: Duration::MAX, generations };
+            let announce = |time: Duration| {
+                let minutes = counted(time.as_secs() as usize / 60 + 1, "minute");
+                eprintln!(
+                    "learning {} first, in about {minutes}; --learn 0 skips this",
+                    game.rules
+                );
+            };
+            with_threads(Some(self.run.concurrency), || learning.run_whole(announce))??;
+            let learned = load(path)?;
+            series
+                .iter_mut()
+                .filter(|it| it.game == *game)
+                .for_each(|it| it.game = learned.clone());
+        }
+        Ok(series)
+    }
+
     /// A run that stops early still reports on the games that it has, but on stdout.
     fn measure(&self, series: &[Series], pgn: Option<&Output>, out: Report<Plain>) -> Result<()> {
+        let (mut samples, mut ending) = (Samples::read(&self.from)?, Ok(()));
+        let series = &self.learned(series)?;
         let settings: Vec<_> = series.iter().map(|series| vec![series.settings()]).collect();
         let total = self.games * series.len() as u64;
-        let (mut samples, mut ending) = (Samples::read(&self.from)?, Ok(()));
         let mut seed = None;
         if !series.is_empty() {
             let run = self.run.start(total, &settings, "--pgnout", pgn.is_some())?;
@@ -172,6 +207,7 @@ impl FairnessArgs {
         let book_file = book_file.map(|file| Draft::new(Some(file))).transpose()?;
         let out = self.output.open(policy)?;
 
+        let series = &self.learned(std::slice::from_ref(series))?[0];
         let search = BookSearch { series: series.clone(), openings, drops, games };
         let settings = vec![format!("{} {openings} {drops} {games}", series.settings())];
         let run = self.run.start(2 * games, &[settings], "--pgnout", pgn.is_some())?;

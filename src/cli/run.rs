@@ -25,13 +25,13 @@ pub struct RunArgs {
     seed: u64,
     /// Games or setups in progress at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
-    concurrency: u16,
+    pub concurrency: u16,
     /// Do only the Kth of N equal parts, for `tabiya merge` to join; needs --seed
     #[arg(long, value_name = "K/N")]
-    shard: Option<Shard>,
+    pub shard: Option<Shard>,
     /// Go on from what the output file already holds
     #[arg(long)]
-    resume: bool,
+    pub resume: bool,
 }
 
 impl RunArgs {

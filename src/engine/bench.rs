@@ -65,7 +65,7 @@ pub fn build_summary() -> &'static str {
     static SUMMARY: LazyLock<String> = LazyLock::new(|| {
         let describe =
             |it: Purpose| format!("{}-{:08x}", it.name(), Networks::embedded_checksum(it));
-        let networks = Purpose::BUILT_IN.map(|(purpose, _)| describe(purpose)).join(" ");
+        let networks = Purpose::BUILT_IN.map(describe).join(" ");
         let (version, kernel) = (env!("CARGO_PKG_VERSION"), Kernel::fastest().name());
         format!("{version}\nnetworks: {networks}\nvector path: {kernel}")
     });

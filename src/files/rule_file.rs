@@ -54,6 +54,11 @@ impl From<RuleSet> for LoadedRules {
 }
 
 impl LoadedRules {
+    /// Whether the general network places its men.
+    pub fn is_unlearned(&self) -> bool {
+        self.checksum.is_none() && self.rules.built_in_twin().is_none()
+    }
+
     /// The file from which another program can load the same rules and network, if there is a file.
     pub fn unchanged_path(&self) -> Result<Option<&Path>, LoadError> {
         let Some(path) = &self.path else { return Ok(None) };

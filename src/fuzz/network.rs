@@ -6,7 +6,7 @@ use tabiya_engine::eval::layer_stack::LayerStack;
 use tabiya_engine::eval::network::{MAX_HEAD_SHIFT, Network, VIEWS};
 use tabiya_engine::eval::{Evaluator, Networks, Purpose};
 use tabiya_engine::{Engine, Options};
-use tabiya_rules::Game;
+use tabiya_rules::{Game, Variant};
 
 use super::notation::search_briefly;
 
@@ -14,7 +14,10 @@ use super::notation::search_briefly;
 pub(super) fn file(input: &[u8]) {
     match input {
         [digit @ b'0'..=b'3', pattern @ ..] if !pattern.is_empty() => {
-            let (purpose, variant) = Purpose::BUILT_IN[usize::from(digit - b'0')];
+            let variant =
+                [Variant::Chess, Variant::RandomOpening, Variant::Equinox, Variant::Placement]
+                    [usize::from(digit - b'0')];
+            let purpose = variant.into();
             let bytes = encode(purpose, &patterned(purpose, pattern));
             let mut networks = Networks::embedded();
             if networks.add(&bytes).is_ok() {

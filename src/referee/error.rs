@@ -49,7 +49,7 @@ pub enum Error {
         "none of {candidates} openings is level, and White scores {:.0}% after the best: {}",
         100.0 * best,
         if *borrowed_network {
-            "run `tabiya learn` on the rule file, since its network was trained for other rules"
+            "run `tabiya learn` on the rule file, since it has no network of its own"
         } else {
             "raise --drops, --even or --games"
         }

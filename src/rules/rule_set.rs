@@ -62,6 +62,12 @@ impl RuleSet {
         self.name.is_none()
     }
 
+    /// The built-in game with the very same rules.
+    #[doc(hidden)]
+    pub fn built_in_twin(&self) -> Option<Variant> {
+        Self::built_in().find(|it| it.fingerprint == self.fingerprint).map(|it| it.base)
+    }
+
     /// Whether games start with a drop phase.
     pub fn has_drops(&self) -> bool {
         self.base.has_drops()
@@ -93,6 +99,12 @@ impl RuleSet {
         &self.drops
     }
 
+    /// Whose turn it is with so many drops left.
+    #[doc(hidden)]
+    pub fn dropper(&self, drops_left: usize) -> Color {
+        self.schedule.turn(drops_left as u8)
+    }
+
     #[inline]
     pub(super) fn schedule(&self) -> Schedule {
         self.schedule
@@ -103,15 +115,14 @@ impl RuleSet {
         self.look_ahead[color]
     }
 
-    /// The built-in game whose setup network and winning chances suit this one best.
+    /// The built-in game whose winning chances suit this one best.
     #[doc(hidden)]
     pub fn nearest_built_in(&self) -> Variant {
         self.nearest_built_in
     }
 }
 
-/// Only Random Opening's network has seen men beyond their own half, and Placement's has seen
-/// pieces on the first rank alone.
+/// Men beyond their own half make a game sharp, and pieces on the first rank alone make it slow.
 fn nearest_built_in(drops: &DropRules) -> Variant {
     let ranks = |side: &SideRules, kinds| Ranks::touching(side.territory(kinds));
     let arranges_first_rank = |side: &SideRules| {

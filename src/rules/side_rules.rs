@@ -38,7 +38,8 @@ impl SideRules {
     }
 
     /// The quotas as upper limits alone.
-    pub(crate) fn caps(&self) -> impl Iterator<Item = Quota> {
+    #[doc(hidden)]
+    pub fn caps(&self) -> impl Iterator<Item = Quota> {
         let mosts = self.quotas().filter(|quota| quota.has_most());
         mosts.chain(self.quotas().filter_map(|quota| self.cap_elsewhere(quota)))
     }

@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tabiya_engine::eval::Purpose;
-use tabiya_rules::RuleSet;
 
 use crate::fit::Model;
 use crate::gate::Share;
-use crate::{Error, Result, at, write_whole};
+use crate::{Error, Result, Scope, at, write_whole};
 
 /// One point of the learning curve.
 #[derive(Serialize, Deserialize)]
@@ -73,8 +72,8 @@ impl Folder {
         self.network(0).exists()
     }
 
-    pub fn begin(&self, mut first: Model, rules: &RuleSet) -> Result {
-        if rules.drops().is_mirror_symmetric() {
+    pub fn begin(&self, mut first: Model, scope: &Scope) -> Result {
+        if scope.is_mirrored() {
             first.symmetrise();
         }
         self.save(0, &first).map(drop)

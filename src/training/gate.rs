@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 use tabiya_analysis::estimate::margin;
 use tabiya_engine::{Control, Engine, Limits};
-use tabiya_rules::{Game, RuleSet};
+use tabiya_rules::Game;
 
 use super::data::self_play::searched_score;
-use super::{Result, small_engine};
+use super::{Result, Scope, small_engine};
 
 /// So that the games differ.
 const RANDOM_PLIES: usize = 2;
@@ -37,20 +37,21 @@ impl Gate {
     /// What the challenger scores. Each side is given by its network files.
     pub(super) fn play(
         &self,
-        rules: RuleSet,
+        scope: &Scope,
         [challenger, holder]: [&[PathBuf]; 2],
         seed: u64,
     ) -> Result<Share> {
         let batches = (0..self.pairs).into_par_iter().chunks(BATCH as usize).map(|pairs| {
             let mut engines = [small_engine(challenger)?, small_engine(holder)?];
             let pair_seeds = pairs.into_iter().map(|pair| seed << 32 | u64::from(pair));
-            pair_seeds.map(|seed| self.pair(rules, &mut engines, seed)).collect()
+            pair_seeds.map(|seed| self.pair(scope, &mut engines, seed)).collect()
         });
         Ok(Share::of(&batches.collect::<Result<Vec<Vec<f32>>>>()?.concat()))
     }
 
-    fn pair(&self, rules: RuleSet, engines: &mut [Engine; 2], seed: u64) -> Result<f32> {
-        let (mut opening, mut rng) = (Game::new(rules), Rng::with_seed(seed));
+    fn pair(&self, scope: &Scope, engines: &mut [Engine; 2], seed: u64) -> Result<f32> {
+        let mut rng = Rng::with_seed(seed);
+        let mut opening = Game::new(scope.rules(scope.draw(&mut rng)).0);
         for _ in 0..RANDOM_PLIES {
             rng.choice(opening.position().legal_moves())
                 .filter(|mv| mv.is_put())

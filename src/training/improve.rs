@@ -7,8 +7,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use fastrand::Rng;
-use tabiya_engine::eval::Purpose;
-use tabiya_files::LoadedRules;
 use tabiya_files::Shard;
 
 use super::folder::{Folder, Generation};
@@ -16,14 +14,14 @@ use crate::data::chunks::{self, Plan};
 use crate::data::self_play::Recipe;
 use crate::fit::{Dataset, Model, Schedule, fit};
 use crate::gate::Gate;
-use crate::{Error, Result, at};
+use crate::{Error, Result, Scope, at};
 
 /// How often a shard looks for the work of the others.
 const POLL: Duration = Duration::from_secs(1);
 
 /// What each generation does. `tabiya-train improve --help` explains each setting.
 pub struct Cycle {
-    pub game: LoadedRules,
+    pub scope: Scope,
     pub exploit: Option<PathBuf>,
     pub fold_in: Vec<PathBuf>,
     pub networks: Vec<PathBuf>,
@@ -48,16 +46,12 @@ impl Cycle {
         generations: usize,
         patience: usize,
     ) -> Result<PathBuf> {
-        let (purpose, is_trainer) = (Purpose::of(&self.game.rules), self.shard.holds(0));
+        let (purpose, is_trainer) = (self.scope.purpose(), self.shard.holds(0));
         let mut folder = Folder::open(out, purpose)?;
         self.check(out, &folder)?;
         if is_trainer && !folder.has_begun() {
-            let built_in =
-                || Ok(Model::from_network(&self.game.networks.for_drops(&self.game.rules)));
-            folder.begin(
-                from.map_or_else(built_in, |path| Model::load(path, purpose))?,
-                &self.game.rules,
-            )?;
+            let first = from.map(|path| Model::start_from(path, purpose)).transpose()?;
+            folder.begin(first.unwrap_or_else(|| self.scope.model()), &self.scope)?;
         }
         wait_until(|| Ok(folder.has_begun()))?;
         while folder.curve.len() < generations && !folder.is_flat(patience) {
@@ -75,7 +69,7 @@ impl Cycle {
     /// Refuses, before any games are played, what would otherwise go wrong in silence.
     fn check(&self, out: &Path, folder: &Folder) -> Result {
         if let Some(frozen) = &self.exploit {
-            Model::load(frozen, Purpose::of(&self.game.rules))?;
+            Model::load(frozen, self.scope.purpose())?;
         }
         let was_exploiter = folder.curve.last().map(|last| last.against_champion.is_none());
         if was_exploiter == Some(self.exploit.is_none()) {
@@ -101,7 +95,7 @@ impl Cycle {
         let champion = self.networks_with(&folder.champion());
         let frozen = self.exploit.as_deref().map(|path| self.networks_with(path));
         plan.fill_while(goes_on, |rng| {
-            self.recipe.chunk(self.game.rules, &champion, frozen.as_deref(), rng)
+            self.recipe.chunk(&self.scope, &champion, frozen.as_deref(), rng)
         })?;
         Ok(plan)
     }
@@ -127,12 +121,12 @@ impl Cycle {
             run: 4,
             is_final: false,
         };
-        let dataset = Dataset::new(self.game.rules, data, Some(1))?;
+        let dataset = Dataset::new(self.scope.clone(), data, Some(1))?;
         let loss = fit(&mut model, &dataset, &schedule, &mut Rng::with_seed(seed), |_, _| Ok(()))?;
         let challenger = self.networks_with(&folder.save_learner(&model)?);
 
         let against = |holder: &Path| {
-            self.gate.play(self.game.rules, [&challenger, &self.networks_with(holder)], seed)
+            self.gate.play(&self.scope, [&challenger, &self.networks_with(holder)], seed)
         };
         let against_anchor = against(self.exploit.as_deref().unwrap_or(&folder.network(0)))?;
         let against_champion = match self.exploit {

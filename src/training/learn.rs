@@ -5,18 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use tabiya_engine::eval::Purpose;
-use tabiya_files::Lock;
-use tabiya_files::Shard;
-use tabiya_files::{LoadedRules, rule_file};
-use tabiya_rules::RuleSet;
+use fastrand::Rng;
+use tabiya_files::{Lock, Shard, rule_file};
 
 use super::data::self_play::Recipe;
 use super::fit::Model;
 use super::folder::Folder;
 use super::gate::{Gate, Share};
 use super::improve::Cycle;
-use super::{Error, Result, at, write_whole};
+use super::{Error, Result, Scope, at, write_whole};
 
 /// The first generations are small, since their players are soon outgrown.
 const CHUNKS_MORE_EACH_TIME: u32 = 10;
@@ -58,25 +55,41 @@ impl Learning {
     pub fn run(&self) -> Result<Progress> {
         let started = Instant::now();
         let (game, network) = (rule_file::load(&self.rule_file)?, self.network()?);
-        let (mut folder, _lock) = self.open_folder(&game)?;
-        let mut standing = publish(&folder, &network, game.rules)?;
+        let (fingerprint, scope) = (game.rules.fingerprint(), Scope::from(game));
+        let (mut folder, _lock) = self.open_folder(fingerprint, &scope)?;
+        let mut standing = publish(&folder, &network, &scope)?;
         let has_time = || started.elapsed() < self.time;
         while folder.curve.len() < self.generations && has_time() {
-            let cycle = cycle(game.clone(), folder.next_number());
-            if cycle.generate(&folder, has_time)?.missing().next().is_none() {
-                let champion = folder.champion();
-                cycle.learn(&mut folder)?;
-                if folder.champion() != champion {
-                    standing = publish(&folder, &network, game.rules)?;
-                }
-                folder.tidy(WINDOW.into())?;
+            let champion = folder.champion();
+            advance(&mut folder, &scope, has_time)?;
+            if folder.champion() != champion {
+                standing = publish(&folder, &network, &scope)?;
             }
         }
         let games = folder.curve.iter().map(|generation| generation.games).sum();
-        let exam =
-            || EXAM.play(game.rules, [&[folder.champion()], &[folder.network(0)]], EXAM_SEED);
+        let exam = || EXAM.play(&scope, [&[folder.champion()], &[folder.network(0)]], EXAM_SEED);
         let gain = matches!(standing, Standing::Installed).then(exam).transpose()?;
         Ok(Progress { games, network, standing, gain })
+    }
+
+    /// Learns all the generations before it installs a network, so that the network depends on
+    /// neither the machine nor an interruption. It first reports how long that should take.
+    pub fn run_whole(&self, announce: impl FnOnce(Duration)) -> Result {
+        /// Training and gates take about so long again as the games.
+        const OVERHEAD: f64 = 1.6;
+        let (game, network) = (rule_file::load(&self.rule_file)?, self.network()?);
+        let (fingerprint, scope) = (game.rules.fingerprint(), Scope::from(game));
+        let (mut folder, _lock) = self.open_folder(fingerprint, &scope)?;
+        let started = Instant::now();
+        Recipe::BRISK.chunk(&scope, &[folder.champion()], None, &mut Rng::with_seed(0))?;
+        let chunks: u32 = (folder.next_number()..=self.generations).map(chunks_of).sum();
+        announce(
+            started.elapsed().mul_f64(OVERHEAD) * chunks / rayon::current_num_threads() as u32,
+        );
+        while folder.curve.len() < self.generations {
+            advance(&mut folder, &scope, || true)?;
+        }
+        publish(&folder, &network, &scope).map(drop)
     }
 
     fn network(&self) -> Result<PathBuf> {
@@ -88,30 +101,41 @@ impl Learning {
     }
 
     /// Each set of rules has its own, so that trying a change and undoing it loses nothing.
-    fn open_folder(
-        &self,
-        LoadedRules { rules, networks, .. }: &LoadedRules,
-    ) -> Result<(Folder, Lock)> {
-        let name = format!("{:016x}", rules.fingerprint());
+    fn open_folder(&self, fingerprint: u64, scope: &Scope) -> Result<(Folder, Lock)> {
+        let name = format!("{fingerprint:016x}");
         let all_rules = self.rule_file.with_extension("learning");
         fs::create_dir_all(&all_rules).map_err(|error| at(&all_rules, error))?;
         // Each version of the rules would write the same network file.
         let lock = Lock::new(&all_rules)?;
-        let folder = Folder::open(&all_rules.join(name), Purpose::of(rules))?;
+        let folder = Folder::open(&all_rules.join(name), scope.purpose())?;
         if !folder.has_begun() {
-            folder.begin(Model::from_network(&networks.for_drops(rules)), rules)?;
+            folder.begin(scope.model(), scope)?;
         }
         Ok((folder, lock))
     }
 }
 
-fn cycle(game: LoadedRules, generation: usize) -> Cycle {
+/// Plays and learns a generation, unless `goes_on` ends its games first.
+fn advance(folder: &mut Folder, scope: &Scope, goes_on: impl Fn() -> bool + Sync) -> Result {
+    let cycle = cycle(scope.clone(), folder.next_number());
+    if cycle.generate(folder, goes_on)?.missing().next().is_none() {
+        cycle.learn(folder)?;
+        folder.tidy(WINDOW.into())?;
+    }
+    Ok(())
+}
+
+fn chunks_of(generation: usize) -> u32 {
+    (CHUNKS_MORE_EACH_TIME * generation as u32).min(MOST_CHUNKS)
+}
+
+fn cycle(scope: Scope, generation: usize) -> Cycle {
     Cycle {
-        game,
+        scope,
         exploit: None,
         fold_in: Vec::new(),
         networks: Vec::new(),
-        chunks: (CHUNKS_MORE_EACH_TIME * generation as u32).min(MOST_CHUNKS),
+        chunks: chunks_of(generation),
         window: WINDOW,
         reuse: 2.5,
         rate: 0.001,
@@ -125,16 +149,16 @@ fn cycle(game: LoadedRules, generation: usize) -> Cycle {
 
 /// Puts the champion beside the rule file. A network there that this folder did not make is kept
 /// under another name and, if it is for these rules, must first be beaten beyond doubt.
-fn publish(folder: &Folder, network: &Path, rules: RuleSet) -> Result<Standing> {
+fn publish(folder: &Folder, network: &Path, scope: &Scope) -> Result<Standing> {
     let read = |path: &Path| fs::read(path).map_err(|error| at(path, error));
     let Some(champion) = folder.champions().next_back() else { return Ok(Standing::NoChampion) };
     let old = network.exists().then(|| read(network)).transpose()?;
     let is_ours =
         |old: &Vec<u8>| folder.champions().rev().any(|it| read(&it).is_ok_and(|it| it == *old));
     if let Some(old) = old.filter(|old| !is_ours(old)) {
-        if Model::load(network, Purpose::of(&rules)).is_ok() {
+        if Model::load(network, scope.purpose()).is_ok() {
             let sides = [&[champion.clone()][..], &[network.to_owned()]];
-            let share = EXAM.play(rules, sides, CHALLENGE_SEED)?;
+            let share = EXAM.play(scope, sides, CHALLENGE_SEED)?;
             if share.mean - share.margin <= 0.5 {
                 return Ok(Standing::Outdone(share));
             }

@@ -6,6 +6,7 @@ mod folder;
 mod gate;
 mod improve;
 mod learn;
+mod scope;
 
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,7 @@ pub use folder::Folder;
 pub use gate::Gate;
 pub use improve::Cycle;
 pub use learn::{Learning, Progress};
+pub use scope::Scope;
 
 /// Why training could not start or go on.
 #[derive(Debug, thiserror::Error)]

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::value_parser;
 use tabiya_engine::Options;
+use tabiya_engine::eval::Purpose;
 use tabiya_files::Shard;
 use tabiya_files::{LoadedRules, rule_file};
 use tabiya_training::chunks::Plan;
-use tabiya_training::{Gate, Openings, Recipe, TaughtGames, Teacher};
+use tabiya_training::{Gate, Openings, Recipe, Scope, TaughtGames, Teacher};
 
 #[derive(clap::Args)]
 pub struct PlanArgs {
@@ -143,7 +144,10 @@ impl Starts {
     }
 }
 
-pub fn drop_game(text: &str) -> Result<LoadedRules> {
+pub fn drop_games(text: &str) -> Result<Scope> {
+    if text == Purpose::General.name() {
+        return Ok(Scope::general());
+    }
     let game @ LoadedRules { rules, .. } = rule_file::name_or_file(text)?;
-    if rules.has_drops() { Ok(game) } else { bail!("{rules} has no drop phase") }
+    if rules.has_drops() { Ok(game.into()) } else { bail!("{rules} has no drop phase") }
 }

@@ -10,11 +10,11 @@ use anyhow::Result;
 use clap::{Parser, Subcommand, value_parser};
 use tabiya_engine::Options;
 use tabiya_files::Shard;
-use tabiya_files::{LoadedRules, Lock, Policy, rule_file};
+use tabiya_files::{Lock, Policy, rule_file};
 use tabiya_training::chunks::Plan;
-use tabiya_training::{Cycle, Folder, Openings, OwnGames, Recipe, with_threads};
+use tabiya_training::{Cycle, Folder, Openings, OwnGames, Recipe, Scope, with_threads};
 
-use flags::{GateArgs, PlanArgs, RecipeArgs, Starts, drop_game};
+use flags::{GateArgs, PlanArgs, RecipeArgs, Starts, drop_games};
 
 /// Makes Tabiya's training data and networks. docs/training.md has the recipe.
 #[derive(Parser)]
@@ -77,9 +77,9 @@ struct GameDataArgs {
 #[derive(clap::Args)]
 #[command(after_help = "Example: tabiya-train setup-data equinox --out data/equinox/1 --chunks 20")]
 struct SetupDataArgs {
-    /// randomopening, equinox, placement, or a rule file
-    #[arg(value_name = "VARIANT", value_parser = drop_game)]
-    game: LoadedRules,
+    /// randomopening, equinox, placement, a rule file, or general for random rule files
+    #[arg(value_name = "VARIANT", value_parser = drop_games)]
+    scope: Scope,
     #[command(flatten)]
     plan: PlanArgs,
     /// Networks to use in place of the built-in ones, as in the option `EvalFile`
@@ -105,9 +105,9 @@ struct ImproveArgs {
     /// Stop once so many generations have not raised the curve
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u16).range(1..))]
     patience: u16,
-    /// randomopening, equinox, placement, or a rule file
-    #[arg(value_name = "VARIANT", value_parser = drop_game)]
-    game: LoadedRules,
+    /// randomopening, equinox, placement, a rule file, or general for random rule files
+    #[arg(value_name = "VARIANT", value_parser = drop_games)]
+    scope: Scope,
     /// Learn only to beat this frozen network, not by self-play
     #[arg(long, value_name = "FILE")]
     exploit: Option<PathBuf>,
@@ -170,11 +170,12 @@ fn run(command: Command, policy: &mut Policy) -> Result<()> {
             let games = OwnGames { networks, openings, games, nodes, lookahead, plies };
             plan.fill(|rng| games.chunk(rng))?;
         }
-        Command::SetupData(SetupDataArgs { game, plan, networks, recipe }) => {
-            let learned = game.checksum.and(game.path.as_deref()).map(rule_file::network_path);
+        Command::SetupData(SetupDataArgs { scope, plan, networks, recipe }) => {
+            let learned = scope.game().and_then(|game| game.checksum.and(game.path.as_deref()));
+            let learned = learned.map(rule_file::network_path);
             let networks: Vec<_> = learned.into_iter().chain(Options::paths(&networks)).collect();
             let recipe = Recipe::from(recipe);
-            claim(plan, &[])?.fill(|rng| recipe.chunk(game.rules, &networks, None, rng))?;
+            claim(plan, &[])?.fill(|rng| recipe.chunk(&scope, &networks, None, rng))?;
         }
         Command::Train(args) => network::run(&args, policy)?,
         Command::Improve(args) => improve(*args, policy)?,
@@ -185,7 +186,7 @@ fn run(command: Command, policy: &mut Policy) -> Result<()> {
 fn improve(args: ImproveArgs, policy: &mut Policy) -> Result<()> {
     let ImproveArgs {
         out,
-        game,
+        scope,
         exploit,
         fold_in,
         chunks,
@@ -203,7 +204,7 @@ fn improve(args: ImproveArgs, policy: &mut Policy) -> Result<()> {
     policy.folder("--out", &out, shard.holds(0) && Folder::is_foreign(&out))?;
     let _lock = shard.holds(0).then(|| Lock::new(&out)).transpose()?;
     let cycle = Cycle {
-        game,
+        scope,
         exploit,
         fold_in,
         networks,

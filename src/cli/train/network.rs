@@ -9,20 +9,20 @@ use tabiya_engine::eval::Purpose;
 use tabiya_engine::eval::kernels::{MAX_WIDTH, WIDTH_STEP};
 use tabiya_engine::eval::network::{Shape, is_allowed_width};
 use tabiya_engine::eval::play::{BUCKET_INPUTS, KingBuckets};
-use tabiya_files::{Content, LoadedRules, Policy};
-use tabiya_rules::{RuleSet, Variant};
+use tabiya_files::{Content, Policy};
+use tabiya_rules::Variant;
 use tabiya_training::fit::{Dataset, Model, STAGES, Schedule, Stage, fit};
-use tabiya_training::{RUN, chunks};
+use tabiya_training::{RUN, Scope, chunks};
 
-use super::flags::{Starts, drop_game};
+use super::flags::{Starts, drop_games};
 
 /// Trains a network
 #[derive(clap::Args)]
 #[command(after_help = "Example: tabiya-train train play data/play --samples 400 --out play.tnn")]
 pub struct TrainArgs {
-    /// What the network evaluates: play, or the drops of a variant or a rule file
+    /// What the network evaluates: play, or the drops of a variant, of a rule file or in general
     #[arg(value_name = "PURPOSE", value_parser = trained_game)]
-    game: LoadedRules,
+    scope: Scope,
     /// Folders of chunks
     #[arg(conflicts_with = "teacher")]
     data: Vec<PathBuf>,
@@ -66,14 +66,14 @@ pub struct TrainArgs {
 }
 
 pub fn run(args: &TrainArgs, policy: &mut Policy) -> Result<()> {
-    let &TrainArgs { game: LoadedRules { rules, .. }, rate, decay, batch, run, .. } = args;
-    policy.reads_rules([&args.game]);
+    let &TrainArgs { ref scope, rate, decay, batch, run, .. } = args;
+    policy.reads_rules(scope.game());
     policy.reads("the network of --from", &args.from);
     policy.reads("the teacher", &args.teacher);
     let out = policy.claim("--out", &args.out, Content::Network)?;
-    let purpose = Purpose::of(&rules);
+    let purpose = scope.purpose();
     let mut rng = Rng::with_seed(args.seed);
-    if rules.has_drops() && (args.inputs.or(args.stack_width).is_some() || args.teacher.is_some()) {
+    if scope.has_drops() && (args.inputs.or(args.stack_width).is_some() || args.teacher.is_some()) {
         bail!("--buckets, --stack-width and --teacher are for the play network");
     }
     let shaped = |old: Shape| Shape {
@@ -83,7 +83,7 @@ pub fn run(args: &TrainArgs, policy: &mut Policy) -> Result<()> {
         ..old
     };
     let mut model = match &args.from {
-        Some(path) => Model::load(path, purpose)?,
+        Some(path) => Model::start_from(path, purpose)?,
         None => Model::random(Shape { stack_width: 0, ..shaped(purpose.shape(256)) }, &mut rng),
     };
     model.grow(shaped(model.shape()), &mut rng)?;
@@ -107,7 +107,7 @@ pub fn run(args: &TrainArgs, policy: &mut Policy) -> Result<()> {
         out.finish_part()?;
         return Ok(std::fs::remove_file(checkpoint)?);
     }
-    let dataset = Dataset::new(rules, chunks::load(&args.data)?, None)?;
+    let dataset = Dataset::new(scope.clone(), chunks::load(&args.data)?, None)?;
     let report = |model: &Model, Stage { number, trained, held_out }| {
         let elapsed = started.elapsed();
         eprintln!("{number}/{STAGES} after {elapsed:.0?}: loss {trained}, held out {held_out}");
@@ -127,10 +127,6 @@ fn parse_width(text: &str) -> Result<usize> {
     width.with_context(|| format!("the width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}"))
 }
 
-fn trained_game(text: &str) -> Result<LoadedRules> {
-    if text == Purpose::Play.name() {
-        Ok(RuleSet::from(Variant::Chess).into())
-    } else {
-        drop_game(text)
-    }
+fn trained_game(text: &str) -> Result<Scope> {
+    if text == Purpose::Play.name() { Ok(Variant::Chess.into()) } else { drop_games(text) }
 }

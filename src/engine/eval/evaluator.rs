@@ -44,7 +44,7 @@ struct Drops {
 impl Evaluator {
     pub fn new(networks: &Networks, kernel: Kernel) -> Self {
         let play = platform::EMBEDS_NETWORKS.then(|| {
-            for (purpose, _) in Purpose::BUILT_IN {
+            for purpose in Purpose::BUILT_IN {
                 networks.get(purpose);
             }
             Play::new(networks)

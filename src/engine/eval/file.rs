@@ -114,11 +114,11 @@ impl Header {
             return Err(NetworkError::Checksum);
         }
         let purpose = match take_word(bytes)? {
-            number if number < Purpose::BUILT_IN.len() => Purpose::BUILT_IN[number].0,
-            number if number == Purpose::BUILT_IN.len() && version > 1 => {
+            number if number == Purpose::OwnRules(0).number() && version > 1 => {
                 Purpose::OwnRules(u64::from_le_bytes(take(bytes)?))
             }
-            _ => return Err(NetworkError::OutOfRange("purpose")),
+            number => (Purpose::BUILT_IN.into_iter().find(|it| it.number() == number))
+                .ok_or(NetworkError::OutOfRange("purpose"))?,
         };
         let width = take_word(bytes)?;
         if !is_allowed_width(width) {

@@ -8,6 +8,7 @@ use tabiya_rules::RuleSet;
 use super::file::{self, NetworkError};
 use super::network::Network;
 use super::purpose::Purpose;
+use super::setup;
 use crate::platform;
 
 /// The networks that an engine evaluates with. Cloning shares them.
@@ -75,7 +76,7 @@ impl Networks {
         self.replacement(purpose).unwrap_or_else(|| built_in(purpose))
     }
 
-    /// The one that was trained on these rules or, failing that, on the nearest.
+    /// The one that was trained on these rules or, failing that, the general one.
     #[doc(hidden)]
     pub fn for_drops(&self, rules: &RuleSet) -> Arc<Network> {
         let purpose = Purpose::of(rules);
@@ -83,7 +84,10 @@ impl Networks {
         let its_own = latest().find(|(game, _)| game == rules);
         let shared = || latest().find(|(game, it)| it.is_some() && Purpose::of(game) == purpose);
         let trained = self.replacement(purpose).or_else(|| its_own.or_else(shared)?.1.as_ref());
-        trained.unwrap_or_else(|| self.get(Purpose::nearest(rules))).clone()
+        trained.cloned().unwrap_or_else(|| match rules.built_in_twin() {
+            None => setup::specialised(self.get(Purpose::General), rules).into(),
+            Some(twin) => self.get(twin.into()).clone(),
+        })
     }
 
     fn replacement(&self, purpose: Purpose) -> Option<&Arc<Network>> {
@@ -95,7 +99,8 @@ fn built_in(purpose: Purpose) -> &'static Arc<Network> {
     static DECODED: [OnceLock<Arc<Network>>; Purpose::BUILT_IN.len()] =
         [const { OnceLock::new() }; _];
     let decode = || file::decode(&platform::network(purpose)).expect("a test reads these").1;
-    DECODED[purpose.number()].get_or_init(|| decode().into())
+    let place = Purpose::BUILT_IN.iter().take_while(|&&it| it != purpose).count();
+    DECODED[place].get_or_init(|| decode().into())
 }
 
 #[cfg(test)]
@@ -104,7 +109,7 @@ mod tests {
 
     #[test]
     fn every_embedded_network_has_its_purpose_and_survives_a_round_trip() {
-        for (purpose, _) in Purpose::BUILT_IN {
+        for purpose in Purpose::BUILT_IN {
             let (stated, network) = file::decode(&platform::network(purpose)).unwrap();
             assert_eq!(stated, purpose);
             assert!(file::decode(&file::encode(purpose, &network)).unwrap() == (purpose, network));

@@ -13,49 +13,56 @@ pub enum Purpose {
     Placement,
     /// The drops of a rule file, whose rules have this fingerprint.
     OwnRules(u64),
+    /// The drops of any rule file.
+    General,
 }
 
 impl Purpose {
-    /// Those with a built-in network, each with the game that it is trained on. The order is part
-    /// of the file format.
-    pub const BUILT_IN: [(Self, Variant); 4] = [
-        (Self::Play, Variant::Chess),
-        (Self::RandomOpening, Variant::RandomOpening),
-        (Self::Equinox, Variant::Equinox),
-        (Self::Placement, Variant::Placement),
-    ];
+    /// Those with a built-in network.
+    pub const BUILT_IN: [Self; 5] =
+        [Self::Play, Self::RandomOpening, Self::Equinox, Self::Placement, Self::General];
 
     /// That of a network which is trained on this game.
     #[inline]
     pub fn of(rules: &RuleSet) -> Self {
-        if rules.is_built_in() { Self::nearest(rules) } else { Self::OwnRules(rules.fingerprint()) }
+        if rules.is_built_in() { rules.base().into() } else { Self::OwnRules(rules.fingerprint()) }
     }
 
-    /// That of the built-in network which suits this game best.
+    /// It is part of the file format.
     #[inline]
-    pub fn nearest(rules: &RuleSet) -> Self {
-        match rules.nearest_built_in() {
+    pub fn number(self) -> usize {
+        match self {
+            Self::Play => 0,
+            Self::RandomOpening => 1,
+            Self::Equinox => 2,
+            Self::Placement => 3,
+            Self::OwnRules(_) => 4,
+            Self::General => 5,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["play", "randomopening", "equinox", "placement", "a rule file", "general"][self.number()]
+    }
+
+    pub fn shape(self, width: usize) -> Shape {
+        let (inputs, heads) = match self {
+            Self::Play => (play::INPUTS, play::HEADS),
+            Self::General => (setup::GENERAL_INPUTS, setup::HEADS),
+            _ => (setup::INPUTS, setup::HEADS),
+        };
+        Shape { inputs, width, heads, stack_width: 0 }
+    }
+}
+
+impl From<Variant> for Purpose {
+    #[inline]
+    fn from(variant: Variant) -> Self {
+        match variant {
             Variant::Chess => Self::Play,
             Variant::RandomOpening => Self::RandomOpening,
             Variant::Equinox | Variant::EquinoxG1 => Self::Equinox,
             Variant::Placement => Self::Placement,
-        }
-    }
-
-    /// Its place among the built-in ones, or the next after them.
-    #[inline]
-    pub fn number(self) -> usize {
-        Self::BUILT_IN.iter().take_while(|&&(purpose, _)| purpose != self).count()
-    }
-
-    pub fn name(self) -> &'static str {
-        ["play", "randomopening", "equinox", "placement", "a rule file"][self.number()]
-    }
-
-    pub fn shape(self, width: usize) -> Shape {
-        match self {
-            Self::Play => Shape { inputs: play::INPUTS, width, heads: play::HEADS, stack_width: 0 },
-            _ => Shape { inputs: setup::INPUTS, width, heads: setup::HEADS, stack_width: 0 },
         }
     }
 }

@@ -26,7 +26,7 @@ impl Wdl {
             Position::Drops(setup) => -(setup.drops_left() as i32),
             Position::Play(_) => 32 - position.board().occupied().count() as i32,
         };
-        let [even, spread] = curve(Purpose::nearest(&variant.into()), stage);
+        let [even, spread] = curve(variant.into(), stage);
         let wins = |score: Score| {
             (1000.0 / (1.0 + ((even - score.exact_centipawns()) / spread).exp())).round() as u32
         };

@@ -17,13 +17,13 @@ pub const EMBEDS_NETWORKS: bool = true;
 
 /// The file of a built-in network.
 pub fn network(purpose: Purpose) -> Cow<'static, [u8]> {
-    static EMBEDDED: [&[u8]; Purpose::BUILT_IN.len()] = [
-        tabiya_play_network::PLAY,
-        tabiya_setup_networks::RANDOM_OPENING,
-        tabiya_setup_networks::EQUINOX,
-        tabiya_setup_networks::PLACEMENT,
-    ];
-    EMBEDDED[purpose.number()].into()
+    Cow::Borrowed(match purpose {
+        Purpose::Play => tabiya_play_network::PLAY,
+        Purpose::RandomOpening => tabiya_setup_networks::RANDOM_OPENING,
+        Purpose::Equinox => tabiya_setup_networks::EQUINOX,
+        Purpose::Placement => tabiya_setup_networks::PLACEMENT,
+        Purpose::General | Purpose::OwnRules(_) => tabiya_setup_networks::GENERAL,
+    })
 }
 
 /// With no table yet.

@@ -6,3 +6,5 @@ pub static RANDOM_OPENING: &[u8] = include_bytes!("randomopening.tnn");
 pub static EQUINOX: &[u8] = include_bytes!("equinox.tnn");
 /// For Placement chess.
 pub static PLACEMENT: &[u8] = include_bytes!("placement.tnn");
+/// For any rule file.
+pub static GENERAL: &[u8] = include_bytes!("general.tnn");

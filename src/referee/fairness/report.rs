@@ -25,7 +25,9 @@ const LEAST_EFFECTIVE: f64 = 0.8;
 pub fn study(study: &Study) -> Document {
     let pictures = html! { div.row { (plots::scores(study)) (plots::results(study)) } };
     let parts = [
-        paragraph(&headline(&study.rule_sets[0])),
+        paragraph(
+            &(fairest(&study.rule_sets).unwrap_or_default() + &headline(&study.rule_sets[0])),
+        ),
         scores(study),
         html_only(pictures),
         warnings(study),
@@ -35,6 +37,29 @@ pub fn study(study: &Study) -> Document {
     ];
     let sections = study.rule_sets.iter().map(|set| section(set, study.rule_sets.len() == 1));
     parts.into_iter().chain(sections).chain([method(study)]).collect()
+}
+
+/// Which of several is nearest to level, if that is beyond the margins.
+fn fairest(sets: &[Subject]) -> Option<String> {
+    let edge = |set: &Subject| {
+        let Estimate { value, margin } = set.deepest().results.score();
+        Estimate { value: (value - 0.5).abs(), margin }
+    };
+    let mut ranked: Vec<_> = sets.iter().collect();
+    ranked.sort_by(|a, b| edge(a).value.total_cmp(&edge(b).value));
+    let (best, others) = ranked.split_first().filter(|(_, others)| !others.is_empty())?;
+    let fairest = if others.len() == 1 { "fairer" } else { "fairest" };
+    let rivals = others.iter().filter(|set| !edge(set).minus(edge(best)).differs_from(0.0));
+    let tied: Vec<_> = [best].into_iter().chain(rivals).map(|set| set.name.as_str()).collect();
+    Some(if others.iter().any(|set| set.deepest().thinking != best.deepest().thinking) {
+        format!("The thinking differs, so these games cannot tell which is {fairest}. ")
+    } else if let [name] = tied[..] {
+        let score = score(best.deepest().results.score());
+        format!("The {fairest} game is {name}, where White scores {score}. ")
+    } else {
+        let names = names::listed(&tied, "or");
+        format!("The games are too few to tell whether {names} is {fairest}. ")
+    })
 }
 
 fn headline(set: &Subject) -> String {
@@ -247,8 +272,44 @@ fn borrowed_network_warning(games: &[&str]) -> Document {
         return Document::default();
     }
     warning(&format!(
-        "A network trained for other rules placed the men in {}, so even a clear result may be far \
-         off. Run `tabiya learn` on the rule file, and measure again.",
+        "No learned network placed the men in {}, so even a clear result may be far off. Run \
+         `tabiya learn` on the rule file, and measure again.",
         names::listed(games, "and")
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use tabiya_rules::Variant;
+
+    use super::*;
+    use crate::fairness::measure::tests::sample;
+    use crate::selfplay::Sample;
+
+    #[test]
+    fn the_fairer_game_is_named_only_beyond_the_margins() {
+        let games = |variant: Variant, white_wins, count| {
+            (0..count).map(move |game: u32| {
+                let board = format!(
+                    "{}/8/8/8/8/8/8/K7",
+                    format!("{game:08b}").replace('0', "n").replace('1', "b")
+                );
+                let winner = Color::from_white(game % 10 < white_wins);
+                Sample { rules: variant.into(), ..sample(&board, Some(winner)) }
+            })
+        };
+        let first_sentence = |count| {
+            let all: Vec<_> = games(Variant::RandomOpening, 2, count)
+                .chain(games(Variant::Equinox, 6, count))
+                .collect();
+            fairest(&Study::of(all.iter(), None).unwrap().rule_sets).unwrap()
+        };
+        assert!(
+            first_sentence(200).starts_with("The fairer game is equinox, where White scores 60")
+        );
+        assert_eq!(
+            first_sentence(10),
+            "The games are too few to tell whether equinox or randomopening is fairer. "
+        );
+    }
 }

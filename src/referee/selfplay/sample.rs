@@ -57,10 +57,9 @@ impl Sample {
         Self::of(&read_one(None, &entry.text, None)?.ok_or(Uncountable::Empty)?)
     }
 
-    /// Whether its drops were chosen by a network that was trained for other rules.
+    /// Whether its drops were chosen by a network that was not trained for these rules.
     pub(crate) fn has_borrowed_network(&self) -> bool {
-        let is_copy = RuleSet::built_in().any(|it| it.fingerprint() == self.rules.fingerprint());
-        !is_copy && !self.method.contains(LEARNED)
+        self.rules.built_in_twin().is_none() && !self.method.contains(LEARNED)
     }
 
     pub(crate) fn white_points(&self) -> f64 {

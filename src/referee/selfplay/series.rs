@@ -92,8 +92,13 @@ impl Series {
         let ending = if self.is_adjudicated { "adjudicated" } else { "played out" };
         // The last line names the vector path, which changes no result.
         let build: Vec<&str> = build_summary().lines().take(2).collect();
+        // A new general network must not part games that never used it.
+        let mut build = build.join(", ");
+        if !self.game.is_unlearned() {
+            build.truncate(build.find(" general-").unwrap_or(build.len()));
+        }
         let network = self.game.checksum.map(|sum| format!("{LEARNED}{sum:08x}"));
-        let (build, network) = (build.join(", "), network.unwrap_or_default());
+        let network = network.unwrap_or_default();
         format!("variety {} cp, {ending}, Tabiya {build}{network}", self.variety)
     }
 

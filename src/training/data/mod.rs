@@ -28,7 +28,9 @@ pub struct Sample {
     white_to_move: u8,
     /// The best drop's role, or 0 if the drops were not all compared, and its square.
     best_drop: [u8; 2],
-    reserved: [u8; 3],
+    /// The number of its game, if it is for the general network.
+    rules: [u8; 2],
+    reserved: u8,
 }
 
 impl Sample {
@@ -46,7 +48,8 @@ impl Sample {
             score: [0; 2],
             white_to_move: position.turn().is_white().into(),
             best_drop: best_drop.map_or([0; 2], |drop| [drop.role() as u8, drop.to() as u8]),
-            reserved: [0; 3],
+            rules: [0; 2],
+            reserved: 0,
         }
         .with_score(score)
     }
@@ -77,6 +80,10 @@ impl Sample {
 
     pub(crate) fn score(&self) -> i32 {
         i16::from_le_bytes(self.score).into()
+    }
+
+    pub(crate) fn rules(&self) -> u16 {
+        u16::from_le_bytes(self.rules)
     }
 
     pub(crate) fn best_drop(&self) -> Option<(Role, Square)> {

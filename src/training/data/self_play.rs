@@ -16,13 +16,15 @@ use tabiya_rules::{Game, Outcome, Position, RuleSet, Setup};
 use super::chunks::Chunk;
 use super::{Sample, draw_drops, gumbel};
 use crate::fit::{expected_score, value_of};
-use crate::{Result, small_engine};
+use crate::{Result, Scope, small_engine};
 
 /// How often, in hundredths, a side strays from its best drop. Each game draws one for each side,
 /// so that the network meets sound opponents and wild ones.
 const STRAYING: [u8; 12] = [0, 0, 0, 0, 0, 2, 2, 4, 4, 8, 20, 70];
 /// The same for a side's first drop, which sets a game apart at no cost to its later labels.
 const STRAYING_AT_FIRST: u8 = 60;
+/// Fitting the general network to other rules takes about as long as a game.
+const GAMES_OF_A_RULE_SET: u32 = 10;
 
 /// How the games are played. `tabiya-train setup-data --help` explains each setting.
 pub struct Recipe {
@@ -76,19 +78,24 @@ impl Recipe {
     /// against that opponent, blind spots and all.
     pub fn chunk(
         &self,
-        rules: RuleSet,
+        scope: &Scope,
         networks: &[PathBuf],
         opponent: Option<&[PathBuf]>,
         rng: &mut Rng,
     ) -> Result<Chunk> {
         let mut learner = small_engine(networks)?;
         let mut frozen = opponent.map(small_engine).transpose()?;
-        let mut samples = Vec::new();
+        let (mut samples, mut drawn) = (Vec::new(), 0);
         for number in 0..self.games {
+            if number % GAMES_OF_A_RULE_SET == 0 {
+                drawn = scope.draw(rng);
+            }
+            let (rules, _) = scope.rules(drawn);
             let frozen = frozen.as_mut().map(|engine| (Color::from_white(number % 2 == 0), engine));
             let (game, turns) = self.play(rules, &mut learner, frozen, rng)?;
             let for_mover = searched_score(&mut learner, &game, self.nodes);
-            samples.extend(label(&turns, seen_by(game.position().turn(), for_mover)));
+            let labelled = label(&turns, seen_by(game.position().turn(), for_mover));
+            samples.extend(labelled.map(|it| Sample { rules: drawn.to_le_bytes(), ..it }));
         }
         Ok(samples)
     }

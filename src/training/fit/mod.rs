@@ -8,16 +8,14 @@ mod trainer;
 
 use fastrand::Rng;
 use rayon::prelude::*;
-use tabiya_rules::RuleSet;
 
 pub use loss::Loss;
 pub(super) use loss::{expected_score, value_of};
 pub use model::Model;
 
-use crate::Error;
-use crate::Result;
 use crate::data::Sample;
 use crate::data::chunks::Chunk;
+use crate::{Error, Result, Scope};
 use trainer::{Batch, Step, Trainer};
 
 /// The training is reported this many times.
@@ -88,9 +86,9 @@ pub fn fit(
     rng: &mut Rng,
     mut on_stage: impl FnMut(&Model, Stage) -> Result,
 ) -> Result<Loss> {
-    let (rules, run) = (dataset.rules, usize::from(schedule.run));
+    let (scope, run) = (&dataset.scope, usize::from(schedule.run));
     let (runs_in_a_batch, steps) = (schedule.runs_in_a_batch(), schedule.steps() / STAGES);
-    let mut trainer = Trainer::new(model, rules);
+    let mut trainer = Trainer::new(model, scope.clone());
     let (mut runs, unseen) =
         (dataset.shuffled(run, rng), dataset.held_out(run).collect::<Vec<_>>());
     let mut held_out = Loss::default();
@@ -100,7 +98,7 @@ pub fn fit(
             schedule.descend(index, &mut trainer, model, &drawn)
         };
         let trained = ((stage - 1) * steps..stage * steps).map(step).sum();
-        let loss_of = |runs| Batch::new(model, rules, runs).loss;
+        let loss_of = |runs| Batch::new(model, scope, runs).loss;
         held_out = unseen.chunks(runs_in_a_batch).map(loss_of).sum();
         on_stage(model, Stage { number: stage, trained, held_out })?;
     }
@@ -118,8 +116,8 @@ pub struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub fn new(mut model: Model, rules: RuleSet, schedule: &'a Schedule) -> Self {
-        let trainer = Trainer::new(&mut model, rules);
+    pub fn new(mut model: Model, scope: Scope, schedule: &'a Schedule) -> Self {
+        let trainer = Trainer::new(&mut model, scope);
         Self { model, schedule, trainer, rounds: 0, steps: 0 }
     }
 
@@ -173,7 +171,7 @@ const HELD_OUT_SHARE: usize = 100;
 const MOST_HELD_OUT: usize = 2;
 
 pub struct Dataset {
-    rules: RuleSet,
+    scope: Scope,
     trained: Vec<Chunk>,
     /// Whole chunks, so that no game is on both sides.
     held_out: Vec<Chunk>,
@@ -181,17 +179,17 @@ pub struct Dataset {
 
 impl Dataset {
     /// The last chunks are held out, unless there is only one.
-    pub fn new(rules: RuleSet, mut chunks: Vec<Chunk>, held_out: Option<usize>) -> Result<Self> {
+    pub fn new(scope: Scope, mut chunks: Vec<Chunk>, held_out: Option<usize>) -> Result<Self> {
         chunks.retain(|chunk| !chunk.is_empty());
         // Only the drop phase has best drops, and each of its games has some.
         let is_of_drops = |chunk: &Chunk| chunk.iter().any(|sample| sample.best_drop().is_some());
-        if chunks.iter().any(|chunk| is_of_drops(chunk) != rules.has_drops()) {
+        if chunks.iter().any(|chunk| is_of_drops(chunk) != scope.has_drops()) {
             return Err(Error::OtherPhase);
         }
         let spare = chunks.len().checked_sub(1).ok_or(Error::TooFewSamples)?;
         let held_out = held_out.unwrap_or(spare.div_ceil(HELD_OUT_SHARE).min(MOST_HELD_OUT));
         let held_out = chunks.split_off(chunks.len() - held_out.min(spare));
-        Ok(Self { rules, trained: chunks, held_out })
+        Ok(Self { scope, trained: chunks, held_out })
     }
 
     /// Deals every run of neighbours once, in a random order, before it deals any again.

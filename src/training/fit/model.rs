@@ -65,6 +65,11 @@ pub(super) fn symmetrise_biases(biases: &mut [f32]) {
     }
 }
 
+fn read(path: &Path) -> Result<(Purpose, Network)> {
+    let decoded = tabiya_files::rule_file::read_network(path).and_then(|it| file::decode(&it));
+    decoded.map_err(|error| at(path, error))
+}
+
 fn noise(size: f32, rng: &mut Rng) -> f32 {
     (rng.f32() - 0.5) * size
 }
@@ -255,9 +260,19 @@ impl Model {
         symmetrise_biases(&mut self.head_biases);
     }
 
+    /// As [`load`](Self::load), but any setup network can start a general one, blind to the rules.
+    pub fn start_from(path: &Path, purpose: Purpose) -> Result<Self> {
+        match read(path)? {
+            (stated, network) if purpose == Purpose::General && stated != Purpose::Play => {
+                let relabelled = file::decode(&file::encode(purpose, &network));
+                Ok(Self::from_network(&relabelled.map_err(|error| at(path, error))?.1))
+            }
+            _ => Self::load(path, purpose),
+        }
+    }
+
     pub fn load(path: &Path, purpose: Purpose) -> Result<Self> {
-        let decoded = tabiya_files::rule_file::read_network(path).and_then(|it| file::decode(&it));
-        match decoded.map_err(|error| at(path, error))? {
+        match read(path)? {
             (stated, network) if stated == purpose => Ok(Self::from_network(&network)),
             _ => Err(at(path, Error::OtherPurpose)),
         }
@@ -272,12 +287,20 @@ impl Model {
         self.clone().weights().flat_map(|weight| weight.to_le_bytes()).collect()
     }
 
-    /// Takes what [`floats`](Self::floats) gave, if it has this model's size.
+    /// Takes what [`floats`](Self::floats) gave, if it has this model's shape. As in a network
+    /// file, the newest inputs may be missing.
     pub(crate) fn set_floats(&mut self, bytes: &[u8]) -> Option<()> {
-        (size_of::<f32>() * self.weights().count() == bytes.len()).then(|| {
-            zip(self.weights(), bytes.as_chunks().0)
-                .for_each(|(weight, &bytes)| *weight = f32::from_le_bytes(bytes));
-        })
+        let Shape { inputs, width, .. } = self.shape;
+        let missing = (size_of::<f32>() * self.weights().count()).checked_sub(bytes.len())?;
+        let stored = inputs.checked_sub(missing / (size_of::<f32>() * width))?;
+        missing.is_multiple_of(size_of::<f32>() * width).then_some(())?;
+        self.slices.iter_mut().for_each(|slice| drop(slice.rows.drain(stored..inputs)));
+        zip(self.weights(), bytes.as_chunks().0)
+            .for_each(|(weight, &bytes)| *weight = f32::from_le_bytes(bytes));
+        for slice in &mut self.slices {
+            slice.rows.splice(stored..stored, vec![Tile::ZERO; inputs - stored]);
+        }
+        Some(())
     }
 
     pub(super) fn weights(&mut self) -> impl Iterator<Item = &mut f32> {
@@ -304,6 +327,17 @@ mod tests {
     fn a_model_survives_being_written_as_a_network() {
         let model = Model::from_network(Networks::embedded().get(Purpose::Placement));
         assert!(Model::from_network(&model.quantised()).floats() == model.floats());
+    }
+
+    #[test]
+    fn floats_from_before_the_newest_inputs_give_the_same_network() {
+        let shape = Purpose::Equinox.shape(128);
+        let old = Model::random(Shape { inputs: 2509, ..shape }, &mut Rng::with_seed(1));
+        let mut new = Model::random(shape, &mut Rng::with_seed(2));
+        assert!(new.set_floats(&old.floats()[4..]).is_none());
+        new.set_floats(&old.floats()).unwrap();
+        let (_, padded) = file::decode(&file::encode(Purpose::Equinox, &old.quantised())).unwrap();
+        assert!(new.quantised() == padded);
     }
 
     #[test]

@@ -9,8 +9,9 @@ use shakmaty::{Board, Color, Move};
 use tabiya_engine::eval::network::{OUTPUT_SCALE, Shape, VIEWS};
 use tabiya_engine::eval::play::{self, KingBuckets, arrivals};
 use tabiya_engine::eval::setup::{self, AttackMap, PriorHeads};
-use tabiya_rules::{RuleSet, Setup};
+use tabiya_rules::Setup;
 
+use crate::Scope;
 use crate::data::Sample;
 
 /// An input, and how often its row must be added.
@@ -73,12 +74,12 @@ pub(super) struct Example {
 }
 
 impl Packet {
-    pub(super) fn new(shape: Shape, rules: RuleSet, runs: &[&[Sample]]) -> Self {
+    pub(super) fn new(shape: Shape, scope: &Scope, runs: &[&[Sample]]) -> Self {
         let mut packet = Self::default();
-        if rules.has_drops() {
+        if scope.has_drops() {
             let mut packer = SetupPacker::new(shape);
             for run in runs {
-                packer.push(&mut packet, rules, run);
+                packer.push(&mut packet, scope, run);
             }
         } else {
             for run in runs {
@@ -153,19 +154,20 @@ impl SetupPacker {
         Self { counts: vec![0; shape.inputs], places: vec![None; shape.heads] }
     }
 
-    fn push(&mut self, packet: &mut Packet, rules: RuleSet, run: &[Sample]) {
+    fn push(&mut self, packet: &mut Packet, scope: &Scope, run: &[Sample]) {
         let first = packet.examples.len();
-        let (mut inputs, head_start) = ([Vec::new(), Vec::new()], setup::head_start(&rules));
+        let mut inputs = [Vec::new(), Vec::new()];
         for sample in run {
+            let (rules, of_rules) = scope.rules(sample.rules());
             let setup = Setup::with_board(rules, &sample.board());
             let map = AttackMap::of(&setup);
             let plain = setup::inputs(&map);
-            inputs[1].push(setup::mirrored(&plain));
-            inputs[0].push(plain);
+            inputs[1].push([&setup::mirrored(&plain), of_rules].concat());
+            inputs[0].push([&plain, of_rules].concat());
             let value_head = setup::value_head(&setup) as u16;
             let (heads, drops) = self.push_heads(packet, value_head, &map, sample);
             let for_white = setup.turn().fold_wb(1, -1) * sample.score();
-            let target = (for_white - head_start) as f32 / OUTPUT_SCALE as f32;
+            let target = (for_white - setup::head_start(&rules)) as f32 / OUTPUT_SCALE as f32;
             let own = Default::default();
             packet.examples.push(Example { own, heads, drops, target, value_head, first_view: 0 });
         }

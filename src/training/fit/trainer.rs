@@ -9,12 +9,12 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 use tabiya_engine::eval::layer_stack::Dense;
 use tabiya_engine::eval::play::BUCKET_INPUTS;
-use tabiya_rules::RuleSet;
 
 use super::backprop::{Forward, Slice, Sums, Tile, backward, forward, transposed};
 use super::loss::{Loss, packet_loss};
 use super::model::{MAX_WEIGHT, Model, symmetrise_biases};
 use super::packet::{Packet, locality};
+use crate::Scope;
 use crate::data::Sample;
 
 const RUNS_IN_A_PACKET: usize = 128;
@@ -36,12 +36,12 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub(super) fn new(model: &Model, rules: RuleSet, runs: &[&[Sample]]) -> Self {
+    pub(super) fn new(model: &Model, scope: &Scope, runs: &[&[Sample]]) -> Self {
         let mut runs = runs.to_vec();
-        if !rules.has_drops() {
+        if !scope.has_drops() {
             runs.sort_by_cached_key(|run| locality(model.shape, &run[0].board()));
         }
-        let pack = |runs| Packet::new(model.shape, rules, runs);
+        let pack = |runs| Packet::new(model.shape, scope, runs);
         let packets: Vec<Packet> = runs.par_chunks(RUNS_IN_A_PACKET).map(pack).collect();
         let through = |slice| packets.iter().map(|packet| forward(slice, packet)).collect();
         let forwards: Vec<Vec<Forward>> = model.slices.par_iter().map(through).collect();
@@ -92,7 +92,7 @@ pub(super) struct Step {
 
 /// The optimiser, with the ties between weights that each kind of network has.
 pub(super) struct Trainer {
-    rules: RuleSet,
+    scope: Scope,
     /// The moments of each slice's rows, heads and stacks, and of its factoriser.
     slices: Vec<[Adam; 4]>,
     head_biases: Adam,
@@ -100,9 +100,9 @@ pub(super) struct Trainer {
 }
 
 impl Trainer {
-    pub(super) fn new(model: &mut Model, rules: RuleSet) -> Self {
+    pub(super) fn new(model: &mut Model, scope: Scope) -> Self {
         // Weights that start alike and get the same gradient stay alike.
-        if is_mirrored(&rules) {
+        if scope.is_mirrored() {
             model.symmetrise();
         }
         let factoriser = vec![Tile::ZERO; BUCKET_INPUTS];
@@ -111,7 +111,7 @@ impl Trainer {
         };
         let slices = model.slices.iter().map(moments).collect();
         Self {
-            rules,
+            scope,
             slices,
             head_biases: Adam::of(&model.head_biases),
             dense: Adam::of(&model.dense),
@@ -120,8 +120,8 @@ impl Trainer {
 
     /// Returns the batch's loss before the step.
     pub(super) fn step(&mut self, model: &mut Model, runs: &[&[Sample]], step: Step) -> Loss {
-        let (mut batch, shape) = (Batch::new(model, self.rules, runs), model.shape);
-        let (is_for_play, is_mirrored) = (!self.rules.has_drops(), is_mirrored(&self.rules));
+        let (mut batch, shape) = (Batch::new(model, &self.scope, runs), model.shape);
+        let (is_for_play, is_mirrored) = (!self.scope.has_drops(), self.scope.is_mirrored());
         let share = model.slices.len().div_ceil(rayon::current_num_threads());
         let slices = model.slices.par_iter_mut().zip(&mut self.slices).enumerate();
         // Each step of Adam leaves the gradient at zero for the next slice.
@@ -157,11 +157,6 @@ impl Trainer {
         let all = self.slices.iter_mut().flatten().chain([&mut self.head_biases, &mut self.dense]);
         all.flat_map(|adam| adam.momenta.iter_mut().chain(&mut adam.variances))
     }
-}
-
-/// Whether the network must say the same of a setup and of its mirror image.
-fn is_mirrored(rules: &RuleSet) -> bool {
-    rules.has_drops() && rules.drops().is_mirror_symmetric()
 }
 
 /// The factoriser: what is learned of a man on a square holds wherever the king is.
@@ -267,7 +262,7 @@ mod tests {
         let samples: Vec<Sample> =
             game(variant, &mut Rng::with_seed(2)).iter().step_by(5).map(label).collect();
         let runs: Vec<&[Sample]> = samples.chunks(6).collect();
-        let batch = Batch::new(&model, variant.into(), &runs);
+        let batch = Batch::new(&model, &variant.into(), &runs);
         let mut gradient = model.clone();
         for (index, slice) in gradient.slices.iter_mut().enumerate() {
             *slice = Slice::zeros(shape, !slice.l1.is_empty());
@@ -286,7 +281,7 @@ mod tests {
             for at in steep.into_iter().take(24).chain(any) {
                 let mut loss_after = |nudge: f32| {
                     model.lists().nth(kind).unwrap()[at] += nudge;
-                    let loss = Batch::new(&model, variant.into(), &runs).loss;
+                    let loss = Batch::new(&model, &variant.into(), &runs).loss;
                     loss.value + f64::from(PRIOR_WEIGHT) * loss.prior
                 };
                 let measured = (loss_after(1e-3) - loss_after(-2e-3)) / 2e-3;
@@ -323,7 +318,7 @@ mod tests {
         let samples: Vec<Sample> = game(Variant::Chess, &mut rng).iter().map(label).collect();
         let runs: Vec<&[Sample]> = samples.chunks(8).collect();
         let error = |model: &Model| {
-            Batch::new(model, Variant::Chess.into(), &runs).loss.mean_value().sqrt()
+            Batch::new(model, &Variant::Chess.into(), &runs).loss.mean_value().sqrt()
         };
         let five_units = f64::from(expected_score(5) - 0.5);
         assert!(error(&model) < five_units, "{}", error(&model));

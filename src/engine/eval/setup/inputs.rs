@@ -176,6 +176,9 @@ fn threats_in_hand(map: &AttackMap, color: Color, inputs: &mut Inputs) {
 fn melee(map: &AttackMap, inputs: &mut Inputs) {
     let [white, black] = Color::ALL.map(|color| largest_losses(map, color, inputs));
     inputs.push(layout::MELEE.at([black[0], white[0], black[1]]));
+    if map.setup.rules().drops().first.is_black() {
+        inputs.push(layout::BLACKS_MELEE.at([white[0], black[0], white[1]]));
+    }
 }
 
 /// The classes of a side's three largest losses to a capture, from 0 for none.

@@ -29,6 +29,21 @@ impl<const N: usize> Group<N> {
         self.start <= number && number < self.end()
     }
 
+    /// The inverse of [`at`](Self::at).
+    fn numbers(self, number: usize) -> Option<[usize; N]> {
+        let place = |at: usize| {
+            let step: usize = self.sizes[at + 1..].iter().product();
+            (number - self.start) / step % self.sizes[at]
+        };
+        self.holds(number).then(|| std::array::from_fn(place))
+    }
+
+    /// The same for the other colour, in a group whose first number is a colour or a man.
+    fn other_half(self, number: usize) -> Option<usize> {
+        let count = self.end() - self.start;
+        self.holds(number).then(|| self.start + (number - self.start + count / 2) % count)
+    }
+
     /// A number too large for its place counts as the largest that fits.
     #[inline]
     pub(super) fn at(self, numbers: [usize; N]) -> u16 {
@@ -94,8 +109,71 @@ pub(super) const OPEN_CHECKS: Group<2> = FORK.then([KINDS, 4]);
 pub(super) const MATING_NET: Group<2> = OPEN_CHECKS.then([KINDS, 4]);
 /// A piece, and its distance from the enemy king in files and, from -4 up, in ranks.
 pub(super) const TROPISM: Group<4> = MATING_NET.then([2, 4, 5, 9]);
+/// As `MELEE` with the colours exchanged, and only in a game that Black starts.
+pub(super) const BLACKS_MELEE: Group<3> = TROPISM.then(MELEE.sizes);
 
-pub(crate) const INPUTS: usize = TROPISM.end();
+pub(crate) const INPUTS: usize = BLACKS_MELEE.end();
+
+// The general network alone has these, for the rules.
+
+/// A kind of man, and how many the army has.
+pub(super) const MEN: Group<2> = BLACKS_MELEE.then([KINDS, 9]);
+/// A man in hand, and the farthest rank of its zone.
+pub(super) const REACH: Group<2> = MEN.then([KINDS, 8]);
+/// A man in hand whose zone lacks some files.
+pub(super) const NARROW: Group<1> = REACH.then([KINDS]);
+/// A man in hand whose zone lacks its usual rank.
+pub(super) const EXILED: Group<1> = NARROW.then([KINDS]);
+/// A colour, whether a quota counts pawns, its nearest rank, and how many it takes.
+pub(super) const QUOTA: Group<4> = EXILED.then([2, 2, 6, 5]);
+/// A ban or the look-ahead, and its setting.
+pub(super) const SWITCH: Group<2> = QUOTA.then([6, 2]);
+pub(super) const CASTLING_RULE: Group<1> = SWITCH.then([4]);
+/// White's lead in material, in pawns from -6 up.
+pub(super) const LEAD: Group<1> = CASTLING_RULE.then([13]);
+/// Whose the last three drops are.
+pub(super) const LAST_DROPS: Group<3> = LEAD.then([2, 2, 2]);
+/// How many of the last eight are White's.
+pub(super) const LATE_DROPS: Group<1> = LAST_DROPS.then([9]);
+/// How many drops the game has, in fours.
+pub(super) const LENGTH: Group<1> = LATE_DROPS.then([9]);
+
+pub(crate) const GENERAL_INPUTS: usize = LENGTH.end();
+
+/// What an input becomes when the colours, and the ends of the board, change places.
+pub(super) fn recoloured_input(input: usize) -> usize {
+    let changed = if let Some([kind, square]) = PLACED.numbers(input) {
+        PLACED.at([other_kind(kind), square ^ 0o70])
+    } else if let Some([color, direction, man]) = SHELTER.numbers(input) {
+        SHELTER.at([1 - color, (2 - direction / 3) * 3 + direction % 3, man])
+    } else if let Some([color, target, kind]) = SCREEN.numbers(input) {
+        SCREEN.at([1 - color, target, other_kind(kind)])
+    } else if let Some([color, piece, files, ranks]) = TROPISM.numbers(input) {
+        TROPISM.at([1 - color, piece, files, 8 - ranks])
+    } else if let Some(losses) = MELEE.numbers(input) {
+        BLACKS_MELEE.at(losses)
+    } else if let Some(losses) = BLACKS_MELEE.numbers(input) {
+        MELEE.at(losses)
+    } else {
+        let images = [
+            [LOOSE, FORK].iter().find_map(|it| it.other_half(input)),
+            [HELD, MOBILITY, SIEGE, CHECKER, HAVENS, DOUBLED, CASTLING, CASTLING_IMAGE]
+                .iter()
+                .chain(&[DESPERADO, EXPOSED, OPEN_CHECKS, MATING_NET])
+                .find_map(|it| it.other_half(input)),
+            [CASTLING_HOPE, CASTLING_HOPE_IMAGE, EN_PRISE]
+                .iter()
+                .find_map(|it| it.other_half(input)),
+            ATTACKED.other_half(input),
+        ];
+        return images.into_iter().flatten().next().unwrap_or(input);
+    };
+    changed.into()
+}
+
+fn other_kind(kind: usize) -> usize {
+    (kind + KINDS / 2) % KINDS
+}
 
 /// What each input becomes when left and right change places.
 pub(super) static MIRRORED_INPUT: [u16; INPUTS] = {
@@ -135,6 +213,14 @@ pub(super) const MOTIF: Group<2> = EXCHANGE.then([KINDS, 32]);
 
 pub(crate) const HEADS: usize = MOTIF.end();
 pub const VALUE_HEADS: usize = VALUE.end();
+
+/// What a head becomes when the colours change places.
+pub(super) fn recoloured_head(head: usize) -> usize {
+    match DROP.numbers(head) {
+        Some([kind, square]) => DROP.at([other_kind(kind), square ^ 0o70]).into(),
+        None => EXCHANGE.other_half(head).or_else(|| MOTIF.other_half(head)).unwrap_or(head ^ 1),
+    }
+}
 
 /// The head that must say of the mirror image what this one says of the setup.
 pub fn mirrored_head(head: usize) -> usize {

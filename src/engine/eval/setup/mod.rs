@@ -9,6 +9,7 @@
 
 mod attack_map;
 mod drops;
+mod general;
 mod inputs;
 mod layout;
 
@@ -18,8 +19,10 @@ use tabiya_rules::{MAX_MOVES, RuleSet, Setup, SetupIdentity};
 
 pub use attack_map::AttackMap;
 pub use drops::{PriorHeads, for_each_drop};
+pub use general::rule_inputs;
+pub(crate) use general::specialised;
 pub use inputs::inputs;
-pub(crate) use layout::{HEADS, INPUTS, VERSION_1_HEADS, VERSION_1_INPUTS};
+pub(crate) use layout::{GENERAL_INPUTS, HEADS, INPUTS, VERSION_1_HEADS, VERSION_1_INPUTS};
 pub use layout::{VALUE_HEADS, mirrored_head};
 
 use self::inputs::{Inputs, MOST_INPUTS};
@@ -36,17 +39,21 @@ pub fn value_head(setup: &Setup) -> usize {
     VALUE.at([(setup.drops_left() - 1) / 2 * 2 + usize::from(setup.turn().is_white())]).into()
 }
 
-/// What unequal armies are worth to White. A network gives only the rest of the value, since one
-/// that has seen equal armies alone cannot know what a man is worth.
+/// What unequal armies are worth to White. A network gives only the rest of the value.
 ///
 /// It follows the play network, which sees odds of a pawn, knight, rook and queen in the usual
 /// array as about 110, 330, 400 and 550 centipawns.
 pub fn head_start(rules: &RuleSet) -> i32 {
+    let lead = material_lead(rules);
+    Score::from_centipawns(36 * lead + 74 * lead.clamp(-3, 3)).0
+}
+
+/// White's, in pawns.
+fn material_lead(rules: &RuleSet) -> i32 {
     const PAWNS: ByRole<i32> = ByRole { pawn: 1, knight: 3, bishop: 3, rook: 5, queen: 9, king: 0 };
     let men = rules.drops().sides.map(|side| side.men());
     let surplus = |role| i32::from(men.white.count(role)) - i32::from(men.black.count(role));
-    let lead: i32 = Role::ALL.into_iter().map(|role| PAWNS[role] * surplus(role)).sum();
-    Score::from_centipawns(36 * lead + 74 * lead.clamp(-3, 3)).0
+    Role::ALL.into_iter().map(|role| PAWNS[role] * surplus(role)).sum()
 }
 
 /// The same inputs in the second view.
