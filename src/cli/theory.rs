@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 use tabiya_analysis::theory::Theory;
 use tabiya_analysis::{AnalystPool, Effort};
-use tabiya_engine::{Limits, Options, build_summary};
+use tabiya_engine::{Limits, Options, build_identity};
 use tabiya_files::rule_file::name_or_file;
 use tabiya_files::{Content, LoadedRules, Policy, Progress};
 use tabiya_referee::Survey;
@@ -58,8 +58,7 @@ impl TheoryArgs {
         let pgn = claim(policy, "--pgnout", self.pgnout.as_ref(), Content::Games)?;
         let (out, limits) =
             (self.output.open(policy)?, self.limits.or(Limits::nodes(RANKING_NODES)));
-        // The last line names the vector path, which changes no result.
-        let mut engine: Vec<_> = build_summary().lines().take(2).map(str::to_owned).collect();
+        let mut engine = build_identity(true).to_vec();
         engine.extend(checksum.map(|sum| sum.to_string()));
         let settings = [vec![rules_setting(rules)], limit_settings(&limits), engine];
         let run = self.run.start(self.games, &settings, "--pgnout", pgn.is_some())?;

@@ -63,11 +63,17 @@ pub fn run(
 /// The version, each built-in network by its checksum, and the vector path on this processor.
 pub fn build_summary() -> &'static str {
     static SUMMARY: LazyLock<String> = LazyLock::new(|| {
-        let describe =
-            |it: Purpose| format!("{}-{:08x}", it.name(), Networks::embedded_checksum(it));
-        let networks = Purpose::BUILT_IN.map(describe).join(" ");
-        let (version, kernel) = (env!("CARGO_PKG_VERSION"), Kernel::fastest().name());
-        format!("{version}\nnetworks: {networks}\nvector path: {kernel}")
+        format!("{}\nvector path: {}", build_identity(true).join("\n"), Kernel::fastest().name())
     });
     &SUMMARY
+}
+
+/// The lines of [`build_summary`] that results depend on.
+#[doc(hidden)]
+pub fn build_identity(with_general_network: bool) -> [String; 2] {
+    let used =
+        Purpose::BUILT_IN.into_iter().filter(|&it| with_general_network || it != Purpose::General);
+    let networks: Vec<_> =
+        used.map(|it| format!("{}-{:08x}", it.name(), Networks::embedded_checksum(it))).collect();
+    [env!("CARGO_PKG_VERSION").to_owned(), format!("networks: {}", networks.join(" "))]
 }

@@ -20,7 +20,7 @@ use std::fmt;
 use fastrand::Rng;
 use tabiya_rules::{Game, Position};
 
-pub use bench::build_summary;
+pub use bench::{build_identity, build_summary};
 pub use eval::file::NetworkError;
 pub use eval::{Networks, Score, Wdl};
 pub use options::{EngineError, Options, STACK_BYTES};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use tabiya_files::{Lock, Shard, rule_file};
+use tabiya_files::{LoadedRules, Lock, Shard, rule_file};
 
 use super::data::self_play::Recipe;
 use super::fit::Model;
@@ -55,8 +55,7 @@ impl Learning {
     pub fn run(&self) -> Result<Progress> {
         let started = Instant::now();
         let (game, network) = (rule_file::load(&self.rule_file)?, self.network()?);
-        let (fingerprint, scope) = (game.rules.fingerprint(), Scope::from(game));
-        let (mut folder, _lock) = self.open_folder(fingerprint, &scope)?;
+        let (scope, mut folder, _lock) = self.open_folder(game)?;
         let mut standing = publish(&folder, &network, &scope)?;
         let has_time = || started.elapsed() < self.time;
         while folder.curve.len() < self.generations && has_time() {
@@ -75,11 +74,10 @@ impl Learning {
     /// Learns all the generations before it installs a network, so that the network depends on
     /// neither the machine nor an interruption. It first reports how long that should take.
     pub fn run_whole(&self, announce: impl FnOnce(Duration)) -> Result {
-        /// Training and gates take about so long again as the games.
+        /// With its training and gates, a generation takes about so many times its games.
         const OVERHEAD: f64 = 1.6;
         let (game, network) = (rule_file::load(&self.rule_file)?, self.network()?);
-        let (fingerprint, scope) = (game.rules.fingerprint(), Scope::from(game));
-        let (mut folder, _lock) = self.open_folder(fingerprint, &scope)?;
+        let (scope, mut folder, _lock) = self.open_folder(game)?;
         let started = Instant::now();
         Recipe::BRISK.chunk(&scope, &[folder.champion()], None, &mut Rng::with_seed(0))?;
         let chunks: u32 = (folder.next_number()..=self.generations).map(chunks_of).sum();
@@ -101,17 +99,17 @@ impl Learning {
     }
 
     /// Each set of rules has its own, so that trying a change and undoing it loses nothing.
-    fn open_folder(&self, fingerprint: u64, scope: &Scope) -> Result<(Folder, Lock)> {
-        let name = format!("{fingerprint:016x}");
+    fn open_folder(&self, game: LoadedRules) -> Result<(Scope, Folder, Lock)> {
+        let (name, scope) = (format!("{:016x}", game.rules.fingerprint()), Scope::from(game));
         let all_rules = self.rule_file.with_extension("learning");
         fs::create_dir_all(&all_rules).map_err(|error| at(&all_rules, error))?;
         // Each version of the rules would write the same network file.
         let lock = Lock::new(&all_rules)?;
         let folder = Folder::open(&all_rules.join(name), scope.purpose())?;
         if !folder.has_begun() {
-            folder.begin(scope.model(), scope)?;
+            folder.begin(scope.model(), &scope)?;
         }
-        Ok((folder, lock))
+        Ok((scope, folder, lock))
     }
 }
 

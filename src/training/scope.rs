@@ -1,6 +1,5 @@
 //! The games that a network is trained for: one, or any that a rule file might state.
 
-use std::fmt::Write;
 use std::sync::{Arc, OnceLock};
 
 use fastrand::Rng;
@@ -183,7 +182,7 @@ fn at_odds(army: &str, rng: &mut Rng) -> String {
 }
 
 fn random_zones(rng: &mut Rng) -> String {
-    let (common, mut text) = (pick(rng, &[0, 0, 1, 2, 2, 3, 3, 4, 4, 4, 5, 6, 8]), String::new());
+    let (common, mut zones) = (pick(rng, &[0, 0, 1, 2, 2, 3, 3, 4, 4, 4, 5, 6, 8]), Vec::new());
     for role in ["king", "queen", "rook", "bishop", "knight", "pawn"] {
         let (nearest, farthest) = match role {
             "pawn" if happens(rng, 40) => (2, pick(rng, &[2, 3, 3, 4, 5, 6, 7])),
@@ -199,10 +198,9 @@ fn random_zones(rng: &mut Rng) -> String {
         } else {
             format!("{:?}", (nearest..=farthest).collect::<Vec<_>>())
         };
-        let comma = if text.is_empty() { "" } else { ", " };
-        write!(text, "{comma}{role} = {zone}").expect("a string has room");
+        zones.push(format!("{role} = {zone}"));
     }
-    text
+    zones.join(", ")
 }
 
 fn random_quota(rng: &mut Rng) -> String {

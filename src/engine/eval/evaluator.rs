@@ -44,7 +44,8 @@ struct Drops {
 impl Evaluator {
     pub fn new(networks: &Networks, kernel: Kernel) -> Self {
         let play = platform::EMBEDS_NETWORKS.then(|| {
-            for purpose in Purpose::BUILT_IN {
+            // Only a rule file needs the general one.
+            for purpose in Purpose::BUILT_IN.into_iter().filter(|&it| it != Purpose::General) {
                 networks.get(purpose);
             }
             Play::new(networks)

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use shakmaty::CastlingMode;
-use tabiya_engine::{Limits, build_summary};
+use tabiya_engine::{Limits, build_identity};
 use tabiya_files::LoadedRules;
 
 use crate::adjudication::{Adjudication, DrawRule, ResignRule};
@@ -90,13 +90,8 @@ impl Series {
     /// What must agree, besides the rules and the thinking, for games to be counted together.
     pub(super) fn method(&self) -> String {
         let ending = if self.is_adjudicated { "adjudicated" } else { "played out" };
-        // The last line names the vector path, which changes no result.
-        let build: Vec<&str> = build_summary().lines().take(2).collect();
         // A new general network must not part games that never used it.
-        let mut build = build.join(", ");
-        if !self.game.is_unlearned() {
-            build.truncate(build.find(" general-").unwrap_or(build.len()));
-        }
+        let build = build_identity(self.game.is_unlearned()).join(", ");
         let network = self.game.checksum.map(|sum| format!("{LEARNED}{sum:08x}"));
         let network = network.unwrap_or_default();
         format!("variety {} cp, {ending}, Tabiya {build}{network}", self.variety)

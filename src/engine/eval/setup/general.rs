@@ -17,7 +17,7 @@ use crate::eval::network::{Network, VIEWS};
 pub fn rule_inputs(rules: &RuleSet) -> Vec<u16> {
     let (drops, mut inputs) = (rules.drops(), Vec::new());
     for color in Color::ALL {
-        side_inputs(&drops.sides[color], usize::from(color == drops.first), &mut inputs);
+        side_inputs(&drops.sides[color], Color::from_white(color == drops.first), &mut inputs);
     }
     let allow = drops.allow;
     let switches = [
@@ -36,20 +36,19 @@ pub fn rule_inputs(rules: &RuleSet) -> Vec<u16> {
 
     // From the last drop back.
     let turns: Vec<bool> = (1..=drops.drops()).map(|it| rules.dropper(it) == drops.first).collect();
-    let among_last = |count: usize| turns.iter().take(count).filter(|&&is_white| is_white).count();
     let last = [0, 1, 2].map(|at| usize::from(turns.get(at) == Some(&true)));
     inputs.push(layout::LAST_DROPS.at(last));
-    inputs.push(layout::LATE_DROPS.at([among_last(8)]));
+    inputs.push(layout::LATE_DROPS.at([turns.iter().take(8).filter(|&&it| it).count()]));
     inputs.push(layout::LENGTH.at([turns.len() / 4]));
     inputs
 }
 
-fn side_inputs(side: &SideRules, color: usize, inputs: &mut Vec<u16>) {
+fn side_inputs(side: &SideRules, color: Color, inputs: &mut Vec<u16>) {
     let ranks = |squares: Bitboard| {
         [squares.first(), squares.last()].map(|end| end.map_or(0, |it| it.rank().to_usize()))
     };
-    for (index, role) in Role::ALL.into_iter().enumerate() {
-        let kind = 6 * color + index;
+    for role in Role::ALL {
+        let kind = layout::kind(role.of(color));
         inputs.push(layout::MEN.at([kind, side.men().count(role).into()]));
         let zone = side.zones[role];
         if side.army.holds(role) && zone.any() {
@@ -67,7 +66,7 @@ fn side_inputs(side: &SideRules, color: usize, inputs: &mut Vec<u16>) {
         let rank = ranks(if squares.intersects(forward) { squares & forward } else { squares })[0];
         let of_pawns = usize::from(quota.men.contains(Role::Pawn));
         if quota.most < side.men().count_of(quota.men) {
-            inputs.push(layout::QUOTA.at([color, of_pawns, rank, quota.most.into()]));
+            inputs.push(layout::QUOTA.at([color as usize, of_pawns, rank, quota.most.into()]));
         }
     }
 }
