@@ -5,6 +5,8 @@ use tabiya::notation;
 use tabiya::rules::{Game, Outcome, Position, Variant};
 use tabiya::shakmaty::{CastlingMode, Chess, Color, Piece, Position as _, Role, Setup, Square};
 
+use crate::rule_files::DUEL;
+
 fn mates_within(chess: &Chess, moves: u32) -> bool {
     let after = |chess: &Chess, mv| chess.clone().play(mv).unwrap();
     moves > 0
@@ -127,4 +129,28 @@ fn a_weak_level_mates_a_bare_king() {
 #[ignore = "takes minutes"]
 fn a_weak_level_mates_a_bare_king_a_hundred_times() {
     assert_eq!(["KQk", "KRk"].map(|men| bare_kings_mated(men, 100, NODES)), [100, 100]);
+}
+
+/// The duel's rooks stay on the first rank, so as a last drop they cannot shield a king.
+#[test]
+fn a_drop_that_leaves_the_opponent_none_is_seen_beyond_the_horizon() {
+    let (rules, mut rng) = (notation::rule_file::parse(DUEL).unwrap(), fastrand::Rng::with_seed(1));
+    let (mut engine, mut traps) = (Engine::new(), 0);
+    for _ in 0..400 {
+        let mut game = Game::new(rules);
+        game.play_on(|game| {
+            game.position().setup().filter(|setup| setup.drops_left() > 4)?;
+            rng.choice(game.position().legal_moves())
+        })
+        .unwrap();
+        for line in engine.rank(&game, &Limits::depth(1), &Control::new(), |_| {}).lines {
+            let next = game.position().after(line.moves[0]);
+            let wins =
+                |&drop: &_| next.after(drop).outcome().is_some_and(|it| it.winner().is_some());
+            let is_trapped = next.legal_moves().iter().any(wins);
+            assert_eq!(line.score.mate_in() == Some(-1), is_trapped, "{}", notation::fen(&next));
+            traps += u32::from(is_trapped);
+        }
+    }
+    assert!(traps > 50, "{traps}");
 }

@@ -21,7 +21,7 @@ const SAMPLES: [(&str, &str); 3] = [
     ("vanguard", include_str!("samples/vanguard.toml")),
 ];
 /// Five men a side on the first two ranks, and Black moves first.
-const DUEL: &str = "name = 'duel'\nbase = 'equinox'\narmy = 'KRPPP'\n\
+pub const DUEL: &str = "name = 'duel'\nbase = 'equinox'\narmy = 'KRPPP'\n\
                     [zones]\npawn = [2]\nrook = [1]\n[play]\nfirst = 'black'\n";
 
 /// With the samples and `duel.toml` in it.

@@ -20,6 +20,28 @@ impl Setup {
         Role::ALL.into_iter().all(|role| self.targets(role).is_empty())
     }
 
+    /// Whether the side to drop can leave the enemy king attacked so that its owner's last drop cannot shield it.
+    #[doc(hidden)]
+    pub fn has_mating_drop(&self) -> bool {
+        let (board, us) = (self.board(), self.turn());
+        let mates = |piece: Piece, square| {
+            let mut next = self.clone();
+            next.put(piece, square);
+            next.turn() != us && next.is_stuck()
+        };
+        let attackers = |king| board.attacks_to(king, us, board.occupied());
+        let is_attacked = || board.king_of(!us).is_some_and(|king| attackers(king).any());
+        self.hand(!us).len() == 1
+            && self.hand(us).pieces().map(|role| role.of(us)).any(|piece| {
+                let checks = if is_attacked() {
+                    Bitboard::FULL
+                } else {
+                    attacking(board, piece, board.kings())
+                };
+                Bans::among(checks, self, piece).allowed.into_iter().any(|to| mates(piece, to))
+            })
+    }
+
     /// Names the first rule, if any, that refuses this drop by the side to drop.
     pub fn check_drop(&self, role: Role, square: Square) -> Result<(), Rule> {
         Bans::among(square.into(), self, role.of(self.turn())).first.map_or(Ok(()), Err)

@@ -271,7 +271,9 @@ fn scout(
     progress: &Progress,
 ) -> Result<(i32, i32), Aborted> {
     let (window, ply) = (Window::above(progress.alpha), parent.ply + 1);
-    let reduced = (depth - reduction).clamp(depth.min(1), depth);
+    // A setup's static value already allows for the best reply, so a drop may get no search at all.
+    let least = depth.min(i32::from(!child.is_drop_phase()));
+    let reduced = (depth - reduction).clamp(least, depth);
     if reduced < depth {
         worker.data.frames[ply].reduction = depth - reduced;
         let value = search_child(worker, child, window, reduced, ply, NodeType::Cut)?;

@@ -157,7 +157,8 @@ pub fn last_drop_extension(node: &Node) -> i32 {
 #[inline]
 pub fn late_drop_reduction(visit: &Visit, candidate: Candidate) -> i32 {
     let for_pv = if visit.query.is_pv() { tuned::reduction_when_principal() } else { 0 };
-    (base_drop_reduction(visit.query.depth, candidate.order) - for_pv) / PLY
+    let percent = if visit.is_near_play() { tuned::exact_reduction_percent() } else { 100 };
+    (base_drop_reduction(visit.query.depth, candidate.order) * percent / 100 - for_pv) / PLY
 }
 
 /// In fractions of a ply, by depth and order alone.

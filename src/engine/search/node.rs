@@ -4,6 +4,7 @@ use shakmaty::{Color, Move, Piece, Position as _, Role, Square};
 use tabiya_rules::{FlatMove, Position, Threats, key, pass};
 
 use super::transposition::Entry;
+use super::tunables as tuned;
 use crate::eval::value::is_proven;
 
 #[derive(Clone)]
@@ -220,6 +221,12 @@ impl Visit<'_> {
     pub fn estimate(&self) -> i32 {
         let stored = self.entry.and_then(|entry| entry.value_against(self.static_value));
         stored.filter(|&value| !is_proven(value)).unwrap_or(self.static_value)
+    }
+
+    /// Whether so few drops are left that every one of them is searched.
+    #[inline]
+    pub fn is_near_play(&self) -> bool {
+        self.node.position.setup().is_some_and(|it| it.drops_left() as i32 <= tuned::exact_drops())
     }
 
     /// The size of the correction: where it is large, the evaluation is a poor guide.

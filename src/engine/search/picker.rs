@@ -1,6 +1,7 @@
 //! Yields a node's moves likeliest first, generating each kind only when it is needed.
 
 use arrayvec::ArrayVec;
+use multiversion::multiversion;
 use shakmaty::{ByRole, Chess, Position as _, attacks};
 use tabiya_rules::{FlatMove, MAX_MOVES, Position, Setup};
 
@@ -215,11 +216,16 @@ impl Queue {
     #[inline]
     fn pop(&mut self) -> Option<FlatMove> {
         let last = self.ranks.pop()?;
-        let best = self.ranks.iter().fold(last, |best, &rank| best.max(rank));
+        let best = highest(last, &self.ranks);
         let index = best.rem_euclid(Self::INDICES);
         if let Some(gap) = self.ranks.get_mut(index as usize) {
             *gap = last & -Self::INDICES | index;
         }
         Some(self.moves.swap_remove(index as usize))
     }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn highest(first: i32, others: &[i32]) -> i32 {
+    others.iter().fold(first, |best, &rank| best.max(rank))
 }

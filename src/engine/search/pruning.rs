@@ -233,12 +233,17 @@ fn may_check(chess: &Chess, mv: FlatMove) -> bool {
 }
 
 /// The prior is trusted to have the best drop among its first few, and more so near the leaves.
+/// Near play it is not: one odd drop can win a piece, and there is no time left to guard it.
 #[inline]
 pub fn late_drop_pruning(visit: &Visit, candidate: Candidate) -> Pruned {
     let depth = visit.query.depth;
     let width = tuned::drop_width_base() + tuned::drop_width_slope() * depth * (depth + 1) / 2;
     let factor = if visit.query.is_pv() { tuned::drop_principal_width() } else { 1 };
-    if candidate.order as i32 >= width * factor { Pruned::AllQuiets } else { Pruned::No }
+    if candidate.order as i32 >= width * factor && !visit.is_near_play() {
+        Pruned::AllQuiets
+    } else {
+        Pruned::No
+    }
 }
 
 /// Whether a king is nearly mated. Then material says little and a sacrifice may be the best move,

@@ -17,8 +17,6 @@ pub fn quiescence(worker: &mut Worker, node: &Node, mut query: Query) -> Searche
     if let Some(value) = worker.enter(node, &mut query) {
         return Ok(value);
     }
-    // Among drops nothing is captured, so the network's value stands.
-    let Some(chess) = node.position.chess() else { return Ok(worker.evaluate(node)) };
     let Query { window: Window { mut alpha, beta }, ply, .. } = query;
     let entry = worker.shared.table.probe(node.key, ply);
     if let Some(value) = entry.and_then(|entry| query.table_cutoff(node, &entry)) {
@@ -26,6 +24,8 @@ pub fn quiescence(worker: &mut Worker, node: &Node, mut query: Query) -> Searche
     }
     let was_pv = entry.is_some_and(|entry| entry.was_pv);
     let raw_value = worker.raw_value(node, entry);
+    // Among drops nothing is captured, so the network's value stands.
+    let Some(chess) = node.position.chess() else { return Ok(raw_value) };
 
     // The mover need not capture, unless it is in check.
     let mut best_value = mated_in(ply);

@@ -30,6 +30,12 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// For a position whose static value stands at the horizon.
+    pub fn unsearched(value: i32) -> Self {
+        let (best_move, bound) = (PackedMove::NONE, Bound::Exact);
+        Self { best_move, value, bound, static_value: value, depth: 0, was_pv: false }
+    }
+
     /// The value, if it settles which side of `threshold` the true one is on.
     pub fn value_against(&self, threshold: i32) -> Option<i32> {
         self.bound.decides(self.value, threshold).then_some(self.value)

@@ -148,6 +148,8 @@ tunables! {
     drop_reduction_base = 300, -1024..=2048, 100;
     drop_reduction_slope = 500, 0..=1200, 40;
     drop_history_divisor = 32, 4..=4096, 4;
+    exact_drops = 4, 0..=8, 1;
+    exact_reduction_percent = 150, 50..=300, 20;
     handover_extension = 2, 0..=8, 1;
 
     moves_to_plan_for = 20, 10..=50, 2;

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use arrayvec::ArrayVec;
 use shakmaty::{Color, Move, Position as _};
-use tabiya_rules::{FlatMove, Position, Setup, Threats};
+use tabiya_rules::{FlatMove, Position, Threats};
 
 use super::history::{CorrectionHistory, History, MoveContext, PieceTo, history_bonus};
 use super::node::{Node, Query, Visit, Window};
@@ -147,9 +147,14 @@ impl<'a> Worker<'a> {
             return Some(DRAW);
         }
         // Pruning and the horizon trust the network, which cannot see that no drop is left.
-        let is_lost = |setup: &Setup| setup.drops_left() <= CROWDED_DROPS && setup.is_stuck();
-        if node.position.setup().is_some_and(is_lost) {
-            return Some(mated_in(query.ply));
+        if let Some(setup) = node.position.setup().filter(|it| it.drops_left() <= CROWDED_DROPS) {
+            if setup.is_stuck() {
+                return Some(mated_in(query.ply));
+            }
+            // A PV node is searched, for its line.
+            if (!query.is_pv() || query.depth == 0) && setup.has_mating_drop() {
+                return Some(mate_in(query.ply + 1));
+            }
         }
         if query.ply >= MAX_PLY - 1 {
             return Some(self.evaluate(node));
@@ -200,8 +205,16 @@ impl<'a> Worker<'a> {
         match entry {
             _ if node.is_check => DRAW,
             Some(entry) => entry.static_value,
+            None if node.is_drop_phase() => self.evaluate_and_store(node),
             None => self.evaluate(node),
         }
+    }
+
+    /// A setup costs far more to evaluate than to look up, and many orders of drops lead to it.
+    fn evaluate_and_store(&mut self, node: &Node) -> i32 {
+        let value = self.evaluate(node);
+        self.shared.table.store(node.key, 0, Entry::unsearched(value));
+        value
     }
 
     /// The network's value for the current line's last position, which this must be.

@@ -1,6 +1,9 @@
 //! Who attacks what in an unfinished setup.
 
+use std::iter::zip;
+
 use arrayvec::ArrayVec;
+use bytemuck::cast;
 use shakmaty::{Bitboard, ByColor, ByRole, Color, Piece, Role, Square, attacks};
 use tabiya_rules::{Setup, pawn_attacks};
 
@@ -119,6 +122,32 @@ pub(super) fn first_holding<const N: usize>(sets: [Bitboard; N], square: Square)
 
 /// A bit for each set that holds the square, the first set's lowest.
 #[inline]
-pub(super) fn membership<const N: usize>(sets: [Bitboard; N], square: Square) -> usize {
+fn membership<const N: usize>(sets: [Bitboard; N], square: Square) -> usize {
     sets.into_iter().rev().fold(0, |bits, set| bits << 1 | usize::from(set.contains(square)))
+}
+
+/// The same for every square at once, by transposing the bits of each rank.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "it must take on the instruction set of its caller")]
+pub(super) fn memberships<const N: usize>(sets: [Bitboard; N]) -> [u8; 64] {
+    let mut ranks = [[0; 8]; 8];
+    for (index, set) in sets.into_iter().enumerate() {
+        zip(&mut ranks, set.0.to_le_bytes()).for_each(|(rank, byte)| rank[index] = byte);
+    }
+    for rank in &mut ranks {
+        *rank = Bitboard(u64::from_le_bytes(*rank)).flip_diagonal().0.to_le_bytes();
+    }
+    cast(ranks)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_memberships_at_once_are_those_of_each_square() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let sets: [Bitboard; 8] = std::array::from_fn(|_| Bitboard(rng.u64(..)));
+        assert_eq!(memberships(sets).map(usize::from), Square::ALL.map(|it| membership(sets, it)));
+    }
 }

@@ -1,52 +1,54 @@
 //! What the prior sees of each drop.
 
+use multiversion::multiversion;
 use shakmaty::{Bitboard, Move, Piece, Role, attacks};
 
-use super::attack_map::{AttackMap, first_holding, membership};
+use super::attack_map::{AttackMap, memberships};
 use super::layout::{self, kind};
 
 /// The heads whose sum is the log-odds that a drop is the best. Only the first is its own.
 pub type PriorHeads = [u16; 3];
 
 /// Calls `visit` with each legal drop.
-#[inline]
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn for_each_drop(map: &AttackMap, mut visit: impl FnMut(Move, PriorHeads)) {
     let (board, us) = (map.setup.board(), map.setup.turn());
     let (theirs, threats) = (board.by_color(!us), &map.by[!us]);
     let by_minors = threats.by_role.knight | threats.by_role.bishop;
-    let dangers = [threats.by_role.pawn, by_minors, threats.once];
     let ring = |color| board.king_of(color).map_or(Bitboard::EMPTY, attacks::king_attacks);
-    let aims = [
-        theirs & (board.rooks_and_queens() | board.kings()),
-        theirs & (board.knights() | board.bishops()),
-        board.by_color(us) & threats.once,
-        theirs & board.pawns(),
-    ];
-    let aims = aims.map(|men| map.attacking_any(us, men));
+    let at_pawns = map.attacking_any(us, theirs & board.pawns());
+    let at_attacked_friends = map.attacking_any(us, board.by_color(us) & threats.once);
+    let at_minors = map.attacking_any(us, theirs & (board.knights() | board.bishops()));
+    let at_better = map.attacking_any(us, theirs & (board.rooks_and_queens() | board.kings()));
     let besieges = map.attacking_any(us, ring(!us));
     let defends = map.attacking_any(us, ring(us) & threats.once);
-    let shields = shields(map, ring(us));
+    let (shields, guarded) = (shields(map, ring(us)), map.by[us].once);
+    let for_all = memberships([shields, guarded, threats.by_role.pawn, by_minors, threats.once]);
     for role in Role::ALL {
         let (piece, targets) = (role.of(us), map.setup.targets(role));
         if targets.is_empty() {
             continue;
         }
-        let effects = [aims[0][role], aims[1][role], aims[2][role], aims[3][role]];
-        let motifs = [
-            shields,
+        let for_role = memberships([
+            at_pawns[role],
+            at_attacked_friends[role],
+            at_minors[role],
+            at_better[role],
             forks(map, piece),
             besieges[role],
             prepared_checks(map, piece),
             defends[role],
-        ];
+        ]);
         for to in targets {
-            let attacker = (first_holding(dangers, to) + 1) % (dangers.len() + 1);
-            let effect = effects.len() - first_holding(effects, to);
-            let is_guarded = map.by[us].once.contains(to).into();
+            let (common, own) =
+                (usize::from(for_all[to as usize]), usize::from(for_role[to as usize]));
+            let attacker = ((common >> 2 | 0b1000).trailing_zeros() as usize + 1) % 4;
+            let effect = ((own & 0b1111) << 1 | 1).ilog2() as usize;
+            let (is_guarded, motifs) = (common >> 1 & 1, own >> 4 << 1 | common & 1);
             let heads = [
                 layout::DROP.at([kind(piece), to.to_usize()]),
                 layout::EXCHANGE.at([kind(piece), attacker, is_guarded, effect]),
-                layout::MOTIF.at([kind(piece), membership(motifs, to)]),
+                layout::MOTIF.at([kind(piece), motifs]),
             ];
             visit(Move::Put { role, to }, heads);
         }

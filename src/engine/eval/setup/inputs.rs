@@ -4,7 +4,10 @@
 //! attacks and guards whom, what is pinned, how much room each piece and king has, and what the men
 //! still in hand could do. The colours are not alike in the drop phase, so all is as White sees it.
 
+#![expect(clippy::inline_always, reason = "it must take on the instruction set of its caller")]
+
 use arrayvec::ArrayVec;
+use multiversion::multiversion;
 use shakmaty::{Bitboard, Color, File, Piece, Role, Square, attacks};
 
 use super::attack_map::{AttackMap, OFFICERS, Post, first_holding};
@@ -16,6 +19,7 @@ pub(super) const MOST_INPUTS: usize = 288;
 pub type Inputs = ArrayVec<u16, MOST_INPUTS>;
 
 /// The active inputs. One may come several times.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn inputs(map: &AttackMap) -> Inputs {
     let mut inputs = Inputs::new();
     inputs.push(layout::STAGE.at([map.setup.drops_left() / 2]));
@@ -39,7 +43,7 @@ pub fn inputs(map: &AttackMap) -> Inputs {
     inputs
 }
 
-#[inline]
+#[inline(always)]
 fn men(map: &AttackMap, piece: Piece, inputs: &mut Inputs) {
     let (ours, theirs) = (&map.by[piece.color], &map.by[!piece.color]);
     if let Some(spares) = map.setup.hand(piece.color).count(piece.role).checked_sub(1) {
@@ -54,6 +58,7 @@ fn men(map: &AttackMap, piece: Piece, inputs: &mut Inputs) {
     }
 }
 
+#[inline(always)]
 fn pieces(map: &AttackMap, inputs: &mut Inputs) {
     let board = map.setup.board();
     for &Post { piece, square, attacks } in &map.posts {
@@ -73,12 +78,14 @@ fn pieces(map: &AttackMap, inputs: &mut Inputs) {
     }
 }
 
+#[inline(always)]
 fn havens(map: &AttackMap, color: Color, inputs: &mut Inputs) {
     let home = color.fold_wb(Bitboard(0xffff), Bitboard(0xffff).flip_vertical());
     let havens = home & !map.setup.board().occupied() & !map.by[!color].once;
     inputs.push(layout::HAVENS.at([color as usize, havens.count()]));
 }
 
+#[inline(always)]
 fn king(map: &AttackMap, color: Color, king: Square, inputs: &mut Inputs) {
     let (board, theirs) = (map.setup.board(), &map.by[!color]);
     let ring = attacks::king_attacks(king);
@@ -106,6 +113,7 @@ fn king(map: &AttackMap, color: Color, king: Square, inputs: &mut Inputs) {
     }
 }
 
+#[inline(always)]
 fn screens(map: &AttackMap, color: Color, inputs: &mut Inputs) {
     let board = map.setup.board();
     // No one of several queens is as precious as a lone one.
@@ -124,12 +132,14 @@ fn screens(map: &AttackMap, color: Color, inputs: &mut Inputs) {
     }
 }
 
+#[inline(always)]
 fn doubled_pawns(map: &AttackMap, color: Color, inputs: &mut Inputs) {
     let pawns = map.setup.board().by_piece(color.pawn());
     let doubled = (pawns & (pawns.shift(8) | pawns.shift(16))).count();
     inputs.extend((doubled > 0).then(|| layout::DOUBLED.at([color as usize, doubled])));
 }
 
+#[inline(always)]
 fn castling(map: &AttackMap, inputs: &mut Inputs) {
     let (earned, board) = (map.setup.castling_rooks(), map.setup.board());
     for corner in earned | map.setup.possible_castling_rooks() {
@@ -146,6 +156,7 @@ fn castling(map: &AttackMap, inputs: &mut Inputs) {
 }
 
 /// Nothing can step aside before play starts, so a piece that a drop threatens is as good as lost.
+#[inline(always)]
 fn threats_in_hand(map: &AttackMap, color: Color, inputs: &mut Inputs) {
     let (board, theirs) = (map.setup.board(), &map.by[!color]);
     let free = !board.occupied() & !theirs.by_role.pawn & (!theirs.once | map.by[color].once);
@@ -173,6 +184,7 @@ fn threats_in_hand(map: &AttackMap, color: Color, inputs: &mut Inputs) {
 }
 
 /// The first captures of play. One layer is poor at finding the largest of several losses.
+#[inline(always)]
 fn melee(map: &AttackMap, inputs: &mut Inputs) {
     let [white, black] = Color::ALL.map(|color| largest_losses(map, color, inputs));
     inputs.push(layout::MELEE.at([black[0], white[0], black[1]]));
@@ -182,6 +194,7 @@ fn melee(map: &AttackMap, inputs: &mut Inputs) {
 }
 
 /// The classes of a side's three largest losses to a capture, from 0 for none.
+#[inline(always)]
 fn largest_losses(map: &AttackMap, color: Color, inputs: &mut Inputs) -> [usize; 3] {
     /// In pawns, by place in [`Role::ALL`]. A king takes nothing that is guarded.
     const WORTH: [usize; 6] = [1, 3, 3, 5, 9, 9];

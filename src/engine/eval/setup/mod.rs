@@ -14,7 +14,7 @@ mod inputs;
 mod layout;
 
 use arrayvec::ArrayVec;
-use shakmaty::{ByRole, Color, Move, Role};
+use shakmaty::{ByRole, Color, Move, Role, Square};
 use tabiya_rules::{MAX_MOVES, RuleSet, Setup, SetupIdentity};
 
 pub use attack_map::AttackMap;
@@ -101,22 +101,28 @@ impl SetupAccumulator {
         // Many drops share a head, which is computed once.
         let (mut heads, mut count) = ([0; MOST_HEADS], 0);
         let mut places = [u16::MAX; HEADS];
-        let mut drops = ArrayVec::<(Move, PriorHeads), MAX_MOVES>::new();
-        for_each_drop(&map, |drop, its_heads| {
-            let place_of = |head: u16| {
-                let place = &mut places[usize::from(head)];
-                // Whether a head is new is hard to predict, so this does not branch.
-                heads[usize::from(count)] = head;
-                *place = count.min(*place);
-                count += u16::from(*place == count);
-                *place
-            };
-            drops.push((drop, its_heads.map(place_of)));
-        });
+        let mut drops = ArrayVec::<(Role, Square, PriorHeads), MAX_MOVES>::new();
+        for_each_drop(
+            &map,
+            #[inline(always)]
+            |drop, [own, exchange, motif]| {
+                let mut place_of = |head: u16| {
+                    let place = &mut places[usize::from(head)];
+                    // Whether a head is new is hard to predict, so this does not branch.
+                    heads[usize::from(count)] = head;
+                    *place = count.min(*place);
+                    count += u16::from(*place == count);
+                    *place
+                };
+                let places = [place_of(own), place_of(exchange), place_of(motif)];
+                drops.push((drop.role(), drop.to(), places));
+            },
+        );
         let mut outputs = [0; MOST_HEADS];
         network.rough_outputs(kernel, &self.views, &heads[..count.into()], &mut outputs);
-        for &(drop, places) in &drops {
-            visit(drop, places.iter().map(|&place| outputs[usize::from(place)]).sum());
+        for &(role, to, places) in &drops {
+            let prior = places.iter().map(|&place| outputs[usize::from(place)]).sum();
+            visit(Move::Put { role, to }, prior);
         }
     }
 
