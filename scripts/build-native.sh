@@ -19,6 +19,7 @@ build() {
 build counting "-C profile-generate=$folder/counts"
 rm -rf "$folder/counts"
 "$folder/counting/release/tabiya" bench >&2
-"$merge" merge --output "$folder/bench.profdata" "$folder/counts"
+# Left out, code that the bench never ran is optimised as usual, and not for size.
+"$merge" merge --sparse --output "$folder/bench.profdata" "$folder/counts"
 build guided "-C profile-use=$folder/bench.profdata"
 echo "$folder/guided/release/tabiya"

@@ -53,7 +53,8 @@ jobs:
         run: |
           RUSTFLAGS="$LINKING -Cprofile-generate=$RUNNER_TEMP/counts" \
             cargo run --release --locked --target "$TARGET" --bin tabiya -- bench
-          "$(rustc --print target-libdir)/../bin/llvm-profdata" merge \
+          # Sparse, or the kernels of other processors would count as cold, and be made small.
+          "$(rustc --print target-libdir)/../bin/llvm-profdata" merge --sparse \
             --output "$RUNNER_TEMP/bench.profdata" "$RUNNER_TEMP/counts"
           echo "GUIDANCE=-Cprofile-use=$RUNNER_TEMP/bench.profdata" >> "$GITHUB_ENV"
       - id: pack
