@@ -19,6 +19,5 @@ mod tablebases;
 #[cfg(feature = "training")]
 mod training;
 mod uci;
-#[cfg(unix)]
 mod writing;
 mod xboard;

@@ -1,12 +1,15 @@
 //! Command lines that were written for cutechess-cli, and what it says to an engine.
 
+#[cfg(unix)]
 use serde_json::json;
 use tabiya::notation::{parse_uci, play_score, uci};
 use tabiya::rules::{Game, Variant};
 use tabiya::shakmaty::CastlingMode;
 
 use super::{lines_with, moves, tags};
-use crate::client::{Client, TABIYA};
+use crate::client::Client;
+#[cfg(unix)]
+use crate::client::TABIYA;
 use crate::folder::Folder;
 
 const TWO: &str = "match -engine @sound name=A -engine @sound name=B -each depth=1 -srand 1";

@@ -3,7 +3,9 @@
 use serde_json::json;
 
 use super::tags;
-use crate::folder::{Folder, unwrapped};
+use crate::folder::Folder;
+#[cfg(unix)]
+use crate::folder::unwrapped;
 
 #[test]
 #[ignore = "needs fairy-stockfish on PATH"]

@@ -1,7 +1,6 @@
 //! Every flag that writes, against all that it must not destroy.
 
 use std::fs::{self, File};
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::{Command, Stdio};
 
 use super::{await_that, contents, program};
@@ -12,6 +11,7 @@ const ARMY: &str = "Ke1 Qd1 Ra1 Rh1 Bc1 Bf1 Nb1 Ng1\n";
 const RULES: &str = "name = 'duel'\nbase = 'equinox'\narmy = 'KRPPP'\n";
 const OPEN_RULES: &str = "name = 'copy'\nbase = 'randomopening'\n";
 const BOOK: &str = "4k3/8/8/8/8/8/P7/4K3 w - -\n";
+#[cfg(unix)]
 const SHARD: &str = include_str!("../arena/released/match.pgn");
 const SELF_PLAY: &str = include_str!("../arena/released/fairness.pgn");
 
@@ -51,6 +51,7 @@ const OTHERS: &[Writer] = &[
     writer("tabiya army suggest --variant IN --count 1 --rounds 0 --nodes N --out OUT", "txt", RULES),
     writer("tabiya army suggest --variant IN --count 1 --rounds 0 --nodes N --save OUT", "txt", RULES),
     writer("tabiya theory --variant IN --games 2 --nodes N --seed 1 --pgnout OUT", "txt", RULES),
+    #[cfg(unix)]
     writer("tabiya merge IN /dev/stdin --out OUT", "pgn", SHARD),
     writer("tabiya setups --variant placement --placer fixed:IN --count 1 --balance 9999 --judge cmd=self nodes=N --out OUT", "epd", ARMY),
     writer("tabiya fairness --variant IN --even 5 --drops 5 --games 4 --depth N --variety 50 --seed 7 --book OUT", "epd", OPEN_RULES),
@@ -80,6 +81,7 @@ const FOLDERS: [&str; 0] = [];
 const SERVER: &str = "tabiya serve --port 0 --listen 127.0.0.1:0 --data OUT";
 
 /// The flags that name a file or a folder only to read it.
+#[cfg(unix)]
 const READERS: [&str; 9] = [
     "--site",
     "--variant",
@@ -91,6 +93,17 @@ const READERS: [&str; 9] = [
     "--tb",
     "--teacher",
 ];
+
+/// Gives `STEM` + `ending` a second name, and returns its stem. Links take a privilege on Windows,
+/// where capitals do as well.
+fn alias(folder: &Folder, stem: &str, ending: &str) -> String {
+    let alias = if cfg!(unix) { "link".to_owned() } else { stem.to_uppercase() };
+    let path = folder.path(&format!("{alias}{ending}"));
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(format!("{stem}{ending}"), &path).unwrap();
+    assert!(path.exists());
+    alias
+}
 
 fn writers() -> impl Iterator<Item = &'static Writer> {
     REPORTS.iter().chain(OTHERS)
@@ -132,6 +145,7 @@ impl Writer {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn every_flag_that_names_a_file_is_in_a_table() {
     let lines: Vec<&str> =
@@ -165,13 +179,13 @@ fn an_unrelated_file_is_written_only_by_force() {
     for writer in writers() {
         let (folder, taken) = (writer.folder(), writer.name("taken"));
         folder.write(&taken, if writer.ending == "pgn" { GAME } else { ARMY });
-        symlink(&taken, folder.path(&writer.name("link"))).unwrap();
-        for out in ["taken", "link"] {
+        let link = alias(&folder, "taken", &writer.name(""));
+        for out in ["taken", &link] {
             writer.refuses(&folder, out, "", "give --force");
         }
         let before = folder.read(&taken);
-        succeeded(writer.command(&folder, "link", "--force").output().unwrap());
-        assert!(folder.path(&writer.name("link")).is_symlink(), "{}", writer.line);
+        succeeded(writer.command(&folder, &link, "--force").output().unwrap());
+        assert_eq!(folder.path(&writer.name(&link)).is_symlink(), cfg!(unix), "{}", writer.line);
         let is_written = fs::read(folder.path(&taken)).unwrap() != before.as_bytes();
         assert!(is_written || writer.line.contains("stderr="), "{}", writer.line);
     }
@@ -181,9 +195,9 @@ fn an_unrelated_file_is_written_only_by_force() {
 fn not_even_force_writes_to_an_input() {
     for writer in writers() {
         let (folder, input) = (writer.folder(), writer.name("input"));
-        symlink(&input, folder.path(&writer.name("soft"))).unwrap();
+        let soft = alias(&folder, "input", &writer.name(""));
         fs::hard_link(folder.path(&input), folder.path(&writer.name("hard"))).unwrap();
-        for out in ["input", "./input", "soft", "hard"] {
+        for out in ["input", "./input", &soft, "hard"] {
             writer.refuses(&folder, out, "--force", &format!("{}: it is ", writer.name(out)));
         }
     }
@@ -210,7 +224,9 @@ fn a_report_replaces_a_report_unless_that_is_read_only() {
             assert_ne!(folder.read(&report), earlier, "{}", writer.line);
             earlier = folder.read(&report);
         }
-        fs::set_permissions(folder.path(&report), fs::Permissions::from_mode(0o444)).unwrap();
+        let mut permissions = fs::metadata(folder.path(&report)).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(folder.path(&report), permissions).unwrap();
         writer.refuses(&folder, "report", "", "is read-only");
     }
 }
@@ -269,9 +285,12 @@ fn a_second_run_at_once_is_refused() {
         });
         succeeded(next.unwrap());
 
-        let file = File::open(folder.path(&out)).unwrap();
-        file.lock().unwrap();
-        writer.refuses(&folder, "out", "--force", "another run is writing");
+        // On Windows only the name is locked.
+        if cfg!(unix) {
+            let file = File::open(folder.path(&out)).unwrap();
+            file.lock().unwrap();
+            writer.refuses(&folder, "out", "--force", "another run is writing");
+        }
     }
 }
 
@@ -279,8 +298,7 @@ fn a_second_run_at_once_is_refused() {
 fn shared_games_replace_no_file_and_have_one_server() {
     let folder = Folder::new();
     folder.write("games.redb", GAME);
-    symlink("games.redb", folder.path("link")).unwrap();
-    for out in [".", "games.redb", "link"] {
+    for out in [".", "games.redb", &alias(&folder, "games.redb", "")] {
         assert_fails(&mut command(&folder, SERVER, ["", out], ""), 1, "cannot keep games in");
         assert_eq!(folder.read("games.redb"), GAME);
     }
@@ -294,7 +312,7 @@ fn a_folder_is_no_file_no_input_and_one_run_s() {
     folder.write("file", "kept");
     fs::write(folder.path("teacher"), crate::training::material_teacher()).unwrap();
     succeeded(command(&folder, FOLDERS[2], ["", "data"], "1").output().unwrap());
-    symlink("data", folder.path("link")).unwrap();
+    let link = alias(&folder, "data", "");
     for (number, line) in FOLDERS.into_iter().enumerate() {
         let refuses = |out, cause| {
             let line = format!("{line} --force");
@@ -303,7 +321,7 @@ fn a_folder_is_no_file_no_input_and_one_run_s() {
         refuses("file", "cannot write file");
         if line.contains("IN") {
             refuses("data", "data: it is ");
-            refuses("link", "link: it is ");
+            refuses(&link, &format!("{link}: it is "));
         }
         assert_only_one_runs("another run is writing", || {
             command(&folder, line, ["data", &number.to_string()], "999999999")

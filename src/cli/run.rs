@@ -6,7 +6,6 @@ use std::thread;
 
 use anyhow::{Result, anyhow};
 use clap::{Args, value_parser};
-use signal_hook::consts::{SIGINT, SIGTERM};
 use tabiya_engine::{Control, Limits};
 use tabiya_files::{Content, Policy, Shard};
 use tabiya_referee::{Error, Run};
@@ -74,7 +73,10 @@ pub fn cores() -> &'static str {
     &CORES
 }
 
+#[cfg(unix)]
 pub fn stop_on_signals() -> Control {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
     let stop = Control::default();
     // A second Ctrl-C ends the process at once. A second SIGTERM does not: `timeout` sends two.
     let _ = signal_hook::flag::register_conditional_default(SIGINT, stop.stop_flag());
@@ -83,6 +85,19 @@ pub fn stop_on_signals() -> Control {
         let _ = signal_hook::flag::register(signal, stop.stop_flag());
     }
     stop
+}
+
+/// The console tells of Ctrl-C and Ctrl-Break. A second one ends the process at once.
+#[cfg(windows)]
+pub fn stop_on_signals() -> Control {
+    static LATEST: std::sync::Mutex<Option<Control>> = std::sync::Mutex::new(None);
+    let latest = || LATEST.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+    // Only the first call sets it.
+    let _ = ctrlc::set_handler(move || match latest().take() {
+        Some(stop) => stop.stop(),
+        None => std::process::exit(1),
+    });
+    latest().insert(Control::default()).clone()
 }
 
 /// For `map_err`. `is_kept` says whether what the run has done is in a file.

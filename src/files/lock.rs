@@ -72,7 +72,7 @@ pub(crate) fn try_lock(file: &File, path: &Path) -> Result<(), Error> {
 /// Where a path leads, through any links, even if nothing is there yet.
 pub(crate) fn resolve(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    match (fs::canonicalize(&path), path.parent(), path.file_name()) {
+    match (dunce::canonicalize(&path), path.parent(), path.file_name()) {
         (Ok(found), ..) => found,
         (Err(error), Some(folder), Some(name)) if error.kind() == io::ErrorKind::NotFound => {
             match fs::read_link(&path) {
