@@ -7,8 +7,10 @@ Example: scripts/fit-wdl.py games/*.pgn && cargo fmt
 """
 
 import argparse
+import bisect
 import math
 import re
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,7 +19,8 @@ TABLE = Path(__file__).parents[1] / "src/engine/eval/wdl_fit.rs"
 # The men captured so far or, before play, minus the drops left. They are closest where play
 # begins, since the first captures soon show what a setup is worth.
 STAGES = (-24, -12, -4, -1, 0, 3, 12, 24)
-CHECKED_STAGES = (-24, -12, -4, 0)
+# White is to drop at each.
+CHECKED_STAGES = (-32, -16, -8, -4)
 # In the order of the networks' purposes. From this stage on they are all just chess.
 GAMES, SHARED_STAGE = ("chess", "randomopening", "equinox", "placement"), 12
 SCORED_MOVE = re.compile(r"(\.\.\.\s+|\.\s+|\}\s+)([A-Za-z][^\s{]*)\s+(?:\{([+-]?\d+\.\d+)/)?")
@@ -105,25 +108,27 @@ def write_table(games: list[tuple[str, str, int]]) -> None:
 
 
 def check(games: list[tuple[str, str, int]]) -> None:
-    """Print the predicted and the true points in each tenth, at a few stages."""
-    pairs = re.findall(r"\[(\d+), (\d+)\]", TABLE.read_text("utf-8"))
-    curves = [(int(even), int(spread)) for even, spread in pairs]
-    tenths: defaultdict[tuple[str, int, int], list[tuple[float, float]]] = defaultdict(list)
+    """Print the mean chances that the table gives White at a few stages, beside White's score."""
+    pairs = [(int(a), int(b)) for a, b in re.findall(r"\[(\d+), (\d+)\]", TABLE.read_text("utf-8"))]
+    found: defaultdict[tuple[str, int], list[tuple[float, float]]] = defaultdict(list)
     for variant, moves, result in games:
-        first_at_stage = dict(reversed(list(observations(moves, result))))
-        for stage in set(CHECKED_STAGES) & set(first_at_stage):
-            score, outcome = first_at_stage[stage]
-            curve = curves[GAMES.index(variant) * len(STAGES) + STAGES.index(stage)]
-            _, draw, win = chances(curve, score)
-            said = win + draw / 2
-            tenths[variant, -stage, min(int(10 * said), 9)].append((said, (outcome + 1) / 2))
-    for (variant, left, _), found in sorted(tenths.items()):
-        said, got = (100 * sum(column) / len(found) for column in zip(*found, strict=True))
-        margin = 1.96 * math.sqrt(said * (100 - said) / len(found))
-        verdict = "" if abs(said - got) <= max(5, margin) else "  off"
-        print(
-            f"{variant}, {left} left: {said:.1f} said, {got:.1f} got, {len(found)} games{verdict}"
-        )
+        curves = pairs[GAMES.index(variant) * len(STAGES) :][: len(STAGES)]
+        for stage, (score, _) in observations(moves, result):
+            if stage in CHECKED_STAGES:
+                _, draw, win = chances(interpolated(curves, stage), score)
+                found[variant, -stage].append((win + draw / 2, (result + 1) / 2))
+    for (variant, left), points in sorted(found.items()):
+        shown, scored = (statistics.mean(column) for column in zip(*points, strict=True))
+        print(f"{variant}, {left} left: {shown:.1%} shown, {scored:.1%} in {len(points)} games")
+
+
+def interpolated(curves: list[Curve], stage: int) -> Curve:
+    """The curve of a stage before play, as the engine takes it."""
+    later = max(bisect.bisect_left(STAGES, stage), 1)
+    share = max(stage - STAGES[later - 1], 0) / (STAGES[later] - STAGES[later - 1])
+    ends = zip(curves[later - 1], curves[later], strict=True)
+    even, spread = (round(start + share * (end - start)) for start, end in ends)
+    return even, spread
 
 
 def main() -> None:

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Measure how far a drop's score can be believed.
 
-foresight  How far the score with few drops left is from Stockfish's verdict on the finished setup.
-mirror     Whether a position and its mirror image get the same answers.
-Example: scripts/placing.py foresight target/release/tabiya --setups 200 --go "movetime 100"
+last-drops  How much the choice among the last drops loses against a far longer ranking.
+mirror      Whether a position and its mirror image get the same answers.
+Example: scripts/placing.py last-drops target/release/tabiya --setups 200 --go "nodes 100000"
 """
 
 import argparse
@@ -14,8 +14,8 @@ from collections.abc import Iterator
 
 from uci_client import Engine, started
 
-FORESIGHT_DROPS_LEFT = (12, 8, 4, 2, 1)
-JUDGE_NODES = 200_000
+RANKING_NODES = 6_000_000
+CLOSE_POINTS = 5
 MATE = 30_000
 RANDOM_PLIES = 2
 CLOSE_CENTIPAWNS = 5
@@ -41,51 +41,45 @@ def place(engine: Engine, drops: list[str], command: str) -> str:
     return answer.removeprefix(f"place{command}").strip()
 
 
-def self_play(engine: Engine, count: int, limits: str) -> Iterator[tuple[list[str], list[int]]]:
-    """Finished setups, with White's score before each drop that was searched."""
+def self_play(engine: Engine, count: int, limits: str) -> Iterator[list[str]]:
+    """The drops of finished setups."""
     rng = random.Random(1)
     while count > 0:
         drops: list[str] = []
-        scores: list[int] = []
         engine.send("ucinewgame")
         while legal := place(engine, drops, "list").split():
             if len(drops) < RANDOM_PLIES:
                 drops.append(rng.choice(legal))
             else:
-                drop, score = search(engine, after(drops), limits)
-                scores.append(score if len(drops) % 2 == 0 else -score)
-                drops.append(drop)
+                drops.append(search(engine, after(drops), limits)[0])
         # A side that is stuck still has a hand.
         if "[" not in place(engine, drops, "fen"):
             count -= 1
-            yield drops, scores
+            yield drops
 
 
-def points(centipawns: int) -> float:
-    """The judge's formula, from 0 to 100."""
-    return 100 / (1 + 10 ** (-centipawns / 400))
-
-
-def foresight(engine: Engine, setups: int, limits: str) -> None:
-    """Print the mean gap at each of a few stages."""
-    gaps: dict[int, list[float]] = {left: [] for left in FORESIGHT_DROPS_LEFT}
-    with started("stockfish") as judge:
-        for drops, scores in self_play(engine, setups, limits):
-            fen = place(engine, drops, "fen")
-            judge.send("ucinewgame")
-            _, verdict = search(judge, f"fen {fen}", f"nodes {JUDGE_NODES}")
-            for left, found in gaps.items():
-                found.append(abs(points(scores[-left]) - points(verdict)))
-    for left, found in gaps.items():
-        margin = 1.96 * statistics.stdev(found) / len(found) ** 0.5
-        print(f"{left} left: a mean gap of {statistics.mean(found):.1f} +/- {margin:.1f} points")
+def last_drops(engine: Engine, setups: int, limits: str) -> None:
+    """Compare the choice with three or four drops left to a long ranking."""
+    losses = []
+    for number, drops in enumerate(self_play(engine, setups, "nodes 3000")):
+        position = after(drops[: -3 - number % 2])
+        engine.send("ucinewgame")
+        choice, _ = search(engine, position, limits)
+        engine.send("ucinewgame")
+        ranking = "\n".join(engine.ask(f"place rank nodes {RANKING_NODES}", "placeok"))
+        ranked = re.findall(r"placerank \d+ (\S+) .* wdl (\d+) (\d+)", ranking)
+        chances = {drop: (int(wins) + int(draws) / 2) / 10 for drop, wins, draws in ranked}
+        losses.append(max(chances.values()) - chances[choice])
+    close = statistics.mean(loss <= CLOSE_POINTS for loss in losses)
+    print(f"{len(losses)} positions: the choice is within {CLOSE_POINTS} points in {close:.1%}")
+    print(f"it loses {statistics.mean(losses):.1f} on average, and at most {max(losses):.0f}")
 
 
 def mirror(engine: Engine, setups: int, limits: str) -> None:
     """Compare one position of each setup, with both kings placed, to its image."""
     engine.send("setoption name Castling After Drops value false")
     rng, eval_gaps, close = random.Random(1), [], []
-    for drops, _ in self_play(engine, setups, "nodes 2000"):
+    for drops in self_play(engine, setups, "nodes 2000"):
         kings_placed = 1 + max(index for index, drop in enumerate(drops) if drop[0] == "K")
         if kings_placed == len(drops):
             continue
@@ -112,17 +106,17 @@ def main() -> None:
     """Run one measurement."""
     formatter = argparse.RawTextHelpFormatter
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
-    parser.add_argument("measure", choices=["foresight", "mirror"])
+    parser.add_argument("measure", choices=["last-drops", "mirror"])
     parser.add_argument("tabiya")
     parser.add_argument("--variant", default="randomopening")
     parser.add_argument("--setups", type=int, default=200)
-    parser.add_argument("--go", help="the limit of each search [movetime 100, or nodes 200000]")
+    parser.add_argument("--go", help="the limit of each search [nodes 100000, or 200000]")
     parser.add_argument("--option", action="append", default=[], metavar="NAME=VALUE")
     args = parser.parse_args()
     options = dict(option.split("=", 1) for option in args.option)
     with started(args.tabiya, UCI_Variant=args.variant, **options) as engine:
-        if args.measure == "foresight":
-            foresight(engine, args.setups, args.go or "movetime 100")
+        if args.measure == "last-drops":
+            last_drops(engine, args.setups, args.go or "nodes 100000")
         else:
             mirror(engine, args.setups, args.go or "nodes 200000")
 
