@@ -8,6 +8,7 @@ Example: scripts/fit-wdl.py games/*.pgn && cargo fmt
 
 import argparse
 import bisect
+import json
 import math
 import re
 import statistics
@@ -83,8 +84,14 @@ def fit(counts: Counter[Observation]) -> Curve:
     return best
 
 
+def read_table() -> dict[str, list[Curve]]:
+    """Each game's curves, as they stand."""
+    rows = re.findall(r"// (\w+)\n(.*),", TABLE.read_text("utf-8"))
+    return {game: list(map(tuple, json.loads(row))) for game, row in rows}
+
+
 def write_table(games: list[tuple[str, str, int]]) -> None:
-    """Fit each stage to the moves that are nearest to it."""
+    """Fit each stage to the moves that are nearest to it. One with none keeps its curve."""
     counts: defaultdict[tuple[str, int], Counter[Observation]] = defaultdict(Counter)
     for variant, moves, result in games:
         for stage, seen in observations(moves, result):
@@ -92,10 +99,10 @@ def write_table(games: list[tuple[str, str, int]]) -> None:
             counts["" if nearest >= SHARED_STAGE else variant, nearest][seen] += 1
     curves = {key: fit(found) for key, found in counts.items()}
     rows = []
-    for game in GAMES:
-        own = {stage: curve for (name, stage), curve in curves.items() if name in (game, "")}
-        row = [list(own[min(own, key=lambda it: abs(it - stage))]) for stage in STAGES]
-        rows.append(f"    // {game}: {sum(it[0] == game for it in games)} games\n    {row},\n")
+    for game, old in read_table().items():
+        new = {stage: curve for (name, stage), curve in curves.items() if name in (game, "")}
+        row = [list(new.get(stage, curve)) for stage, curve in zip(STAGES, old, strict=True)]
+        rows.append(f"    // {game}\n    {row},\n")
     TABLE.write_text(
         "//! Written by `scripts/fit-wdl.py`.\n\n"
         "/// The men captured so far or, before play, minus the drops left.\n"
@@ -109,13 +116,12 @@ def write_table(games: list[tuple[str, str, int]]) -> None:
 
 def check(games: list[tuple[str, str, int]]) -> None:
     """Print the mean chances that the table gives White at a few stages, beside White's score."""
-    pairs = [(int(a), int(b)) for a, b in re.findall(r"\[(\d+), (\d+)\]", TABLE.read_text("utf-8"))]
+    table = read_table()
     found: defaultdict[tuple[str, int], list[tuple[float, float]]] = defaultdict(list)
     for variant, moves, result in games:
-        curves = pairs[GAMES.index(variant) * len(STAGES) :][: len(STAGES)]
         for stage, (score, _) in observations(moves, result):
             if stage in CHECKED_STAGES:
-                _, draw, win = chances(interpolated(curves, stage), score)
+                _, draw, win = chances(interpolated(table[variant], stage), score)
                 found[variant, -stage].append((win + draw / 2, (result + 1) / 2))
     for (variant, left), points in sorted(found.items()):
         shown, scored = (statistics.mean(column) for column in zip(*points, strict=True))
@@ -143,8 +149,8 @@ def main() -> None:
         parser.error(str(error))
     if args.check:
         return check(games)
-    for name in GAMES:
-        if sum(variant == name for variant, _, _ in games) < FEWEST_GAMES:
+    for name, count in Counter(variant for variant, _, _ in games).items():
+        if count < FEWEST_GAMES:
             parser.error(f"a fit needs {FEWEST_GAMES} finished games of {name}, without forfeits")
     return write_table(games)
 
