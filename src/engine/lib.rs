@@ -185,6 +185,7 @@ impl Engine {
             report.lines.truncate(shown);
             on_report(&report);
         });
+        skill.shun_dead_ends(game.position(), &mut report.lines);
         skill.choose(&mut report.lines, &mut self.rng);
         report.lines.truncate(shown);
         report

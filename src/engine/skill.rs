@@ -37,6 +37,18 @@ impl Skill {
         Score::from_centipawns(for_handicap.max(self.variety) as i32).0
     }
 
+    /// A weak level should lose at chess, and not for want of a drop, which it is too short-sighted
+    /// to foresee.
+    pub(super) fn shun_dead_ends(self, position: &Position, lines: &mut Vec<Line>) {
+        let is_safe = |line: &Line| {
+            let next = position.after(line.moves[0]);
+            next.setup().is_none_or(|setup| !setup.cannot_shield_king(position.turn()))
+        };
+        if self.handicap > 0 && lines.iter().any(is_safe) {
+            lines.retain(is_safe);
+        }
+    }
+
     /// Brings the line to play to the front.
     pub(super) fn choose(self, lines: &mut [Line], rng: &mut Rng) {
         let Some(best) = lines.first().map(|line| line.score.0) else { return };
@@ -77,6 +89,23 @@ mod tests {
     use super::*;
     use crate::{Control, Engine};
     use tabiya_rules::{Game, Variant};
+
+    #[test]
+    fn the_weakest_level_finishes_its_setups() {
+        let mut engines = [0, Options::FULL_SKILL].map(|skill_level| {
+            let options = Options { skill_level, variety: 10, seed: 1, ..Options::default() };
+            Engine::with_options(options).unwrap()
+        });
+        for _ in 0..100 {
+            let mut game = Game::new(Variant::Equinox);
+            game.play_on(|game| {
+                let engine = &mut engines[game.position().setup()?.turn() as usize];
+                engine.search(game, &Limits::depth(1), &Control::new(), |_| {}).best_move()
+            })
+            .unwrap();
+            assert!(!game.position().is_drop_phase(), "{}", game.position().board());
+        }
+    }
 
     #[test]
     fn a_weak_level_makes_small_mistakes_more_often_than_large_ones() {

@@ -42,6 +42,22 @@ impl Setup {
             })
     }
 
+    /// Whether this side must have its king safe when play starts, and yet holds no man that could
+    /// shield it from some attacker, on the board or in hand.
+    #[doc(hidden)]
+    pub fn cannot_shield_king(&self, color: Color) -> bool {
+        let (board, first) = (self.board(), self.rules().drops().first);
+        let Some(king) = board.king_of(color).filter(|_| color != first) else { return false };
+        let held = |side| self.hand(side).pieces().map(move |role| role.of(side));
+        let landings = |piece, squares| Bans::among(squares, self, piece).allowed;
+        let checks = held(first).map(|it| landings(it, attacking(board, it, king.into())));
+        let attackers =
+            checks.fold(board.attacks_to(king, first, board.occupied()), Bitboard::with);
+        let is_unanswered =
+            |from| held(color).all(|it| landings(it, attacks::between(king, from)).is_empty());
+        attackers.into_iter().any(is_unanswered)
+    }
+
     /// Names the first rule, if any, that refuses this drop by the side to drop.
     pub fn check_drop(&self, role: Role, square: Square) -> Result<(), Rule> {
         Bans::among(square.into(), self, role.of(self.turn())).first.map_or(Ok(()), Err)
