@@ -42,8 +42,11 @@ pub fn for_each_drop(map: &AttackMap, mut visit: impl FnMut(Move, PriorHeads)) {
         for to in targets {
             let (common, own) =
                 (usize::from(for_all[to as usize]), usize::from(for_role[to as usize]));
+            // The cheapest attacker: none, a pawn, a minor piece or another.
             let attacker = ((common >> 2 | 0b1000).trailing_zeros() as usize + 1) % 4;
+            // The last of the first four sets that holds the square, counted from 1.
             let effect = ((own & 0b1111) << 1 | 1).ilog2() as usize;
+            // A bit for each of the other four, and one for a shield.
             let (is_guarded, motifs) = (common >> 1 & 1, own >> 4 << 1 | common & 1);
             let heads = [
                 layout::DROP.at([kind(piece), to.to_usize()]),
