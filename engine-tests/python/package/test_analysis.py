@@ -6,6 +6,7 @@ import signal
 import threading
 import unittest
 from collections.abc import Callable
+from typing import Any
 
 import chess
 import chess.pgn
@@ -74,6 +75,19 @@ class Ranking(unittest.TestCase):
         ]
         for cause, request in requests:
             with self.assertRaisesRegex(ValueError, cause):
+                request()
+
+    def test_an_argument_of_the_wrong_type_is_named(self) -> None:
+        board = tabiya.Board("equinox")
+        text: Any = "P@e4"
+        requests: list[tuple[str, Callable[[], object]]] = [
+            ("board must be a Board, not str", lambda: tabiya.rank(text)),
+            ("game must be a Game or a Board, not str", lambda: tabiya.review(text)),
+            ("limit must be a chess.engine.Limit, not str", lambda: tabiya.rank(board, text)),
+            ("each move must be a chess.Move, not str", lambda: tabiya.rank(board, moves=[text])),
+        ]
+        for cause, request in requests:
+            with self.assertRaisesRegex(TypeError, cause):
                 request()
 
 

@@ -4,6 +4,7 @@ import dataclasses
 import json
 from collections.abc import Iterable
 from threading import Event
+from types import UnionType
 from typing import Any, TypeAlias, TypeVar
 
 import chess
@@ -33,6 +34,7 @@ def rank(
     Ctrl-C raises `KeyboardInterrupt`. Setting `stop` gives the last whole ranking, or
     `RuntimeError` if there is none yet.
     """
+    _require(board, chess.Board, "board", "a Board")
     among = "" if moves is None else _spelt(moves)
     if moves is not None and not among:
         raise ValueError("`moves` is empty, so there is nothing to rank")
@@ -58,6 +60,7 @@ def review(
     `limit` is that of a first look: by default 60,000 nodes. Other threads run meanwhile.
     Ctrl-C raises `KeyboardInterrupt`. Setting `stop` gives the review that far.
     """
+    _require(game, chess.pgn.Game | chess.Board, "game", "a Game or a Board")
     if isinstance(game, chess.Board):
         end, result = game, "*"
     elif game.errors:
@@ -79,7 +82,13 @@ def review(
     )
 
 
+def _require(value: object, kind: type | UnionType, name: str, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}")
+
+
 def _search(limit: Limit | None, threads: int, hash_mb: int, stop: Event | None) -> native.Search:
+    _require(limit, Limit | None, "limit", "a chess.engine.Limit")
     limit = limit or Limit()
     if limit != Limit(time=limit.time, depth=limit.depth, nodes=limit.nodes):
         raise ValueError(f"only time, depth and nodes can limit an analysis, not {limit}")
@@ -103,7 +112,10 @@ def _game(board: chess.Board) -> native.Game:
 
 
 def _spelt(moves: Iterable[chess.Move]) -> str:
-    return " ".join(move.uci() for move in moves)
+    listed = list(moves)
+    for move in listed:
+        _require(move, chess.Move, "each move", "a chess.Move")
+    return " ".join(move.uci() for move in listed)
 
 
 def _flat(kind: type[_Flat], found: _Json) -> _Flat:
