@@ -7,8 +7,8 @@ use shakmaty::{Color, Role, Square};
 use tabiya_rules::{FlatMove, Threats};
 
 use super::node::{MenKeys, Node};
-use super::transposition::prefetch;
 use super::tunables as tuned;
+use crate::eval::kernels::prefetch;
 use crate::eval::value::MAX_EVAL;
 
 /// No score leaves this range, in either direction.

@@ -10,6 +10,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::moves::PackedMove;
 use super::report::Bound;
+use crate::eval::kernels::prefetch;
 use crate::eval::value::is_proven;
 use crate::platform::{self, Pages};
 
@@ -188,18 +189,6 @@ fn scaled(key: u64, count: usize) -> usize {
 /// The table counts the plies to a mate from the position, the search from the root.
 fn shift_proven(value: i32, plies: i32) -> i32 {
     if is_proven(value) { value + value.signum() * plies } else { value }
-}
-
-/// Starts fetching a value that will soon be read.
-#[inline]
-pub fn prefetch<T>(value: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch is only a hint, and every x86-64 processor has the instruction.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
-    }
-    let _ = value;
 }
 
 #[cfg(test)]

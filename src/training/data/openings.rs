@@ -33,8 +33,8 @@ impl Openings {
         let given = rng.choice(&self.setups).and_then(finish);
         let (start, random_plies) = match (given, rng.u8(..20)) {
             (Some(position), _) => (position, 0),
-            (None, 0..9) => (quick_setup(Variant::RandomOpening, evaluator, rng), 0),
-            (None, 9..16) => (quick_setup(Variant::Equinox, evaluator, rng), 0),
+            (None, 0..6) => (quick_setup(Variant::RandomOpening, evaluator, rng), 0),
+            (None, 6..16) => (quick_setup(Variant::Equinox, evaluator, rng), 0),
             (None, 16) => (quick_setup(Variant::Placement, evaluator, rng), 2),
             (None, 17) => (chess960(rng), 4),
             (None, _) => (Position::start(Variant::Chess), rng.u8(2..8)),

@@ -13,12 +13,12 @@ use std::path::Path;
 use arrayvec::ArrayVec;
 use bytemuck::cast_slice;
 use fastrand::Rng;
-use shakmaty::{Bitboard, Board, Move, Position as _, Role};
+use shakmaty::{Bitboard, Board, Chess, Move, Position as _, Role, Square};
 use tabiya_engine::eval::kernels::Kernel;
 use tabiya_engine::eval::value::MATE;
 use tabiya_engine::eval::{Evaluator, Networks};
 use tabiya_engine::search::see_reaches;
-use tabiya_rules::{MAX_MOVES, Position, Variant};
+use tabiya_rules::{MAX_MOVES, Position, Variant, attacked_by};
 
 use super::chunks::{Chunk, sealed, unsealed};
 use super::openings::Openings;
@@ -34,7 +34,7 @@ const CHILDREN_KEPT: usize = 7;
 const CHILDREN_TRIED: usize = 12;
 const SAMPLES_PER_CHUNK: usize = 1 << 15;
 /// Finding a start costs as much as many moves.
-const GAMES_FROM_A_START: usize = 6;
+const GAMES_FROM_A_START: usize = 3;
 /// A side looks at every capture, and at so many other moves.
 const QUIET_MOVES: usize = 20;
 /// A lead past which a game has little more to teach.
@@ -210,9 +210,8 @@ impl Player<'_> {
     /// Plays out the one most promising capture, over and over.
     fn quiesce(&mut self, position: &Position, standing: i32, beta: i32) -> i32 {
         let Some(chess) = position.chess().filter(|_| standing < beta) else { return standing };
-        let sound =
-            chess.capture_moves().into_iter().filter(|&mv| see_reaches(chess, mv.into(), 1));
-        let Some(capture) = sound.max_by_key(|mv| (mv.capture(), Reverse(mv.role()))) else {
+        let captures = winning_captures(chess);
+        let Some(capture) = captures.max_by_key(|mv| (mv.capture(), Reverse(mv.role()))) else {
             return standing;
         };
         standing.max(-self.after(position, capture, |this, child| {
@@ -253,10 +252,25 @@ impl Player<'_> {
 
 /// Whether the mover is out of check, and has no capture that wins material.
 fn is_quiet(position: &Position) -> bool {
-    position.chess().is_some_and(|chess| {
-        !chess.is_check()
-            && !chess.capture_moves().into_iter().any(|mv| see_reaches(chess, mv.into(), 1))
-    })
+    position.chess().is_some_and(|it| !it.is_check() && winning_captures(it).next().is_none())
+}
+
+/// The legal captures that win material, but for en passant and underpromotions. Most positions
+/// have none, so this asks last whether a move is legal, and a move generator would ask first.
+fn winning_captures(chess: &Chess) -> impl Iterator<Item = Move> {
+    let (board, us) = (chess.board(), chess.turn());
+    let captures_on = move |to: Square| {
+        board.attacks_to(to, us, board.occupied()).into_iter().filter_map(move |from| {
+            let role = board.role_at(from)?;
+            let promotes = role == Role::Pawn && Bitboard::BACKRANKS.contains(to);
+            let (capture, promotion) = (board.role_at(to), promotes.then_some(Role::Queen));
+            let mv = Move::Normal { role, from, capture, to, promotion };
+            let king = if role == Role::King { to } else { board.king_of(us)? };
+            let checkers = || board.attacks_to(king, !us, board.occupied().without(from));
+            (see_reaches(chess, mv.into(), 1) && checkers().without(to).is_empty()).then_some(mv)
+        })
+    };
+    (attacked_by(board, us) & chess.them()).into_iter().flat_map(captures_on)
 }
 
 /// The share of such positions to label. Quick games are mostly lopsided and long, while real ones
@@ -277,4 +291,29 @@ fn has_a_king_abroad(board: &Board) -> bool {
     const CROWD: usize = 20;
     let abroad = (board.white() & Bitboard::NORTH) | (board.black() & Bitboard::SOUTH);
     board.occupied().count() >= CROWD && board.kings().intersects(abroad)
+}
+
+#[cfg(test)]
+mod tests {
+    use tabiya_rules::random_positions;
+
+    use super::*;
+
+    #[test]
+    fn the_winning_captures_are_those_among_the_legal_moves() {
+        let mut found = 0;
+        for position in random_positions(1).take(5000) {
+            let Some(chess) = position.chess() else { continue };
+            let mut legal = chess.capture_moves();
+            legal.retain(|mv| {
+                !mv.is_en_passant()
+                    && mv.promotion().is_none_or(|role| role == Role::Queen)
+                    && see_reaches(chess, (*mv).into(), 1)
+            });
+            assert_eq!(winning_captures(chess).count(), legal.len());
+            assert!(winning_captures(chess).all(|mv| legal.contains(&mv)));
+            found += legal.len();
+        }
+        assert!(found > 1000, "{found}");
+    }
 }

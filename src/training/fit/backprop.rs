@@ -9,7 +9,7 @@ use std::iter::zip;
 
 use bytemuck::{Pod, Zeroable};
 use multiversion::multiversion;
-use tabiya_engine::eval::kernels::L2;
+use tabiya_engine::eval::kernels::{L2, prefetch};
 use tabiya_engine::eval::layer_stack::{keep_loop, total};
 use tabiya_engine::eval::network::{Shape, VIEWS};
 
@@ -92,6 +92,14 @@ impl Tile {
     }
 
     #[inline(always)]
+    fn prefetch(&self) {
+        const IN_A_LINE: usize = 16;
+        for line in self.0.as_chunks::<IN_A_LINE>().0 {
+            prefetch(line);
+        }
+    }
+
+    #[inline(always)]
     fn screlu(self) -> Self {
         self.zip_with(&self, |value, _| value.clamp(0.0, 1.0) * value.clamp(0.0, 1.0))
     }
@@ -120,6 +128,32 @@ impl Slice {
     }
 }
 
+/// Fetches rows a little before they are needed. Each batch finds most of them in main memory.
+struct Lookahead<'a> {
+    terms: &'a [Term],
+    fetched: usize,
+}
+
+impl<'a> Lookahead<'a> {
+    /// More terms than a run has in common.
+    const LEAD: usize = 100;
+
+    fn new(packet: &'a Packet) -> Self {
+        Self { terms: &packet.terms, fetched: 0 }
+    }
+
+    #[inline(always)]
+    fn reach<const N: usize>(&mut self, example: &Example, tables: [&[Tile]; N]) {
+        let end = self.terms.len().min(example.own[VIEWS - 1].start() + Self::LEAD);
+        for &(input, _) in &self.terms[self.fetched..end] {
+            for table in tables {
+                table[usize::from(input)].prefetch();
+            }
+        }
+        self.fetched = end;
+    }
+}
+
 /// A run's examples in groups that share their value head, each with the index of its first.
 #[inline(always)]
 fn groups<'a>(packet: &'a Packet, run: &Run) -> impl Iterator<Item = (usize, &'a [Example])> {
@@ -137,12 +171,14 @@ pub(super) fn forward(slice: &Slice, packet: &Packet) -> Forward {
     let mut sums = Sums { heads: vec![0.0; packet.heads.len()], hidden };
     let mut all_common = vec![[Tile::ZERO; VIEWS]; packet.runs.len()];
     let mut activations = [[Tile::ZERO; VIEWS]; GROUP];
+    let mut lookahead = Lookahead::new(packet);
     for (run, common) in zip(&packet.runs, &mut all_common) {
         for (sum, terms) in zip(&mut *common, run.common) {
             *sum = Tile::ZERO.with_rows(&slice.rows, terms.of(&packet.terms));
         }
         for (first, group) in groups(packet, run) {
             for (example, activations) in zip(group, &mut activations) {
+                lookahead.reach(example, [&slice.rows]);
                 let ours = slice.accumulator(packet, common, example, 0).screlu();
                 let theirs = slice.accumulator(packet, common, example, 1).screlu();
                 *activations = [ours, theirs];
@@ -211,12 +247,15 @@ pub(super) fn backward(
     gradient: &mut Slice,
 ) {
     let mut activations = [[Tile::ZERO; VIEWS]; GROUP];
-    for (run, common) in zip(&packet.runs, &forward.common) {
+    let mut lookahead = Lookahead::new(packet);
+    for (index, (run, common)) in zip(&packet.runs, &forward.common).enumerate() {
+        forward.common.get(index + 2).into_iter().flatten().for_each(Tile::prefetch);
         let mut at_common = [Tile::ZERO; VIEWS];
         for (first, group) in groups(packet, run) {
             let stack = usize::from(group[0].value_head);
             let mut at_hidden = [Hidden::zeroed(); GROUP];
             for (at, example) in group.iter().enumerate() {
+                lookahead.reach(example, [&slice.rows, &gradient.rows]);
                 let heads = zip(example.heads.of(&packet.heads), example.heads.of(&at_sums.heads));
                 for order in 0..VIEWS {
                     let accumulator = slice.accumulator(packet, common, example, order);

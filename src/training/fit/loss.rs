@@ -62,8 +62,9 @@ pub(super) fn packet_loss(
         }
         let said = sigmoid(STEEPNESS * output);
         let error = said - sigmoid(STEEPNESS * example.target);
-        at_heads[0] = 2.0 * error * STEEPNESS * said * (1.0 - said);
-        loss += Loss { value: (error * error).into(), values: 1, ..Loss::default() };
+        let pull = error.clamp(-packet.most_pull, packet.most_pull);
+        at_heads[0] = 2.0 * pull * STEEPNESS * said * (1.0 - said);
+        loss += Loss { value: (pull * (2.0 * error - pull)).into(), values: 1, ..Loss::default() };
         if let Some((dense, activations)) = &deep {
             hidden[index] = dense_backward(
                 dense,
@@ -135,7 +136,7 @@ fn prior_loss(drops: &[PriorHeads], outputs: &[f32], slopes: &mut [f32]) -> Loss
 /// Sums of losses, and how many examples each is over.
 #[derive(Clone, Copy, Default)]
 pub struct Loss {
-    /// The squared error of the expected score, which cares little how won a won position is.
+    /// The Huber loss of the expected score, which cares little how won a won position is.
     pub(super) value: f64,
     pub(super) values: u32,
     /// The cross-entropy of the best drop.

@@ -262,12 +262,15 @@ impl Model {
 
     /// As [`load`](Self::load), but any setup network can start a general one, blind to the rules.
     pub fn start_from(path: &Path, purpose: Purpose) -> Result<Self> {
+        if purpose != Purpose::General {
+            return Self::load(path, purpose);
+        }
         match read(path)? {
-            (stated, network) if purpose == Purpose::General && stated != Purpose::Play => {
+            (Purpose::Play, _) => Err(at(path, Error::OtherPurpose)),
+            (_, network) => {
                 let relabelled = file::decode(&file::encode(purpose, &network));
                 Ok(Self::from_network(&relabelled.map_err(|error| at(path, error))?.1))
             }
-            _ => Self::load(path, purpose),
         }
     }
 

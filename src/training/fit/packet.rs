@@ -4,6 +4,7 @@
 //! of neighbours, and their gradient is spread once, which makes training several times faster.
 
 use std::array::from_fn;
+use std::iter::zip;
 
 use shakmaty::{Board, Color, Move};
 use tabiya_engine::eval::network::{OUTPUT_SCALE, Shape, VIEWS};
@@ -51,6 +52,8 @@ pub(super) struct Packet {
     pub heads: Vec<u16>,
     /// For each drop, the places of its heads among those of its example.
     pub drops: Vec<PriorHeads>,
+    /// An error in the expected score pulls no harder than one of this size.
+    pub most_pull: f32,
 }
 
 pub(super) struct Run {
@@ -75,41 +78,51 @@ pub(super) struct Example {
 
 impl Packet {
     pub(super) fn new(shape: Shape, scope: &Scope, runs: &[&[Sample]]) -> Self {
-        let mut packet = Self::default();
+        // A teacher's wildest values are tactics that the search will find anyway. A setup's label
+        // is noisy, and only the plain mean of many is right.
+        let most_pull = if scope.has_drops() { 1.0 } else { 0.08 };
+        let mut packet = Self { most_pull, ..Self::default() };
         if scope.has_drops() {
             let mut packer = SetupPacker::new(shape);
             for run in runs {
                 packer.push(&mut packet, scope, run);
             }
         } else {
-            for run in runs {
-                packet.push_play(king_buckets(shape), run);
+            let (buckets, mut boards) = (king_buckets(shape), Vec::new());
+            for &run in runs {
+                boards.clear();
+                boards.extend(run.iter().map(Sample::board));
+                let mut start = 0;
+                while start < run.len() {
+                    let end = start + kindred(buckets, &boards[start..]);
+                    packet.push_play(buckets, &run[start..end], &boards[start..end]);
+                    start = end;
+                }
             }
         }
         packet
     }
 
     /// What a run has in common is its first position, of which the others are mostly children.
-    fn push_play(&mut self, buckets: KingBuckets, run: &[Sample]) {
-        let (base, first) = (run[0].board(), self.examples.len());
-        let views = Color::ALL.map(|side| buckets.view(side, &base));
+    fn push_play(&mut self, buckets: KingBuckets, run: &[Sample], boards: &[Board]) {
+        let (base, first) = (&boards[0], self.examples.len());
+        let views = Color::ALL.map(|side| buckets.view(side, base));
         let common = views.map(|view| {
             let start = self.terms.len();
             self.terms.push((buckets.inputs() as u16, 1.0));
-            Span(start as u32, self.push_terms(&view.inputs(&base), &[]).1)
+            Span(start as u32, self.push_terms(&view.inputs(base), &[]).1)
         });
-        for sample in run {
-            let board = sample.board();
-            let (came, went) = (arrivals(&base, &board), arrivals(&board, &base));
+        for (sample, board) in zip(run, boards) {
+            let (came, went) = (arrivals(base, board), arrivals(board, base));
             let own = from_fn(|at| {
-                let (old, new) = (views[at], buckets.view(Color::ALL[at], &board));
+                let (old, new) = (views[at], buckets.view(Color::ALL[at], board));
                 if old == new {
                     self.push_terms(&old.of_men(&came), &old.of_men(&went))
                 } else {
-                    self.push_terms(&new.inputs(&board), &old.inputs(&base))
+                    self.push_terms(&new.inputs(board), &old.inputs(base))
                 }
             });
-            let value_head = play::head(&board) as u16;
+            let value_head = play::head(board) as u16;
             self.heads.push(value_head);
             self.examples.push(Example {
                 own,
@@ -129,6 +142,18 @@ impl Packet {
         self.terms.extend(removed.iter().map(|&input| (input, -1.0)));
         Span::since(start, &self.terms)
     }
+}
+
+/// How many boards are best told as changes to the first. A stranger alone costs less than a new
+/// start, but two in a row mean that the game has moved on, or that another has begun.
+fn kindred(buckets: KingBuckets, boards: &[Board]) -> usize {
+    const MOST_CHANGES: usize = 12;
+    let base = &boards[0];
+    let is_stranger = |board: &Board| {
+        (base.occupied() ^ board.occupied()).count() > MOST_CHANGES
+            || Color::ALL.iter().any(|&side| buckets.view(side, base) != buckets.view(side, board))
+    };
+    boards.windows(2).position(|pair| pair.iter().all(is_stranger)).unwrap_or(boards.len())
 }
 
 fn king_buckets(shape: Shape) -> KingBuckets {

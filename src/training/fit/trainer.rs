@@ -39,7 +39,7 @@ impl Batch {
     pub(super) fn new(model: &Model, scope: &Scope, runs: &[&[Sample]]) -> Self {
         let mut runs = runs.to_vec();
         if !scope.has_drops() {
-            runs.sort_by_cached_key(|run| locality(model.shape, &run[0].board()));
+            runs.par_sort_by_cached_key(|run| locality(model.shape, &run[0].board()));
         }
         let pack = |runs| Packet::new(model.shape, scope, runs);
         let packets: Vec<Packet> = runs.par_chunks(RUNS_IN_A_PACKET).map(pack).collect();
@@ -122,10 +122,13 @@ impl Trainer {
     pub(super) fn step(&mut self, model: &mut Model, runs: &[&[Sample]], step: Step) -> Loss {
         let (mut batch, shape) = (Batch::new(model, &self.scope, runs), model.shape);
         let (is_for_play, is_mirrored) = (!self.scope.has_drops(), self.scope.is_mirrored());
-        let share = model.slices.len().div_ceil(rayon::current_num_threads());
-        let slices = model.slices.par_iter_mut().zip(&mut self.slices).enumerate();
+        let threads = rayon::current_num_threads();
+        let share = model.slices.len().div_ceil(threads);
+        let mut slices: Vec<_> = zip(&mut model.slices, &mut self.slices).enumerate().collect();
+        // The first ones feed the stacks and take longer, so they are dealt round.
+        slices.sort_by_key(|(index, _)| index % threads);
         // Each step of Adam leaves the gradient at zero for the next slice.
-        slices.with_min_len(share).for_each_init(
+        slices.into_par_iter().with_min_len(share).for_each_init(
             || Slice::zeros(shape, shape.stack_width > 0),
             |gradient, (index, (slice, [rows, heads, l1, factoriser]))| {
                 batch.add_gradient(index, slice, gradient);
