@@ -41,16 +41,13 @@ improve() {
 }
 
 # Play: the teacher's labels, and last a slow pass with its own games.
-fit taught.tnn play --teacher "$teacher" --width 512 --stack-width 256 --samples 1500 \
-    --batch 16384 --decay 0.03
-for variant in randomopening equinox; do
-    trainer setup-data "$variant" --out "starts/$variant" --chunks 20 --searched 0 --nodes 1 --last-drops 2
-done
-starts=(--networks taught.tnn --setups starts/randomopening starts/equinox)
-trainer game-data --out own --chunks 90 --nodes 2500 --plies 40 "${starts[@]}"
-trainer play-data --out fresh --teacher "$teacher" --chunks 300 "${starts[@]}"
-# The teacher's labels keep it from forgetting. Its own are few, and so count three times.
-fit play.tnn play own own own fresh --from taught.tnn --samples 13 --rate 0.0002 --batch 16384
+fit taught.tnn play --teacher "$teacher" --width 512 --buckets 8 --stack-width 128 --samples 3000 \
+    --rate 0.0012 --batch 32768 --decay 0.03
+trainer setup-data randomopening --out starts --chunks 400 --searched 0 --nodes 1 --last-drops 2
+trainer game-data --out own --chunks 400 --nodes 700 --plies 36 --networks taught.tnn --setups starts
+trainer play-data --out fresh --teacher "$teacher" --chunks 120 --networks taught.tnn
+# The teacher's labels keep it from forgetting. Its own are few, and so count twice.
+fit play.tnn play own own fresh --from taught.tnn --samples 7.5 --rate 0.00015 --batch 16384
 
 # Setups: self-play until the curve is flat, then an exploiter, whose games mend the blind spots.
 for variant in randomopening equinox placement; do
