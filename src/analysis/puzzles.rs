@@ -23,7 +23,7 @@ pub struct Puzzle {
     #[serde(serialize_with = "json::text")]
     pub side: Color,
     pub answer: Candidate,
-    /// It would be a mistake too. It and the answer are searched to `depth`.
+    /// It would be a mistake too, or miss a mate. It and the answer are searched to `depth`.
     pub next_best: Candidate,
     pub depth: u32,
     /// What was played, and what is wrong with it.
@@ -51,6 +51,7 @@ impl Puzzles {
         mut on_turn: impl FnMut(),
     ) {
         let is_mistake = |it: &Candidate| Verdict::of(it.cost) >= Some(Verdict::Mistake);
+        let mates = |it: &Candidate| it.score.score.mate_in() > Some(0);
         let challenge = |analyst: &mut Analyst, question: &Ply| {
             let Turn { ply, side, position, why, .. } = analyst.turn(question)?;
             let Some(why) = why.filter(|why| is_mistake(&why.chosen)) else { return Some(None) };
@@ -61,7 +62,9 @@ impl Puzzles {
         };
         for puzzle in pool.answer(&Ply::all(game), challenge, |_| on_turn()).into_iter().flatten() {
             self.mistakes += 1;
-            let is_clear = puzzle.answer.mv == puzzle.why.best.mv && is_mistake(&puzzle.next_best);
+            let stands_out = is_mistake(&puzzle.next_best)
+                || (mates(&puzzle.answer) && !mates(&puzzle.next_best));
+            let is_clear = puzzle.answer.mv == puzzle.why.best.mv && stands_out;
             if is_clear && self.positions.insert(key::of(&puzzle.position)) {
                 self.list.push(puzzle);
             }
