@@ -282,7 +282,7 @@ fn interest(board: &Board, value: i32) -> f32 {
 
 /// The line that best turns the teacher's values into those on which the search was tuned.
 fn in_our_units(value: i32, board: &Board) -> i32 {
-    value * (530 + 3 * board.occupied().count() as i32) / 1000
+    value * (4770 + 27 * board.occupied().count() as i32) / 10_000
 }
 
 /// Chess has next to no such positions, so the teacher has never seen them. Random Opening has many.
