@@ -102,6 +102,9 @@ impl Cycle {
 
     /// Trains on them, and tests the result.
     pub(crate) fn learn(&self, folder: &mut Folder) -> Result {
+        /// A small army's games give few samples, and a few large steps would teach next to nothing.
+        const LEAST_STEPS: f64 = 60.0;
+        const LEAST_BATCH: u32 = 64;
         let number = folder.next_number();
         let seed = self.seed_of(number).into();
         let oldest = number.saturating_sub(self.window.into()) + 1;
@@ -117,7 +120,7 @@ impl Cycle {
             samples,
             rate: self.rate,
             decay: 0.15,
-            batch: self.batch,
+            batch: self.batch.min((samples / LEAST_STEPS) as u32).max(LEAST_BATCH),
             run: 4,
             is_final: false,
         };
