@@ -115,9 +115,8 @@ impl History {
     /// The row of the last move is seldom in the cache, and its lines arrive faster together.
     #[inline]
     pub fn prefetch_quiets(&self, context: &MoveContext) {
-        const IN_A_LINE: usize = 32;
         let row = &self.continuations[context.earlier[0].index()];
-        row[PieceTo::indices_of(context.mover)].iter().step_by(IN_A_LINE).for_each(prefetch);
+        prefetch(&row[PieceTo::indices_of(context.mover)]);
     }
 
     pub fn noisy(&self, mover: Color, mv: FlatMove) -> i32 {

@@ -92,14 +92,6 @@ impl Tile {
     }
 
     #[inline(always)]
-    fn prefetch(&self) {
-        const IN_A_LINE: usize = 16;
-        for line in self.0.as_chunks::<IN_A_LINE>().0 {
-            prefetch(line);
-        }
-    }
-
-    #[inline(always)]
     fn screlu(self) -> Self {
         self.zip_with(&self, |value, _| value.clamp(0.0, 1.0) * value.clamp(0.0, 1.0))
     }
@@ -147,7 +139,7 @@ impl<'a> Lookahead<'a> {
         let end = self.terms.len().min(example.own[VIEWS - 1].start() + Self::LEAD);
         for &(input, _) in &self.terms[self.fetched..end] {
             for table in tables {
-                table[usize::from(input)].prefetch();
+                prefetch(&table[usize::from(input)]);
             }
         }
         self.fetched = end;
@@ -249,7 +241,7 @@ pub(super) fn backward(
     let mut activations = [[Tile::ZERO; VIEWS]; GROUP];
     let mut lookahead = Lookahead::new(packet);
     for (index, (run, common)) in zip(&packet.runs, &forward.common).enumerate() {
-        forward.common.get(index + 2).into_iter().flatten().for_each(Tile::prefetch);
+        forward.common.get(index + 2).into_iter().flatten().for_each(prefetch);
         let mut at_common = [Tile::ZERO; VIEWS];
         for (first, group) in groups(packet, run) {
             let stack = usize::from(group[0].value_head);

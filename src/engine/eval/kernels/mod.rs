@@ -209,16 +209,20 @@ impl Kernel {
     }
 }
 
-/// Starts fetching a value that will soon be read.
+/// Starts fetching the cache lines of a value that will soon be read.
 #[inline]
-pub fn prefetch<T>(value: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch is only a hint, and every x86-64 processor has the instruction.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+pub fn prefetch<T: ?Sized>(value: &T) {
+    const CACHE_LINE: usize = 64;
+    for offset in (0..size_of_val(value)).step_by(CACHE_LINE) {
+        let line = std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch is only a hint, and every x86-64 processor has the instruction.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(line);
+        }
+        let _ = line;
     }
-    let _ = value;
 }
 
 #[cfg(test)]
