@@ -129,7 +129,7 @@ struct ImproveArgs {
     /// The learning rate at the start of each generation
     #[arg(long, default_value_t = 0.0007)]
     rate: f32,
-    /// Samples in one step
+    /// The most samples in one step; a small generation takes fewer
     #[arg(long, default_value_t = 2048, value_parser = value_parser!(u32).range(64..))]
     batch: u32,
     /// Runs with different seeds play different games

@@ -78,8 +78,8 @@ pub(super) struct Example {
 
 impl Packet {
     pub(super) fn new(shape: Shape, scope: &Scope, runs: &[&[Sample]]) -> Self {
-        // A teacher's wildest values are tactics that the search will find anyway. A setup's label
-        // is noisy, and only the plain mean of many is right.
+        // In play, the labels furthest off are tactics that the search will find anyway. A setup's
+        // label is noisy, and only the plain mean of many is right.
         let most_pull = if scope.has_drops() { 1.0 } else { 0.08 };
         let mut packet = Self { most_pull, ..Self::default() };
         if scope.has_drops() {
