@@ -35,12 +35,14 @@ def rank(
     `RuntimeError` if there is none yet.
     """
     _require(board, chess.Board, "board", "a Board")
-    among = "" if moves is None else _spelt(moves)
+    among = [] if moves is None else list(moves)
+    for move in among:
+        _require(move, chess.Move, "each move", "a chess.Move")
     if moves is not None and not among:
         raise ValueError("`moves` is empty, so there is nothing to rank")
     # A null move cuts the history, as it does in `chess.engine`.
     game = _game(board if all(board.move_stack) else board.copy(stack=False))
-    text, svg = _search(limit, threads, hash_mb, stop).rank(game, among)
+    text, svg = _search(limit, threads, hash_mb, stop).rank(game, _spelt(among))
     found = json.loads(text)
     candidates = tuple(_candidate(it, board) for it in found["drops"] + found["moves"])
     finish = _finish(found["finish"])
@@ -112,10 +114,7 @@ def _game(board: chess.Board) -> native.Game:
 
 
 def _spelt(moves: Iterable[chess.Move]) -> str:
-    listed = list(moves)
-    for move in listed:
-        _require(move, chess.Move, "each move", "a chess.Move")
-    return " ".join(move.uci() for move in listed)
+    return " ".join(move.uci() for move in moves)
 
 
 def _flat(kind: type[_Flat], found: _Json) -> _Flat:
