@@ -64,6 +64,7 @@ for variant in randomopening equinox placement; do
         --fold-in "exploiter/$variant"/{1,2})
     cp "$champion" "$variant.tnn"
 done
-champion=$(improve general general --from randomopening.tnn --chunks 40 --last-drops 2 --generations 25)
+champion=$(improve general general --from randomopening.tnn --chunks 40 --last-drops 2 --generations 25 \
+    --fold-in mended/*/1)
 cp "$champion" general.tnn
 echo "Copy play.tnn to src/networks/play, and the other networks to src/networks/setup."

@@ -14,10 +14,13 @@ use crate::fit::Model;
 /// A game, with what a general network sees of its rules.
 type Described = (RuleSet, Vec<u16>);
 
+/// A built-in game is numbered by its network's purpose, so its samples also suit the general network.
+const BUILT_IN: [Variant; 3] = [Variant::RandomOpening, Variant::Equinox, Variant::Placement];
+
 #[derive(Clone)]
 pub enum Scope {
     Game(Arc<LoadedRules>),
-    /// Each number of 16 bits has a random game, which is invented when it is first needed.
+    /// Each other number of 16 bits has a random game, which is invented when it is first needed.
     General(Arc<[OnceLock<Box<Described>>]>),
 }
 
@@ -68,7 +71,9 @@ impl Scope {
 
     /// The number of a game to play.
     pub(crate) fn draw(&self, rng: &mut Rng) -> u16 {
-        self.game().map_or_else(|| rng.u16(..), |_| 0)
+        let built_in =
+            |game: &LoadedRules| BUILT_IN.into_iter().find(|&it| game.rules == RuleSet::from(it));
+        self.game().map_or_else(|| rng.u16(..), |game| built_in(game).map_or(0, number_of))
     }
 
     /// The game of this number, and the inputs that tell the network so.
@@ -77,15 +82,24 @@ impl Scope {
             Self::Game(game) => (game.rules, &[]),
             Self::General(games) => {
                 let (rules, inputs) = &**games[usize::from(number)].get_or_init(|| {
-                    let mut rng = Rng::with_seed(number.into());
-                    let mut drafts = std::iter::repeat_with(|| parse(random_file(&mut rng)));
-                    let rules = drafts.find_map(Result::ok).expect("the drafts never end");
+                    let built_in = BUILT_IN.into_iter().find(|&it| number_of(it) == number);
+                    let rules = built_in.map_or_else(|| random_game(number), RuleSet::from);
                     Box::new((rules, setup::rule_inputs(&rules)))
                 });
                 (*rules, inputs)
             }
         }
     }
+}
+
+fn number_of(variant: Variant) -> u16 {
+    Purpose::from(variant).number() as u16
+}
+
+fn random_game(number: u16) -> RuleSet {
+    let mut rng = Rng::with_seed(number.into());
+    let mut drafts = std::iter::repeat_with(|| parse(random_file(&mut rng)));
+    drafts.find_map(Result::ok).expect("the drafts never end")
 }
 
 /// A built-in game with a few changes of the kinds that people make. It may not be playable.
@@ -226,6 +240,14 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
+
+    #[test]
+    fn the_general_network_knows_a_built_in_game_by_the_number_in_its_samples() {
+        for variant in BUILT_IN {
+            let number = Scope::from(variant).draw(&mut Rng::with_seed(1));
+            assert!(Scope::general().rules(number).0 == RuleSet::from(variant));
+        }
+    }
 
     #[test]
     fn most_random_files_are_playable_and_few_are_alike() {

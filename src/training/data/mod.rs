@@ -28,7 +28,7 @@ pub struct Sample {
     white_to_move: u8,
     /// The best drop's role, or 0 if the drops were not all compared, and its square.
     best_drop: [u8; 2],
-    /// The number of its game, if it is for the general network.
+    /// The number of its game, for the general network.
     rules: [u8; 2],
     reserved: u8,
 }
