@@ -2,7 +2,8 @@
 """Fit the winning chances to self-play games written by `tabiya match`, or check them on others.
 
 The model: a score of s centipawns wins with chance 1 / (1 + exp((even - s) / spread)). Each game
-has the two constants for each of a few stages, and between stages they change evenly.
+has the two constants for each of a few stages, and between stages they change evenly. A rule file's
+drops take those of its base, with a wider spread.
 Example: scripts/fit-wdl.py games/*.pgn && cargo fmt
 """
 
@@ -24,6 +25,7 @@ STAGES = (-24, -12, -4, -1, 0, 3, 12, 24)
 CHECKED_STAGES = (-32, -16, -8, -4)
 # In the order of the networks' purposes. From this stage on they are all just chess.
 GAMES, SHARED_STAGE = ("chess", "randomopening", "equinox", "placement"), 12
+OWN_RULES = "a rule file on "
 SCORED_MOVE = re.compile(r"(\.\.\.\s+|\.\s+|\}\s+)([A-Za-z][^\s{]*)\s+(?:\{([+-]?\d+\.\d+)/)?")
 POINTS = {"1-0": 1, "0-1": -1, "1/2-1/2": 0}
 LARGEST_SCORE = 800
@@ -35,6 +37,8 @@ LEAST, MOST = 5, 1000
 Observation = tuple[int, int]
 # Where half of the games are won, and the spread.
 Curve = tuple[int, int]
+# For each game and stage.
+Counts = defaultdict[tuple[str, int], Counter[Observation]]
 
 
 def fair_games(path: Path) -> Iterator[tuple[str, str, int]]:
@@ -44,8 +48,12 @@ def fair_games(path: Path) -> Iterator[tuple[str, str, int]]:
         tags = dict(re.findall(r'\[(\w+) "(.*)"\]', header))
         is_fair = tags.get("Termination", "normal") in ("normal", "adjudication")
         variant = tags.get("Variant", "chess").removesuffix("-g1")
+        if base := re.search(r"base='(\w+)", tags.get("VariantRules", "")):
+            variant = OWN_RULES + base[1]
+        elif variant not in GAMES:
+            variant = "chess"
         if is_fair and tags.get("Result") in POINTS:
-            yield variant if variant in GAMES else "chess", moves, POINTS[tags["Result"]]
+            yield variant, moves, POINTS[tags["Result"]]
 
 
 def observations(moves: str, result: int) -> Iterator[tuple[int, Observation]]:
@@ -66,22 +74,40 @@ def chances(curve: Curve, score: int) -> tuple[float, float, float]:
     return loss, 1 - win - loss, win
 
 
+def surprise(curve: Curve, counts: Counter[Observation]) -> float:
+    """The negative log-likelihood."""
+    likelihoods = ((chances(curve, s)[result + 1], n) for (s, result), n in counts.items())
+    return -sum(n * math.log(max(likelihood, 1e-9)) for likelihood, n in likelihoods)
+
+
 def fit(counts: Counter[Observation]) -> Curve:
     """The likeliest curve, by descent in ever smaller steps."""
-
-    def surprise(curve: Curve) -> float:
-        likelihoods = ((chances(curve, s)[result + 1], n) for (s, result), n in counts.items())
-        return -sum(n * math.log(max(likelihood, 1e-9)) for likelihood, n in likelihoods)
-
     best = (100, 100)
     for step in (32, 8, 2, 1):
         while True:
             near = [(best[0] + a, best[1] + b) for a in (0, -step, step) for b in (0, -step, step)]
-            nearest = min((it for it in near if min(it) >= LEAST and max(it) <= MOST), key=surprise)
+            allowed = (it for it in near if min(it) >= LEAST and max(it) <= MOST)
+            nearest = min(allowed, key=lambda curve: surprise(curve, counts))
             if nearest == best:
                 break
             best = nearest
     return best
+
+
+def fit_own_rules(counts: Counts, table: dict[str, list[Curve]]) -> int:
+    """The likeliest spread among a rule file's drops, in hundredths of its base's."""
+    found = [
+        (table[name.removeprefix(OWN_RULES)][STAGES.index(stage)], seen)
+        for (name, stage), seen in counts.items()
+        if name.startswith(OWN_RULES) and stage < 0
+    ]
+    if not found:
+        return int(re.findall(r"SPREAD: i32 = (\d+)", TABLE.read_text("utf-8"))[0])
+
+    def total(percent: int) -> float:
+        return sum(surprise((even, spread * percent // 100), it) for (even, spread), it in found)
+
+    return min(range(50, 400, 5), key=total)
 
 
 def read_table() -> dict[str, list[Curve]]:
@@ -92,17 +118,18 @@ def read_table() -> dict[str, list[Curve]]:
 
 def write_table(games: list[tuple[str, str, int]]) -> None:
     """Fit each stage to the moves that are nearest to it. One with none keeps its curve."""
-    counts: defaultdict[tuple[str, int], Counter[Observation]] = defaultdict(Counter)
+    counts: Counts = defaultdict(Counter)
     for variant, moves, result in games:
         for stage, seen in observations(moves, result):
             nearest = min(STAGES, key=lambda it: abs(it - stage))
-            counts["" if nearest >= SHARED_STAGE else variant, nearest][seen] += 1
+            is_shared = nearest >= SHARED_STAGE and variant in GAMES
+            counts["" if is_shared else variant, nearest][seen] += 1
     curves = {key: fit(found) for key, found in counts.items()}
-    rows = []
-    for game, old in read_table().items():
+    table = read_table()
+    for game, old in table.items():
         new = {stage: curve for (name, stage), curve in curves.items() if name in (game, "")}
-        row = [list(new.get(stage, curve)) for stage, curve in zip(STAGES, old, strict=True)]
-        rows.append(f"    // {game}\n    {row},\n")
+        table[game] = [new.get(stage, curve) for stage, curve in zip(STAGES, old, strict=True)]
+    rows = [f"    // {game}\n    {json.dumps(row)},\n" for game, row in table.items()]
     TABLE.write_text(
         "//! Written by `scripts/fit-wdl.py`.\n\n"
         "/// The men captured so far or, before play, minus the drops left.\n"
@@ -111,6 +138,8 @@ def write_table(games: list[tuple[str, str, int]]) -> None:
         "/// the spread.\n"
         f"pub(super) const CURVES: [[[i32; 2]; STAGES.len()]; {len(GAMES)}] = [\n"
         f"{''.join(rows)}];\n"
+        "/// The spread among a rule file's drops, in hundredths of the nearest game's.\n"
+        f"pub(super) const OWN_RULES_SPREAD: i32 = {fit_own_rules(counts, table)};\n"
     )
 
 
@@ -120,7 +149,7 @@ def check(games: list[tuple[str, str, int]]) -> None:
     found: defaultdict[tuple[str, int], list[tuple[float, float]]] = defaultdict(list)
     for variant, moves, result in games:
         for stage, (score, _) in observations(moves, result):
-            if stage in CHECKED_STAGES:
+            if stage in CHECKED_STAGES and variant in table:
                 _, draw, win = chances(interpolated(table[variant], stage), score)
                 found[variant, -stage].append((win + draw / 2, (result + 1) / 2))
     for (variant, left), points in sorted(found.items()):

@@ -6,7 +6,7 @@ use tabiya_rules::{Position, Variant};
 
 use super::purpose::Purpose;
 use super::value::Score;
-use super::wdl_fit::{CURVES, STAGES};
+use super::wdl_fit::{CURVES, OWN_RULES_SPREAD, STAGES};
 
 /// The chances of the side to move, in thousandths. They print as in UCI: `310 560 130`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,11 @@ impl Wdl {
             Position::Drops(setup) => -(setup.drops_left() as i32),
             Position::Play(_) => 32 - position.board().occupied().count() as i32,
         };
-        let [even, spread] = curve(variant.into(), stage);
+        let [even, mut spread] = curve(variant.into(), stage);
+        // A rule file's network has seen far less of its game, so its scores promise less.
+        if position.setup().is_some_and(|setup| setup.rules().built_in_twin().is_none()) {
+            spread *= f64::from(OWN_RULES_SPREAD) / 100.0;
+        }
         let wins = |score: Score| {
             (1000.0 / (1.0 + ((even - score.exact_centipawns()) / spread).exp())).round() as u32
         };
@@ -59,6 +63,7 @@ impl fmt::Display for Wdl {
 mod tests {
     use super::*;
     use crate::eval::value::MATE;
+    use tabiya_rules::notation::rule_file::parse;
 
     #[test]
     fn chances_grow_with_the_score_alike_for_both_sides() {
@@ -71,6 +76,17 @@ mod tests {
             }
             assert_eq!(last, 1000);
         }
+    }
+
+    #[test]
+    fn a_lead_promises_less_under_other_rules_but_not_in_a_copy() {
+        let chances = |keys: &str| {
+            let rules = parse(format!("name = 'x'\nbase = 'equinox'\n{keys}")).unwrap();
+            Wdl::of(Score(200), Variant::Equinox, &Position::start(rules)).expected_score()
+        };
+        let built_in = Wdl::of(Score(200), Variant::Equinox, &Position::start(Variant::Equinox));
+        assert_eq!(chances("").to_bits(), built_in.expected_score().to_bits());
+        assert!((0.5..chances("")).contains(&chances("quotas = []")));
     }
 
     #[test]

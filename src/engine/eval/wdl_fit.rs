@@ -14,3 +14,5 @@ pub(super) const CURVES: [[[i32; 2]; STAGES.len()]; 4] = [
     // placement
     [[55, 111], [55, 111], [51, 102], [45, 89], [43, 90], [47, 83], [71, 35], [98, 23]],
 ];
+/// The spread among a rule file's drops, in hundredths of the nearest game's.
+pub(super) const OWN_RULES_SPREAD: i32 = 170;
