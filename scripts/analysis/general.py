@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
 """Measures the general network on rule files that its training never draws.
 
-For each: White's chances at the start beside its score in self-play, and a judged match against
-another build. The games go to FOLDER, and the same command goes on where it stopped.
+For each, it gives White's chances at the start beside its score in self-play, or a judged match
+against another build, or the default fairness beside the fairness after longer learning.
+The games go to FOLDER, and the same command goes on where it stopped.
 """
 
 import argparse
 import json
 import subprocess
+import time
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -79,22 +81,54 @@ def strength(args: argparse.Namespace, rules: Path) -> float:
     return float(match["score"])
 
 
+def fairness(args: argparse.Namespace, rules: Path) -> tuple[float, float]:
+    """White's score in the default study, and after that study's learning has gone on."""
+
+    def study(suffix: str, *flags: object) -> float:
+        figures = report(
+            *(args.tabiya, "fairness", "--variant", rules, "--concurrency", 1),
+            *("--pgnout", rules.with_suffix(suffix), "--resume", *flags),
+        )
+        return float(figures["white_score"])
+
+    first = rules.with_suffix(".default.txt")
+    if not first.exists():
+        started = time.time()
+        score = study(".default.pgn", "--seed", 1)
+        first.write_text(f"{score} {rules.with_suffix('.tnn').stat().st_mtime - started}")
+    score, seconds = map(float, first.read_text().split())
+    if not rules.with_suffix(".learned.pgn").exists():
+        minutes = str(args.learn - max(seconds, 0) / 60)
+        learn = [args.tabiya, "learn", rules, "--threads", "1", "--minutes", minutes]
+        subprocess.run(learn, stdout=subprocess.DEVNULL, check=True)
+    return score, study(".learned.pgn", "--seed", 2, "--games", args.games)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
-    parser.add_argument("--baseline", help="the other build; with it, the matches are played")
+    measure = parser.add_mutually_exclusive_group()
+    measure.add_argument("--baseline", help="the other build; with it, the matches are played")
+    measure.add_argument("--learn", type=float, metavar="MINUTES", help="in all, on one core")
+    parser.add_argument("--files", nargs="+", choices=GAMES, default=GAMES, help="not all of them")
     parser.add_argument("--games", type=int, default=400, help="for each file")
     parser.add_argument("--nodes", type=int, default=2000, help="for each drop and move")
     parser.add_argument("--tabiya", default="target/release/tabiya")
     args = parser.parse_args()
-    args.folder.mkdir(parents=True, exist_ok=True)
+    # A learned network would spoil the other measures.
+    folder = args.folder / "learned" if args.learn else args.folder
+    folder.mkdir(parents=True, exist_ok=True)
     figures = []
-    for name, keys in GAMES.items():
-        rules = args.folder / f"{name}.toml"
-        rules.write_text("\n".join([f"name = '{name}'", *keys, ""]), encoding="utf-8")
+    for name in args.files:
+        rules = folder / f"{name}.toml"
+        rules.write_text("\n".join([f"name = '{name}'", *GAMES[name], ""]), encoding="utf-8")
         if args.baseline:
             figures.append(strength(args, rules))
             print(f"{name}: scores {figures[-1]:.1%}", flush=True)
+        elif args.learn:
+            default, learned = fairness(args, rules)
+            figures.append(abs(default - learned))
+            print(f"{name}: White scores {default:.1%}, and later {learned:.1%}", flush=True)
         else:
             shown, scored = chances(args, rules)
             figures.append(abs(shown - scored))
