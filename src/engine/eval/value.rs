@@ -37,7 +37,7 @@ pub(crate) const fn is_loss(value: i32) -> bool {
 }
 
 /// The value of 100 centipawns: about the lead that wins half of the games of chess.
-const PAWN: i32 = 274;
+pub(super) const PAWN: i32 = 274;
 /// What a win in the endgame tables is shown as, less the plies until they are entered.
 const TABLE_WIN_CENTIPAWNS: i32 = 20_000;
 

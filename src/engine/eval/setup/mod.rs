@@ -10,6 +10,7 @@
 mod attack_map;
 mod drops;
 mod general;
+mod havens;
 mod inputs;
 mod layout;
 
@@ -25,6 +26,7 @@ pub use inputs::inputs;
 pub(crate) use layout::{GENERAL_INPUTS, HEADS, INPUTS, VERSION_1_HEADS, VERSION_1_INPUTS};
 pub use layout::{VALUE_HEADS, mirrored_head};
 
+use self::havens::lack_of_havens;
 use self::inputs::{Inputs, MOST_INPUTS};
 use self::layout::{MIRRORED_INPUT, VALUE};
 use crate::eval::kernels::{Block, Kernel};
@@ -67,6 +69,8 @@ pub(crate) struct SetupAccumulator {
     /// What the rest stands for.
     setup: Option<SetupIdentity>,
     head_start: i32,
+    /// Whether a king needs a safe square, in a game that the networks know little of.
+    needs_havens: bool,
     inputs: Inputs,
     /// How often each input is among those.
     counts: Vec<u8>,
@@ -79,9 +83,13 @@ pub(crate) struct SetupAccumulator {
 impl SetupAccumulator {
     /// The value for the side to drop.
     pub fn evaluate(&mut self, network: &Network, kernel: Kernel, setup: &Setup) -> i32 {
-        self.update(network, kernel, &AttackMap::of(setup));
+        let map = AttackMap::of(setup);
+        self.update(network, kernel, &map);
         let views = self.views.split_at(network.blocks).into();
-        let doom = |color| if setup.is_doomed(color) { DOOM } else { 0 };
+        let doom = |color| {
+            let for_king = if self.needs_havens { lack_of_havens(&map, color) } else { 0 };
+            if setup.is_doomed(color) { DOOM } else { for_king }
+        };
         let for_white =
             network.output(kernel, value_head(setup), views) + self.head_start + doom(Color::Black)
                 - doom(Color::White);
@@ -133,7 +141,10 @@ impl SetupAccumulator {
             None => {
                 (self.counts, self.spare_counts) = (vec![0; INPUTS], vec![0; INPUTS]);
                 self.views = network.bias().repeat(VIEWS);
-                self.head_start = head_start(map.setup.rules());
+                let rules = map.setup.rules();
+                self.head_start = head_start(rules);
+                self.needs_havens =
+                    !rules.drops().allow.attacks_on_kings && rules.built_in_twin().is_none();
             }
         }
         let new = inputs(map);

@@ -1,0 +1,62 @@
+//! Whether a king in hand is running out of squares on which it may be dropped.
+//!
+//! A side that has none loses only at its last drop, far beyond the horizon. In a small zone that
+//! decides most games, and a network needs long to learn it.
+
+use shakmaty::{Bitboard, Color, Role};
+
+use super::DOOM;
+use super::attack_map::AttackMap;
+use crate::eval::value::PAWN;
+
+/// The cost of having to shield a square before the king can be dropped: about a piece.
+const PERIL: i32 = 3 * PAWN;
+
+/// What it costs this side.
+pub(super) fn lack_of_havens(map: &AttackMap, color: Color) -> i32 {
+    let (setup, board) = (map.setup, map.setup.board());
+    if !setup.hand(color).holds(Role::King) {
+        return 0;
+    }
+    let room = setup.zone(color.king()) & !board.occupied();
+    let havens = room & !map.by[!color].once;
+    if havens.is_empty() {
+        // On a full board, only those attacks are left that nothing can shield.
+        let is_lost = |square| board.attacks_to(square, !color, Bitboard::FULL).any();
+        return if room.into_iter().all(is_lost) { DOOM } else { PERIL };
+    }
+    let takes_all = |role: Role| {
+        let man = role.of(!color);
+        let mut landings = setup.zone(man) & !board.occupied();
+        havens.into_iter().all(|haven| {
+            landings &= map.attacking(man, haven).with(haven);
+            landings.any()
+        })
+    };
+    if setup.turn() != color && setup.hand(!color).pieces().any(takes_all) { PERIL } else { 0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use tabiya_rules::Game;
+    use tabiya_rules::notation::{play_score, rule_file};
+
+    use super::*;
+
+    /// For Black, whose king has only a7 and b7.
+    fn cost_after(drops: &str) -> i32 {
+        let text = "name = 'x'\nbase = 'randomopening'\nzones.king = ['a2', 'b2']";
+        let mut game = Game::new(rule_file::parse(text).unwrap());
+        play_score(&mut game, drops).unwrap();
+        lack_of_havens(&AttackMap::of(game.position().setup().unwrap()), Color::Black)
+    }
+
+    #[test]
+    fn a_king_must_be_dropped_before_its_last_squares_are_taken() {
+        assert_eq!(cost_after("Ka2"), 0);
+        assert_eq!(cost_after("Ka2 Ka7"), 0);
+        assert_eq!(cost_after("Ka2 h7"), PERIL, "one drop could take both squares");
+        assert_eq!(cost_after("Ka2 h7 Rf7"), PERIL, "they can still be shielded");
+        assert_eq!(cost_after("Ka2 h7 Qb8"), DOOM);
+    }
+}
