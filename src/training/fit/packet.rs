@@ -192,7 +192,8 @@ impl SetupPacker {
             let value_head = setup::value_head(&setup) as u16;
             let (heads, drops) = self.push_heads(packet, value_head, &map, sample);
             let for_white = setup.turn().fold_wb(1, -1) * sample.score();
-            let target = (for_white - setup::head_start(&rules)) as f32 / OUTPUT_SCALE as f32;
+            let known = setup::head_start(&rules) + setup::peril(&map);
+            let target = (for_white - known) as f32 / OUTPUT_SCALE as f32;
             let own = Default::default();
             packet.examples.push(Example { own, heads, drops, target, value_head, first_view: 0 });
         }

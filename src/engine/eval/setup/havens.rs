@@ -4,6 +4,7 @@
 //! decides most games, and a network needs long to learn it.
 
 use shakmaty::{Bitboard, Color, Role};
+use tabiya_rules::RuleSet;
 
 use super::DOOM;
 use super::attack_map::AttackMap;
@@ -11,6 +12,19 @@ use crate::eval::value::PAWN;
 
 /// The cost of having to shield a square before the king can be dropped: about a piece.
 const PERIL: i32 = 3 * PAWN;
+
+/// White's gain from either king's peril. A network learns only the rest of the value.
+pub fn peril(map: &AttackMap) -> i32 {
+    // The test of the rules is the slower one.
+    let is_in_peril =
+        |color| lack_of_havens(map, color) == PERIL && needs_havens(map.setup.rules());
+    PERIL * (i32::from(is_in_peril(Color::Black)) - i32::from(is_in_peril(Color::White)))
+}
+
+/// Whether a king needs a safe square, in a game that the networks know little of.
+pub(super) fn needs_havens(rules: &RuleSet) -> bool {
+    !rules.drops().allow.attacks_on_kings && rules.built_in_twin().is_none()
+}
 
 /// What it costs this side.
 pub(super) fn lack_of_havens(map: &AttackMap, color: Color) -> i32 {

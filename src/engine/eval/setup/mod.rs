@@ -22,11 +22,12 @@ pub use attack_map::AttackMap;
 pub use drops::{PriorHeads, for_each_drop};
 pub use general::rule_inputs;
 pub(crate) use general::specialised;
+pub use havens::peril;
 pub use inputs::inputs;
 pub(crate) use layout::{GENERAL_INPUTS, HEADS, INPUTS, VERSION_1_HEADS, VERSION_1_INPUTS};
 pub use layout::{VALUE_HEADS, mirrored_head};
 
-use self::havens::lack_of_havens;
+use self::havens::{lack_of_havens, needs_havens};
 use self::inputs::{Inputs, MOST_INPUTS};
 use self::layout::{MIRRORED_INPUT, VALUE};
 use crate::eval::kernels::{Block, Kernel};
@@ -69,7 +70,6 @@ pub(crate) struct SetupAccumulator {
     /// What the rest stands for.
     setup: Option<SetupIdentity>,
     head_start: i32,
-    /// Whether a king needs a safe square, in a game that the networks know little of.
     needs_havens: bool,
     inputs: Inputs,
     /// How often each input is among those.
@@ -143,8 +143,7 @@ impl SetupAccumulator {
                 self.views = network.bias().repeat(VIEWS);
                 let rules = map.setup.rules();
                 self.head_start = head_start(rules);
-                self.needs_havens =
-                    !rules.drops().allow.attacks_on_kings && rules.built_in_twin().is_none();
+                self.needs_havens = needs_havens(rules);
             }
         }
         let new = inputs(map);
