@@ -1,5 +1,7 @@
 //! The rules of a game as a value, whether built in or read from a rule file.
 
+use std::sync::LazyLock;
+
 use arrayvec::ArrayString;
 use shakmaty::{ByColor, CastlingMode, Color, Role};
 
@@ -65,7 +67,8 @@ impl RuleSet {
     /// The built-in game with the very same rules.
     #[doc(hidden)]
     pub fn built_in_twin(&self) -> Option<Variant> {
-        Self::built_in().find(|it| it.fingerprint == self.fingerprint).map(|it| it.base)
+        static ALL: LazyLock<Vec<RuleSet>> = LazyLock::new(|| RuleSet::built_in().collect());
+        ALL.iter().find(|it| it.fingerprint == self.fingerprint).map(|it| it.base)
     }
 
     /// Whether games start with a drop phase.

@@ -71,8 +71,7 @@ impl Scope {
 
     /// The number of a game to play.
     pub(crate) fn draw(&self, rng: &mut Rng) -> u16 {
-        let built_in =
-            |game: &LoadedRules| BUILT_IN.into_iter().find(|&it| game.rules == RuleSet::from(it));
+        let built_in = |game: &LoadedRules| BUILT_IN.into_iter().find(|&it| game.rules == it);
         self.game().map_or_else(|| rng.u16(..), |game| built_in(game).map_or(0, number_of))
     }
 

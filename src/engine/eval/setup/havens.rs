@@ -15,9 +15,8 @@ const PERIL: i32 = 3 * PAWN;
 
 /// White's gain from either king's peril. A network learns only the rest of the value.
 pub fn peril(map: &AttackMap) -> i32 {
-    // The test of the rules is the slower one.
     let is_in_peril =
-        |color| lack_of_havens(map, color) == PERIL && needs_havens(map.setup.rules());
+        |color| needs_havens(map.setup.rules()) && lack_of_havens(map, color) == PERIL;
     PERIL * (i32::from(is_in_peril(Color::Black)) - i32::from(is_in_peril(Color::White)))
 }
 
