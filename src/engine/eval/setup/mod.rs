@@ -8,34 +8,30 @@
 //! each other in a search share most of them, and only the rest are added or taken away.
 
 mod attack_map;
+mod dead_ends;
 mod drops;
 mod general;
-mod havens;
 mod inputs;
 mod layout;
 
 use arrayvec::ArrayVec;
-use shakmaty::{ByRole, Color, Move, Role, Square};
+use shakmaty::{ByRole, Move, Role, Square};
 use tabiya_rules::{MAX_MOVES, RuleSet, Setup, SetupIdentity};
 
 pub use attack_map::AttackMap;
+pub use dead_ends::peril;
 pub use drops::{PriorHeads, for_each_drop};
 pub use general::rule_inputs;
 pub(crate) use general::specialised;
-pub use havens::peril;
 pub use inputs::inputs;
 pub(crate) use layout::{GENERAL_INPUTS, HEADS, INPUTS, VERSION_1_HEADS, VERSION_1_INPUTS};
 pub use layout::{VALUE_HEADS, mirrored_head};
 
-use self::havens::{lack_of_havens, needs_havens};
 use self::inputs::{Inputs, MOST_INPUTS};
 use self::layout::{MIRRORED_INPUT, VALUE};
 use crate::eval::kernels::{Block, Kernel};
 use crate::eval::network::{Network, VIEWS};
 use crate::eval::value::{MAX_EVAL, Score};
-
-/// What it costs to be in a dead end. It shows only at the last drop, and no network foresees it.
-const DOOM: i32 = MAX_EVAL / 2;
 
 /// The head that gives White's value. Each pair of drops left has one for either side's turn.
 pub fn value_head(setup: &Setup) -> usize {
@@ -86,13 +82,9 @@ impl SetupAccumulator {
         let map = AttackMap::of(setup);
         self.update(network, kernel, &map);
         let views = self.views.split_at(network.blocks).into();
-        let doom = |color| {
-            let for_king = if self.needs_havens { lack_of_havens(&map, color) } else { 0 };
-            if setup.is_doomed(color) { DOOM } else { for_king }
-        };
-        let for_white =
-            network.output(kernel, value_head(setup), views) + self.head_start + doom(Color::Black)
-                - doom(Color::White);
+        let for_white = network.output(kernel, value_head(setup), views)
+            + self.head_start
+            + dead_ends::balance(&map, self.needs_havens);
         setup.turn().fold_wb(for_white, -for_white).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
@@ -143,7 +135,7 @@ impl SetupAccumulator {
                 self.views = network.bias().repeat(VIEWS);
                 let rules = map.setup.rules();
                 self.head_start = head_start(rules);
-                self.needs_havens = needs_havens(rules);
+                self.needs_havens = dead_ends::needs_havens(rules);
             }
         }
         let new = inputs(map);

@@ -1,17 +1,33 @@
-//! Whether a king in hand is running out of squares on which it may be dropped.
+//! Whether a side is running out of squares for its men in hand, above all of havens for its king.
 //!
 //! A side that has none loses only at its last drop, far beyond the horizon. In a small zone that
 //! decides most games, and a network needs long to learn it.
 
-use shakmaty::{Bitboard, Color, Role};
+use shakmaty::{Bitboard, ByColor, Color, Role};
 use tabiya_rules::RuleSet;
 
-use super::DOOM;
 use super::attack_map::AttackMap;
-use crate::eval::value::PAWN;
+use crate::eval::value::{MAX_EVAL, PAWN};
 
+/// The cost of being in a dead end.
+const DOOM: i32 = MAX_EVAL / 2;
 /// The cost of having to shield a square before the king can be dropped: about a piece.
 const PERIL: i32 = 3 * PAWN;
+
+/// White's gain from either side's dead end or peril.
+#[inline]
+pub(super) fn balance(map: &AttackMap, needs_havens: bool) -> i32 {
+    let mut costs = ByColor::new_with(|color| {
+        let for_king = if needs_havens { lack_of_havens(map, color) } else { 0 };
+        if map.setup.is_doomed(color) { DOOM } else { for_king }
+    });
+    // The side that drops last is stuck last, so its dead end counts only if the other can finish.
+    let last = map.setup.rules().dropper(1);
+    if costs[last] == DOOM && costs[!last] > 0 {
+        costs[last] = 0;
+    }
+    costs.black - costs.white
+}
 
 /// White's gain from either king's peril. A network learns only the rest of the value.
 pub fn peril(map: &AttackMap) -> i32 {
@@ -26,7 +42,7 @@ pub(super) fn needs_havens(rules: &RuleSet) -> bool {
 }
 
 /// What it costs this side.
-pub(super) fn lack_of_havens(map: &AttackMap, color: Color) -> i32 {
+fn lack_of_havens(map: &AttackMap, color: Color) -> i32 {
     let (setup, board) = (map.setup, map.setup.board());
     if !setup.hand(color).holds(Role::King) {
         return 0;
@@ -56,20 +72,26 @@ mod tests {
 
     use super::*;
 
-    /// For Black, whose king has only a7 and b7.
-    fn cost_after(drops: &str) -> i32 {
+    /// White's gain, where the kings have only a2 and b2, and a7 and b7.
+    fn balance_after(drops: &str) -> i32 {
         let text = "name = 'x'\nbase = 'randomopening'\nzones.king = ['a2', 'b2']";
         let mut game = Game::new(rule_file::parse(text).unwrap());
         play_score(&mut game, drops).unwrap();
-        lack_of_havens(&AttackMap::of(game.position().setup().unwrap()), Color::Black)
+        balance(&AttackMap::of(game.position().setup().unwrap()), true)
     }
 
     #[test]
     fn a_king_must_be_dropped_before_its_last_squares_are_taken() {
-        assert_eq!(cost_after("Ka2"), 0);
-        assert_eq!(cost_after("Ka2 Ka7"), 0);
-        assert_eq!(cost_after("Ka2 h7"), PERIL, "one drop could take both squares");
-        assert_eq!(cost_after("Ka2 h7 Rf7"), PERIL, "they can still be shielded");
-        assert_eq!(cost_after("Ka2 h7 Qb8"), DOOM);
+        assert_eq!(balance_after("Ka2"), 0);
+        assert_eq!(balance_after("Ka2 Ka7"), 0);
+        assert_eq!(balance_after("Ka2 h7"), PERIL, "one drop could take both squares");
+        assert_eq!(balance_after("Ka2 h7 Rf7"), PERIL, "they can still be shielded");
+        assert_eq!(balance_after("Ka2 h7 Qb8"), DOOM);
+    }
+
+    #[test]
+    fn of_two_sides_in_a_dead_end_the_one_that_finishes_first_loses() {
+        assert_eq!(balance_after("Qb8 Qb1"), -DOOM);
+        assert_eq!(balance_after("Qb8 Rf2"), -PERIL, "White has yet to shield its own king");
     }
 }
