@@ -187,6 +187,10 @@ fn search_moves(worker: &mut Worker, visit: &Visit) -> Searched {
         };
         let mut child = node.clone();
         worker.make_move(&mut child, mv, ply);
+        // A drop is made too quickly for its own prefetch to arrive.
+        if let Some(drop) = picker.upcoming_drop {
+            worker.shared.table.prefetch(node.likely_key_after(drop));
+        }
         if extension == 0 && child.is_check && *is_siege {
             extension = depth::forcing_check_extension(worker, &child, ply + 1);
         }

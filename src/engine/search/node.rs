@@ -95,6 +95,12 @@ impl Node {
         self.reversible_plies = if mv.is_reversible() { self.reversible_plies + 1 } else { 0 };
     }
 
+    /// The key after a drop that is not the last.
+    #[inline]
+    pub fn likely_key_after(&self, drop: FlatMove) -> u64 {
+        self.key ^ key::piece(drop.role().of(self.turn()), drop.to())
+    }
+
     /// The position after a null move.
     pub fn passed(&self) -> Option<Self> {
         let passed = pass(self.position.chess()?)?;

@@ -37,6 +37,8 @@ pub struct MovePicker {
     queue: Queue,
     /// Captures that lose material. Any that find no room here are tried at once.
     losing: ArrayVec<FlatMove, 16>,
+    /// The drop after the one just yielded, already taken from the queue.
+    pub upcoming_drop: Option<FlatMove>,
 }
 
 impl MovePicker {
@@ -48,6 +50,7 @@ impl MovePicker {
             table_move,
             queue: Queue::default(),
             losing: ArrayVec::new(),
+            upcoming_drop: None,
         }
     }
 
@@ -99,8 +102,9 @@ impl MovePicker {
                 let record = history.of_drop(context.mover, drop) / tuned::drop_history_divisor();
                 self.push(drop, prior.clamp(-Queue::LIMIT, Queue::LIMIT) + record);
             });
+            self.upcoming_drop = self.queue.pop();
         }
-        self.queue.pop()
+        std::mem::replace(&mut self.upcoming_drop, self.queue.pop())
     }
 
     /// Whether the move just yielded is a capture that loses material, or comes after those that win it.

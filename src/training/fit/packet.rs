@@ -6,10 +6,10 @@
 use std::array::from_fn;
 use std::iter::zip;
 
-use shakmaty::{Board, Color, Move};
+use shakmaty::{Board, Color};
 use tabiya_engine::eval::network::{OUTPUT_SCALE, Shape, VIEWS};
 use tabiya_engine::eval::play::{self, KingBuckets, arrivals};
-use tabiya_engine::eval::setup::{self, AttackMap, PriorHeads};
+use tabiya_engine::eval::setup::{self, AttackMap, DropList, PriorHeads};
 use tabiya_rules::Setup;
 
 use crate::Scope;
@@ -170,13 +170,11 @@ pub(super) fn locality(shape: Shape, board: &Board) -> impl Ord + use<> {
 struct SetupPacker {
     /// For each input. They are zero between calls.
     counts: Vec<i16>,
-    /// For each head. They are `None` between calls.
-    places: Vec<Option<u16>>,
 }
 
 impl SetupPacker {
     fn new(shape: Shape) -> Self {
-        Self { counts: vec![0; shape.inputs], places: vec![None; shape.heads] }
+        Self { counts: vec![0; shape.inputs] }
     }
 
     fn push(&mut self, packet: &mut Packet, scope: &Scope, run: &[Sample]) {
@@ -190,7 +188,7 @@ impl SetupPacker {
             inputs[1].push([&setup::mirrored(&plain), of_rules].concat());
             inputs[0].push([&plain, of_rules].concat());
             let value_head = setup::value_head(&setup) as u16;
-            let (heads, drops) = self.push_heads(packet, value_head, &map, sample);
+            let (heads, drops) = push_heads(packet, value_head, &map, sample);
             let for_white = setup.turn().fold_wb(1, -1) * sample.score();
             let known = setup::head_start(&rules) + setup::peril(&map);
             let target = (for_white - known) as f32 / OUTPUT_SCALE as f32;
@@ -246,31 +244,27 @@ impl SetupPacker {
         }
         Span::since(start, terms)
     }
+}
 
-    /// Many drops share a head, which is then read and taught only once.
-    fn push_heads(
-        &mut self,
-        Packet { heads, drops, .. }: &mut Packet,
-        value_head: u16,
-        map: &AttackMap,
-        sample: &Sample,
-    ) -> (Span, Span) {
-        let (first_head, first_drop) = (heads.len(), drops.len());
-        heads.push(value_head);
-        if let Some((role, to)) = sample.best_drop() {
-            setup::for_each_drop(map, |drop, its_heads| {
-                drops.push(its_heads.map(|head| {
-                    *self.places[usize::from(head)].get_or_insert_with(|| {
-                        heads.push(head);
-                        (heads.len() - 1 - first_head) as u16
-                    })
-                }));
-                if drop == (Move::Put { role, to }) {
-                    drops[first_drop..].rotate_right(1);
-                }
-            });
+/// The value head, and after it those of the drops.
+fn push_heads(
+    Packet { heads, drops, .. }: &mut Packet,
+    value_head: u16,
+    map: &AttackMap,
+    sample: &Sample,
+) -> (Span, Span) {
+    let (first_head, first_drop) = (heads.len(), drops.len());
+    heads.push(value_head);
+    if let Some(best) = sample.best_drop() {
+        let mut list = DropList::default();
+        setup::list_drops(map, &mut list);
+        heads.extend(list.heads);
+        for (role, to, places) in list.drops {
+            drops.push(places.map(|place| place + 1));
+            if (role, to) == best {
+                drops[first_drop..].rotate_right(1);
+            }
         }
-        heads[first_head..].iter().for_each(|&head| self.places[usize::from(head)] = None);
-        (Span::since(first_head, heads), Span::since(first_drop, drops))
     }
+    (Span::since(first_head, heads), Span::since(first_drop, drops))
 }

@@ -186,7 +186,8 @@ fn threats_in_hand(map: &AttackMap, color: Color, inputs: &mut Inputs) {
 /// The first captures of play. One layer is poor at finding the largest of several losses.
 #[inline(always)]
 fn melee(map: &AttackMap, inputs: &mut Inputs) {
-    let [white, black] = Color::ALL.map(|color| largest_losses(map, color, inputs));
+    let white = largest_losses(map, Color::White, inputs);
+    let black = largest_losses(map, Color::Black, inputs);
     inputs.push(layout::MELEE.at([black[0], white[0], black[1]]));
     if map.setup.rules().drops().first.is_black() {
         inputs.push(layout::BLACKS_MELEE.at([white[0], black[0], white[1]]));

@@ -203,7 +203,8 @@ pub(super) const DROP: Group<2> = VALUE.then([KINDS, 64]);
 /// Its man; whether nothing, a pawn, a minor piece or else attacks the square; whether that is
 /// guarded; and whether from there the man attacks nothing, a pawn, an attacked friend, a minor
 /// piece or better.
-pub(super) const EXCHANGE: Group<4> = DROP.then([KINDS, 4, 2, 5]);
+pub(super) const EXCHANGE: Group<4> = DROP.then([KINDS, 4, 2, EFFECTS]);
+pub(super) const EFFECTS: usize = 5;
 
 pub(crate) const VERSION_1_HEADS: usize = EXCHANGE.end();
 

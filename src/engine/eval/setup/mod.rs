@@ -14,19 +14,19 @@ mod general;
 mod inputs;
 mod layout;
 
-use arrayvec::ArrayVec;
-use shakmaty::{ByRole, Move, Role, Square};
-use tabiya_rules::{MAX_MOVES, RuleSet, Setup, SetupIdentity};
+use shakmaty::{ByRole, Move, Role};
+use tabiya_rules::{RuleSet, Setup, SetupIdentity};
 
 pub use attack_map::AttackMap;
 pub use dead_ends::peril;
-pub use drops::{PriorHeads, for_each_drop};
+pub use drops::{DropList, PriorHeads, list_drops};
 pub use general::rule_inputs;
 pub(crate) use general::specialised;
 pub use inputs::inputs;
 pub(crate) use layout::{GENERAL_INPUTS, HEADS, INPUTS, VERSION_1_HEADS, VERSION_1_INPUTS};
 pub use layout::{VALUE_HEADS, mirrored_head};
 
+use self::drops::MOST_HEADS;
 use self::inputs::{Inputs, MOST_INPUTS};
 use self::layout::{MIRRORED_INPUT, VALUE};
 use crate::eval::kernels::{Block, Kernel};
@@ -95,32 +95,12 @@ impl SetupAccumulator {
         setup: &Setup,
         mut visit: impl FnMut(Move, i32),
     ) {
-        const MOST_HEADS: usize = size_of::<PriorHeads>() / size_of::<u16>() * MAX_MOVES;
         let map = AttackMap::of(setup);
         self.update(network, kernel, &map);
-        // Many drops share a head, which is computed once.
-        let (mut heads, mut count) = ([0; MOST_HEADS], 0);
-        let mut places = [u16::MAX; HEADS];
-        let mut drops = ArrayVec::<(Role, Square, PriorHeads), MAX_MOVES>::new();
-        for_each_drop(
-            &map,
-            #[inline(always)]
-            |drop, [own, exchange, motif]| {
-                let mut place_of = |head: u16| {
-                    let place = &mut places[usize::from(head)];
-                    // Whether a head is new is hard to predict, so this does not branch.
-                    heads[usize::from(count)] = head;
-                    *place = count.min(*place);
-                    count += u16::from(*place == count);
-                    *place
-                };
-                let places = [place_of(own), place_of(exchange), place_of(motif)];
-                drops.push((drop.role(), drop.to(), places));
-            },
-        );
-        let mut outputs = [0; MOST_HEADS];
-        network.rough_outputs(kernel, &self.views, &heads[..count.into()], &mut outputs);
-        for &(role, to, places) in &drops {
+        let (mut list, mut outputs) = (DropList::default(), [0; MOST_HEADS]);
+        list_drops(&map, &mut list);
+        network.rough_outputs(kernel, &self.views, &list.heads, &mut outputs);
+        for &(role, to, places) in &list.drops {
             let prior = places.iter().map(|&place| outputs[usize::from(place)]).sum();
             visit(Move::Put { role, to }, prior);
         }
