@@ -53,7 +53,7 @@ fit play.tnn play own own fresh --from taught.tnn --samples 7.5 --rate 0.00015 -
 for variant in randomopening equinox placement; do
     case $variant in
     randomopening) games=(--chunks 40 --candidates 16 --noise 20 --searched 6 --last-drops 2 --nodes 4000) ;;
-    *) games=(--chunks 100 --candidates 12 --noise 6 --searched 4 --last-drops 1 --nodes 600) ;;
+    *) games=(--chunks 100 --candidates 12 --noise 6 --searched 4 --last-drops 2 --last-nodes 600 --nodes 2500) ;;
     esac
     fit "$variant-0.tnn" "$variant" --samples 0
     settling=("${games[@]}" --generations 60 --patience 5 --reuse 5 --rate 0.0015)
