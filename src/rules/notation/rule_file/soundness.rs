@@ -4,7 +4,7 @@ use shakmaty::{Color, Role, attacks};
 
 use super::field::Fault;
 use crate::notation::{names, phrases};
-use crate::{DropRules, MOST_ROOKS_APART, Unfinishable, Variant};
+use crate::{DropRules, MOST_ROOKS_APART, Roles, Unfinishable, Variant};
 use crate::{check_army, has_room_for_both_armies};
 
 /// A base's rules as a file changes them, key by key.
@@ -51,11 +51,13 @@ impl Draft {
         without_quotas.sides[color].set_quotas(&[]);
         let has_third_bishop = side.army.holds(Role::Bishop) && side.men().count(Role::Bishop) > 2;
         let cause = if has_third_bishop && !self.rules.allow.same_colour_bishops {
-            ": a third bishop needs same-colour-bishops = true under [allow]"
+            ": a third bishop needs same-colour-bishops = true under [allow]".into()
+        } else if let Some(shortage) = shortage(&self.rules, color) {
+            format!(": {shortage}")
         } else if failure == Unfinishable::Proved {
-            " under these zones, quotas and bans"
+            " under these zones, quotas and bans".into()
         } else {
-            ", as far as a long search shows: loosen the quotas or the zones"
+            ", as far as a long search shows: loosen the quotas or the zones".into()
         };
         let lent = lender.filter(|_| check_army(&without_quotas, color).is_ok());
         let hint =
@@ -102,12 +104,30 @@ impl Draft {
     }
 }
 
+/// The plainest ways to have no army: too few squares for a kind of man, or men for a quota.
+fn shortage(rules: &DropRules, color: Color) -> Option<String> {
+    let side = &rules.sides[color];
+    let of_squares = side.army.pieces().find_map(|role| {
+        let room = (rules.zone(role.of(color)) & !rules.start().occupied()).count();
+        let held = side.army.count(role);
+        let men = phrases::counted(held, Roles::only(role));
+        (room < held.into()).then(|| format!("it has {men} to drop, and room for {room}"))
+    });
+    of_squares.or_else(|| {
+        side.quotas().find_map(|quota| {
+            let (men, need) = (side.men().count_of(quota.men), phrases::quota_need(quota, color));
+            (men < quota.least).then(|| format!("it needs {need}, and has only {men}"))
+        })
+    })
+}
+
 fn shared_zones(rules: &DropRules) -> Option<String> {
     let shared = rules.shared_squares();
+    let other_way = if has_least(rules) { "" } else { ", or set look-ahead = false under [play]" };
     shared.any().then(|| {
         format!(
             "look-ahead needs the two sides' zones to be disjoint, but both use {}: \
-             narrow the zones, or set look-ahead = false under [play]",
+             narrow the zones{other_way}",
             phrases::zone(shared, Color::White)
         )
     })
@@ -125,6 +145,10 @@ fn too_many_rooks(rules: &DropRules) -> Option<String> {
 }
 
 fn unwatched_least(rules: &DropRules) -> Option<String> {
-    let has_least = rules.sides.iter().any(|side| side.quotas().any(|quota| quota.least > 0));
-    has_least.then(|| "a least quota needs look-ahead: set look-ahead = true under [play]".into())
+    let cause = "a least quota needs look-ahead: set look-ahead = true under [play]";
+    has_least(rules).then(|| cause.into())
+}
+
+fn has_least(rules: &DropRules) -> bool {
+    rules.sides.iter().any(|side| side.quotas().any(|quota| quota.least > 0))
 }

@@ -105,6 +105,26 @@ fn castling_is_told_of_only_if_king_and_rook_may_stand_on_the_first_rank() {
 }
 
 #[test]
+fn an_army_that_cannot_be_finished_is_told_what_it_lacks() {
+    for (rest, lack) in [
+        ("zones.king = []", "1 king to drop, and room for 0"),
+        ("zones.rook = ['a1']", "2 rooks to drop, and room for 1"),
+        ("quotas = [{men = 'N', ranks = [1], least = 3}]", "3 knights on rank 1, and has only 2"),
+    ] {
+        let error = parse(format!("{HEAD}{rest}")).unwrap_err();
+        assert!(error.cause().ends_with(lack), "{error}");
+    }
+}
+
+#[test]
+fn a_file_with_a_least_quota_is_not_told_to_do_without_look_ahead() {
+    let text = "name = 'x'\nbase = 'randomopening'\nplay.look-ahead = true\n";
+    assert!(parse(text).unwrap_err().cause().contains("look-ahead = false"));
+    let error = parse(format!("{text}quotas = [{{men = 'N', ranks = [1], least = 1}}]"));
+    assert!(error.unwrap_err().cause().ends_with("narrow the zones"));
+}
+
+#[test]
 fn a_puzzle_of_quotas_is_given_up_on() {
     let quota =
         |rank| format!("[[quotas]]\nmen = 'KQRBNP'\nranks = [{rank}]\nmost = {}\n", 2 - rank / 8);
