@@ -4,7 +4,7 @@
 //! decides most games, and a network needs long to learn it.
 
 use shakmaty::{Bitboard, ByColor, Color, Role};
-use tabiya_rules::RuleSet;
+use tabiya_rules::{RuleSet, Setup};
 
 use super::attack_map::AttackMap;
 use crate::eval::value::{MAX_EVAL, PAWN};
@@ -21,12 +21,28 @@ pub(super) fn balance(map: &AttackMap, needs_havens: bool) -> i32 {
         let for_king = if needs_havens { lack_of_havens(map, color) } else { 0 };
         if map.setup.is_doomed(color) { DOOM } else { for_king }
     });
-    // The side that drops last is stuck last, so its dead end counts only if the other can finish.
-    let last = map.setup.rules().dropper(1);
-    if costs[last] == DOOM && costs[!last] > 0 {
-        costs[last] = 0;
+    // The dead end of the side that is stuck last counts only if the other can finish.
+    if costs.white > 0 && costs.black > 0 {
+        let [white, black] = [Color::White, Color::Black].map(|it| stuck_at(map.setup, it));
+        let last = Color::from_white(white < black);
+        if costs[last] == DOOM {
+            costs[last] = 0;
+        }
     }
     costs.black - costs.white
+}
+
+/// How many drops are left when a side in a dead end holds only the men that have no square.
+#[cold]
+fn stuck_at(setup: &Setup, color: Color) -> Option<usize> {
+    let surplus = |role: Role| {
+        let room = setup.zone(role.of(color)) & !setup.board().occupied();
+        usize::from(setup.hand(color).count(role)).saturating_sub(room.count())
+    };
+    let stranded: usize = Role::ALL.into_iter().map(surplus).sum();
+    let mut last_turns =
+        (1..=setup.drops_left()).filter(|&left| setup.rules().dropper(left) == color);
+    last_turns.nth(stranded.saturating_sub(1))
 }
 
 /// White's gain from either king's peril. A network learns only the rest of the value.
@@ -74,7 +90,11 @@ mod tests {
 
     /// White's gain, where the kings have only a2 and b2, and a7 and b7.
     fn balance_after(drops: &str) -> i32 {
-        let text = "name = 'x'\nbase = 'randomopening'\nzones.king = ['a2', 'b2']";
+        balance_with("zones.king = ['a2', 'b2']", drops)
+    }
+
+    fn balance_with(keys: &str, drops: &str) -> i32 {
+        let text = format!("name = 'x'\nbase = 'randomopening'\n{keys}");
         let mut game = Game::new(rule_file::parse(text).unwrap());
         play_score(&mut game, drops).unwrap();
         balance(&AttackMap::of(game.position().setup().unwrap()), true)
@@ -93,5 +113,14 @@ mod tests {
     fn of_two_sides_in_a_dead_end_the_one_that_finishes_first_loses() {
         assert_eq!(balance_after("Qb8 Qb1"), -DOOM);
         assert_eq!(balance_after("Qb8 Rf2"), -PERIL, "White has yet to shield its own king");
+    }
+
+    #[test]
+    fn a_side_with_more_men_stranded_is_stuck_sooner() {
+        let keys = "start = '7k/8/8/8/8/8/8/7K'
+            white = { army = 'BNNNPPPPPPPP', zones.bishop = ['a4'] }
+            black = { army = 'RRRNPPPPPPPP', zones.rook = ['a4', 'b4', 'c4'] }";
+        assert_eq!(balance_with(keys, "Na5 Na4"), -DOOM);
+        assert_eq!(balance_with(keys, "Na5 Na4 Nb5 h7 Nc5"), DOOM);
     }
 }
