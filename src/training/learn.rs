@@ -19,7 +19,8 @@ use super::{Error, Result, Scope, at, write_whole};
 const CHUNKS_MORE_EACH_TIME: u32 = 10;
 const MOST_CHUNKS: u32 = 80;
 const WINDOW: u16 = 4;
-const QUICK_GATE: Gate = Gate { pairs: 100, drop_nodes: 100, judge_nodes: 2000 };
+/// A first generation gains about a point, which fewer pairs would often turn away.
+const QUICK_GATE: Gate = Gate { pairs: 300, drop_nodes: 100, judge_nodes: 2000 };
 /// On games of its own, since the gates that chose the champion flatter it.
 const EXAM: Gate = Gate { pairs: 100, drop_nodes: 400, judge_nodes: 4000 };
 const EXAM_SEED: u64 = 0;
