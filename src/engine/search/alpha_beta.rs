@@ -243,7 +243,7 @@ fn search_move(
             Position::Drops(_) => depth::late_drop_reduction(visit, candidate),
             Position::Play(_) => depth::late_move_reduction(worker, visit, child, candidate),
         };
-        let (value, depth) = scout(worker, child, query, depth, reduction, progress)?;
+        let (value, depth) = scout(worker, visit, child, depth, reduction, progress)?;
         if query.is_pv() && value > window.alpha {
             return search_child(worker, child, window, depth, ply, NodeType::Pv);
         }
@@ -268,15 +268,16 @@ fn search_move(
 #[inline]
 fn scout(
     worker: &mut Worker,
+    visit: &Visit,
     child: &Node,
-    parent: Query,
     mut depth: i32,
     reduction: i32,
     progress: &Progress,
 ) -> Result<(i32, i32), Aborted> {
+    let parent = visit.query;
     let (window, ply) = (Window::above(progress.alpha), parent.ply + 1);
-    // A setup's static value already allows for the best reply, so a drop may get no search at all.
-    let least = depth.min(i32::from(!child.is_drop_phase()));
+    // A drop may be judged at the horizon: a setup's value already allows for the best reply.
+    let least = depth.min(i32::from(!visit.node.is_drop_phase()));
     let reduced = (depth - reduction).clamp(least, depth);
     if reduced < depth {
         worker.data.frames[ply].reduction = depth - reduced;
@@ -324,9 +325,7 @@ fn conclude(worker: &mut Worker, visit: &Visit, progress: &Progress) -> i32 {
     if visit.excluded.is_some() {
         return value;
     }
-    if !node.is_drop_phase() {
-        worker.learn_from_value(visit, progress.best_move, value, bound);
-    }
+    worker.learn_from_value(visit, progress.best_move, value, bound);
     let best_move = progress.best_move.map_or(PackedMove::NONE, PackedMove::of);
     let Visit { raw_value: static_value, was_pv, .. } = *visit;
     let entry = Entry { best_move, value, bound, static_value, depth, was_pv };

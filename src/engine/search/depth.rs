@@ -157,20 +157,26 @@ pub fn last_drop_extension(node: &Node) -> i32 {
 #[inline]
 pub fn late_drop_reduction(visit: &Visit, candidate: Candidate) -> i32 {
     let for_pv = if visit.query.is_pv() { tuned::reduction_when_principal() } else { 0 };
-    let percent = if visit.is_near_play() { tuned::exact_reduction_percent() } else { 100 };
-    (base_drop_reduction(visit.query.depth, candidate.order) * percent / 100 - for_pv) / PLY
+    (base_drop_reduction(visit.node, visit.query.depth, candidate.order) - for_pv) / PLY
 }
 
-/// In fractions of a ply, by depth and order alone.
+/// In fractions of a ply. Near play the first few drops must get as far as its tactics, and the
+/// rest, none of which is pruned, pay for that.
 #[inline]
-fn base_drop_reduction(depth: i32, order: usize) -> i32 {
-    tuned::drop_reduction_base() + log_product(depth, order, tuned::drop_reduction_slope())
+fn base_drop_reduction(node: &Node, depth: i32, order: usize) -> i32 {
+    if node.is_near_play() {
+        tuned::exact_reduction_base() + log_product(depth, order, tuned::exact_reduction_slope())
+    } else {
+        tuned::drop_reduction_base() + log_product(depth, order, tuned::drop_reduction_slope())
+    }
 }
 
 /// In plies, for a root move that is not among the best so far.
-pub fn root_reduction(mv: Move, depth: i32, order: usize) -> i32 {
+pub fn root_reduction(root: &Node, mv: Move, depth: i32, order: usize) -> i32 {
     let reduction = match mv {
-        Move::Put { .. } => base_drop_reduction(depth, order),
+        Move::Put { .. } => {
+            base_drop_reduction(root, depth, order) * tuned::root_drop_percent() / 100
+        }
         _ => base_reduction(mv.into(), depth, order) - tuned::reduction_when_once_principal(),
     };
     (reduction / PLY).max(0)

@@ -185,22 +185,24 @@ const SPREAD: usize = 769;
 pub struct CorrectionHistory {
     /// By kind of likeness, its key and the side to move.
     errors: [[[i16; 2]; SLOTS]; 4],
+    /// By the drops left. A tactic that the setup network misses is in most setups of a tree, and
+    /// drops that are judged by the network must compete with those that are searched into play.
+    stages: [i16; 33],
 }
 
 impl CorrectionHistory {
     /// The static value with the known error taken out, fading as the fifty-move draw nears.
     #[inline]
     pub fn apply(&self, node: &Node, last_moves: [PieceTo; 2], static_value: i32) -> i32 {
-        if node.is_drop_phase() {
-            return static_value;
-        }
         let slots = slots(&node.men, last_moves);
         let [pawns, white, black, moves] = std::array::from_fn(|kind| {
             i32::from(self.errors[kind][slots[kind]][node.turn() as usize])
         });
+        let stage = node.position.setup().map_or(0, |it| i32::from(self.stages[it.drops_left()]));
         let error = tuned::pawn_correction_weight() * pawns
             + tuned::piece_correction_weight() * (white + black)
-            + tuned::move_correction_weight() * moves;
+            + tuned::move_correction_weight() * moves
+            + tuned::stage_correction_weight() * stage;
         let (clock, span) =
             (node.position.halfmove_clock().min(100) as i32, tuned::fifty_move_fading());
         let faded = static_value * (span - clock) / span;
@@ -213,6 +215,9 @@ impl CorrectionHistory {
         let step = (tuned::correction_rate() * error * depth / 16).clamp(-limit, limit);
         for (table, slot) in self.errors.iter_mut().zip(slots(&node.men, last_moves)) {
             apply_bonus(&mut table[slot][node.turn() as usize], step);
+        }
+        if let Some(setup) = node.position.setup() {
+            apply_bonus(&mut self.stages[setup.drops_left()], step);
         }
     }
 

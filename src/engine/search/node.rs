@@ -120,6 +120,12 @@ impl Node {
     pub fn is_drop_phase(&self) -> bool {
         self.position.is_drop_phase()
     }
+
+    /// Whether so few drops are left that every one of them is searched.
+    #[inline]
+    pub fn is_near_play(&self) -> bool {
+        self.position.setup().is_some_and(|it| it.drops_left() as i32 <= tuned::exact_drops())
+    }
 }
 
 /// The values between which the caller needs an exact answer.
@@ -227,12 +233,6 @@ impl Visit<'_> {
     pub fn estimate(&self) -> i32 {
         let stored = self.entry.and_then(|entry| entry.value_against(self.static_value));
         stored.filter(|&value| !is_proven(value)).unwrap_or(self.static_value)
-    }
-
-    /// Whether so few drops are left that every one of them is searched.
-    #[inline]
-    pub fn is_near_play(&self) -> bool {
-        self.node.position.setup().is_some_and(|it| it.drops_left() as i32 <= tuned::exact_drops())
     }
 
     /// The size of the correction: where it is large, the evaluation is a poor guide.

@@ -239,7 +239,7 @@ pub fn late_drop_pruning(visit: &Visit, candidate: Candidate) -> Pruned {
     let depth = visit.query.depth;
     let width = tuned::drop_width_base() + tuned::drop_width_slope() * depth * (depth + 1) / 2;
     let factor = if visit.query.is_pv() { tuned::drop_principal_width() } else { 1 };
-    if candidate.order as i32 >= width * factor && !visit.is_near_play() {
+    if candidate.order as i32 >= width * factor && !visit.node.is_near_play() {
         Pruned::AllQuiets
     } else {
         Pruned::No

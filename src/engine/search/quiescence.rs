@@ -24,13 +24,15 @@ pub fn quiescence(worker: &mut Worker, node: &Node, mut query: Query) -> Searche
     }
     let was_pv = entry.is_some_and(|entry| entry.was_pv);
     let raw_value = worker.raw_value(node, entry);
-    // Among drops nothing is captured, so the network's value stands.
-    let Some(chess) = node.position.chess() else { return Ok(raw_value) };
+    let corrected =
+        |worker: &Worker| worker.data.correction.apply(node, worker.last_moves(ply), raw_value);
+    // Among drops nothing is captured, so the static value stands.
+    let Some(chess) = node.position.chess() else { return Ok(corrected(worker)) };
 
     // The mover need not capture, unless it is in check.
     let mut best_value = mated_in(ply);
     if !node.is_check {
-        let static_value = worker.data.correction.apply(node, worker.last_moves(ply), raw_value);
+        let static_value = corrected(worker);
         let stored = entry.and_then(|entry| entry.value_against(static_value));
         best_value = stored.filter(|&value| !is_proven(value)).unwrap_or(static_value);
         if best_value >= beta {

@@ -127,8 +127,8 @@ impl<'a> Iteration<'a> {
             }
             let mut value = INFINITY;
             if index >= self.wanted.lines {
-                let reduced =
-                    (depth - root_reduction(mv, self.depth, index)).clamp(depth.min(1), depth);
+                let reduction = root_reduction(self.root, mv, self.depth, index);
+                let reduced = (depth - reduction).clamp(depth.min(1), depth);
                 let window = Window::above(floor);
                 value = search_child(worker, &child, window, reduced, 1, NodeType::Cut)?;
                 if value > floor && reduced < depth {

@@ -137,6 +137,7 @@ tunables! {
     pawn_correction_weight = 31, 0..=160, 12;
     piece_correction_weight = 38, 0..=160, 12;
     move_correction_weight = 20, 0..=160, 12;
+    stage_correction_weight = 100, 0..=320, 20;
     correction_rate = 33, 4..=128, 8;
     correction_step_limit = 3853, 1024..=8192, 450;
     fifty_move_fading = 174, 120..=500, 20;
@@ -145,11 +146,13 @@ tunables! {
     drop_width_slope = 2, 0..=20, 1;
     drop_principal_width = 2, 1..=6, 1;
     drop_futility_margin = 90, 20..=2000, 10;
-    drop_reduction_base = 300, -1024..=2048, 100;
+    drop_reduction_base = 1900, -1024..=3072, 100;
     drop_reduction_slope = 500, 0..=1200, 40;
+    root_drop_percent = 67, 20..=150, 10;
     drop_history_divisor = 32, 4..=4096, 4;
     exact_drops = 4, 0..=8, 1;
-    exact_reduction_percent = 150, 50..=300, 20;
+    exact_reduction_base = 450, -1024..=2048, 100;
+    exact_reduction_slope = 750, 0..=1500, 60;
     handover_extension = 2, 0..=8, 1;
 
     moves_to_plan_for = 20, 10..=50, 2;
