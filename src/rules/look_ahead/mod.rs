@@ -13,7 +13,7 @@ use shakmaty::{Bitboard, Board, Color, Piece};
 
 use super::drop_rules::pieces;
 use super::variant::{EQUINOX, PLACEMENT};
-use super::{DropRules, Hand, SideRules, own_view};
+use super::{DropRules, Hand, Quota, SideRules, own_view};
 use army::{Army, Plan, Terms, has_room};
 use planner::Planner;
 pub(crate) use quick::strands_a_pawn;
@@ -110,6 +110,8 @@ fn search(terms: &Terms, board: &Board, hand: Hand, piece: Piece, among: Bitboar
 /// How sure it is that an army cannot be finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unfinishable {
+    /// The army has fewer men than this quota needs.
+    TooFewMen(Quota),
     Proved,
     /// The search was given up. Quotas over all eight ranks can make a hard puzzle.
     Presumed,
@@ -119,8 +121,8 @@ pub(crate) enum Unfinishable {
 pub(crate) fn check_army(rules: &DropRules, color: Color) -> Result<(), Unfinishable> {
     const MOST_STEPS: u64 = 100_000;
     let side = &rules.sides[color];
-    if side.quotas().any(|quota| side.men().count_of(quota.men) < quota.least) {
-        return Err(Unfinishable::Proved);
+    if let Some(quota) = side.quotas().find(|quota| side.men().count_of(quota.men) < quota.least) {
+        return Err(Unfinishable::TooFewMen(quota));
     }
     finish(rules, &rules.start(), color, side.army, MOST_STEPS)
 }

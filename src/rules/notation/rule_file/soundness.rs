@@ -52,8 +52,11 @@ impl Draft {
         let has_third_bishop = side.army.holds(Role::Bishop) && side.men().count(Role::Bishop) > 2;
         let cause = if has_third_bishop && !self.rules.allow.same_colour_bishops {
             ": a third bishop needs same-colour-bishops = true under [allow]".into()
-        } else if let Some(shortage) = shortage(&self.rules, color) {
+        } else if let Some(shortage) = lack_of_squares(&self.rules, color) {
             format!(": {shortage}")
+        } else if let Unfinishable::TooFewMen(quota) = failure {
+            let (men, need) = (side.men().count_of(quota.men), phrases::quota_need(quota, color));
+            format!(": it needs {need}, and has only {men}")
         } else if failure == Unfinishable::Proved {
             " under these zones, quotas and bans".into()
         } else {
@@ -104,20 +107,13 @@ impl Draft {
     }
 }
 
-/// The plainest ways to have no army: too few squares for a kind of man, or men for a quota.
-fn shortage(rules: &DropRules, color: Color) -> Option<String> {
+fn lack_of_squares(rules: &DropRules, color: Color) -> Option<String> {
     let side = &rules.sides[color];
-    let of_squares = side.army.pieces().find_map(|role| {
+    side.army.pieces().find_map(|role| {
         let room = (rules.zone(role.of(color)) & !rules.start().occupied()).count();
         let held = side.army.count(role);
         let men = phrases::counted(held, Roles::only(role));
         (room < held.into()).then(|| format!("it has {men} to drop, and room for {room}"))
-    });
-    of_squares.or_else(|| {
-        side.quotas().find_map(|quota| {
-            let (men, need) = (side.men().count_of(quota.men), phrases::quota_need(quota, color));
-            (men < quota.least).then(|| format!("it needs {need}, and has only {men}"))
-        })
     })
 }
 
