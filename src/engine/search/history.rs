@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use shakmaty::{Color, Role, Square};
-use tabiya_rules::{FlatMove, Threats};
+use tabiya_rules::{FlatMove, Order, Threats};
 
 use super::node::{MenKeys, Node};
 use super::tunables as tuned;
@@ -187,7 +187,7 @@ pub struct CorrectionHistory {
     errors: [[[i16; 2]; SLOTS]; 4],
     /// By the drops left. A tactic that the setup network misses is in most setups of a tree, and
     /// drops that are judged by the network must compete with those that are searched into play.
-    stages: [i16; 33],
+    stages: [i16; Order::LONGEST + 1],
 }
 
 impl CorrectionHistory {
