@@ -14,7 +14,7 @@ use super::attack_map::{AttackMap, OFFICERS, Post, first_holding};
 use super::layout::{self, kind};
 
 /// Enough for armies with no pawns.
-pub(super) const MOST_INPUTS: usize = 288;
+const MOST_INPUTS: usize = 288;
 
 pub type Inputs = ArrayVec<u16, MOST_INPUTS>;
 

@@ -14,7 +14,7 @@ mod general;
 mod inputs;
 mod layout;
 
-use shakmaty::{ByRole, Move, Role};
+use shakmaty::{Bitboard, ByRole, Move, Role};
 use tabiya_rules::{RuleSet, Setup, SetupIdentity};
 
 pub use attack_map::AttackMap;
@@ -27,7 +27,7 @@ pub(crate) use layout::{GENERAL_INPUTS, HEADS, INPUTS, VERSION_1_HEADS, VERSION_
 pub use layout::{VALUE_HEADS, mirrored_head};
 
 use self::drops::MOST_HEADS;
-use self::inputs::{Inputs, MOST_INPUTS};
+use self::inputs::Inputs;
 use self::layout::{MIRRORED_INPUT, VALUE};
 use crate::eval::kernels::{Block, Kernel};
 use crate::eval::network::{Network, VIEWS};
@@ -121,12 +121,12 @@ impl SetupAccumulator {
         let new = inputs(map);
         let (old_counts, new_counts) =
             (&mut self.counts[..INPUTS], &mut self.spare_counts[..INPUTS]);
-        let (mut added, mut removed) = ([0; MOST_INPUTS], [0; MOST_INPUTS]);
-        let added = sift(&new, &mut added, |input| {
+        let (mut added, mut removed) = (Inputs::new(), Inputs::new());
+        sift(&new, &mut added, |input| {
             new_counts[input] += 1;
             new_counts[input] > old_counts[input]
         });
-        let removed = sift(&self.inputs, &mut removed, |input| {
+        sift(&self.inputs, &mut removed, |input| {
             old_counts[input] -= 1;
             old_counts[input] >= new_counts[input]
         });
@@ -134,27 +134,24 @@ impl SetupAccumulator {
         self.inputs = new;
 
         let (plain, image) = self.views.split_at_mut(network.blocks);
-        kernel.add_rows(plain, &network.rows, added, removed);
-        for input in added.iter_mut().chain(&mut *removed) {
+        kernel.add_rows(plain, &network.rows, &added, &removed);
+        for input in added.iter_mut().chain(&mut removed) {
             *input = MIRRORED_INPUT[usize::from(*input)];
         }
-        kernel.add_rows(image, &network.rows, added, removed);
+        kernel.add_rows(image, &network.rows, &added, &removed);
     }
 }
 
-/// The inputs that pass the test. Which do is hard to predict, so it does not branch.
+/// Keeps the inputs that pass the test. Which do is hard to predict, so the answers go into a mask,
+/// and neither a branch nor an address waits for them.
 #[inline]
-fn sift<'a>(
-    inputs: &[u16],
-    kept: &'a mut [u16],
-    mut passes: impl FnMut(usize) -> bool,
-) -> &'a mut [u16] {
-    let mut length = 0;
-    for &input in inputs {
-        kept[length] = input;
-        length += usize::from(passes(input.into()));
+fn sift(inputs: &[u16], kept: &mut Inputs, mut passes: impl FnMut(usize) -> bool) {
+    for chunk in inputs.chunks(64) {
+        let answers = chunk.iter().rev().map(|&input| u64::from(passes(input.into())));
+        for place in Bitboard(answers.fold(0, |mask, answer| 2 * mask + answer)) {
+            kept.push(chunk[place as usize]);
+        }
     }
-    &mut kept[..length]
 }
 
 #[cfg(test)]
