@@ -15,6 +15,7 @@ pub struct Order {
 impl Order {
     pub(crate) const ALTERNATING: Self = Self { white: 0b01, len: 2 };
     /// No game has more drops.
+    #[doc(hidden)]
     pub const LONGEST: usize = 32;
 
     /// `None` if a side never drops, or if there are too many turns.

@@ -107,7 +107,7 @@ fn search(terms: &Terms, board: &Board, hand: Hand, piece: Piece, among: Bitboar
     own_view(piece.color, dead_ends)
 }
 
-/// How sure it is that an army cannot be finished.
+/// Why an army cannot be finished, as far as that is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unfinishable {
     /// The army has fewer men than this quota needs.
