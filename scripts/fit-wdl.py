@@ -3,7 +3,8 @@
 
 The model: a score of s centipawns wins with chance 1 / (1 + exp((even - s) / spread)). Each game
 has the two constants for each of a few stages, and between stages they change evenly. A rule file's
-drops take those of its base, with a wider spread.
+drops take those of its base, with a wider spread. The late stages, which all games share, change
+only if all are given.
 Example: scripts/fit-wdl.py games/*.pgn && cargo fmt
 """
 
@@ -119,11 +120,14 @@ def read_table() -> dict[str, list[Curve]]:
 def write_table(games: list[tuple[str, str, int]]) -> None:
     """Fit each stage to the moves that are nearest to it. One with none keeps its curve."""
     counts: Counts = defaultdict(Counter)
+    # Some games alone must not change the chances of the others.
+    has_every_game = {variant for variant, _, _ in games}.issuperset(GAMES)
     for variant, moves, result in games:
         for stage, seen in observations(moves, result):
             nearest = min(STAGES, key=lambda it: abs(it - stage))
             is_shared = nearest >= SHARED_STAGE and variant in GAMES
-            counts["" if is_shared else variant, nearest][seen] += 1
+            if has_every_game or not is_shared:
+                counts["" if is_shared else variant, nearest][seen] += 1
     curves = {key: fit(found) for key, found in counts.items()}
     table = read_table()
     for game, old in table.items():
