@@ -62,6 +62,10 @@ for variant in randomopening equinox placement; do
         --generations 2 --reuse 8 --rate 0.0003 >/dev/null
     champion=$(improve "$variant" "mended/$variant" --from "$champion" "${settling[@]}" \
         --fold-in "exploiter/$variant"/{1,2})
+    if [ "$variant" = equinox ]; then
+        champion=$(improve equinox prepared --from "$champion" "${games[@]}" --prepared 25 \
+            --generations 6 --reuse 5 --rate 0.0006)
+    fi
     cp "$champion" "$variant.tnn"
 done
 champion=$(improve general general --from randomopening.tnn --chunks 40 --last-drops 2 --generations 25 \

@@ -69,6 +69,9 @@ pub struct RecipeArgs {
     /// The share of a label that comes from the next one
     #[arg(long, default_value_t = 0.75)]
     lookahead: f32,
+    /// Games in each hundred in which a side builds an army from a chess opening, whatever it meets
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u8).range(..=100))]
+    prepared: u8,
 }
 
 impl From<RecipeArgs> for Recipe {
@@ -85,6 +88,7 @@ impl From<RecipeArgs> for Recipe {
             last_nodes,
             nodes,
             lookahead,
+            prepared,
         } = args;
         Self {
             games,
@@ -98,6 +102,7 @@ impl From<RecipeArgs> for Recipe {
             last_nodes,
             nodes,
             lookahead,
+            prepared,
         }
     }
 }

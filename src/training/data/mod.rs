@@ -1,5 +1,6 @@
 //! Labelled positions, and the games that they come from.
 
+mod armies;
 pub mod chunks;
 pub(super) mod games;
 pub(super) mod openings;

@@ -11,10 +11,10 @@ use fastrand::Rng;
 use shakmaty::{ByColor, Color, Move};
 use tabiya_engine::eval::value::{DRAW, MATE};
 use tabiya_engine::{Control, Engine, Limits};
-use tabiya_rules::{Game, Outcome, Position, RuleSet, Setup};
+use tabiya_rules::{FixedSetup, Game, Outcome, Position, RuleSet, Setup};
 
 use super::chunks::Chunk;
-use super::{Sample, draw_drops, gumbel};
+use super::{Sample, armies, draw_drops, gumbel};
 use crate::fit::{expected_score, value_of};
 use crate::{Result, Scope, small_engine};
 
@@ -39,6 +39,15 @@ pub struct Recipe {
     pub last_nodes: u64,
     pub nodes: u64,
     pub lookahead: f32,
+    pub prepared: u8,
+}
+
+/// A side that is not the learner. The labels are what a position is worth against it, blind spots
+/// and all.
+enum Opponent<'a> {
+    Frozen(&'a mut Engine),
+    /// Self-play alone forgets how to punish an army that does not answer.
+    Prepared(FixedSetup),
 }
 
 /// What a side made of a position.
@@ -72,10 +81,10 @@ impl Recipe {
         last_nodes: 400,
         nodes: 1200,
         lookahead: 0.8,
+        prepared: 0,
     };
 
-    /// Self-play, or games against a frozen opponent. The labels are then what a position is worth
-    /// against that opponent, blind spots and all.
+    /// Self-play, or games against a frozen opponent.
     pub fn chunk(
         &self,
         scope: &Scope,
@@ -91,8 +100,13 @@ impl Recipe {
                 drawn = scope.draw(rng);
             }
             let (rules, _) = scope.rules(drawn);
-            let frozen = frozen.as_mut().map(|engine| (Color::from_white(number % 2 == 0), engine));
-            let (game, turns) = self.play(rules, &mut learner, frozen, rng)?;
+            let opponent = if number % 100 < self.prepared.into() {
+                Some(Opponent::Prepared(armies::from_an_opening(learner.evaluator(), rng)))
+            } else {
+                frozen.as_mut().map(Opponent::Frozen)
+            };
+            let opponent = opponent.map(|it| (Color::from_white(number % 2 == 0), it));
+            let (game, turns) = self.play(rules, &mut learner, opponent, rng)?;
             let for_mover = searched_score(&mut learner, &game, self.nodes);
             let labelled = label(&turns, seen_by(game.position().turn(), for_mover));
             samples.extend(labelled.map(|it| Sample { rules: drawn.to_le_bytes(), ..it }));
@@ -104,7 +118,7 @@ impl Recipe {
         &self,
         rules: RuleSet,
         learner: &mut Engine,
-        mut frozen: Option<(Color, &mut Engine)>,
+        mut opponent: Option<(Color, Opponent)>,
         rng: &mut Rng,
     ) -> Result<(Game, Vec<Turn>)> {
         let straying = ByColor::new_with(|_| STRAYING[rng.usize(..STRAYING.len())]);
@@ -113,15 +127,20 @@ impl Recipe {
             let setup = game.position().setup()?.clone();
             let is_last = setup.drops_left() <= self.last_drops.into();
             let limits = Limits::nodes(if is_last { self.last_nodes } else { self.turn_nodes });
-            let opponent = frozen.as_mut().filter(|(side, _)| *side == setup.turn());
-            let is_frozen = opponent.is_some();
-            let choice = match opponent {
-                Some((_, engine)) => search(engine, game, &limits),
+            let mover = opponent.as_mut().filter(|(side, _)| *side == setup.turn());
+            let is_learner = mover.is_none();
+            let is_frozen = matches!(mover, Some((_, Opponent::Frozen(_))));
+            let choice = match mover {
+                Some((_, Opponent::Frozen(engine))) => search(engine, game, &limits),
+                // A rule file's army may have men that chess lacks.
+                Some((_, Opponent::Prepared(army))) => {
+                    follow(army, learner, game).or_else(|| self.glance(learner, game, &setup, rng))
+                }
                 None if is_last || rng.u8(..100) < self.searched => search(learner, game, &limits),
                 None => self.glance(learner, game, &setup, rng),
             }?;
             let least = if setup.move_number() == 1 { STRAYING_AT_FIRST } else { 0 };
-            let strays = !is_frozen && rng.u8(..100) < straying[setup.turn()].max(least);
+            let strays = is_learner && rng.u8(..100) < straying[setup.turn()].max(least);
             let stray = strays.then(|| self.stray(learner, game, &setup, rng)).flatten();
             let played = stray.unwrap_or(choice.drop);
             let lookahead = match played == choice.drop {
@@ -151,11 +170,7 @@ impl Recipe {
             return Some(Choice { is_searched: false, ..choice });
         }
         // The same as a search of one ply, without the cost of starting one.
-        let with_value = |drop| {
-            let next = game.position().after(drop);
-            let value = engine.evaluate(&next).0;
-            (drop, if next.turn() == setup.turn() { value } else { -value })
-        };
+        let with_value = |drop| (drop, value_after(drop, engine, game.position()));
         let valued: Vec<_> = search_moves.into_iter().map(with_value).collect();
         let best_value = valued.iter().map(|&(_, value)| value).max()?;
         let noisy = |&(_, value): &(Move, i32)| value + (self.noise * gumbel(rng)) as i32;
@@ -188,6 +203,19 @@ fn search(engine: &mut Engine, game: &Game, limits: &Limits) -> Option<Choice> {
     let report = engine.search(game, limits, &Control::new(), |_| {});
     let (drop, value) = (report.best_move()?, report.lines[0].score.0);
     Some(Choice { drop, value, best_value: value, is_searched: true })
+}
+
+fn follow(army: &FixedSetup, engine: &mut Engine, game: &Game) -> Option<Choice> {
+    let drop = army.choose(game.position().setup()?)?;
+    let value = value_after(drop, engine, game.position());
+    Some(Choice { drop, value, best_value: value, is_searched: false })
+}
+
+/// For the side that makes the drop, which may also have the next turn.
+fn value_after(drop: Move, engine: &mut Engine, position: &Position) -> i32 {
+    let next = position.after(drop);
+    let value = engine.evaluate(&next).0;
+    if next.turn() == position.turn() { value } else { -value }
 }
 
 /// What the side to move can expect of a finished setup, or of one that it cannot finish.
@@ -230,6 +258,19 @@ mod tests {
         let scores = samples.iter().map(|sample| (100.0 * expected_score(sample.score())).round());
         assert!(scores.eq([10.0, 70.0, 18.0, 66.0]));
         assert!(samples.iter().map(|it| it.best_drop().is_some()).eq([true, true, false, true]));
+    }
+
+    #[test]
+    fn a_prepared_side_builds_its_army_and_teaches_the_prior_nothing() {
+        let (variant, army) = FixedSetup::built_in().next().unwrap();
+        let (mut learner, mut rng) = (small_engine(&[]).unwrap(), Rng::with_seed(1));
+        let opponent = Some((Color::Black, Opponent::Prepared(army.clone())));
+        let (_, turns) =
+            Recipe::BRISK.play(variant.into(), &mut learner, opponent, &mut rng).unwrap();
+        assert_eq!(turns.len(), 32);
+        for Turn { choice, .. } in turns.iter().filter(|it| it.position.turn().is_black()) {
+            assert!(army.lists(Color::Black, choice.drop) && !choice.is_searched);
+        }
     }
 
     #[test]
