@@ -46,7 +46,7 @@ pub struct Recipe {
 /// and all.
 enum Opponent<'a> {
     Frozen(&'a mut Engine),
-    /// Self-play alone forgets how to punish an army that does not answer.
+    /// Self-play seldom meets a sensible army that does not answer.
     Prepared(FixedSetup),
 }
 
